@@ -1,0 +1,1 @@
+"""Territories and borders, and the files they come from."""

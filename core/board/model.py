@@ -1,0 +1,137 @@
+"""A board as data, and as the graph that the rules walk."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from whomp.core.errors import AmbiguousName, NotationError
+from whomp.core.text import folded
+
+Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Point = tuple[Coordinate, Coordinate]
+Path = Annotated[tuple[Point, ...], Meta(max_length=500)]
+CardKind = Literal["infantry", "cavalry", "cannon"]
+CARD_KINDS: tuple[CardKind, ...] = ("infantry", "cavalry", "cannon")
+Extent = Annotated[float, Meta(ge=1, le=1e6)]
+
+
+class Territory(Struct, frozen=True, omit_defaults=True):
+    name: str
+    continent: str
+    borders: tuple[str, ...]  # where one can go from here
+    short: str = ""
+    code: str = ""
+    points: Annotated[int, Meta(ge=1, le=99)] | None = None
+    card: CardKind | None = None
+    centre: Point | None = None
+    outline: Path = ()
+
+
+class SeaRoute(Struct, frozen=True):
+    between: tuple[str, str]
+    paths: Annotated[tuple[Path, ...], Meta(max_length=4)]
+
+
+class MapData(Struct, frozen=True, omit_defaults=True):
+    """Whomp's own map format. Saves embed it."""
+
+    continents: dict[str, Annotated[int, Meta(ge=0, le=9999)]]
+    territories: tuple[Territory, ...]
+    name: str = ""
+    canvas: tuple[Extent, Extent] | None = None
+    sea_routes: Annotated[tuple[SeaRoute, ...], Meta(max_length=2000)] = ()
+
+
+class Distances(dict[int, list[int]]):
+    """`distances[a][b]` is the number of steps from a to b, or -1. Rows are made on demand."""
+
+    def __init__(self, neighbours: Sequence[Sequence[int]]) -> None:
+        self._neighbours = neighbours
+
+    def __missing__(self, origin: int) -> list[int]:
+        steps = [-1] * len(self._neighbours)
+        steps[origin] = 0
+        queue = [origin]
+        for land in queue:
+            for neighbour in self._neighbours[land]:
+                if steps[neighbour] < 0:
+                    steps[neighbour] = steps[land] + 1
+                    queue.append(neighbour)
+        self[origin] = steps
+        return steps
+
+
+def reversed_borders(neighbours: Sequence[Sequence[int]]) -> tuple[tuple[int, ...], ...]:
+    entrances: list[list[int]] = [[] for _ in neighbours]
+    for land, exits in enumerate(neighbours):
+        for neighbour in exits:
+            entrances[neighbour].append(land)
+    return tuple(map(tuple, entrances))
+
+
+class Board:
+    """A checked map. A territory is its index in `names`. Made by `build_board`."""
+
+    def __init__(self, data: MapData) -> None:
+        lands = data.territories
+        self.data = data
+        self.name = data.name
+        self.size = len(lands)
+        self.names = tuple(land.name for land in lands)
+        self.codes = tuple(land.code for land in lands)
+        self.points = tuple(land.points or 0 for land in lands)
+        self.cards = tuple(CARD_KINDS.index(land.card or "infantry") for land in lands)
+        self.index = {name: land for land, name in enumerate(self.names)}
+        self.neighbours = tuple(tuple(self.index[name] for name in t.borders) for t in lands)
+        self.entrances = reversed_borders(self.neighbours)
+        self.distances = Distances(self.neighbours)
+        self.continents = {
+            name: tuple(index for index, land in enumerate(lands) if land.continent == name)
+            for name in data.continents
+        }
+
+    @cached_property
+    def borders(self) -> frozenset[tuple[int, int]]:
+        """Each pair of neighbours once, whichever way the border can be crossed."""
+        return frozenset(
+            (min(land, other), max(land, other))
+            for land, exits in enumerate(self.neighbours)
+            for other in exits
+        )
+
+    @cached_property
+    def _exact(self) -> dict[str, int]:
+        # Later entries win: a code as it is written always means its own territory.
+        spellings = (map(folded, self.names), map(str.casefold, self.codes), self.names, self.codes)
+        return {text: land for texts in spellings for land, text in enumerate(texts) if text}
+
+    def search(self, text: str) -> list[int]:
+        """Territories that `text` may mean, the likeliest first."""
+        wanted = folded(text)
+        exact = self._exact.get(text, self._exact.get(wanted))
+        names = [folded(name) for name in self.names]
+        hits = [land for land, name in enumerate(names) if wanted in name or land == exact]
+        return sorted(hits, key=lambda land: (land != exact, not names[land].startswith(wanted)))
+
+    def find(self, text: str) -> int:
+        """The territory with this code, name or start of a name."""
+        wanted = folded(text)
+        for spelling in (text, wanted):
+            if spelling in self._exact:
+                return self._exact[spelling]
+        hits = [i for i, name in enumerate(self.names) if folded(name).startswith(wanted or "?")]
+        if len(hits) == 1:
+            return hits[0]
+        if hits:
+            names = " or ".join(self.names[land] for land in hits[:4])
+            raise AmbiguousName(f"{text[:40]!r} could be {names}")
+        raise NotationError(f"there is no territory {text[:40]!r}{suggestion(text, self.names)}")
+
+
+def suggestion(text: str, names: Sequence[str]) -> str:
+    by_case = {name.casefold(): name for name in names}
+    close = get_close_matches(text[:60].casefold(), by_case, n=1, cutoff=0.5)
+    return f"; did you mean {by_case[close[0]]}?" if close else ""

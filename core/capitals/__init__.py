@@ -1,0 +1,1 @@
+"""Capitals: infantry, cavalry and cannon."""

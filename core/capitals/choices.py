@@ -1,0 +1,154 @@
+"""The bounds of Capitals' big choices, and the usual answers to each."""
+
+from random import Random
+
+from msgspec.structs import replace
+
+from whomp.core.board.model import Board
+from whomp.core.capitals import actions as act
+from whomp.core.capitals.battle import least_defence, owed
+from whomp.core.capitals.cards import MUST_TRADE_AT, sets_in
+from whomp.core.capitals.force import COSTS, NONE, SINGLES, Force, cheapest, minus, plus, strongest
+from whomp.core.capitals.state import Battle, Position
+from whomp.core.game import Action, Orders
+
+
+def spare(state: Position, land: int) -> Force:
+    """All the units that can leave `land` to fight: everything but its cheapest."""
+    units = state.units[land]
+    return minus(units, cheapest(units, 1))
+
+
+def unmoved(state: Position, land: int) -> Force:
+    units = state.units[land]
+    for target, force in state.arrived:
+        if target == land:
+            units = minus(units, force)
+    return units
+
+
+def movable(state: Position, land: int) -> Force:
+    """All the units that can still move from `land`, leaving one."""
+    return strongest(unmoved(state, land), sum(state.units[land]) - 1)
+
+
+def move_range(state: Position, board: Board, origin: int) -> list[int]:
+    side, owners = state.owners[origin], state.owners
+    near = [land for land in board.neighbours[origin] if owners[land] == side]
+    far = [land for step in near for land in board.neighbours[step] if owners[land] == side]
+    return [land for land in dict.fromkeys(near + far) if land != origin]
+
+
+def attack_targets(state: Position, board: Board, origin: int) -> list[int]:
+    side, owners = state.owners[origin], state.owners
+    return [land for land in board.neighbours[origin] if owners[land] != side]
+
+
+def attack_origins(state: Position, board: Board) -> list[int]:
+    stacks = [land for land in state.lands_of(state.turn) if sum(state.units[land]) > 1]
+    return [land for land in stacks if attack_targets(state, board, land)]
+
+
+def depot_sites(state: Position, seat: int) -> list[int]:
+    """Where `seat` holds both a territory and its card, and cannot yet buy."""
+    cards = [card for card in state.hands[seat] if 0 <= card < len(state.owners)]
+    held = [land for land in cards if state.owners[land] == seat]
+    return [land for land in held if land not in state.depots and land != state.capitals[seat]]
+
+
+def usual_moves(state: Position, board: Board) -> list[Action]:
+    seat = state.actor
+    if seat < 0:
+        return []
+    if state.battle:
+        return _battle_moves(state, state.battle)
+    lands = state.lands_of(seat)
+    if state.phase == "place":
+        return [act.Place(land, state.unplaced[seat]) for land in lands]
+    if state.phase == "depot":
+        return [act.Found(land) for land in lands]
+    moves: list[Action] = [act.Found(land) for land in depot_sites(state, seat)]
+    if state.phase == "buy":
+        moves += [act.Trade(cards) for cards in sets_in(state.hands[seat], board)]
+        points = state.points
+        for force in ((points, 0, 0), (0, points // 2, 0), (0, 0, points // 3)):
+            moves += [act.Buy(land, force) for land in state.recruiting(seat) if force != NONE]
+        if len(state.hands[seat]) >= MUST_TRADE_AT:
+            return moves
+    elif state.phase == "attack":
+        for origin in attack_origins(state, board):
+            force = spare(state, origin)
+            moves += [act.Attack(origin, to, force) for to in attack_targets(state, board, origin)]
+    else:
+        for origin in lands:
+            if (force := movable(state, origin)) != NONE:
+                moves += [act.Move(origin, to, force) for to in move_range(state, board, origin)]
+    return [*moves, act.END]
+
+
+def _battle_moves(state: Position, battle: Battle) -> list[Action]:
+    moves: list[Action]
+    if state.phase == "defend":
+        units = state.units[battle.target]
+        return [act.Defend(units), act.Defend(cheapest(units, least_defence(state, battle)))]
+    if state.phase == "losses":
+        force, count = owed(state, battle)
+        return [act.Lose(cheapest(force, count)), act.Lose(strongest(force, count))]
+    if state.phase == "fight":
+        moves = [act.FIGHT]
+    else:
+        moves = [act.Press(force) for force in dict.fromkeys((NONE, spare(state, battle.origin)))]
+    held = zip(SINGLES, battle.attackers, strict=True)
+    return moves + [act.Retreat(unit) for unit, count in held if count]
+
+
+def random_move(state: Position, board: Board, rng: Random) -> Action:
+    """A usual move with a random force. One time in five a phase ends, so turns stay short."""
+    moves = usual_moves(state, board)
+    if moves[-1] == act.END and rng.random() < 0.2:
+        return act.END
+    move = rng.choice(moves)
+    if isinstance(move, act.Place | act.Attack | act.Move):
+        return replace(move, force=_some(move.force, rng.randint(1, sum(move.force)), rng))
+    if isinstance(move, act.Buy):
+        kind = rng.choice([kind for kind in range(3) if COSTS[kind] <= state.points])
+        count = rng.randint(1, state.points // COSTS[kind])
+        return act.Buy(move.land, (count * (kind == 0), count * (kind == 1), count * (kind == 2)))
+    if state.battle and isinstance(move, act.Defend):
+        units = state.units[state.battle.target]
+        count = rng.randint(least_defence(state, state.battle), sum(units))
+        return act.Defend(_some(units, count, rng))
+    return move
+
+
+def _some(force: Force, count: int, rng: Random) -> Force:
+    cheap = cheapest(force, rng.randint(0, count))
+    return plus(cheap, strongest(minus(force, cheap), count - sum(cheap)))
+
+
+def automatic_move(state: Position, board: Board, orders: Orders) -> Action | None:
+    """Looks at public facts only, so that a skipped question gives no hand away."""
+    phase, battle = state.phase, state.battle
+    if battle:
+        return _ordered_move(state, battle, orders)
+    if phase == "buy" and not state.points and len(state.hands[state.turn]) < 3:
+        return act.END
+    if phase == "attack" and not attack_origins(state, board):
+        return act.END
+    if phase == "depot" and state.owners.count(state.turn) == 1:
+        return act.Found(state.owners.index(state.turn))
+    return None
+
+
+def _ordered_move(state: Position, battle: Battle, orders: Orders) -> Action | None:
+    if state.phase == "defend":
+        return act.Defend(state.units[battle.target]) if orders.get("defend") == "all" else None
+    if state.phase == "losses":
+        unasked = orders.get("casualties") == "cheapest"
+        return act.Lose(cheapest(*owed(state, battle))) if unasked else None
+    until = orders.get("roll", "ask")
+    if until == "ask" or (until != "end" and sum(battle.attackers) <= int(until)):
+        return None
+    if state.phase == "fight":
+        return act.FIGHT
+    return act.Press(NONE) if spare(state, battle.origin) == NONE else None

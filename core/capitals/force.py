@@ -1,0 +1,60 @@
+"""Forces: so many infantry, cavalry and cannon."""
+
+from whomp.core.errors import NotationError
+from whomp.core.game import Amount
+from whomp.core.notation import read_number
+
+Force = tuple[Amount, Amount, Amount]
+NONE: Force = (0, 0, 0)
+SINGLES: tuple[Force, ...] = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
+HITS_ON = (2, 3, 4)
+COSTS = (1, 2, 3)
+
+
+def plus(a: Force, b: Force) -> Force:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+def minus(a: Force, b: Force) -> Force:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+def within(part: Force, whole: Force) -> bool:
+    return 0 <= part[0] <= whole[0] and 0 <= part[1] <= whole[1] and 0 <= part[2] <= whole[2]
+
+
+def cost(force: Force) -> int:
+    return force[0] + 2 * force[1] + 3 * force[2]
+
+
+def cheapest(force: Force, count: int) -> Force:
+    """The `count` cheapest units of `force`, or all of it."""
+    if count <= force[0]:
+        return max(count, 0), 0, 0
+    cavalry = min(force[1], count - force[0])
+    return force[0], cavalry, min(force[2], count - force[0] - cavalry)
+
+
+def strongest(force: Force, count: int) -> Force:
+    return minus(force, cheapest(force, sum(force) - count))
+
+
+def dice_of(force: Force, heavy: bool) -> Force:
+    """How many dice each kind rolls."""
+    return (force[0], 2 * force[1], 3 * force[2]) if heavy else force
+
+
+def write_force(force: Force) -> str:
+    return f"{force[0]}/{force[1]}/{force[2]}"
+
+
+def read_force(text: str) -> Force:
+    """`5/3/1`. Counts left off at the end are zero."""
+    words = text.strip().split("/")
+    try:
+        infantry, cavalry, cannon = map(read_number, words + ["0"] * (3 - len(words)))
+    except (NotationError, ValueError):
+        raise NotationError(
+            f"{text[:30]!r} is not a force; write infantry/cavalry/cannon, such as 5/3/1"
+        ) from None
+    return infantry, cavalry, cannon

@@ -1,0 +1,52 @@
+"""Each side's battle dice against what was to be expected."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from whomp.core.capitals.battle import count_hits
+from whomp.core.capitals.events import Rolled
+from whomp.core.capitals.force import HITS_ON, Force, cheapest, cost, dice_of
+from whomp.core.capitals.odds import EXACT_LIMIT, hit_chances
+from whomp.core.game import Event, Tally
+
+
+def _hit_moments(force: Force, heavy: bool) -> tuple[float, float]:
+    dice = list(zip(dice_of(force, heavy), HITS_ON, strict=True))
+    return sum(n * on / 6 for n, on in dice), sum(n * on * (6 - on) / 36 for n, on in dice)
+
+
+@lru_cache(maxsize=4096)
+def _loss_moments(force: Force, enemy: Force, heavy: bool) -> tuple[float, float]:
+    if sum(enemy) <= EXACT_LIMIT:
+        chances = hit_chances(enemy, heavy)[-1]
+        hits = np.arange(len(chances))
+    else:  # so many dice are as good as normal
+        mean, variance = _hit_moments(enemy, heavy)
+        spread = np.linspace(-4, 4, 81)
+        hits = (mean + spread * variance**0.5).round().astype(int)
+        chances = np.exp(-(spread**2) / 2)
+        chances /= chances.sum()
+    losses = np.array([cost(cheapest(force, int(count))) for count in hits])
+    expected = float(chances @ losses)
+    return expected, float(chances @ (losses - expected) ** 2)
+
+
+def tally_battles(events: Iterable[Event], sides: int, heavy: bool) -> list[list[Tally]]:
+    """Losses are priced cheapest first, so that a choice of casualties never counts as luck."""
+    hits, losses = np.zeros((sides, 3)), np.zeros((sides, 3))
+    for roll in events:
+        if type(roll) is not Rolled:
+            continue
+        for side, force, dice, enemy, enemies in (
+            (roll.side, roll.attackers, roll.attack_dice, roll.defender, roll.defenders),
+            (roll.defender, roll.defenders, roll.defence_dice, roll.side, roll.attackers),
+        ):
+            scored = count_hits(dice, force, heavy)
+            hits[side] += (scored, *_hit_moments(force, heavy))
+            losses[enemy] += (cost(cheapest(enemies, scored)), *_loss_moments(enemies, force, heavy))
+    return [
+        [Tally("hits", a, b, c), Tally("points lost", d, e, f, more_is_better=False)]
+        for (a, b, c), (d, e, f) in zip(hits.tolist(), losses.tolist(), strict=True)
+    ]

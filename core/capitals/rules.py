@@ -1,0 +1,272 @@
+"""The rules of Capitals: the course of a turn, and who has won."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+
+from whomp.core.board.model import Board
+from whomp.core.capitals import actions as act
+from whomp.core.capitals import cards, choices, dealing, notation
+from whomp.core.capitals import events as ev
+from whomp.core.capitals.battle import Combat
+from whomp.core.capitals.force import NONE, cost, minus, plus
+from whomp.core.capitals.invariants import check_position
+from whomp.core.capitals.legality import seat_objection
+from whomp.core.capitals.options import HOUSE_RULES, STANDING_ORDERS, Options
+from whomp.core.capitals.state import HIDDEN, Battle, Position
+from whomp.core.errors import require
+from whomp.core.game import CHANCE, NOBODY, Action, Event, Events, Game, Orders, Tally, TurnBegan
+
+
+class Capitals(Game[Position]):
+    name = "capitals"
+    state_type = Position
+    event_types = ev.EVENT_TYPES
+    house_rules = HOUSE_RULES
+    standing_orders = STANDING_ORDERS
+
+    def __init__(self, board: Board, players: int, rules: Mapping[str, str]) -> None:
+        super().__init__(board, players, rules)
+        self.options = Options.read(self.rules, players)
+        self.sides = players + self.options.neutral
+        self._need_territories(2 * self.sides)
+        self._combat = Combat(players, self.options.heavy, self._conquer)
+
+    @classmethod
+    def balanced(cls, players: int) -> dict[str, str]:
+        return {"hold": "on", "stagger": "on"} if players <= 3 else {}
+
+    def start(self) -> Position:
+        size = self.board.size
+        return Position(owners=[0] * size, units=[NONE] * size, hands=((),) * self.players)
+
+    def income(self, state: Position, seat: int, round_: int) -> int:
+        """The points that `seat` would get, as the board stands, in its turn of `round_`."""
+        owners = state.owners
+        points = owners.count(seat) // 3 * 2
+        if self.options.continents:
+            for name, lands in self.board.continents.items():
+                if all(owners[land] == seat for land in lands):
+                    points += self.board.data.continents[name]
+        if self.options.stagger and round_ == 1:
+            return points * (state.order.index(seat) + 1) // self.players
+        return points
+
+    def holds_every_capital(self, state: Position, seat: int) -> bool:
+        return self.options.capitals_win and state.capitals_held(seat) == self.sides
+
+    def objection(self, state: Position, action: Action) -> str | None:
+        if state.actor != CHANCE:
+            return seat_objection(state, action, self.board)
+        match state.phase, action:
+            case "deal", act.Deal():
+                fair = dealing.is_fair(action, self.players, self.sides, self.board.size)
+            case "volley", act.Volley() if state.battle:
+                fair = self._combat.fits(state.battle, action)
+            case "draw", act.Draw(card):
+                fair = card in cards.unseen(state, self.board)
+            case _:
+                fair = False
+        return None if fair else "the dice and the deck cannot give that now"
+
+    def chance(self, state: Position, rng: Random) -> Action:
+        if state.battle:
+            return self._combat.roll(state.battle, rng)
+        if state.phase == "draw":
+            return act.Draw(rng.choice(cards.unseen(state, self.board)))
+        return dealing.shuffle(self.players, self.sides, self.board.size, rng)
+
+    def apply(self, state: Position, action: Action, events: Events = None) -> None:
+        if state.battle:
+            self._apply_in_battle(state, state.battle, action, events)
+        elif type(action) is act.Attack:
+            self._combat.begin(state, action, events)
+        elif type(action) is act.End:
+            self._end_phase(state, events)
+        elif type(action) is act.Move:
+            state.units[action.origin] = minus(state.units[action.origin], action.force)
+            state.units[action.target] = plus(state.units[action.target], action.force)
+            state.arrived.append((action.target, action.force))
+            if events is not None:
+                events.append(ev.Moved(state.turn, action.origin, action.target, action.force))
+        elif type(action) is act.Buy:
+            state.units[action.land] = plus(state.units[action.land], action.force)
+            state.points -= cost(action.force)
+            if events is not None:
+                events.append(ev.Bought(state.turn, action.land, action.force))
+        elif type(action) is act.Draw:
+            cards.with_hand(state, state.turn, (*state.hands[state.turn], action.card))
+            if events is not None:
+                events.append(ev.Drew(state.turn, action.card))
+            self._next_turn(state, events)
+        elif type(action) is act.Trade:
+            self._trade(state, action.cards, events)
+        elif type(action) is act.Found:
+            self._found(state, action.land, events)
+        elif type(action) is act.Place:
+            self._place(state, action, events)
+        elif type(action) is act.Deal:
+            dealing.lay_out(state, action, events)
+            self._next_to_place(state, events)
+
+    def _apply_in_battle(
+        self, state: Position, battle: Battle, action: Action, events: Events
+    ) -> None:
+        if type(action) is act.Volley:
+            self._combat.volley(state, battle, action, events)
+        elif type(action) is act.Fight:
+            state.phase, state.actor = "volley", CHANCE
+        elif type(action) is act.Lose:
+            self._combat.lose(state, battle, action.force, events)
+        elif type(action) is act.Defend:
+            self._combat.defend(state, battle, action.force)
+        elif type(action) is act.Press:
+            self._combat.press(state, battle, action.force, events)
+        elif type(action) is act.Retreat:
+            self._combat.retreat(state, battle, action.force, events)
+
+    def _place(self, state: Position, place: act.Place, events: Events) -> None:
+        seat, left = state.turn, state.unplaced
+        state.units[place.land] = plus(state.units[place.land], place.force)
+        state.unplaced = (*left[:seat], minus(left[seat], place.force), *left[seat + 1 :])
+        if events is not None:
+            events.append(ev.Placed(seat, place.land, place.force))
+        self._next_to_place(state, events)
+
+    def _next_to_place(self, state: Position, events: Events) -> None:
+        for seat in state.order:
+            if state.unplaced[seat] != NONE:
+                state.phase, state.actor, state.turn = "place", seat, seat
+                return
+        self._begin_turn(state, state.order[0], 1, events)
+
+    def _trade(self, state: Position, traded: tuple[int, ...], events: Events) -> None:
+        seat, points = state.turn, cards.set_value(traded, self.board)
+        cards.with_hand(state, seat, [card for card in state.hands[seat] if card not in traded])
+        state.shown = tuple(card for card in state.shown if card not in traded)
+        state.traded += traded
+        state.points += points
+        if events is not None:
+            events.append(ev.Traded(seat, traded, points))
+
+    def _found(self, state: Position, land: int, events: Events) -> None:
+        by_card = state.phase != "depot"
+        state.depots += (land,)
+        if not by_card:
+            state.phase = "buy"
+        elif land not in state.shown:
+            state.shown += (land,)
+        if events is not None:
+            events.append(ev.Founded(state.turn, land, by_card))
+
+    def _conquer(self, state: Position, land: int, events: Events) -> None:
+        seat, victim, owners = state.turn, state.owners[land], state.owners
+        owners[land], state.conquered = seat, True
+        if events is not None:
+            events.append(ev.Decided("taken", land in state.depots))
+        if land in state.depots:
+            state.depots = tuple(depot for depot in state.depots if depot != land)
+        if victim < self.players and victim not in owners:
+            if events is not None:
+                events.append(ev.Eliminated(seat, victim, len(state.hands[victim])))
+            cards.with_hand(state, seat, state.hands[seat] + state.hands[victim])
+            cards.with_hand(state, victim, ())
+            if set(owners) <= {seat, self.players}:
+                self._finish(state, (seat,), "world", events)
+                return
+        if land in state.capitals and not self.options.hold and self.holds_every_capital(state, seat):
+            self._finish(state, (seat,), "capitals", events)
+
+    def _end_phase(self, state: Position, events: Events) -> None:
+        if state.phase == "buy":
+            state.phase, state.points = "attack", 0
+        elif state.phase == "attack":
+            state.phase = "move"
+        else:
+            state.arrived = []
+            # Counted, not listed, so that it holds for a view with hidden hands too.
+            undealt = self.board.size + cards.WILD_CARDS - sum(map(len, state.hands))
+            if state.conquered and undealt:
+                if undealt == len(state.traded):
+                    state.traded = ()
+                state.phase, state.actor = "draw", CHANCE
+            else:
+                self._next_turn(state, events)
+
+    def _next_turn(self, state: Position, events: Events) -> None:
+        place, round_ = state.order.index(state.turn), state.round
+        while True:
+            place = (place + 1) % self.players
+            round_ += place == 0
+            if state.order[place] in state.owners:
+                break
+        seat = state.order[place]
+        if 0 < self.options.round_limit < round_:
+            ranks = [(state.capitals_held(s), state.owners.count(s)) for s in range(self.players)]
+            leaders = tuple(s for s, rank in enumerate(ranks) if rank == max(ranks))
+            self._finish(state, leaders, "round-limit", events)
+        elif self.holds_every_capital(state, seat):
+            self._finish(state, (seat,), "capitals", events)
+        else:
+            self._begin_turn(state, seat, round_, events)
+
+    def _begin_turn(self, state: Position, seat: int, round_: int, events: Events) -> None:
+        state.actor, state.turn, state.round, state.conquered = seat, seat, round_, False
+        state.points = self.income(state, seat, round_)
+        state.phase = "buy" if state.recruiting(seat) else "depot"
+        if events is not None:
+            events += [TurnBegan(seat, round_), ev.Earned(seat, state.points)]
+
+    def _finish(
+        self, state: Position, winners: tuple[int, ...], how: ev.Ending, events: Events
+    ) -> None:
+        state.winners, state.actor, state.phase = winners, NOBODY, "over"
+        if events is not None:
+            events.append(ev.Ended(how))
+
+    def moves(self, state: Position) -> list[Action]:
+        return choices.usual_moves(state, self.board)
+
+    def random_move(self, state: Position, rng: Random) -> Action:
+        return choices.random_move(state, self.board, rng)
+
+    def automatic(self, state: Position, orders: Orders) -> Action | None:
+        return choices.automatic_move(state, self.board, orders)
+
+    def reveals(self, action: Action) -> bool:
+        return isinstance(action, act.Trade | act.Found)
+
+    def format(self, action: Action) -> str:
+        return notation.write(action, self.board)
+
+    def parse(self, text: str, state: Position) -> Action:
+        return notation.read(text, self.board, self.players)
+
+    def redact(self, state: Position, seat: int | None) -> Position:
+        seen = state.copy()
+        cards.hide_hands(seen, seat)
+        return seen
+
+    def redact_event(self, event: Event, seat: int | None) -> Event:
+        if type(event) is ev.Drew and event.side != seat:
+            return ev.Drew(event.side, HIDDEN)
+        return event
+
+    def deal(self, state: Position, rng: Random) -> Position:
+        full = state.copy()
+        cards.deal_hidden(full, self.board, rng)
+        return full
+
+    def standing(self, state: Position) -> Sequence[int]:
+        return [state.owners.count(seat) for seat in range(self.players)]
+
+    def luck(self, events: Iterable[Event]) -> list[list[Tally]]:
+        from whomp.core.capitals.luck import tally_battles  # brings in numpy
+
+        return tally_battles(events, self.sides, self.options.heavy)[: self.players]
+
+    def validate(self, state: Position) -> None:
+        super().validate(state)
+        if state.phase == "deal":
+            require(state == self.start(), "the board was changed before the deal")
+        else:
+            check_position(state, self.board, self.players, self.sides)

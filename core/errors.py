@@ -1,0 +1,41 @@
+"""Errors whose messages are written for players."""
+
+from collections.abc import Iterable
+
+
+class WhompError(Exception):
+    """Something that was asked for cannot be done. The message says why."""
+
+
+class SetupError(WhompError):
+    """An unknown game, bot or rule, or a table that cannot be seated."""
+
+
+class MapError(WhompError):
+    """A map that cannot be played."""
+
+
+class NotationError(WhompError):
+    """Text that does not spell a move."""
+
+
+class AmbiguousName(NotationError):
+    """A name that fits several territories."""
+
+
+class IllegalAction(WhompError):
+    """A well-formed move that the rules refuse."""
+
+
+class ImpossiblePosition(WhompError):
+    """A position that no legal play leads to."""
+
+
+def unknown(kind: str, given: str, choices: Iterable[str]) -> SetupError:
+    return SetupError(f"unknown {kind} {given[:60]!r}; choose from {', '.join(choices)}")
+
+
+def require(condition: object, fault: str) -> None:
+    """Refuse a position unless `condition` holds."""
+    if not condition:
+        raise ImpossiblePosition(fault)

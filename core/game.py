@@ -1,0 +1,191 @@
+"""The protocol that every game meets."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+
+from msgspec import Meta, Struct
+
+from whomp.core.board.model import Board
+from whomp.core.errors import IllegalAction, SetupError, require
+from whomp.core.options import HouseRule, settle
+
+CHANCE = -1
+NOBODY = -2
+MIN_PLAYERS, MAX_PLAYERS = 2, 6
+SEAT_LETTERS = "RBGYPT"
+
+# In events these two mark the fields that a loader checks against the board and the table.
+Land = Annotated[int, Meta(ge=0, title="territory")]
+Side = Annotated[int, Meta(ge=0, title="side")]
+Amount = Annotated[int, Meta(ge=0, le=10_000_000)]
+
+
+class Action(Struct, frozen=True):
+    """Something a seat or chance does."""
+
+
+class Event(Struct, frozen=True, array_like=True, gc=False):
+    """Something that happened, for logs and replays."""
+
+    notable: ClassVar[bool] = False  # worth a pause when a bot causes it
+
+
+class TurnBegan(Event, frozen=True, tag="turn"):
+    side: Side
+    round: Amount
+
+
+class State(Struct, kw_only=True):
+    """A position: plain, mutable data. The rules live in `Game`."""
+
+    actor: int = CHANCE  # who decides next: a seat, CHANCE or NOBODY
+    turn: int = 0  # whose turn it is; a defender decides in another's turn
+    round: Amount = 0  # 0 during set-up
+    order: tuple[int, ...] = ()  # the seats in order of play
+    winners: tuple[int, ...] = ()
+
+    def copy(self) -> Self:
+        raise NotImplementedError
+
+    @property
+    def over(self) -> bool:
+        return self.actor == NOBODY
+
+
+class Tally(Struct, frozen=True):
+    """One measure of a player's dice: what came, against what was to be expected."""
+
+    name: str
+    observed: float
+    expected: float
+    variance: float
+    more_is_better: bool = True
+
+
+S = TypeVar("S", bound=State)
+Events = list[Event] | None
+Orders = Mapping[str, str]
+
+
+class Game(ABC, Generic[S]):
+    """The rules of one game, fixed to a board, a number of players and house rules."""
+
+    name: ClassVar[str]
+    state_type: type[S]
+    event_types: ClassVar[tuple[type[Event], ...]]
+    house_rules: ClassVar[tuple[HouseRule, ...]]
+    standing_orders: ClassVar[tuple[HouseRule, ...]] = ()
+
+    def __init__(self, board: Board, players: int, rules: Mapping[str, str]) -> None:
+        if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+            raise SetupError(f"a table seats {MIN_PLAYERS} to {MAX_PLAYERS}, not {players}")
+        self.board = board
+        self.players = players
+        self.sides = players  # more than the players where an army belongs to nobody
+        self.rules = settle(self.house_rules, rules)
+
+    def _need_territories(self, needed: int) -> None:
+        if self.board.size < needed:
+            raise SetupError(
+                f"{self.board.name} has {self.board.size} territories, and "
+                f"{self.name.title()} for {self.players} players needs {needed}"
+            )
+
+    @classmethod
+    @abstractmethod
+    def balanced(cls, players: int) -> dict[str, str]:
+        """The house rules that the preset `balanced` sets."""
+
+    @abstractmethod
+    def start(self) -> S:
+        """The position before set-up."""
+
+    def check(self, state: S, action: Action) -> None:
+        """Raise `IllegalAction`, with the reason, unless `action` is legal."""
+        reason = "the game is over" if state.over else self.objection(state, action)
+        if reason:
+            raise IllegalAction(reason)
+
+    @abstractmethod
+    def objection(self, state: S, action: Action) -> str | None:
+        """Why `action` is illegal in an unfinished game, or None."""
+
+    @abstractmethod
+    def apply(self, state: S, action: Action, events: Events = None) -> None:
+        """Change `state` by an action known to be legal, adding to `events` if given."""
+
+    @abstractmethod
+    def chance(self, state: S, rng: Random) -> Action:
+        """Roll, shuffle or draw, when the actor is `CHANCE`."""
+
+    @abstractmethod
+    def moves(self, state: S) -> list[Action]:
+        """Legal actions for the deciding seat. Of a huge choice, only its usual answers."""
+
+    def random_move(self, state: S, rng: Random) -> Action:
+        return rng.choice(self.moves(state))
+
+    @abstractmethod
+    def automatic(self, state: S, orders: Orders) -> Action | None:
+        """The action to take without asking: the only one, or one a standing order covers."""
+
+    def reveals(self, action: Action) -> bool:
+        """Whether `action` shows something hidden, and so cannot be undone."""
+        return False
+
+    @abstractmethod
+    def format(self, action: Action) -> str:
+        """`action` in the game's notation."""
+
+    @abstractmethod
+    def parse(self, text: str, state: S) -> Action:
+        """The action that `text` spells; raises `NotationError`."""
+
+    def redact(self, state: S, seat: int | None) -> S:
+        """A copy of `state` holding only what `seat`, or a spectator, may know."""
+        return state.copy()
+
+    def redact_event(self, event: Event, seat: int | None) -> Event:
+        return event
+
+    def deal(self, state: S, rng: Random) -> S:
+        """A full position that a redacted one could stand for."""
+        return state.copy()
+
+    @abstractmethod
+    def standing(self, state: S) -> Sequence[int]:
+        """One number per seat that says roughly how it is doing."""
+
+    @abstractmethod
+    def luck(self, events: Iterable[Event]) -> list[list[Tally]]:
+        """Each seat's dice so far."""
+
+    def validate(self, state: S) -> None:
+        """Raise `ImpossiblePosition` unless `state` keeps every invariant of the game."""
+        seats = range(self.players)
+        require(state.turn in seats, "the turn belongs to no seat")
+        require(NOBODY <= state.actor < self.players, "the decision belongs to no seat")
+        require(sorted(state.order) in ([], list(seats)), "the order of play is not the seats")
+        require(len(set(state.winners) & set(seats)) == len(state.winners), "a winner is no seat")
+        require(state.over == bool(state.winners), "only a finished game has winners")
+
+
+AnyGame = Game[Any]
+
+
+class View(Generic[S]):
+    """What one seat knows: `state` is a private copy with the hidden parts blanked out."""
+
+    def __init__(self, game: Game[S], state: S, seat: int | None) -> None:
+        self.game = game
+        self.state = game.redact(state, seat)
+        self.seat = seat
+
+    def moves(self) -> list[Action]:
+        return self.game.moves(self.state)
+
+    def deal(self, rng: Random) -> S:
+        """A full position that agrees with everything this seat knows."""
+        return self.game.deal(self.state, rng)

@@ -1,0 +1,67 @@
+"""What a table remembers, and finding the position at any point of it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from whomp.core.errors import ImpossiblePosition, WhompError
+from whomp.core.game import AnyGame, State
+
+E = TypeVar("E")
+P = TypeVar("P")
+
+
+class Step(Struct, Generic[E], frozen=True, array_like=True, gc=False):
+    """One action, in notation, and what it caused."""
+
+    actor: int
+    move: str
+    events: tuple[E, ...]
+    follows: bool  # not asked for by itself: undone together with the step before
+
+
+class Checkpoint(Struct, Generic[P], frozen=True, array_like=True):
+    """The position after `step` steps. One is kept for the start of each turn."""
+
+    step: int
+    state: P
+
+
+class History:
+    """Steps and checkpoints. Old moves that today's rules refuse cost detail, not the replay."""
+
+    def __init__(self, game: AnyGame, steps: list[Step[Any]], marks: list[Checkpoint[Any]]) -> None:
+        self.game = game
+        self.steps = steps
+        self.checkpoints = marks
+
+    def checkpoint_before(self, step: int) -> int:
+        return bisect_right(self.checkpoints, step, key=lambda mark: mark.step) - 1
+
+    def walk(self, checkpoint: int, stop: int) -> Iterator[tuple[int, State]]:
+        """Steps taken and the one changing state, from a checkpoint until `stop` or a refusal."""
+        mark = self.checkpoints[checkpoint]
+        try:
+            self.game.validate(mark.state)
+        except ImpossiblePosition:
+            return
+        state = mark.state.copy()
+        yield mark.step, state
+        for index in range(mark.step, stop):
+            try:
+                action = self.game.parse(self.steps[index].move, state)
+                self.game.check(state, action)
+            except WhompError:
+                return
+            self.game.apply(state, action)
+            yield index + 1, state
+
+    def position(self, step: int) -> tuple[int, State]:
+        """The latest position that can be rebuilt at or before `step`, and its own step."""
+        for checkpoint in range(self.checkpoint_before(step), -1, -1):
+            reached = list(self.walk(checkpoint, step))
+            if reached:
+                return reached[-1]
+        return 0, self.game.start()

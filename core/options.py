@@ -1,0 +1,59 @@
+"""House rules: how a game declares them, and how `KEY=VALUE` text is checked."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec import Struct
+
+from whomp.core.errors import SetupError, unknown
+
+PRESETS = ("written", "balanced")
+MAX_NUMBER = 9999
+
+
+class HouseRule(Struct, frozen=True):
+    """A rule that takes one of `words` or, if `numeric`, a number. The first word is default."""
+
+    key: str
+    words: tuple[str, ...]
+    numeric: bool = False
+
+    def accept(self, value: str) -> str:
+        value = value.strip().lower()
+        if value in self.words:
+            return value
+        number = value.isascii() and value.isdigit() and len(value) < 9
+        if self.numeric and number and 1 <= int(value) <= MAX_NUMBER:
+            return str(int(value))
+        choices = [*self.words, *([f"a number from 1 to {MAX_NUMBER}"] if self.numeric else [])]
+        raise SetupError(f"rule {self.key} cannot be {value[:40]!r}; use {' or '.join(choices)}")
+
+
+ROUND_LIMIT = HouseRule("round-limit", ("none",), numeric=True)
+
+
+def switch(key: str) -> HouseRule:
+    return HouseRule(key, ("off", "on"))
+
+
+def split_rules(pairs: Iterable[str]) -> dict[str, str]:
+    """`["hold=on"]` as `{"hold": "on"}`."""
+    rules = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise SetupError(f"write a rule as KEY=VALUE, not {pair[:60]!r}")
+        rules[key.strip().lower()] = value
+    return rules
+
+
+def settle(house_rules: Sequence[HouseRule], given: Mapping[str, str]) -> dict[str, str]:
+    """Every rule's value: the one given, checked, or else its default."""
+    known = {rule.key: rule for rule in house_rules}
+    for key in given:
+        if key not in known:
+            raise unknown("rule", key, known)
+    return {key: rule.accept(given.get(key, rule.words[0])) for key, rule in known.items()}
+
+
+def number_or(value: str, otherwise: int) -> int:
+    return int(value) if value.isdigit() else otherwise

@@ -1,0 +1,1 @@
+"""Propaganda: four tokens, two dice, claims."""

@@ -1,0 +1,48 @@
+"""Propaganda's moves as text: `place Per`, `R4 Egy`, `end`, `declare`, `pass`."""
+
+from whomp.core.board.model import Board
+from whomp.core.errors import NotationError
+from whomp.core.game import SEAT_LETTERS, Action
+from whomp.core.notation import (
+    read_land,
+    read_number,
+    read_order,
+    read_seat,
+    split_words,
+    write_order,
+)
+from whomp.core.propaganda.actions import DECLARE, END, PASS, DrawOrder, Place, Roll, Step
+from whomp.core.propaganda.state import SLOT, owner_of, value_of
+
+_PLAIN: dict[str, Action] = {"end": END, "declare": DECLARE, "pass": PASS}
+
+
+def write(action: Action, board: Board) -> str:
+    match action:
+        case Step(token, land):
+            return f"{SEAT_LETTERS[owner_of(token)]}{value_of(token)} {board.codes[land]}"
+        case Roll(first, second):
+            return f"roll {first} {second}"
+        case Place(land):
+            return f"place {board.codes[land]}"
+        case DrawOrder(order):
+            return f"order {write_order(order)}"
+    return type(action).__name__.lower()
+
+
+def read(text: str, board: Board, players: int, mover: int) -> Action:
+    match split_words(text):
+        case [word] if word in _PLAIN:
+            return _PLAIN[word]
+        case ["roll", first, second]:
+            return Roll(read_number(first), read_number(second))
+        case ["order", letters]:
+            return DrawOrder(read_order(letters, players))
+        case ["place", *name] if name:
+            return Place(read_land(board, *name))
+        case [token, *name] if name and len(token) <= 2 and token[-1] in "8432":
+            owner = read_seat(token[0], players) if len(token) == 2 else mover
+            return Step(owner * 4 + SLOT[int(token[-1])], read_land(board, *name))
+    raise NotationError(
+        f"{text[:30]!r} is not a move; try 4 Peru, B2 Egypt, place Peru, end, declare or pass"
+    )

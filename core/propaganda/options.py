@@ -1,0 +1,31 @@
+"""Propaganda's house rules."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from whomp.core.options import ROUND_LIMIT, HouseRule, number_or
+
+HOUSE_RULES = (
+    HouseRule("push", ("one-each", "any")),
+    HouseRule("target", ("auto",), numeric=True),
+    ROUND_LIMIT,
+)
+TARGETS = {2: 55, 3: 35, 4: 20, 5: 15, 6: 15}
+BALANCED_TARGETS = {4: 30, 5: 25, 6: 25}
+FREE_CALL_ROUND = 31
+HIGHEST_PUSH_ROLL = 6
+
+
+class Options(Struct, frozen=True):
+    push_any: bool
+    target: int
+    round_limit: int  # 0 for none
+
+    @classmethod
+    def read(cls, rules: Mapping[str, str], players: int) -> "Options":
+        return cls(
+            push_any=rules["push"] == "any",
+            target=number_or(rules["target"], TARGETS[players]),
+            round_limit=number_or(rules["round-limit"], 0),
+        )

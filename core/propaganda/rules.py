@@ -1,0 +1,339 @@
+"""The rules of Propaganda."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+
+from whomp.core.board.model import Board
+from whomp.core.game import CHANCE, NOBODY, Action, Event, Events, Game, Orders, Tally, TurnBegan
+from whomp.core.propaganda import events as ev
+from whomp.core.propaganda import notation
+from whomp.core.propaganda.actions import (
+    DECLARE,
+    END,
+    PASS,
+    Declare,
+    DrawOrder,
+    End,
+    Pass,
+    Place,
+    Roll,
+    Step,
+)
+from whomp.core.propaganda.invariants import check_position, placing_order
+from whomp.core.propaganda.options import (
+    BALANCED_TARGETS,
+    FREE_CALL_ROUND,
+    HIGHEST_PUSH_ROLL,
+    HOUSE_RULES,
+    Options,
+)
+from whomp.core.propaganda.state import (
+    NO_CALL,
+    UNCLAIMED,
+    UNPLACED,
+    VALUES,
+    Position,
+    owner_of,
+    value_of,
+)
+
+ROLLS = tuple(Roll(first, second) for first in range(1, 7) for second in range(1, 7))
+_WANTED = {
+    "order": "the order of play is still to be drawn",
+    "place": "place your token first",
+    "roll": "the dice are still to be rolled",
+    "push": "push a token or end the propaganda phase",
+    "move": "move a token or end your turn",
+    "declare": "declare or pass",
+}
+
+
+class Propaganda(Game[Position]):
+    name = "propaganda"
+    state_type = Position
+    event_types = ev.EVENT_TYPES
+    house_rules = HOUSE_RULES
+
+    def __init__(self, board: Board, players: int, rules: Mapping[str, str]) -> None:
+        super().__init__(board, players, rules)
+        self._need_territories(4 * players)
+        self.options = Options.read(self.rules, players)
+
+    @classmethod
+    def balanced(cls, players: int) -> dict[str, str]:
+        return {"target": str(BALANCED_TARGETS[players])} if players in BALANCED_TARGETS else {}
+
+    def start(self) -> Position:
+        return Position(
+            tokens=[UNPLACED] * 4 * self.players,
+            claims=(UNCLAIMED,) * self.board.size,
+            scores=(0,) * self.players,
+        )
+
+    # What is allowed
+
+    def resistance(self, state: Position, token: int, land: int) -> int:
+        """The sum of the tokens on `land` that oppose `token`. It enters only if worth more."""
+        tokens = state.tokens
+        if land not in tokens:
+            return 0
+        first = tokens.index(land) & ~3
+        if first == token & ~3:
+            return 0
+        return (
+            8 * (tokens[first] == land)
+            + 4 * (tokens[first + 1] == land)
+            + 3 * (tokens[first + 2] == land)
+            + 2 * (tokens[first + 3] == land)
+        )
+
+    def movable(self, state: Position) -> list[int]:
+        """The tokens that the phase and the budget allow a step, if a way is open."""
+        own, budget = state.turn * 4, state.budget
+        if state.phase == "move":
+            return [own + slot for slot in (0, 1, 2, 3) if VALUES[slot] <= budget]
+        if state.phase != "push":
+            return []
+        pushed = () if self.options.push_any else state.pushed
+        used = {own, *(token & ~3 for token in pushed)}
+        return [
+            token
+            for token in range(4 * self.players)
+            if VALUES[token & 3] <= budget and (token & ~3 not in used or token in pushed)
+        ]
+
+    def walks(self, state: Position, token: int) -> dict[int, tuple[int, ...]]:
+        """Everywhere `token` can get within the budget, each with a shortest way there."""
+        value, origin = value_of(token), state.tokens[token]
+        neighbours, tokens = self.board.neighbours, state.tokens
+        ways: dict[int, tuple[int, ...]] = {origin: ()}
+        frontier = [origin]
+        for _ in range(state.budget // value):
+            reached = []
+            for here in frontier:
+                for land in neighbours[here]:
+                    if land not in ways and (
+                        land not in tokens or self.resistance(state, token, land) < value
+                    ):
+                        ways[land] = (*ways[here], land)
+                        reached.append(land)
+            frontier = reached
+        del ways[origin]
+        return ways
+
+    def next_to_place(self, state: Position) -> int:
+        return placing_order(state)[-state.tokens.count(UNPLACED)]
+
+    def needed(self, state: Position) -> int:
+        """The score with which the player whose turn it is may declare."""
+        if state.declarer != NO_CALL:
+            return state.scores[state.declarer] + 1
+        return 0 if state.round >= FREE_CALL_ROUND else self.options.target
+
+    def still_to_play(self, state: Position) -> list[int]:
+        """Under a standing call, the seats with a turn left, the present one first."""
+        start = state.order.index(state.turn)
+        ring = [*state.order[start:], *state.order[:start]]
+        return ring[: ring.index(state.declarer)]
+
+    def moves(self, state: Position) -> list[Action]:
+        tokens = state.tokens
+        if state.phase == "place":
+            return [Place(land) for land in range(self.board.size) if land not in tokens]
+        if state.phase == "declare":
+            return [DECLARE, PASS]
+        if state.actor < 0:
+            return []
+        neighbours = self.board.neighbours
+        moves: list[Action] = [
+            Step(token, land)
+            for token in self.movable(state)
+            for land in neighbours[tokens[token]]
+            if land not in tokens or self.resistance(state, token, land) < VALUES[token & 3]
+        ]
+        moves.append(END)
+        return moves
+
+    def automatic(self, state: Position, orders: Orders) -> Action | None:
+        if state.phase == "place" and len(moves := self.moves(state)) == 1:
+            return moves[0]
+        return None
+
+    def objection(self, state: Position, action: Action) -> str | None:
+        match state.phase, action:
+            case "push" | "move", Step(token, land):
+                return self._step_objection(state, token, land)
+            case ("push" | "move", End()) | ("declare", Declare() | Pass()):
+                return None
+            case "place", Place(land):
+                if not 0 <= land < self.board.size:
+                    return "there is no such territory"
+                return f"{self.board.names[land]} is taken" if land in state.tokens else None
+            case "roll", Roll():
+                return None if action in ROLLS else "a die shows 1 to 6"
+            case "order", DrawOrder(order):
+                whole = sorted(order) == list(range(self.players))
+                return None if whole else "the order must name every seat once"
+            case "push" | "move", Declare():
+                return f"you declare after ending a turn with {self.needed(state)} points or more"
+        return _WANTED[state.phase]
+
+    def _step_objection(self, state: Position, token: int, land: int) -> str | None:
+        if not (0 <= token < len(state.tokens) and 0 <= land < self.board.size):
+            return "there is no such token or territory"
+        value, names, here = value_of(token), self.board.names, state.tokens[token]
+        own = owner_of(token) == state.turn
+        if token not in self.movable(state):
+            if own and state.phase == "push":
+                return "this phase pushes opponents' tokens; your own move comes next"
+            if not own and state.phase == "move":
+                return "opponents' tokens are pushed only first, on a roll of 6 or less"
+            if value > state.budget:
+                return f"a step of the {value} costs {value}, and only {state.budget} is left"
+            return "you may push only one token of each opponent"
+        if land not in self.board.neighbours[here]:
+            return f"no border leads from {names[here]} to {names[land]}"
+        if (against := self.resistance(state, token, land)) >= value:
+            whose = "your" if own else "that"
+            return f"{whose} {value} cannot enter {names[land]}: the tokens there add up to {against}"
+        return None
+
+    # What happens
+
+    def chance(self, state: Position, rng: Random) -> Action:
+        if state.phase == "roll":
+            return rng.choice(ROLLS)
+        return DrawOrder(tuple(rng.sample(range(self.players), self.players)))
+
+    def apply(self, state: Position, action: Action, events: Events = None) -> None:
+        if type(action) is Step:
+            self._step(state, action.token, action.land, events)
+        elif type(action) is End:
+            if state.phase == "push":
+                self._begin_moving(state)
+            else:
+                self._end_turn(state, events)
+        elif type(action) is Roll:
+            state.dice = (action.first, action.second)
+            state.budget = action.first + action.second
+            state.actor = state.turn
+            state.phase = "push" if state.budget <= HIGHEST_PUSH_ROLL else "move"
+            if events is not None:
+                events.append(ev.Rolled(state.turn, action.first, action.second))
+            self._pass_idle_push(state)
+        elif type(action) is Place:
+            self._place(state, action.land, events)
+        elif type(action) is DrawOrder:
+            state.order, state.phase = action.order[::-1], "place"
+            state.actor = state.turn = action.order[0]
+        else:
+            self._answer_call(state, type(action) is Declare, events)
+
+    def _place(self, state: Position, land: int, events: Events) -> None:
+        token = self.next_to_place(state)
+        state.tokens[token] = land
+        if events is not None:
+            events.append(ev.Placed(state.turn, value_of(token), land))
+        if UNPLACED in state.tokens:
+            state.actor = state.turn = owner_of(self.next_to_place(state))
+        else:
+            self._begin_turn(state, state.order[0], 1, events)
+
+    def _step(self, state: Position, token: int, land: int, events: Events) -> None:
+        tokens, value = state.tokens, VALUES[token & 3]
+        if events is not None:
+            events.append(ev.Stepped(state.turn, owner_of(token), value, tokens[token], land))
+        if self.resistance(state, token, land):
+            for victim in state.tokens_on(land):
+                tokens[victim] = home = tokens[victim & ~3]
+                if events is not None:
+                    events.append(ev.Whomped(owner_of(victim), value_of(victim), land, home))
+        tokens[token] = land
+        state.budget -= value
+        if state.phase == "push":
+            if token not in state.pushed:
+                state.pushed += (token,)
+            self._pass_idle_push(state)
+
+    def _pass_idle_push(self, state: Position) -> None:
+        if state.phase != "push":
+            return
+        for token in self.movable(state):
+            for land in self.board.neighbours[state.tokens[token]]:
+                if self.resistance(state, token, land) < VALUES[token & 3]:
+                    return
+        self._begin_moving(state)
+
+    def _begin_moving(self, state: Position) -> None:
+        state.phase, state.budget, state.pushed = "move", sum(state.dice), ()
+
+    def _end_turn(self, state: Position, events: Events) -> None:
+        seat, tokens = state.turn, state.tokens
+        land = tokens[seat * 4]
+        state.budget = 0
+        if tokens.count(land) == 4 and state.claims[land] == UNCLAIMED:
+            score = state.scores[seat] + self.board.points[land]
+            state.claims = (*state.claims[:land], seat, *state.claims[land + 1 :])
+            state.scores = (*state.scores[:seat], score, *state.scores[seat + 1 :])
+            if events is not None:
+                events.append(ev.Claimed(seat, land, score))
+            if UNCLAIMED not in state.claims:
+                self._finish(state, "last-claim", events)
+                return
+        if state.scores[seat] >= self.needed(state):
+            state.phase = "declare"
+        else:
+            self._next_turn(state, events)
+
+    def _answer_call(self, state: Position, declares: bool, events: Events) -> None:
+        if events is not None and declares:
+            events.append(ev.Declared(state.turn, state.scores[state.turn]))
+        elif events is not None and state.declarer != NO_CALL:
+            events.append(ev.Lapsed(state.turn, state.declarer))
+        state.declarer = state.turn if declares else NO_CALL
+        self._next_turn(state, events)
+
+    def _next_turn(self, state: Position, events: Events) -> None:
+        place = (state.order.index(state.turn) + 1) % self.players
+        seat, round_ = state.order[place], state.round + (place == 0)
+        if seat == state.declarer:
+            self._finish(state, "call", events)
+        elif state.declarer == NO_CALL and 0 < self.options.round_limit < round_:
+            self._finish(state, "round-limit", events)
+        else:
+            self._begin_turn(state, seat, round_, events)
+
+    def _begin_turn(self, state: Position, seat: int, round_: int, events: Events) -> None:
+        state.turn, state.round, state.actor, state.phase = seat, round_, CHANCE, "roll"
+        if events is not None:
+            events.append(TurnBegan(seat, round_))
+
+    def _finish(self, state: Position, how: ev.Ending, events: Events) -> None:
+        best = max(state.scores)
+        top = tuple(seat for seat, score in enumerate(state.scores) if score == best)
+        state.winners = (state.declarer,) if state.declarer in top else top
+        state.actor, state.phase = NOBODY, "over"
+        if events is not None:
+            events.append(ev.Ended(how))
+
+    # The rest of the protocol
+
+    def format(self, action: Action) -> str:
+        return notation.write(action, self.board)
+
+    def parse(self, text: str, state: Position) -> Action:
+        return notation.read(text, self.board, self.players, state.turn)
+
+    def standing(self, state: Position) -> Sequence[int]:
+        return state.scores
+
+    def luck(self, events: Iterable[Event]) -> list[list[Tally]]:
+        rolls: list[list[int]] = [[] for _ in range(self.players)]
+        for event in events:
+            if type(event) is ev.Rolled:
+                rolls[event.side].append(event.first + event.second)
+        return [[Tally("rolled", sum(own), 7 * len(own), 35 / 6 * len(own))] for own in rolls]
+
+    def validate(self, state: Position) -> None:
+        super().validate(state)
+        check_position(state, self.board, self.players)

@@ -1,0 +1,43 @@
+"""A position in Propaganda."""
+
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from whomp.core.game import Amount, State
+
+VALUES = (8, 4, 3, 2)
+SLOT = {value: slot for slot, value in enumerate(VALUES)}
+UNPLACED = UNCLAIMED = NO_CALL = -1
+
+Die = Annotated[int, Meta(ge=1, le=6)]
+Phase = Literal["order", "place", "roll", "push", "move", "declare", "over"]
+
+
+class Position(State, kw_only=True):
+    tokens: list[int]  # where each token stands: seat 0's 8, 4, 3 and 2, then seat 1's, ...
+    claims: tuple[int, ...]  # the seat that claimed each territory
+    scores: tuple[Amount, ...]
+    phase: Phase = "order"
+    dice: tuple[Die, ...] = ()
+    budget: int = 0
+    pushed: tuple[int, ...] = ()  # tokens pushed in this phase
+    declarer: int = NO_CALL
+
+    def copy(self) -> Self:
+        return replace(self, tokens=self.tokens[:])
+
+    def tokens_of(self, seat: int) -> list[int]:
+        return self.tokens[seat * 4 : seat * 4 + 4]
+
+    def tokens_on(self, land: int) -> list[int]:
+        return [token for token, place in enumerate(self.tokens) if place == land]
+
+
+def owner_of(token: int) -> int:
+    return token >> 2
+
+
+def value_of(token: int) -> int:
+    return VALUES[token & 3]

@@ -1,0 +1,149 @@
+"""One game in progress: its position, dice, history and undo."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any
+
+from whomp.core.errors import IllegalAction, WhompError
+from whomp.core.game import CHANCE, Action, AnyGame, Event, Orders, State, TurnBegan, View
+from whomp.core.history import Checkpoint, History, Step
+
+
+class Table:
+    """Plays checked moves and rolls the dice that follow them.
+
+    Every roll comes from the private seed and the number of rolls before it, so the same moves
+    always meet the same dice.
+    """
+
+    def __init__(self, game: AnyGame, seed: int | None = None) -> None:
+        self.game = game
+        self.seed = fresh_seed() if seed is None else _digest(f"seed {seed}".encode())
+        self.rolls = 0
+        self.state: Any = game.start()
+        self.history = History(game, [], [Checkpoint(0, self.state.copy())])
+        self._roll()
+
+    @classmethod
+    def restore(cls, state: State, history: History, seed: bytes, rolls: int) -> "Table":
+        """A table at `state`, which need not follow from `history` under today's rules."""
+        table = cls.__new__(cls)
+        table.game, table.state, table.history = history.game, state, history
+        table.seed, table.rolls = seed, rolls
+        table._roll()
+        return table
+
+    def view(self, seat: int | None) -> View[Any]:
+        """What `seat` may see; None is a spectator."""
+        return View(self.game, self.state, seat)
+
+    def play(self, seat: int, *moves: Action | str) -> None:
+        """Make all the moves, as one for undo, or raise `WhompError` and change nothing."""
+        trial = self.state.copy()
+        actions = []
+        for move in moves:
+            if not trial.over and trial.actor != seat:
+                raise IllegalAction("it is not your decision")
+            actions.append(self.game.parse(move, trial) if isinstance(move, str) else move)
+            self.game.check(trial, actions[-1])
+            self.game.apply(trial, actions[-1])
+        for index, action in enumerate(actions):
+            self._record(action, follows=index > 0)
+        self._roll()
+
+    def play_automatic(self, orders: Orders) -> bool:
+        """Make the deciding seat's move if it has no choice, or a standing order for it."""
+        action = None if self.state.over else self.game.automatic(self.state, orders)
+        if action is not None:
+            self._record(action, follows=True)
+            self._roll()
+        return action is not None
+
+    def undo(self, seat: int) -> None:
+        """Take back `seat`'s last move. Stops at a roll, a shown card or another's decision."""
+        steps = self.history.steps
+        for index in range(len(steps) - 1, self.history.checkpoints[-1].step - 1, -1):
+            step = steps[index]
+            if step.actor == CHANCE:
+                raise IllegalAction("nothing to undo since the last roll")
+            if step.actor != seat or self.state.actor != seat:
+                break
+            if self._reveals(step):
+                raise IllegalAction("a card that was shown cannot be taken back")
+            if not step.follows:
+                reached, state = self.history.position(index)
+                if reached != index:
+                    break
+                self.state = state
+                del steps[index:]
+                return
+        raise IllegalAction("nothing to undo")
+
+    def branch(self, step: int) -> "Table":
+        """A new table from the position after `step` steps, with fresh dice.
+
+        Cards that were hidden are dealt again unless this game is over.
+        """
+        reached, state = self.position(step)
+        steps = self.history.steps[:reached]
+        marks = [mark for mark in self.history.checkpoints if mark.step <= reached]
+        if not self.state.over:
+            state = View(self.game, state, None).deal(Random())
+            # The old draws would tell what the hands of the original game still hold.
+            steps = [self._public(step) for step in steps]
+            marks = [Checkpoint(m.step, View(self.game, m.state, None).deal(Random())) for m in marks]
+            marks = [*(mark for mark in marks if mark.step < reached), Checkpoint(reached, state)]
+        return Table.restore(state.copy(), History(self.game, steps, marks), fresh_seed(), 0)
+
+    def position(self, step: int) -> tuple[int, Any]:
+        """As `History.position`, but the last position is always the table's own."""
+        if step >= len(self.history.steps):
+            return len(self.history.steps), self.state.copy()
+        return self.history.position(max(step, 0))
+
+    def events(self, seat: int | None, start: int = 0) -> Iterator[Sequence[Event]]:
+        """For each step from `start`, its events as `seat` may know them."""
+        redact = self.game.redact_event
+        for step in self.history.steps[start:]:
+            yield tuple(redact(event, seat) for event in step.events)
+
+    def bot_seed(self) -> int:
+        """A seed for the deciding bot, from which the table's own cannot be worked out."""
+        return int.from_bytes(_digest(self.seed + f"bot {len(self.history.steps)}".encode())[:7])
+
+    def _public(self, step: Step[Event]) -> Step[Event]:
+        events = tuple(self.game.redact_event(event, None) for event in step.events)
+        return step if events == step.events else Step(step.actor, "?", events, step.follows)
+
+    def _reveals(self, step: Step[Event]) -> bool:
+        try:
+            return self.game.reveals(self.game.parse(step.move, self.state))
+        except WhompError:
+            return True
+
+    def _roll(self) -> None:
+        while self.state.actor == CHANCE:
+            rng = Random(_digest(self.seed + f"roll {self.rolls}".encode()))
+            self.rolls += 1
+            self._record(self.game.chance(self.state, rng), follows=True)
+
+    def _record(self, action: Action, follows: bool) -> None:
+        # On a copy, so that an interruption leaves a whole position to save.
+        state: State = self.state.copy()
+        events: list[Event] = []
+        self.game.apply(state, action, events)
+        steps = self.history.steps
+        steps.append(Step(self.state.actor, self.game.format(action), tuple(events), follows))
+        self.state = state
+        if any(type(event) is TurnBegan for event in events):
+            self.history.checkpoints.append(Checkpoint(len(steps), state.copy()))
+
+
+def fresh_seed() -> bytes:
+    return secrets.token_bytes(16)
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()[:16]
