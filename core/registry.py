@@ -1,6 +1,9 @@
 """The games by name, and a game as plain data."""
 
 from collections.abc import Mapping
+from functools import reduce
+from operator import or_
+from typing import Any
 
 from msgspec import Struct
 
@@ -20,6 +23,11 @@ def game_type(name: str) -> type[AnyGame]:
     if name not in GAMES:
         raise unknown("game", name, GAMES)
     return GAMES[name]
+
+
+def event_type(game: AnyGame) -> Any:
+    """The union of a game's events, to decode them by."""
+    return reduce(or_, game.event_types)
 
 
 def new_game(

@@ -93,7 +93,9 @@ class Table:
             state = View(self.game, state, None).deal(Random())
             # The old draws would tell what the hands of the original game still hold.
             steps = [self._public(step) for step in steps]
-            marks = [Checkpoint(m.step, View(self.game, m.state, None).deal(Random())) for m in marks]
+            marks = [
+                Checkpoint(m.step, View(self.game, m.state, None).deal(Random())) for m in marks
+            ]
             marks = [*(mark for mark in marks if mark.step < reached), Checkpoint(reached, state)]
         return Table.restore(state.copy(), History(self.game, steps, marks), fresh_seed(), 0)
 

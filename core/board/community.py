@@ -62,7 +62,9 @@ def _centre(x: str, y: str, line: int, source: Source) -> Point:
     return _number(x, "x", line, source), _number(y, "y", line, source)
 
 
-def _add_continent(bonuses: dict[str, int], name: str, word: str, line: int, source: Source) -> None:
+def _add_continent(
+    bonuses: dict[str, int], name: str, word: str, line: int, source: Source
+) -> None:
     bonus = int(_number(word, "a continent's bonus", line, source))
     if not 0 <= bonus <= 9999:
         raise source.fault(f"a continent's bonus must be from 0 to 9999, not {bonus}", line)
@@ -77,7 +79,9 @@ def _fields(rows: Rows, least: int, shape: str, source: Source) -> Iterator[tupl
         yield line, fields
 
 
-def _domination(sections: dict[str, Rows], source: Source) -> tuple[dict[str, int], list[Territory]]:
+def _domination(
+    sections: dict[str, Rows], source: Source
+) -> tuple[dict[str, int], list[Territory]]:
     bonuses: dict[str, int] = {}
     numbered: list[str] = []
     taken = set()
@@ -126,5 +130,7 @@ def _conquest(sections: dict[str, Rows], source: Source) -> tuple[dict[str, int]
         if len(fields) < 4:
             raise source.fault("expected name,x,y,continent,neighbour,...", line)
         centre = _centre(fields[1], fields[2], line, source)
-        lands.append(Territory(fields[0], fields[3], tuple(filter(None, fields[4:])), centre=centre))
+        lands.append(
+            Territory(fields[0], fields[3], tuple(filter(None, fields[4:])), centre=centre)
+        )
     return bonuses, lands

@@ -45,7 +45,10 @@ def tally_battles(events: Iterable[Event], sides: int, heavy: bool) -> list[list
         ):
             scored = count_hits(dice, force, heavy)
             hits[side] += (scored, *_hit_moments(force, heavy))
-            losses[enemy] += (cost(cheapest(enemies, scored)), *_loss_moments(enemies, force, heavy))
+            losses[enemy] += (
+                cost(cheapest(enemies, scored)),
+                *_loss_moments(enemies, force, heavy),
+            )
     return [
         [Tally("hits", a, b, c), Tally("points lost", d, e, f, more_is_better=False)]
         for (a, b, c), (d, e, f) in zip(hits.tolist(), losses.tolist(), strict=True)

@@ -173,7 +173,11 @@ class Capitals(Game[Position]):
             if set(owners) <= {seat, self.players}:
                 self._finish(state, (seat,), "world", events)
                 return
-        if land in state.capitals and not self.options.hold and self.holds_every_capital(state, seat):
+        if (
+            land in state.capitals
+            and not self.options.hold
+            and self.holds_every_capital(state, seat)
+        ):
             self._finish(state, (seat,), "capitals", events)
 
     def _end_phase(self, state: Position, events: Events) -> None:

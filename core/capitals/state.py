@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from whomp.core.capitals.force import NONE, Force, plus
@@ -40,7 +40,7 @@ class Position(State, kw_only=True):
     traded: tuple[int, ...] = ()
     points: Amount = 0
     conquered: bool = False  # whether this turn has earned a card
-    arrived: list[tuple[int, Force]] = []  # noqa: RUF012  (msgspec copies it) moves this turn
+    arrived: list[tuple[int, Force]] = field(default_factory=list)  # this turn's moves
     battle: Battle | None = None
 
     def copy(self) -> Self:

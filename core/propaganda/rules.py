@@ -195,7 +195,9 @@ class Propaganda(Game[Position]):
             return f"no border leads from {names[here]} to {names[land]}"
         if (against := self.resistance(state, token, land)) >= value:
             whose = "your" if own else "that"
-            return f"{whose} {value} cannot enter {names[land]}: the tokens there add up to {against}"
+            return (
+                f"{whose} {value} cannot enter {names[land]}: the tokens there add up to {against}"
+            )
         return None
 
     # What happens

@@ -1,0 +1,27 @@
+"""What a bot is."""
+
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Protocol
+
+from whomp.core.game import Action, View
+
+
+@dataclass
+class Budget:
+    """What a bot may spend on a decision."""
+
+    seconds: float = 1.0  # left of the whole turn
+    rng: Random = field(default_factory=Random)
+    simulations: int | None = None  # if set, a search runs this many and ignores the clock
+    notes: dict[str, Any] = field(default_factory=dict)  # plain data, kept until the turn ends
+
+
+class Bot(Protocol):
+    def choose(self, view: View[Any], budget: Budget) -> Action | str:
+        """One legal action, or its notation."""
+
+
+class RandomBot:
+    def choose(self, view: View[Any], budget: Budget) -> Action:
+        return view.game.random_move(view.state, budget.rng)

@@ -1,0 +1,112 @@
+"""What a game gives its bots, and the two bots that any game then has."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from whomp.ai.bot import Budget
+from whomp.ai.mcts import Domain, P, S, Search, shares
+from whomp.core.game import CHANCE, Action, AnyGame, View
+
+if TYPE_CHECKING:
+    from whomp.ai.network import Network
+
+Features = list[list[float]]  # a row per seat
+
+
+class Planner(Domain[S, P]):
+    """A game's plans and evaluation."""
+
+    weights: ClassVar[Path]
+    training_tables: ClassVar[Sequence[tuple[int, dict[str, str]]]]  # players, house rules
+    training_games: ClassVar[int]
+
+    def __init__(self, game: AnyGame) -> None:
+        self.game = game
+
+    @cached_property
+    def network(self) -> "Network":
+        from whomp.ai.network import load_network  # brings in numpy
+
+        return load_network(self.weights)
+
+    def prepare(self, search: bool) -> None:
+        """Build tables and load weights now, so that no turn pays for it."""
+        if search:
+            _ = self.network
+
+    @abstractmethod
+    def heuristic(self, state: S) -> Action:
+        """The Normal bot's move."""
+
+    @abstractmethod
+    def play_turn(self, state: S, rng: Random, explore: bool = False) -> None:
+        """Finish the turn as the Normal bot would or, to `explore`, by some other plan."""
+
+    @abstractmethod
+    def moment(self, state: S) -> tuple[str, float] | None:
+        """Names the point of the turn, with the share of the time left that it deserves.
+
+        A plan is kept until the name changes. None if this decision needs no new search.
+        """
+
+    @abstractmethod
+    def note(self, plan: P) -> Any:
+        """`plan` as plain data: a list of moves in notation, if it is one."""
+
+    @abstractmethod
+    def next_move(self, state: S, note: Any) -> tuple[Action, Any]:
+        """The next action of a noted plan, or of none, and the note for what is left of it."""
+
+    @abstractmethod
+    def features(self, state: S) -> Features:
+        """The network's inputs at the start of a turn. They must suit any map and house rules."""
+
+    def finish_turn(self, state: S, samples: int, rng: Random, seat: int) -> list[float]:
+        """`seat`'s chance of winning after each of several plays of the rest of this turn."""
+        results = []
+        for sample in range(samples):
+            trial, turn = state.copy(), (state.round, state.turn)
+            dice = Random(rng.getrandbits(64))
+            while not trial.over and (trial.round, trial.turn) == turn:
+                if trial.actor == CHANCE:
+                    self.resolve_chance(trial, (sample + 0.5) / samples)
+                else:
+                    self.follow(trial, self.plans(trial, root=False)[0][0], dice)
+            results.append(self.chances(trial)[seat])
+        return results
+
+    def chances(self, state: S) -> Sequence[float]:
+        """Each seat's chance of winning, at the start of a turn or the end of the game."""
+        if state.over:
+            return shares(state, self.game.players)
+        return self.network.chances(self.features(state))
+
+
+@lru_cache(maxsize=16)
+def planner_for(kind: type[Planner[Any, Any]], game: AnyGame) -> Planner[Any, Any]:
+    """Planners keep caches, so there is one per game."""
+    return kind(game)
+
+
+class HeuristicBot:
+    def __init__(self, kind: type[Planner[Any, Any]]) -> None:
+        self._kind = kind
+
+    def choose(self, view: View[Any], budget: Budget) -> Action:
+        return planner_for(self._kind, view.game).heuristic(view.state)
+
+
+class SearchBot(HeuristicBot):
+    def choose(self, view: View[Any], budget: Budget) -> Action:
+        planner, notes = planner_for(self._kind, view.game), budget.notes
+        moment = planner.moment(view.state)
+        if moment and moment[0] != notes.get("moment"):
+            search = Search(planner, view.deal, budget.rng)
+            verdict = search.run(budget.seconds * moment[1], budget.simulations)
+            notes.update(moment=moment[0], plan=planner.note(verdict.plan))
+        action, notes["plan"] = planner.next_move(view.state, notes.get("plan"))
+        return action

@@ -1,0 +1,55 @@
+"""The Easy bot. It is the yardstick for the others, so it is never tuned."""
+
+from whomp.ai.bot import Budget
+from whomp.core.board.model import Board
+from whomp.core.game import Action, View
+from whomp.core.propaganda.actions import DECLARE, END, PASS, Place, Step
+from whomp.core.propaganda.state import (
+    UNCLAIMED,
+    UNPLACED,
+    VALUES,
+    Position,
+    owner_of,
+    value_of,
+)
+
+
+class GreedyBot:
+    """Heads for the best points per cost, and pushes the leader's tokens away from their 8."""
+
+    def choose(self, view: View[Position], budget: Budget) -> Action:
+        state, board = view.state, view.game.board
+        if state.phase == "declare":
+            return DECLARE if state.scores[state.turn] == max(state.scores) else PASS
+        moves = view.moves()
+        budget.rng.shuffle(moves)
+        steps = [move for move in moves if isinstance(move, Step)]
+        if state.phase == "push":
+            return _push(state, board, steps)
+        goal = _goal(state, board)
+        if state.phase == "place":
+            places = [move for move in moves if isinstance(move, Place)]
+            return min(places, key=lambda place: board.distances[place.land][goal])
+        nearer = [step for step in steps if _gain(state, board, step, goal) > 0]
+        return max(nearer, key=lambda step: value_of(step.token), default=END)
+
+
+def _gain(state: Position, board: Board, step: Step, goal: int) -> int:
+    return board.distances[state.tokens[step.token]][goal] - board.distances[step.land][goal]
+
+
+def _goal(state: Position, board: Board) -> int:
+    tokens = zip(VALUES, state.tokens_of(state.turn), strict=True)
+    placed = [(value, board.distances[land]) for value, land in tokens if land != UNPLACED]
+    return max(
+        (land for land in range(board.size) if state.claims[land] == UNCLAIMED),
+        key=lambda land: board.points[land] / (1 + sum(v * away[land] for v, away in placed)),
+    )
+
+
+def _push(state: Position, board: Board, steps: list[Step]) -> Action:
+    rivals = [seat for seat in state.order if seat != state.turn]
+    leader = max(rivals, key=state.scores.__getitem__)
+    eight = state.tokens[leader * 4]
+    away = [s for s in steps if owner_of(s.token) == leader and _gain(state, board, s, eight) < 0]
+    return max(away, key=lambda step: value_of(step.token), default=END)

@@ -1,0 +1,71 @@
+"""Judging a played turn: how much came from the player's choices, and how much from the dice."""
+
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from msgspec import Struct
+
+from whomp.ai.planner import Planner
+from whomp.core.errors import WhompError
+from whomp.core.game import CHANCE, State
+
+_SAMPLES = 24
+_SEED = 0
+
+
+class TurnReview(Struct):
+    """Changes are in the mover's chance of winning, measured against the bot's own play."""
+
+    chances: list[float]  # by seat, as the turn began
+    choices: float = 0.0
+    dice: float = 0.0
+    worst_at: int = 0  # the move, counted from the start of the turn, where most was given away
+    instead: tuple[str, ...] = ()  # the bot's moves from there
+
+
+def review_turn(planner: Planner[Any, Any], state: State, moves: list[str]) -> TurnReview:
+    game, seat, turn = planner.game, state.turn, (state.round, state.turn)
+    review = TurnReview(list(planner.chances(state)))
+
+    def worth(position: State) -> float:
+        """The mover's chance if the bot finished the turn from here, always on the same dice."""
+        if position.over or (position.round, position.turn) != turn:
+            return planner.chances(position)[seat]
+        return fmean(planner.finish_turn(position, _SAMPLES, Random(_SEED), seat))
+
+    if not moves:
+        return review
+    before, start, since, worst = worth(state), state.copy(), 0, 0.0
+    for index, move in enumerate(moves):
+        try:
+            action = game.parse(move, state)
+            game.check(state, action)
+        except WhompError:
+            break
+        game.apply(state, action)
+        chosen = start.actor == seat
+        if index + 1 < len(moves) and (state.actor == seat) == chosen:
+            continue  # a run of the mover's choices, or of dice and others' choices, counts as one
+        after = worth(state)
+        if chosen:
+            review.choices += after - before
+            if after - before < worst:
+                worst, review.worst_at = after - before, since
+                review.instead = tuple(_bot_moves(planner, start))
+        else:
+            review.dice += after - before
+        before, start, since = after, state.copy(), index + 1
+    return review
+
+
+def _bot_moves(planner: Planner[Any, Any], state: State) -> list[str]:
+    """What the bot does from `state`, up to the next roll or another's decision."""
+    game, state, seat = planner.game, state.copy(), state.actor
+    note = planner.note(planner.plans(state, root=False)[0][0])
+    moves = []
+    while state.actor == seat != CHANCE:
+        action, note = planner.next_move(state, note)
+        moves.append(game.format(action))
+        game.apply(state, action)
+    return moves

@@ -1,0 +1,77 @@
+"""The bots by name."""
+
+import importlib.util
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from whomp.ai.bot import Bot, RandomBot
+from whomp.ai.capitals.greedy import GreedyBot as CapitalsGreedy
+from whomp.ai.capitals.planner import CapitalsPlanner
+from whomp.ai.planner import HeuristicBot, Planner, SearchBot
+from whomp.ai.propaganda.greedy import GreedyBot as PropagandaGreedy
+from whomp.ai.propaganda.planner import PropagandaPlanner
+from whomp.core.errors import SetupError, unknown
+
+LEVELS = ("random", "greedy", "heuristic", "mcts")
+
+
+@dataclass(frozen=True)
+class Kit:
+    """What a game brings so that every level can play it."""
+
+    greedy: Callable[[], Bot]
+    planner: type[Planner[Any, Any]]
+
+
+KITS = {
+    "propaganda": Kit(PropagandaGreedy, PropagandaPlanner),
+    "capitals": Kit(CapitalsGreedy, CapitalsPlanner),
+}
+
+
+def make_bot(level: str, game: str) -> Bot:
+    """The built-in bot `level` for the game named `game`."""
+    if game not in KITS:
+        raise unknown("game", game, KITS)
+    match level:
+        case "random":
+            return RandomBot()
+        case "greedy":
+            return KITS[game].greedy()
+        case "heuristic":
+            return HeuristicBot(KITS[game].planner)
+        case "mcts":
+            return SearchBot(KITS[game].planner)
+    raise unknown("bot", level, LEVELS)
+
+
+def checked_bot(name: str) -> str:
+    """A level, or `file.py:Class` with the file's full path. Imports nothing."""
+    if name in LEVELS:
+        return name
+    file, _, class_name = name.rpartition(":")
+    if not file.endswith(".py") or not class_name.isidentifier():
+        raise unknown("bot", name, [*LEVELS, "FILE.py:ClassName"])
+    if not Path(file).is_file():
+        raise SetupError(f"there is no bot file {file!r}")
+    return f"{Path(file).resolve()}:{class_name}"
+
+
+def load_bot(name: str, game: str) -> Bot:
+    """As `make_bot`, but `file.py:Class` runs that file. Only worker processes do this."""
+    if name in LEVELS:
+        return make_bot(name, game)
+    file, _, class_name = name.rpartition(":")
+    spec = importlib.util.spec_from_file_location("whomp_user_bot", file)
+    if spec is None or spec.loader is None:
+        raise SetupError(f"{file} is not a Python file")
+    sys.path.append(str(Path(file).parent))
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    if not hasattr(getattr(module, class_name, None), "choose"):
+        raise SetupError(f"{Path(file).name} has no class {class_name} with a choose method")
+    bot: Bot = getattr(module, class_name)()
+    return bot

@@ -1,0 +1,174 @@
+"""A match to the bytes of a save, and back."""
+
+import operator
+import time
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any, get_type_hints
+
+import msgpack
+import msgspec
+from msgspec.structs import replace
+
+from whomp.core.errors import WhompError, require
+from whomp.core.game import CHANCE, Event, Land, Side
+from whomp.core.history import Checkpoint, History, Step
+from whomp.core.options import settle
+from whomp.core.registry import Setup, event_type
+from whomp.core.table import Table
+from whomp.core.text import plain
+from whomp.saves import envelope
+from whomp.saves.envelope import DamagedSave
+from whomp.saves.match import MAX_NAME, MAX_SAVE_NAME, Kind, Match, Seat
+from whomp.saves.schema import Header, Summary
+
+
+def _pack(value: Any) -> bytes:
+    return envelope.pack(msgspec.to_builtins(value, builtin_types=(bytes,)))
+
+
+def _array_header(length: int) -> bytes:
+    header: bytes = msgpack.Packer().pack_array_header(length)
+    return header
+
+
+class _GrowingArray:
+    """Packs a list whose front never changes without packing the front again."""
+
+    def __init__(self) -> None:
+        self._count, self._front = 0, bytearray()
+
+    def pack(self, items: Sequence[Any], settled: int) -> bytes:
+        self._front += self._elements(items[self._count : settled])
+        self._count = settled
+        return b"".join((_array_header(len(items)), self._front, self._elements(items[settled:])))
+
+    @staticmethod
+    def _elements(items: Sequence[Any]) -> bytes:
+        return _pack(items)[len(_array_header(len(items))) :]
+
+
+class Encoder:
+    """Saves one match again and again, paying only for the turns that are new."""
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._setup = _pack(Setup.of(match.table.game))
+        self._steps, self._checkpoints = _GrowingArray(), _GrowingArray()
+
+    def encode(self, kind: Kind, name: str = "") -> bytes:
+        match, table = self._match, self._match.table
+        steps, checkpoints = table.history.steps, table.history.checkpoints
+        summary = Summary(
+            id=match.id,
+            name=name or match.name + "-quick" * (kind == "quick"),
+            kind=kind,
+            game=table.game.name,
+            map=table.game.board.name,
+            round=table.state.round,
+            actions=len(steps),
+            finished=table.state.over,
+            saved=time.time(),
+            players=tuple(seat.name for seat in match.seats),
+            standing=tuple(table.game.standing(table.state)),
+            owners=tuple(dict.fromkeys([match.terms.opener, *(s.owner for s in match.seats)])),
+            code=match.terms.code,
+            begun=match.terms.begun,
+        )
+        return envelope.seal(
+            {
+                "summary": _pack(summary),
+                "title": _pack(match.title),
+                "setup": self._setup,
+                "seats": _pack(match.seats),
+                "think": _pack(match.think),
+                "terms": _pack(match.terms),
+                "seed": _pack(table.seed),
+                "rolls": _pack(table.rolls),
+                "position": _pack(table.state),
+                "checkpoints": self._checkpoints.pack(checkpoints, len(checkpoints)),
+                # Undo never reaches back past the last checkpoint.
+                "steps": self._steps.pack(steps, checkpoints[-1].step),
+            }
+        )
+
+
+def read_summary(head: bytes) -> Summary:
+    try:
+        return _cleaned(msgspec.convert(envelope.peek(head), Summary))
+    except msgspec.ValidationError:
+        raise DamagedSave("the start of the file is damaged") from None
+
+
+def _cleaned(summary: Summary) -> Summary:
+    return replace(
+        summary,
+        name=plain(summary.name, MAX_SAVE_NAME + len("-quick")) or summary.id,
+        game=plain(summary.game, MAX_NAME),
+        map=plain(summary.map, MAX_SAVE_NAME),
+        players=tuple(plain(name, MAX_NAME) for name in summary.players),
+    )
+
+
+def decode(data: bytes) -> tuple[Match, Summary]:
+    """Raises `SaveError`, naming the cause, for anything but a playable game."""
+    fields = envelope.unseal(data)
+    try:
+        header = msgspec.convert(fields, Header)
+        return _match(header), _cleaned(header.summary)
+    except msgspec.ValidationError as error:
+        raise DamagedSave(f"a field is wrong: {plain(str(error), 160)}") from None
+    except WhompError as error:
+        raise DamagedSave(f"it holds an impossible game: {plain(str(error), 160)}") from None
+
+
+def _match(header: Header) -> Match:
+    game = header.setup.build()
+    state = msgspec.convert(header.position, game.state_type)
+    game.validate(state)
+    require(len(header.seats) == game.players, "the seats do not fit the table")
+    shapes: Any = list[Step[event_type(game)]], list[Checkpoint[game.state_type]]  # type: ignore[misc, name-defined]
+    history = History(
+        game,
+        msgspec.convert(header.steps, shapes[0]),
+        msgspec.convert(header.checkpoints, shapes[1]),
+    )
+    _check_history(history)
+    seats = [
+        Seat(
+            plain(seat.name, MAX_NAME) or "Player",
+            seat.bot if seat.bot is None else plain(seat.bot, 1000),
+            seat.owner,
+            settle(game.standing_orders, seat.orders),
+        )
+        for seat in header.seats
+    ]
+    table = Table.restore(state, history, header.seed, header.rolls)
+    title = plain(header.title, MAX_SAVE_NAME)
+    return Match(table, seats, header.think, header.terms, header.summary.id, title)
+
+
+@cache
+def _fields_marked(kind: type[Event], mark: object) -> list[str]:
+    hints = get_type_hints(kind, include_extras=True)
+    return [name for name, hint in hints.items() if hint == mark]
+
+
+def _check_history(history: History) -> None:
+    """Old moves need not be legal today, but all that they name must exist."""
+    game = history.game
+    marks = [mark.step for mark in history.checkpoints]
+    ordered = marks[:1] == [0] and all(a < b for a, b in pairwise(marks))
+    require(ordered and marks[-1] <= len(history.steps), "its checkpoints are out of order")
+    actors = {step.actor for step in history.steps}
+    require(actors <= set(range(CHANCE, game.players)), "a move was made by no seat")
+    by_kind: dict[type[Event], list[Event]] = {kind: [] for kind in game.event_types}
+    for step in history.steps:
+        for event in step.events:
+            by_kind[type(event)].append(event)
+    for kind, events in by_kind.items():
+        for mark, count in ((Land, game.board.size), (Side, game.sides)):
+            for name in _fields_marked(kind, mark):
+                highest = max(map(operator.attrgetter(name), events), default=0)
+                require(highest < count, "its history names a territory or side that is not there")

@@ -1,0 +1,121 @@
+"""The outside of a save: one msgpack map, sealed with a checksum, within limits."""
+
+import gc
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+import msgpack
+
+from whomp.core.errors import WhompError
+from whomp.saves.schema import FORMAT, MIGRATIONS
+
+MAX_BYTES = 32_000_000
+MAX_DEPTH = 16
+MAX_VALUES = 8_000_000
+_DIGEST = 32
+_MAGIC = b"\xa5whomp\xc3\xa6format"  # after the map's own first byte: "whomp": true, "format":
+_SEAL = b"\xa8checksum\xc4\x20"
+
+
+class SaveError(WhompError):
+    """A save that cannot be read or written."""
+
+
+class DamagedSave(SaveError):
+    """The file is no longer as it was written, so its previous copy may help."""
+
+
+def pack(value: Any) -> bytes:
+    packed: bytes = msgpack.packb(value)
+    return packed
+
+
+def seal(fields: Mapping[str, bytes]) -> bytes:
+    """A save of already packed `fields`. The checksum covers every byte before it."""
+    entries = {"whomp": pack(True), "format": pack(FORMAT), **fields}
+    head = msgpack.Packer().pack_map_header(len(entries) + 1)
+    body = b"".join([head, *(part for k, v in entries.items() for part in (pack(k), v)), _SEAL])
+    return body + hashlib.sha256(body).digest()
+
+
+def is_whole(data: bytes) -> bool:
+    return hashlib.sha256(memoryview(data)[:-_DIGEST]).digest() == data[-_DIGEST:]
+
+
+def _reader(data: bytes) -> Any:
+    """Past the first two entries of a save, which say what the file is."""
+    if not data:
+        raise DamagedSave("the file is empty")
+    if _MAGIC not in data[: len(_MAGIC) + 3]:
+        raise DamagedSave("the file is cut short" if data[1:] in _MAGIC else "not a Whomp save")
+    reader = msgpack.Unpacker(use_list=False, max_buffer_size=MAX_BYTES)
+    reader.feed(data[:8192])
+    try:
+        reader.read_map_header()
+        version = [reader.unpack() for _ in range(4)][-1]
+    except (ValueError, TypeError, msgpack.UnpackException):
+        raise DamagedSave("the start of the file is damaged") from None
+    if type(version) is not int or version < 1:
+        raise DamagedSave("its format number is damaged")
+    if version > FORMAT:
+        raise SaveError(
+            f"it is in format {version}, and this Whomp reads up to format {FORMAT}; upgrade Whomp"
+        )
+    return reader
+
+
+def peek(head: bytes) -> Any:
+    """The summary, from the first few kilobytes of a save. The checksum is not checked."""
+    reader = _reader(head)
+    try:
+        return reader.unpack() if reader.unpack() == "summary" else None
+    except (ValueError, TypeError, msgpack.UnpackException):
+        raise DamagedSave("the start of the file is damaged") from None
+
+
+def unseal(data: bytes) -> dict[str, Any]:
+    """The fields of a save, brought up to the present format."""
+    if len(data) > MAX_BYTES:
+        raise SaveError(f"it is larger than {MAX_BYTES // 1_000_000} MB")
+    _reader(data)
+    if not is_whole(data):
+        cut = not data[:-_DIGEST].endswith(_SEAL)
+        raise DamagedSave("the file is cut short" if cut else "its checksum shows it was altered")
+    values = 0
+
+    def count(array: tuple[Any, ...]) -> tuple[Any, ...]:
+        nonlocal values
+        values += len(array) + 1
+        if values > MAX_VALUES:
+            raise SaveError(f"it holds more than {MAX_VALUES:,} values")
+        return array
+
+    collecting = gc.isenabled()
+    gc.disable()  # nothing here can be a cycle, and the collector would take half the time
+    try:
+        fields: dict[str, Any] = msgpack.unpackb(
+            data, use_list=False, list_hook=count, max_array_len=1_000_000, max_map_len=2000
+        )
+        _check_depth(fields)
+    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        cause = "it is nested too deeply" if isinstance(error, msgpack.StackError) else error
+        raise DamagedSave(f"it is not well-formed: {cause}") from None
+    finally:
+        if collecting:
+            gc.enable()
+    if type(fields["format"]) is not int or not 1 <= fields["format"] <= FORMAT:
+        raise DamagedSave("its format number is damaged")
+    for version in range(fields["format"], FORMAT):
+        fields = MIGRATIONS[version](fields)
+    return fields
+
+
+def _check_depth(fields: dict[str, Any]) -> None:
+    # The history is checked against its exact shape later, which bounds its depth too.
+    level = [value for key, value in fields.items() if key not in ("steps", "checkpoints")]
+    for _ in range(MAX_DEPTH):
+        nested = [v.values() if type(v) is dict else v for v in level if type(v) in (dict, tuple)]
+        level = [item for container in nested for item in container]
+    if level:
+        raise DamagedSave(f"it is nested more than {MAX_DEPTH} deep")

@@ -1,0 +1,1 @@
+"""Runs tables for people: bots' turns, autosave, the lobby. Knows nothing of screens."""

@@ -1,0 +1,41 @@
+"""The processes in which a host's bots think."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from whomp.ai.jobs import Decide, Job, Outcome, needs_own_process
+from whomp.ai.worker import Worker, WorkerFailed
+
+
+class BotPool:
+    """At most `size` jobs at once, first come first served; a table asks for one at a time."""
+
+    def __init__(self, size: int) -> None:
+        self._slots = asyncio.Semaphore(size)
+        self._waiters = ThreadPoolExecutor(size + 2)
+        self._idle: dict[str, list[Worker]] = {}
+        self._all: list[Worker] = []
+
+    async def run(self, job: Job, timeout: float, seat: str = "") -> Outcome:
+        """Cancelling stops the thinking. A user's own bot keeps one process for its `seat`."""
+        own = isinstance(job, Decide) and needs_own_process(job.bot)
+        async with self._slots:
+            idle = self._idle.setdefault(seat if own else "", [])
+            if not idle:
+                idle.append(Worker())
+                self._all = [*(worker for worker in self._all if not worker.stopped), idle[0]]
+            worker, loop = idle.pop(), asyncio.get_running_loop()
+            try:
+                outcome = await loop.run_in_executor(self._waiters, worker.run, job, timeout)
+            except WorkerFailed as failure:
+                return Outcome(seconds=timeout, error=str(failure))
+            except asyncio.CancelledError:
+                worker.stop()
+                raise
+            idle.append(worker)
+            return outcome
+
+    def close(self) -> None:
+        for worker in self._all:
+            worker.stop()
+        self._idle.clear()
