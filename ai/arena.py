@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from math import sqrt
@@ -99,7 +99,7 @@ class Arena:
         self._lock = threading.Lock()
         self._stopped = False
 
-    def play(self, games: int, jobs: int | None = None) -> Iterator[Bout]:
+    def play(self, games: int, jobs: int | None = None) -> Generator[Bout, None, None]:
         """Games as they finish. Closing the iterator stops every bot at once."""
         # The threads only wait: each has its bots think in processes of its own.
         with ThreadPoolExecutor(jobs or os.cpu_count()) as pool:

@@ -18,6 +18,7 @@ class TurnReview(Struct):
     """Changes are in the mover's chance of winning, measured against the bot's own play."""
 
     chances: list[float]  # by seat, as the turn began
+    judged: bool = False
     choices: float = 0.0
     dice: float = 0.0
     worst_at: int = 0  # the move, counted from the start of the turn, where most was given away
@@ -26,7 +27,7 @@ class TurnReview(Struct):
 
 def review_turn(planner: Planner[Any, Any], state: State, moves: list[str]) -> TurnReview:
     game, seat, turn = planner.game, state.turn, (state.round, state.turn)
-    review = TurnReview(list(planner.chances(state)))
+    review = TurnReview(list(planner.chances(state)), bool(moves))
 
     def worth(position: State) -> float:
         """The mover's chance if the bot finished the turn from here, always on the same dice."""

@@ -35,6 +35,20 @@ class Entry(Struct, frozen=True):
         return self.summary.name if self.summary else plain(Path(self.file).stem, MAX_SAVE_NAME)
 
 
+def latest_unfinished(entries: list[Entry], damaged_too: bool = False) -> Entry | None:
+    """The newest save of a game that is not over: its autosave, if it has one."""
+    autosaves = {e.summary.id: e for e in entries if e.summary and e.summary.kind == "auto"}
+    for entry in entries:
+        if entry.summary is None:
+            if damaged_too:
+                return entry
+            continue
+        entry = autosaves.get(entry.summary.id, entry)
+        if entry.summary and not entry.summary.finished:
+            return entry
+    return None
+
+
 def previous_copy(path: Path) -> Path:
     return path.with_name(path.name + PREVIOUS)
 

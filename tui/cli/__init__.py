@@ -1,0 +1,21 @@
+"""The `whomp` command."""
+
+import os
+import sys
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the sums are small; threads only cost
+    # These two skip the argument parser, whose import would be most of their time.
+    if sys.argv[1:] == ["--version"]:
+        from whomp.tui import __version__
+
+        print(f"whomp {__version__}")
+    elif not sys.argv[1:] and "_WHOMP_COMPLETE" not in os.environ:
+        from whomp.tui.launch import run
+
+        sys.exit(run())
+    else:
+        from whomp.tui.cli.program import run_command
+
+        sys.exit(run_command(sys.argv[1:]))

@@ -35,6 +35,7 @@ class Desk:
         self._member = Member(identity, "", push)
         self._use(read_settings(settings_file)[0])
         self.pace: Pace | None = None  # overrides the setting
+        self.rejoined_with = ""
         self._lobby = Lobby(hall, self._member)
         self._adviser = Adviser(hall.pool)
         self._room: Room | None = None
@@ -93,7 +94,8 @@ class Desk:
             case m.Rematch():
                 return await self._go_to(await lobby.rematch(self._at_table()))
             case m.OpenReplay(file):
-                match = await shelf.read(file) if file else self._at_table().match
+                given = None if self._room else self._hall.named_by_user
+                match = await shelf.read(file) if file else given or self._at_table().match
                 self._replay = Replay(match, self._hall.pool, self._member.identity)
                 return spectator_report(match, history=True)
             case m.Seek(step):
@@ -243,4 +245,5 @@ class Desk:
             raise Refused("no guest has that code")
         self._settings_file, self._replay = file, None
         self._use(read_settings(file)[0])
+        self.rejoined_with = plain(code, 30).upper()
         return self.settings

@@ -24,6 +24,7 @@ class Hall:
         self.maps = MapLibrary(home / "maps")
         self.pool = BotPool(int(limits.workers) if limits else 2)
         self.trusted_bots: set[str] = set()
+        self.named_by_user: Match | None = None  # what `whomp replay` was given
         self.rooms: dict[str, Room] = {}
         self._locks: dict[str, BaseFileLock] = {}
 

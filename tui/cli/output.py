@@ -1,0 +1,27 @@
+"""Results go to standard output; warnings and progress go to standard error."""
+
+import json
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from rich.cells import cell_len
+
+from whomp.tui.lines import cell
+
+
+def warn(text: str) -> None:
+    print(f"whomp: {text}", file=sys.stderr)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def print_table(rows: Sequence[Sequence[object]]) -> None:
+    texts = [[str(value) for value in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
+    for row in texts:
+        print(
+            "  ".join(cell(text, width) for text, width in zip(row, widths, strict=True)).rstrip()
+        )

@@ -1,0 +1,1 @@
+"""Each game's wording, labels and input flow. Knows nothing of Textual."""

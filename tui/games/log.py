@@ -1,0 +1,80 @@
+"""The log: a game's sentences by turn, with chat and notices where they fell."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from whomp.core.game import TurnBegan
+from whomp.tui.games.presenter import Presenter
+from whomp.tui.host.messages import Note
+from whomp.tui.lines import Line, Span, bold, dim, joined, line, wrap
+
+
+class Log:
+    """Only the turns on screen are worded, so a long game costs no more than a short one."""
+
+    def __init__(self, presenter: Presenter[Any]) -> None:
+        self._presenter, self._scene = presenter, presenter.scene
+
+    @property
+    def turns(self) -> int:
+        """How many turns have begun; set-up is turn 0."""
+        return bisect_left(self._scene.turn_starts, self._scene.shown)
+
+    def turn(self, number: int, detail: bool = False) -> list[Line]:
+        scene, starts = self._scene, self._scene.turn_starts
+        first = starts[number - 1] if number else 0
+        last = starts[number] if number < self.turns else scene.shown
+        events = scene.events(first, min(last + 1, scene.shown))
+        cuts = [index for index, event in enumerate(events) if type(event) is TurnBegan]
+        start, stop = cuts[0] + 1 if number else 0, cuts[-1] if number < self.turns else None
+        heading = [dim("Set-up")]
+        if number:
+            began = scene.turn_began(first)
+            heading = line(dim(f"Round {began.round} · "), scene.who(began.side))
+        lines = [line("  ", said) for said in self._presenter.narrate(events[start:stop], detail)]
+        ended = number < self.turns
+        notes = [
+            n
+            for n in scene.notes
+            if first * bool(number) < n.step and (n.step <= last or not ended)
+        ]
+        if scene.state.over and not ended:
+            lines.append(line("  ", result(self._presenter)))
+        return [heading, *lines, *map(_note, notes)]
+
+    def _backwards(self, width: int, detail: bool) -> Iterator[Line]:
+        for number in range(self.turns, -1, -1):
+            for said in reversed(self.turn(number, detail)):
+                yield from reversed(wrap(said, width, 4))
+
+    def tail(
+        self, width: int, height: int, back: int, detail: bool = False
+    ) -> tuple[list[Line], int]:
+        """`height` rows ending `back` rows before the end, and how far back that really is."""
+        rows = list(islice(self._backwards(width, detail), height + back))
+        back = max(0, len(rows) - height)
+        return rows[back:][::-1], back
+
+    def missed(self) -> list[Line]:
+        """What others have done since this connection's people last had a turn."""
+        scene, lines = self._scene, list[Line]()
+        for number in range(self.turns, max(0, self.turns - 2 * scene.game.players), -1):
+            if not scene.status.seats[scene.turn_began(scene.turn_starts[number - 1]).side].mine:
+                lines[:0] = self.turn(number)
+            elif number < self.turns:
+                break
+        return lines
+
+
+def _note(note: Note) -> Line:
+    if note.speaker:
+        return line("  ", bold(f"{note.speaker}: "), note.text)
+    return line("  ", Span(note.text, "accent"))
+
+
+def result(presenter: Presenter[Any]) -> Line:
+    scene = presenter.scene
+    names = joined(" and ", ([scene.who(seat)] for seat in scene.state.winners))
+    return line(names, bold(" wins." if len(scene.state.winners) == 1 else " share the win."))

@@ -1,0 +1,169 @@
+"""Keys to moves in Propaganda: pick a token, then where it goes."""
+
+from itertools import pairwise
+from typing import cast
+
+from whomp.core.game import Action, Event
+from whomp.core.propaganda.actions import DECLARE, END, PASS, Place, Step
+from whomp.core.propaganda.rules import Propaganda
+from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, Position, value_of
+from whomp.tui.atlas.painter import Arrow
+from whomp.tui.games.presenter import Flow, Marks, Panel, Play
+from whomp.tui.games.propaganda.wording import consequences, token_name
+from whomp.tui.games.scene import Scene
+from whomp.tui.lines import Keys, Line, Span, bold, buttons, line, wrap
+
+
+class PropagandaFlow(Flow[Position]):
+    def __init__(self, scene: Scene[Position]) -> None:
+        super().__init__(scene)
+        self._game = game = cast(Propaganda, scene.game)
+        walks = {token: game.walks(self.state, token) for token in game.movable(self.state)}
+        self._walks = {token: ways for token, ways in walks.items() if ways}
+        self._token: int | None = None
+
+    def choices(self) -> list[int]:
+        state, board = self.state, self.scene.board
+        if state.phase == "place":
+            free = [land for land in range(board.size) if land not in state.tokens]
+            own = [land for land in state.tokens_of(state.turn) if land >= 0]
+            return sorted(
+                free,
+                key=lambda land: (
+                    sum(board.distances[at][land] for at in own),
+                    -board.points[land],
+                ),
+            )
+        if self._token is not None:
+            return list(self._walks[self._token])
+        return list(dict.fromkeys(state.tokens[token] for token in self._walks))
+
+    def _name(self, token: int) -> str:
+        return token_name(self.scene, self.state, token)
+
+    def _claim(self) -> int | None:
+        land = self.state.tokens[self.state.turn * 4]
+        gathered = self.state.tokens.count(land) == 4 and self.state.claims[land] == UNCLAIMED
+        return land if gathered else None
+
+    def _by_digit(self) -> dict[str, int]:
+        """The tokens that a digit picks: one's own, or those under the cursor when pushing."""
+        state = self.state
+        here = self.scene.cursor if self._token is None else state.tokens[self._token]
+        tokens = [t for t in self._walks if state.phase == "move" or state.tokens[t] == here]
+        return {str(value_of(token)): token for token in tokens}
+
+    def prompt(self) -> tuple[str, Keys]:
+        state = self.state
+        if state.phase == "place":
+            value = value_of(self._game.next_to_place(state))
+            return f"place your {value} on an empty territory", [
+                ("enter", "place"),
+                ("tab", "next"),
+            ]
+        if state.phase == "declare":
+            return "declare Propaganda!?", [("enter", "declare"), ("e", "not yet")]
+        if self._token is not None:
+            keys = [("enter", "go"), ("escape", "back"), ("tab", "next")]
+            others = [
+                (d, "instead") for d, token in self._by_digit().items() if token != self._token
+            ]
+            return f"where to with {self._name(self._token)}?", keys + others
+        if state.phase == "push":
+            keys = [("enter", "pick"), ("e", "done"), ("tab", "next"), ("u", "undo")]
+            return f"push rivals, {state.budget} left", keys
+        claim = self._claim()
+        if claim is not None:
+            return f"claim {self.scene.board.names[claim]}", [("e", "end turn"), ("u", "undo")]
+        if not self._walks:
+            return f"{state.budget} left, no more steps", [("e", "end turn"), ("u", "undo")]
+        return f"move, {state.budget} left", [
+            ("enter", "pick"),
+            ("e", "end turn"),
+            ("tab", "next"),
+            ("u", "undo"),
+        ]
+
+    def marks(self) -> Marks:
+        if self._token is None:
+            return Marks(targets=dict.fromkeys(self.choices() if self._walks else (), ""))
+        origin, ways = self.state.tokens[self._token], self._walks[self._token]
+        costs = {land: f"»{len(way) * value_of(self._token)}" for land, way in ways.items()}
+        path = pairwise((origin, *ways.get(self.scene.cursor, ())))
+        return Marks(origin, costs, [Arrow(a, b, "chosen") for a, b in path])
+
+    def _steps(self, token: int, land: int) -> list[Action]:
+        return [Step(token, stop) for stop in self._walks[token][land]]
+
+    def preview(self) -> Line:
+        land, token = self.scene.cursor, self._token
+        if token is None or land not in self._walks[token]:
+            return []
+        trial, events = self.state.copy(), list[Event]()
+        for step in self._steps(token, land):
+            self._game.apply(trial, step, events)
+        cost, board = len(self._walks[token][land]) * value_of(token), self.scene.board
+        worth = f"{board.points[land]} points" if trial.claims[land] == UNCLAIMED else "claimed"
+        victims = consequences(self.scene, events)
+        effect = line(": ", Span("whomps ", "warn"), victims) if victims else []
+        return line(
+            bold(board.names[land]), f" ({worth}) costs {cost} of {self.state.budget}", effect
+        )
+
+    def panel(self, width: int) -> Panel | None:
+        state = self.state
+        if state.phase != "declare":
+            return None
+        best = max(score for seat, score in enumerate(state.scores) if seat != state.turn)
+        text = (
+            f"You have {state.scores[state.turn]}, and your best rival has {best}. If you declare, "
+            "everyone else gets one more turn, and you win unless one of them ends it ahead of you."
+        )
+        if state.declarer != NO_CALL:
+            text += " If you do not, the standing call lapses and play goes on."
+        return Panel("Declare?", [*wrap(line(text), width), buttons(self.prompt()[1])])
+
+    def press(self, key: str) -> Play | str | bool:
+        state, land = self.state, self.scene.cursor
+        if state.phase == "declare":
+            answers = {"enter": DECLARE, "y": DECLARE, "e": PASS, "n": PASS}
+            return Play([answers[key]]) if key in answers else False
+        if key == "e":
+            return Play([END])
+        if key == "escape" and self._token is not None:
+            self.scene.cursor, self._token = state.tokens[self._token], None
+            return True
+        if key in self._by_digit():
+            return self._pick(self._by_digit()[key])
+        if key in ("8", "4", "3", "2") and state.phase == "move":
+            return self._why_not(state.turn * 4 + "8432".index(key))
+        if key not in ("enter", "click"):
+            return False
+        if state.phase == "place":
+            return Play([Place(land)])
+        if self._token is not None and land in self._walks[self._token]:
+            return Play(self._steps(self._token, land))
+        here = [token for token in state.tokens_on(land) if token in self._walks]
+        if here:  # choosing the same territory again takes its next token
+            return self._pick(
+                here[(here.index(self._token) + 1) % len(here) if self._token in here else 0]
+            )
+        if self._token is not None:
+            refusal = self._game.objection(state, Step(self._token, land))
+            near = land in self.scene.board.neighbours[state.tokens[self._token]]
+            return (
+                refusal
+                if refusal and near
+                else f"{self._name(self._token)} cannot get there this turn"
+            )
+        if tokens := state.tokens_on(land):
+            return self._why_not(tokens[-1])
+        return "pick a token first: tab goes to the next one that can move"
+
+    def _pick(self, token: int) -> bool:
+        self._token, self.scene.cursor = token, self.state.tokens[token]
+        return True
+
+    def _why_not(self, token: int) -> str:
+        way = self.scene.board.neighbours[self.state.tokens[token]][0]
+        return self._game.objection(self.state, Step(token, way)) or ""

@@ -1,0 +1,135 @@
+"""Styled text as data. Nothing here is ever parsed as markup, so any text is safe in it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+
+class Span(NamedTuple):
+    text: str
+    role: str = ""  # a name that the look turns into colours
+    key: str = ""  # what a click on it presses
+
+
+Line = list[Span]
+Keys = Sequence[tuple[str, str]]  # a key, and what it does
+_KEY_NAMES = {"escape": "esc", "space": "space", "pageup": "pgup", "pagedown": "pgdn"}
+_ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+
+
+def line(*parts: str | Span | Line) -> Line:
+    spans: Line = []
+    for part in parts:
+        if isinstance(part, list):
+            spans += part
+        elif part:
+            spans.append(Span(part) if isinstance(part, str) else part)
+    return spans
+
+
+def dim(text: str) -> Span:
+    return Span(text, "dim")
+
+
+def bold(text: str) -> Span:
+    return Span(text, "bold")
+
+
+def text_of(spans: Iterable[Span]) -> str:
+    return "".join(span.text for span in spans)
+
+
+def width_of(spans: Iterable[Span]) -> int:
+    return sum(cell_len(span.text) for span in spans)
+
+
+def joined(separator: str | Span, items: Iterable[Line]) -> Line:
+    spans: Line = []
+    for item in items:
+        spans += line(separator, item) if spans else item
+    return spans
+
+
+def cell(text: str, width: int) -> str:
+    """`text` padded or cut to exactly `width` columns."""
+    return text_of(fit([Span(text)], width))
+
+
+def fit(spans: Line, width: int) -> Line:
+    """Padded, or cut with an ellipsis, to exactly `width` columns."""
+    room = width - width_of(spans)
+    if room >= 0:
+        return [*spans, Span(" " * room)] if room else spans
+    kept, room = Line(), width - 1
+    for span in spans:
+        if cell_len(span.text) > room:
+            return [
+                *kept,
+                span._replace(text=set_cell_size(span.text, max(room, 0)) + "…" * (width > 0)),
+            ]
+        kept.append(span)
+        room -= cell_len(span.text)
+    return kept
+
+
+def centred(spans: Line, width: int) -> Line:
+    return line(" " * ((width - width_of(spans)) // 2), spans)
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    """`left` at the left edge and `right` at the right; `left` gives way."""
+    return line(fit(left, max(0, width - width_of(right) - 1)), " ", right) if right else left
+
+
+def beside(left: Sequence[Line], right: Sequence[Line], width: int) -> list[Line]:
+    """Two columns, the first `width` wide."""
+    rows = range(max(len(left), len(right)))
+    return [
+        fit(left[row] if row < len(left) else [], width) + (right[row] if row < len(right) else [])
+        for row in rows
+    ]
+
+
+def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
+    """Broken at blanks; later rows start `indent` columns in."""
+    if width_of(spans) <= width:
+        return [spans]
+    rows: list[Line] = [[]]
+    used, longest = 0, max(1, (width - indent) // 2)
+    for span in spans:
+        for word in re.findall(rf"\S{{1,{longest}}}|\s+", span.text):
+            size = cell_len(word)
+            if used + size > width and not (word in ".,;:" and used < width):
+                if word.isspace():
+                    used = width
+                    continue
+                rows.append(line(" " * indent))
+                used = indent
+            rows[-1].append(span._replace(text=word))
+            used += size
+    return rows
+
+
+def button(key: str, label: str) -> Line:
+    name = _KEY_NAMES.get(key) or _ARROWS.get(key, key)
+    return [Span(name, "key", key), Span(f" {label}", "dim", key)]
+
+
+def buttons(keys: Keys) -> Line:
+    return joined("  ", (button(key, label) for key, label in keys))
+
+
+def key_bar(lead: Line, keys: Keys, always: Keys, width: int) -> Line:
+    """`lead` and as many of `keys` as fit, with `always` at the right."""
+    tail = buttons(always)
+    for count in range(len(keys), -1, -1):
+        left = joined("  ", filter(None, (lead, buttons(keys[:count]))))
+        if width_of(left) + width_of(tail) + 2 <= width:
+            break
+    return spread(left, tail, width)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")

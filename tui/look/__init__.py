@@ -1,0 +1,1 @@
+"""Colours and characters for every kind of terminal."""

@@ -1,0 +1,62 @@
+"""A connection's own process. It is forked from one that has already imported all of this."""
+
+import contextlib
+import fcntl
+import gc
+import importlib
+import os
+import pkgutil
+import socket
+import sys
+import termios
+import traceback
+from multiprocessing.connection import Connection
+
+import msgspec
+
+from whomp.tui import screens
+from whomp.tui.app import WhompApp
+from whomp.tui.host.wire import SocketLink
+from whomp.tui.settings import Settings
+
+
+def preload() -> None:
+    """Import whatever a screen may need, so that every fork shares it."""
+    names = [
+        module.name for module in pkgutil.iter_modules(screens.__path__, f"{screens.__name__}.")
+    ]
+    for name in (
+        *names,
+        "whomp.core.capitals.luck",
+        "textual.drivers.linux_driver",
+        "textual.widgets._toast",
+    ):
+        with contextlib.suppress(ImportError):
+            importlib.import_module(name)
+    gc.freeze()  # the collector would otherwise write to shared pages, and so copy them
+
+
+def run_screen(
+    pty: Connection, host: socket.socket, environ: dict[str, str], settings: bytes, code: str
+) -> None:
+    log = os.fdopen(os.dup(2), "w")
+    os.setsid()
+    fcntl.ioctl(pty.fileno(), termios.TIOCSCTTY, 0)
+    for number in (0, 1, 2):
+        os.dup2(pty.fileno(), number)
+    sys.stdin = sys.__stdin__ = open(0, closefd=False)  # type: ignore[misc]  # noqa: SIM115
+    sys.stderr = sys.__stderr__ = open(2, "w", encoding="utf-8", errors="replace", closefd=False)  # type: ignore[misc]  # noqa: SIM115
+    os.environ.clear()  # nothing of the host's own terminal or account applies here
+    os.environ.update(environ)
+    try:
+        app = WhompApp(
+            SocketLink(host), msgspec.msgpack.decode(settings, type=Settings), rejoin_code=code
+        )
+        app.run()
+        failure = app.failure
+    except Exception as error:
+        failure = error
+    if failure:
+        traceback.print_exception(failure, file=log)  # the host's log, never the player's screen
+        log.flush()
+    os._exit(1 if failure else 0)

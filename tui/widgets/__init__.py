@@ -1,0 +1,1 @@
+"""The panes, the map, and the dialogs that float over them."""
