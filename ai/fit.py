@@ -1,5 +1,6 @@
 """Fits a game's shipped weights to seeded self-play: `python -m whomp.ai.fit GAME`."""
 
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
@@ -106,9 +107,11 @@ def train(episodes: Sequence[Episode], epochs: int = EPOCHS) -> Network:
 def main(arguments: Sequence[str]) -> None:
     if len(arguments) != 1 or arguments[0] not in KITS:
         sys.exit(f"usage: python -m whomp.ai.fit {'|'.join(KITS)}")
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # in the processes that play
     name, kind = arguments[0], KITS[arguments[0]].planner
     seeds = range(FIRST_SEED, FIRST_SEED + kind.training_games)
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        kind.fit_features(pool)
         episodes = list(filter(None, pool.map(partial(self_play, name), seeds, chunksize=50)))
     train(episodes).save(kind.weights)
     print(f"fitted {kind.weights} to {len(episodes)} games")

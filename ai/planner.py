@@ -12,6 +12,8 @@ from whomp.ai.mcts import Domain, P, S, Search, shares
 from whomp.core.game import CHANCE, Action, AnyGame, View
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from whomp.ai.network import Network
 
 Features = list[list[float]]  # a row per seat
@@ -32,6 +34,10 @@ class Planner(Domain[S, P]):
         from whomp.ai.network import load_network  # brings in numpy
 
         return load_network(self.weights)
+
+    @classmethod
+    def fit_features(cls, pool: "Executor") -> None:
+        """Fit whatever `features` itself relies on, before the network is fitted."""
 
     def prepare(self, search: bool) -> None:
         """Build tables and load weights now, so that no turn pays for it."""

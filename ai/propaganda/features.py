@@ -1,102 +1,67 @@
-"""What the fitted evaluation sees of a position in Propaganda."""
+"""What the network sees of a position in Propaganda: the forecast, and the race to declare."""
 
 from whomp.ai.planner import Features
-from whomp.ai.propaganda.gathering import chance_of_rolling
+from whomp.ai.propaganda.forecast import forecast, load_forecast
+from whomp.ai.propaganda.gathering import POINTS_PER_TURN, chance_of_rolling
 from whomp.ai.propaganda.judge import Judge
 from whomp.core.propaganda.options import FREE_CALL_ROUND
-from whomp.core.propaganda.state import NO_CALL, VALUES, Position
+from whomp.core.propaganda.state import NO_CALL, Position
 
 
 def features(judge: Judge, state: Position) -> Features:
-    game, scores, tokens = judge.game, state.scores, state.tokens
-    board, options, players = game.board, game.options, game.players
-    prospects = [judge.prospects(state, seat) for seat in range(players)]
-    totals = [score + own[0][0] for score, own in zip(scores, prospects, strict=True)]
+    game, scores = judge.game, state.scores
+    points, options, players = game.board.points, game.options, game.players
+    totals = forecast(judge, state, load_forecast())
     last_round = min(FREE_CALL_ROUND, options.round_limit or FREE_CALL_ROUND)
     # Roughly how many more points the leader can expect to make before the game ends.
-    horizon = max(0.0, min(options.target - max(scores), 2.2 * (last_round - state.round)))
+    horizon = max(0.0, min(options.target - max(scores), POINTS_PER_TURN * (last_round - state.round)))
     urgency = (8 / (8 + horizon)) ** 0.5
+    # Far from the end the details of the race are only noise, so they fade out.
+    race = max(0.0, min(1.0, (32 - horizon) / 16))
     called = state.declarer != NO_CALL
     last_turns = game.still_to_play(state) if called else ()
-    mover = state.order.index(state.turn)
-    rows = []
+    mover, rows = state.order.index(state.turn), []
     for seat, score in enumerate(scores):
-        worth, goal, turns, cost = prospects[seat][0]
-        second = prospects[seat][1][0] if len(prospects[seat]) > 1 else worth - 10
-        own = tokens[seat * 4 : seat * 4 + 4]
-        away = [min(board.distances[land][goal], 5) for land in own]
-        rivals = [rival for rival in range(players) if rival != seat]
-        top = max([scores[rival] for rival in rivals])
-        lead = totals[seat] - max([totals[rival] for rival in rivals])
+        prospects = judge.prospects(state, seat)
+        _, goal, turns, cost = prospects[0]
+        top = max([other for rival, other in enumerate(scores) if rival != seat])
+        lead = totals[seat] - max([other for rival, other in enumerate(totals) if rival != seat])
         wait = (state.order.index(seat) - mover) % players
-        needed = max(options.target, top + 1) - score
-        winning = [t for _, land, t, _ in prospects[seat] if board.points[land] >= needed]
-        contest = min(
-            [t for rival in rivals for _, land, t, _ in prospects[rival][:2] if land == goal],
-            default=99.0,
-        )
-        claiming = chance_of_rolling(cost)
+        short, needed = options.target - score, max(options.target, top + 1) - score
+        winning = [t for _, land, t, _ in prospects if points[land] >= needed]
         passing = judge.chance_to_reach(state, seat, top + 1)
+        details = [
+            max(-3.0, min(3.0, (score - top) / 10)),
+            score > top,
+            score == top,
+            max(-1.0, min(3.0, short / 15)),
+            0 < short <= points[goal],
+            short <= 0,
+            0 < short <= 10,
+            0 < short - points[goal] <= 10,
+            0 < short - points[goal] <= 7,
+            min(turns, 10.0) / 3,
+            min(points[goal], 15) / 5 - 1.5,
+            chance_of_rolling(cost),
+            chance_of_rolling(cost) * (wait == 0),
+            passing,
+            judge.chance_to_reach(state, seat, score + needed),
+            1 / min(winning, default=20.0),
+        ]
         rows.append(
             [
                 1.0,
                 max(-4.0, min(4.0, lead * urgency / 6)),
-                max(-3.0, min(3.0, (score - top) / 10)),
-                float(score > top),
-                float(score == top),
-                max(-1.0, min(3.0, (options.target - score) / 20)),
-                float(0 < options.target - score <= board.points[goal]),
-                float(score >= options.target),
+                max(-4.0, min(4.0, (totals[seat] - sum(totals) / players) * urgency / 4)),
                 urgency,
                 2 / players,
                 float(wait == 0),
                 wait / players,
-                max(worth, -20.0) / 5,
-                min(worth - second, 10.0) / 5,
-                min(turns, 10.0) / 3,
-                min(board.points[goal], 15) / 5 - 1.5,
-                claiming,
-                claiming * (wait == 0),
-                passing,
-                judge.chance_to_reach(state, seat, score + needed),
-                1 / min(winning, default=20.0),
-                float(away[0] == 0),
-                away[0] / 2,
-                away[1] / 2,
-                away[2] / 2,
-                away[3] / 2,
-                (own.count(own[0]) - 1) / 3,
-                1 / contest,
-                float(contest + (wait > 0) - 0.5 < turns),
-                game.resistance(state, seat * 4, goal) / 8,
-                *_whomping(judge, state, seat, goal),
                 float(called),
                 float(seat == state.declarer),
                 float(seat in last_turns),
                 passing * (seat in last_turns),
+                *[race * detail for detail in details],
             ]
         )
     return rows
-
-
-def _whomping(judge: Judge, state: Position, seat: int, goal: int) -> tuple[float, float, float]:
-    """How much walking a push could save by sending a straggler to the 8, and rivals' nearness."""
-    game, tokens = judge.game, state.tokens
-    distances, eight = game.board.distances, tokens[seat * 4]
-    best, crowd = 0.0, 0.0
-    for token, origin in enumerate(tokens):
-        if token >> 2 == seat:
-            continue
-        away = distances[origin]
-        crowd += away[goal] <= 1
-        if token & 3 not in (1, 2):
-            continue
-        value = VALUES[token & 3]
-        for slot in (2, 3):
-            land = tokens[seat * 4 + slot]
-            reach = away[land] * value
-            if reach <= 6 and game.resistance(state, token, land) < value:
-                saved = VALUES[slot] * (distances[land][goal] - distances[eight][goal])
-                best = max(best, saved * (chance_of_rolling(reach) - chance_of_rolling(7)))
-    nearest = min([distances[land][eight] for land in tokens[::4] if land != eight])
-    return min(best, 4.0) / 2, crowd / 4, 1 / nearest

@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import exp
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from whomp.ai.planner import Features, Planner
 from whomp.ai.propaganda.features import features
@@ -18,6 +18,9 @@ from whomp.core.propaganda.actions import DECLARE, PASS, Roll
 from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import UNPLACED, Position
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
 _QUANTILES = list(accumulate(ROLL_CHANCES.values()))[:-1]
 _TEMPERATURE = 0.02  # a gap in the chance of winning that makes a prior e times smaller
 _ROOT_WIDTH, _ROOT_PLANS, _INNER_PLANS = 4, 6, 3
@@ -25,7 +28,7 @@ _ROOT_WIDTH, _ROOT_PLANS, _INNER_PLANS = 4, 6, 3
 
 class PropagandaPlanner(Planner[Position, Moves]):
     weights = Path(__file__).with_name("weights.json")
-    training_games = 9000
+    training_games = 8000
     training_tables = (
         *[(2, {})] * 4,
         *[(4, {})] * 4,
@@ -43,6 +46,12 @@ class PropagandaPlanner(Planner[Position, Moves]):
     def __init__(self, game: Propaganda) -> None:
         super().__init__(game)
         self._judge = Judge(game)
+
+    @classmethod
+    def fit_features(cls, pool: "Executor") -> None:
+        from whomp.ai.propaganda.fitting import fit_forecast  # brings in numpy
+
+        fit_forecast(pool)
 
     def prepare(self, search: bool) -> None:
         super().prepare(search)
