@@ -20,6 +20,7 @@ P = TypeVar("P")
 
 _GOLDEN_RATIO = 0.6180339887498949
 _ROUNDS_BEFORE_DROPPING = 12
+_SHARE_BEFORE_DROPPING = 0.3  # of the budget: until then the replies below are still being found
 _CLEARLY_WORSE = 3.0  # standard errors
 
 
@@ -115,7 +116,9 @@ class Search(Generic[S, P]):
             alive.sort(key=merit, reverse=True)
             width = max(2, ceil(len(plans) / 2 ** int(min(progress(), 1) * halvings)))
             best, *rest = alive[:width]
-            alive = [best, *(c for c in rest if not _clearly_worse(results[c], results[best]))]
+            if progress() > _SHARE_BEFORE_DROPPING:
+                rest = [c for c in rest if not _clearly_worse(results[c], results[best])]
+            alive = [best, *rest]
         return Verdict(plans[alive[0]][0], done)
 
     def _simulate(self, choice: int, rng: Random) -> Sequence[float]:

@@ -51,7 +51,7 @@ def _blend(colour: str, toward: str, share: float) -> str:
 @lru_cache(maxsize=1024)
 def _is_light(colour: str) -> bool:
     red, green, blue = Color.parse(colour).get_truecolor()
-    return 0.299 * red + 0.587 * green + 0.114 * blue > 128
+    return 0.299 * red + 0.587 * green + 0.114 * blue > 142
 
 
 class Look:

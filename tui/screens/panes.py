@@ -109,7 +109,7 @@ class PanesPage(Page):
             self.diary.place(across, tall, _SIDE_WIDTH, height - tall)
         else:
             tall = (
-                max(min(self.scene.game.sides + 4, 10), 8, height - width * 5 // 16) if roomy else 3
+                max(min(self.scene.game.sides + 5, 11), 8, height - width * 5 // 16) if roomy else 3
             )
             self._map_size = width, height - tall
             self.split_below(min(width // 2 + 6, 66) if roomy else 38, height - tall, width, tall)

@@ -59,7 +59,7 @@ def key_lines(keys: Keys, width: int) -> list[Line]:
     return [
         row
         for key, meaning in keys
-        for row in wrap(line(Span(cell(key, 13), "key"), meaning), width, 13)
+        for row in wrap(line(Span(cell(key, 15), "key"), meaning), width, 15)
     ]
 
 

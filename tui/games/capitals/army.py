@@ -11,7 +11,7 @@ from whomp.tui.games.capitals.wording import KINDS
 from whomp.tui.games.scene import Scene
 from whomp.tui.lines import Line, Span, beside, bold, cell, dim, joined, line, wrap
 
-_TABLE_WIDTH = 44
+_TABLE_WIDTH = 43
 
 
 def _hand(scene: Scene[Position], seat: int, names: tuple[str, ...], letters: int) -> list[Line]:
@@ -79,14 +79,14 @@ def army(scene: Scene[Position], width: int, height: int, territory: Line) -> li
         cards = _own_cards(scene, scene.board.codes)
         return [*rows, line(dim(" Cards "), joined(" ", cards)) if cards else []]
     heading = f" Round {state.round}" if state.round else " Set-up"
-    table = [[dim(f"{heading:19}land units next  ★ cards")]]
+    table = [[dim(f"{heading:19}land units next ★ cards")]]
     for side in sides:
         seated, lands = side < game.players, state.owners.count(side)
         income = _next_income(game, state, side) if seated else "-"
         cards_held = len(state.hands[side]) if seated else "-"
         name = line(scene.who(side), dim(" " + scene.kind(side)))
         figures = (
-            f"{lands:4}{totals[side]:6}{income:>5}{state.capitals_held(side):3}{cards_held:>6}"
+            f"{lands:4}{totals[side]:6}{income:>5}{state.capitals_held(side):2}{cards_held:>6}"
         )
         lead = line(_turn_mark(state, side), scene.chip(side), " ", beside([name], [], 14)[0])
         table.append(line(lead, figures if lands else dim("   eliminated")))
@@ -98,11 +98,8 @@ def army(scene: Scene[Position], width: int, height: int, territory: Line) -> li
             if len(codes) < height
             else wrap(joined(" ", codes), width - _TABLE_WIDTH - 1)
         )
-        return beside(
-            [*table, *wrap(line(" ", territory), _TABLE_WIDTH, 1)],
-            column * bool(cards),
-            _TABLE_WIDTH + 1,
-        )
+        both = beside(table, column * bool(cards), _TABLE_WIDTH + 1)
+        return [*both, *wrap(line(" ", territory), width, 1)]
     if cards:
         table += [[], line(bold(" Your cards"), dim("  ✓ in a set  ◆ can found a depot"))]
         table += wrap(line(" ", joined(", ", cards)), width, 1)

@@ -1,0 +1,110 @@
+from random import Random
+
+import numpy as np
+import pytest
+
+from tests.support.boards import grid_map
+from tests.support.games import advance, bot_move, capitals_position, play
+from whomp.ai import Budget, make_bot
+from whomp.ai.fit import self_play, train
+from whomp.ai.planner import planner_for
+from whomp.ai.review import review_turn
+from whomp.ai.roster import KITS, LEVELS
+from whomp.core import CHANCE, Table, View, new_game
+from whomp.core.board.files import parse_map
+from whomp.core.registry import GAMES
+
+ODD_RULES = {
+    "propaganda": {"push": "any", "target": "12"},
+    "capitals": {"heavy": "on", "hold": "on", "continents": "on", "neutral": "on", "round-limit": "4"},
+}
+
+
+@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("grid", [None, (4, 4)], ids=["world", "crowded"])
+def test_every_level_plays_legally_to_the_end(name, grid):
+    board = grid and parse_map(grid_map(*grid).encode(), "grid", "Grid").board
+    table = Table(new_game(name, 4, board=board, rules=ODD_RULES[name]), 3)
+    bots, budgets = [make_bot(level, name) for level in LEVELS], {}
+    while not table.state.over:
+        state = table.state
+        budget = budgets.setdefault((state.round, state.turn, state.actor), Budget(rng=Random(1), simulations=12))
+        table.play(state.actor, bots[state.actor].choose(table.view(state.actor), budget))
+        assert state.round < 60
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_swapping_hidden_cards_never_changes_a_move(level):
+    table, swaps = Table(new_game("capitals", 3, rules={"victory": "world"}), 2), 0
+    for round_ in (3, 4, 5):
+        for phase in ("buy", "attack", "move"):
+            advance(table, until=lambda s, wanted=(round_, phase): (s.round, s.phase) == wanted)
+            view = table.view(table.state.actor)
+            swapped = view.deal(Random(round_))
+            swaps += swapped.hands != table.state.hands
+            assert bot_move(level, view, 1, 10) == bot_move(level, View(table.game, swapped, view.seat), 1, 10)
+    assert swaps > 6
+
+
+def finish_turn(level, game, state, seed=0):
+    bot, budget, dice = make_bot(level, game.name), Budget(rng=Random(seed), simulations=150), Random(seed)
+    while not state.over and state.turn == 0:
+        seen = View(game, state, max(state.actor, 0))
+        game.apply(state, game.chance(state, dice) if state.actor == CHANCE else bot.choose(seen, budget))
+    return state
+
+
+strong = pytest.mark.parametrize("level", ["heuristic", "mcts"])
+
+
+@strong
+def test_it_takes_an_open_last_capital(level):
+    game, state = capitals_position({"Arg": "R", "Mad": "R", "Ura": "R14"})
+    assert finish_turn(level, game, state).winners == (0,)
+
+
+@strong
+def test_it_guards_its_capital_against_a_rush(level):
+    lands = {code: "R" for code in ["Bra", "Ven", "CAm", "WUS", "EUS"]} | {"Arg": "R12", "Per": "B14"}
+    lands |= {code: "G" for code in ["Ala", "NWT", "Grn", "Alb", "Ont", "Que", "Ice", "Sca", "GBr", "NEu", "WEu", "SEu", "Ukr", "Ura", "Sib", "Yak", "Irk", "Chi", "Ind", "Sia", "Afg", "MEa", "Ino", "NGu", "WAu", "EAu"]}
+    game, state = capitals_position(lands | {"Jpn": "B30", "Mad": "B30"}, 3, phase="buy")
+    state.points, state.depots = 6, (game.board.find("EUS"),)
+    state = finish_turn(level, game, state)
+    peru, capital = game.board.find("Per"), game.board.find("Arg")
+    assert sum(state.units[capital]) >= 13 or state.owners[peru] == 0
+
+
+@strong
+def test_it_finishes_a_weak_player_who_holds_many_cards(level):
+    lands = {"Arg": "R20", "Ukr": "R10", "Ind": "G2", "Jpn": "B30", "Mad": "B30"}
+    game, state = capitals_position(lands, 3, hands=["", "", "Ala Alb WUS NWT"])
+    state = finish_turn(level, game, state)
+    assert 2 not in state.owners and len(state.hands[0]) == 5
+
+
+@strong
+def test_it_gathers_by_pushing_a_rival_onto_its_own_token(level):
+    game = new_game("propaganda", 2)
+    state = game.start()
+    places = ["Ala", "Bra", "Alb", "Egy", "EAf", "Ven", "NWT", "Per"]
+    play(game, state, "order BR", *(f"place {code}" for code in places))
+    state.tokens[:4] = [game.board.find(code) for code in ("Bra", "Bra", "Egy", "Bra")]
+    play(game, state, "roll 2 2")
+    assert finish_turn(level, game, state).scores == (10, 0)
+
+
+def test_a_review_keeps_a_bad_choice_apart_from_bad_dice():
+    game, state = capitals_position({"Arg": "R", "Mad": "R", "Kam": "R5", "Per": "B20"})
+    planner = planner_for(KITS["capitals"].planner, game)
+    timid = review_turn(planner, state.copy(), ["end", "end"])
+    unlucky = review_turn(planner, state.copy(), ["attack Kam Jpn 4", *["dice 6666 1", "fight", "dice 666 1", "fight", "dice 66 1", "fight", "dice 6 1"], "end", "end"])
+    assert timid.choices < -0.5 and timid.dice == 0 and timid.instead[0] == "attack Kam Jpn 4/0/0"
+    assert unlucky.dice < -0.5 and abs(unlucky.choices) < 0.05
+
+
+def test_fitting_is_repeatable_and_learns():
+    episodes = [episode for seed in range(60) if (episode := self_play("capitals", seed))]
+    first, second = train(episodes, 8), train(episodes, 8)
+    assert np.array_equal(first.hidden, second.hidden)
+    edge = [np.dot(first.chances(positions[-1]), result) * len(result) for positions, result in episodes]
+    assert np.mean(edge) > 1.3

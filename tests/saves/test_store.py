@@ -1,0 +1,94 @@
+import errno
+import os
+
+import pytest
+
+from tests.support.games import advance, some_match, store_match
+from whomp.saves.envelope import SaveError
+from whomp.saves.store import Store, latest_unfinished, previous_copy, read_save
+from whomp.tui.host.hall import Hall
+
+
+def play_on(match):
+    advance(match.table, rounds=match.table.state.round)
+    return match
+
+
+def test_the_copy_before_is_kept(home):
+    match = some_match()
+    first = store_match(home, match).read_bytes()
+    path = store_match(home, play_on(match))
+    assert previous_copy(path).read_bytes() == first != path.read_bytes()
+
+
+@pytest.mark.parametrize("fails_at", [1, 3])
+def test_a_full_disk_leaves_the_old_save_whole(home, monkeypatch, fails_at):
+    match, calls = some_match(), []
+    path = store_match(home, match)
+    before = path.read_bytes()
+
+    def full(descriptor):
+        calls.append(descriptor)
+        if len(calls) == fails_at:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(SaveError, match="No space left"):
+        store_match(home, play_on(match))
+    assert path.read_bytes() == before and not list(path.parent.glob(".*"))
+
+
+def test_a_damaged_file_is_listed_never_lost_and_never_displaces_the_good_copy(home):
+    match = some_match()
+    store_match(home, match)
+    path = store_match(home, match)
+    good = previous_copy(path).read_bytes()
+    path.write_bytes(b"garbage")
+    store_match(home, some_match(seed=2))
+    assert sorted(entry.fault for entry in Store(path.parent).entries()) == ["", "not a Whomp save"]
+    store_match(home, match)
+    assert previous_copy(path).read_bytes() == good
+    assert [p.read_bytes() for p in path.parent.glob("*.damaged-*")] == [b"garbage"]
+
+
+@pytest.mark.parametrize("name", ["../../escape", "/etc/passwd", "CON", "a\\b", "漢字 [/]"])
+def test_a_name_is_never_a_path(home, name):
+    path = store_match(home, some_match(), "named", name)
+    store = Store(home / "saves")
+    assert path.parent == store.folder and store.find(name) == path
+    store.rename(path.name, name + "2")
+    assert [entry.name for entry in store.entries()] == [name + "2"]
+
+
+def test_a_renamed_autosave_keeps_its_name_in_play(home):
+    path = store_match(home, some_match())
+    Store(path.parent).rename(path.name, "Friday")
+    assert read_save(store_match(home, play_on(read_save(path)[0])))[1].name == "Friday"
+
+
+def test_the_latest_unfinished_game_is_not_the_quick_save_of_a_finished_one(home):
+    older, ended = store_match(home, some_match(seed=2)), some_match(rules={"round-limit": "4"})
+    store_match(home, ended, "quick")
+    advance(ended.table)
+    store_match(home, ended)
+    assert latest_unfinished(Store(home / "saves").entries()).file == older.name
+
+
+def test_a_second_program_plays_on_in_a_copy(home):
+    path, first, second = store_match(home, match := some_match()), Hall(home), Hall(home)
+    assert first.load(path)[0].id == match.id
+    copy, remark = second.load(path)
+    assert copy.id != match.id and "open elsewhere" in remark
+    first.close()
+    assert second.load(path)[0].id == match.id
+    second.close()
+
+
+def test_an_earlier_save_never_overwrites_later_play(home):
+    match, hall = some_match(), Hall(home)
+    quick = store_match(home, match, "quick")
+    store_match(home, match)
+    assert hall.load(quick)[0].id == match.id
+    store_match(home, play_on(match))
+    assert hall.load(quick)[0].id != match.id
+    hall.close()

@@ -1,0 +1,61 @@
+"""Maps written for the tests."""
+
+from random import Random
+
+DOMINATION = """\
+; Two small islands
+name Twin Isles
+
+[files]
+pic twin.png
+
+[continents]
+West_Isle 2 green
+Île_Est 3 #ff0000
+
+[countries]
+1 North_Cape 1 10 10
+2 Mid_Vale 1 15 40
+3 South_Bay 1 10 70
+4 Crêt 2 80 10
+5 Fjord 2 85 40
+6 Lagoon 2 80 70
+
+[borders]
+1 2 4
+2 1 3
+3 2 6
+4 1 5
+5 4 6
+6 5 3
+"""
+
+CONQUEST = """\
+[Map]
+author=Whomp
+
+[Continents]
+West Isle=2
+Île Est=3
+
+[Territories]
+North Cape,10,10,West Isle,Mid Vale,Crêt
+Mid Vale,15,40,West Isle,North Cape,South Bay
+South Bay,10,70,West Isle,Mid Vale,Lagoon
+Crêt,80,10,Île Est,North Cape,Fjord
+Fjord,85,40,Île Est,Crêt,Lagoon
+Lagoon,80,70,Île Est,Fjord,South Bay
+"""
+
+
+def grid_map(columns, rows, name="Field {}".format, seed=0):
+    """A Conquest map of jittered squares, each bordering the four around it."""
+    rng, lines = Random(seed), ["[Continents]", "Left=2", "Right=2", "[Territories]"]
+    for y in range(rows):
+        for x in range(columns):
+            around = [(x + dx, y + dy) for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1))]
+            names = [name(b * columns + a) for a, b in around if 0 <= a < columns and 0 <= b < rows]
+            centre = f"{x * 40 + rng.randrange(20)},{y * 30 + rng.randrange(15)}"
+            side = "Left" if x < columns / 2 else "Right"
+            lines.append(",".join([name(y * columns + x), centre, side, *names]))
+    return "\n".join(lines)

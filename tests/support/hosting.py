@@ -1,0 +1,97 @@
+"""A real `whomp serve` on loopback, and SSH clients for it."""
+
+import asyncio
+import contextlib
+import re
+import subprocess
+import time
+
+import asyncssh
+
+from tests.support.terminal import WHOMP, Emulator
+
+
+class Server:
+    def __init__(self, folder, *arguments):
+        self._log, self._arguments, self.port = folder / "server.log", list(map(str, arguments)), 0
+        self.start()
+
+    def start(self):
+        with self._log.open("w") as log:
+            command = [WHOMP, "serve", "--port", str(self.port), *self._arguments]
+            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=log)
+        deadline = time.monotonic() + 30
+        while not (found := re.search(r"port (\d+), host key", self.log)):
+            assert self.process.poll() is None and time.monotonic() < deadline, self.log
+            time.sleep(0.05)
+        self.port = int(found[1])
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait(20)
+
+    def connect(self, key=None, **options):
+        return asyncssh.connect(
+            "127.0.0.1",
+            self.port,
+            **{
+                "username": "player",
+                "known_hosts": None,
+                "config": None,
+                "agent_path": None,
+                "client_keys": [key] if key else None,
+                "password": None if key else "",  # lets asyncssh try keyboard-interactive
+                **options,
+            },
+        )
+
+    async def visit(self, key=None, size=(80, 24), term="xterm-256color", **options):
+        connection = await self.connect(key, **options)
+        process = await connection.create_process(term_type=term, term_size=size, encoding=None)
+        return Visitor(connection, process, size if all(size) else (80, 24))
+
+
+def new_key():
+    return asyncssh.generate_private_key("ssh-ed25519")
+
+
+class Visitor(Emulator):
+    def __init__(self, connection, process, size):
+        super().__init__(size)
+        self.connection, self.process = connection, process
+        self.heard = asyncio.Event()
+        self.reading = asyncio.create_task(self._read())
+
+    async def _read(self):
+        with contextlib.suppress(asyncssh.Error, ConnectionError):
+            while data := await self.process.stdout.read(1 << 16):
+                self.raw += data
+                self.heard.set()
+
+    def send(self, keys):
+        self.process.stdin.write(keys if isinstance(keys, bytes) else keys.encode())
+
+    async def sees(self, wanted, seconds=40):
+        deadline = time.monotonic() + seconds
+        while wanted not in self.text:
+            assert time.monotonic() < deadline, f"no {wanted!r} in\n{self.text}"
+            await asyncio.sleep(0.03)
+        return self.text
+
+    async def does(self, keys, wanted):
+        self.send(keys)
+        return await self.sees(wanted)
+
+    async def farewell(self):
+        await asyncio.wait_for(self.reading, 30)
+        return self.raw.rpartition(b"\x1b[?1049l")[2].decode(errors="replace")
+
+    def drop(self):
+        self.connection.abort()
