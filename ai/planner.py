@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from whomp.ai.bot import Budget
 from whomp.ai.mcts import Domain, P, S, Search, shares
-from whomp.core.game import CHANCE, Action, AnyGame, View
+from whomp.core.game import Action, AnyGame, View
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -71,19 +71,9 @@ class Planner(Domain[S, P]):
     def features(self, state: S) -> Features:
         """The network's inputs at the start of a turn. They must suit any map and house rules."""
 
-    def finish_turn(self, state: S, samples: int, rng: Random, seat: int) -> list[float]:
-        """`seat`'s chance of winning after each of several plays of the rest of this turn."""
-        results = []
-        for sample in range(samples):
-            trial, turn = state.copy(), (state.round, state.turn)
-            dice = Random(rng.getrandbits(64))
-            while not trial.over and (trial.round, trial.turn) == turn:
-                if trial.actor == CHANCE:
-                    self.resolve_chance(trial, (sample + 0.5) / samples)
-                else:
-                    self.follow(trial, self.plans(trial, root=False)[0][0], dice)
-            results.append(self.chances(trial)[seat])
-        return results
+    @abstractmethod
+    def turn_ends(self, state: S) -> list[S]:
+        """Equally likely ends of this turn as the bot would play it, always on the same dice."""
 
     def chances(self, state: S) -> Sequence[float]:
         """Each seat's chance of winning, at the start of a turn or the end of the game."""

@@ -1,17 +1,15 @@
 """Judging a played turn: how much came from the player's choices, and how much from the dice."""
 
-from random import Random
-from statistics import fmean
+from math import sqrt
+from statistics import fmean, stdev
 from typing import Any
 
 from msgspec import Struct
 
 from whomp.ai.planner import Planner
 from whomp.core.errors import WhompError
-from whomp.core.game import CHANCE, State
+from whomp.core.game import State
 
-_SAMPLES = 24
-_SEED = 0
 
 
 class TurnReview(Struct):
@@ -29,11 +27,10 @@ def review_turn(planner: Planner[Any, Any], state: State, moves: list[str]) -> T
     game, seat, turn = planner.game, state.turn, (state.round, state.turn)
     review = TurnReview(list(planner.chances(state)), bool(moves))
 
-    def worth(position: State) -> float:
-        """The mover's chance if the bot finished the turn from here, always on the same dice."""
-        if position.over or (position.round, position.turn) != turn:
-            return planner.chances(position)[seat]
-        return fmean(planner.finish_turn(position, _SAMPLES, Random(_SEED), seat))
+    def worth(position: State) -> list[float]:
+        """The mover's chances, by sample, if the bot finished the turn from here."""
+        ended = position.over or (position.round, position.turn) != turn
+        return [planner.chances(end)[seat] for end in ([position] if ended else planner.turn_ends(position))]
 
     if not moves:
         return review
@@ -49,15 +46,24 @@ def review_turn(planner: Planner[Any, Any], state: State, moves: list[str]) -> T
         if index + 1 < len(moves) and (state.actor == seat) == chosen:
             continue  # a run of the mover's choices, or of dice and others' choices, counts as one
         after = worth(state)
-        if chosen:
-            review.choices += after - before
-            if after - before < worst:
-                worst, review.worst_at = after - before, since
-                review.instead = tuple(_bot_moves(planner, start))
+        change = fmean(after) - fmean(before)
+        if not chosen or _is_noise(before, after):
+            review.dice += change
         else:
-            review.dice += after - before
+            review.choices += change
+            if change < worst:
+                worst, review.worst_at = change, since
+                review.instead = tuple(_bot_moves(planner, start))
         before, start, since = after, state.copy(), index + 1
     return review
+
+
+def _is_noise(before: list[float], after: list[float]) -> bool:
+    """Whether a change is too small to tell from the luck of the sampled dice."""
+    if len(before) == 1:
+        return False
+    gaps = [b - a for b, a in zip(before, after * (len(before) // len(after)), strict=True)]
+    return 0 < abs(fmean(gaps)) < 2 * stdev(gaps) / sqrt(len(gaps))
 
 
 def _bot_moves(planner: Planner[Any, Any], state: State) -> list[str]:
@@ -65,7 +71,7 @@ def _bot_moves(planner: Planner[Any, Any], state: State) -> list[str]:
     game, state, seat = planner.game, state.copy(), state.actor
     note = planner.note(planner.plans(state, root=False)[0][0])
     moves = []
-    while state.actor == seat != CHANCE:
+    while state.actor == seat:
         action, note = planner.next_move(state, note)
         moves.append(game.format(action))
         game.apply(state, action)

@@ -19,6 +19,7 @@ from whomp.core.capitals.state import Position
 from whomp.core.game import CHANCE, Action
 
 _BALANCED = Capitals.balanced(2)
+_REVIEW_SAMPLES = 40
 _REPLIES = 1  # rivals' turns played before the network judges
 
 
@@ -104,6 +105,12 @@ class CapitalsPlanner(Planner[Position, Style]):
         for _ in range(_REPLIES):
             self.play_turn(state, rng)
         return self.chances(state)
+
+    def turn_ends(self, state: Position) -> list[Position]:
+        ends = [state.copy() for _ in range(_REVIEW_SAMPLES)]
+        for seed, end in enumerate(ends):
+            self.follow(end, NORMAL, Random(seed))
+        return ends
 
     def moment(self, state: Position) -> tuple[str, float] | None:
         if state.battle:

@@ -15,7 +15,7 @@ from whomp.ai.propaganda.judge import Judge
 from whomp.ai.propaganda.turns import Moves, best_lines
 from whomp.core.game import CHANCE, Action
 from whomp.core.propaganda.actions import DECLARE, PASS, Roll
-from whomp.core.propaganda.rules import Propaganda
+from whomp.core.propaganda.rules import ROLLS, Propaganda
 from whomp.core.propaganda.state import UNPLACED, Position
 
 if TYPE_CHECKING:
@@ -24,6 +24,10 @@ if TYPE_CHECKING:
 _QUANTILES = list(accumulate(ROLL_CHANCES.values()))[:-1]
 _TEMPERATURE = 0.02  # a gap in the chance of winning that makes a prior e times smaller
 _ROOT_WIDTH, _ROOT_PLANS, _INNER_PLANS = 4, 6, 3
+
+
+def _roll_of(total: int) -> Roll:
+    return Roll(total // 2, total - total // 2)
 
 
 class PropagandaPlanner(Planner[Position, Moves]):
@@ -102,13 +106,26 @@ class PropagandaPlanner(Planner[Position, Moves]):
 
     def resolve_chance(self, state: Position, quantile: float) -> Hashable:
         total = 2 + bisect(_QUANTILES, quantile)
-        self.game.apply(state, Roll(total // 2, total - total // 2))
+        self.game.apply(state, _roll_of(total))
         return total
 
     def evaluate(self, state: Position, rng: Random) -> Sequence[float]:
         while state.phase == "place":
             self.play_turn(state, rng)
         return self._settled(state)
+
+    def turn_ends(self, state: Position) -> list[Position]:
+        def end_of(roll: Roll | None) -> Position:
+            end = state.copy()
+            self.follow(end, (roll,) if roll else (), Random())
+            while end.actor >= 0:
+                self.follow(end, self.plans(end, root=False)[0][0], Random())
+            return end
+
+        if state.actor != CHANCE:
+            return [end_of(None)]
+        ends = {total: end_of(_roll_of(total)) for total in ROLL_CHANCES}
+        return [ends[roll.first + roll.second] for roll in ROLLS]
 
     def moment(self, state: Position) -> tuple[str, float] | None:
         if state.phase == "place":

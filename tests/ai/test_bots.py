@@ -98,7 +98,7 @@ def test_a_review_keeps_a_bad_choice_apart_from_bad_dice():
     planner = planner_for(KITS["capitals"].planner, game)
     timid = review_turn(planner, state.copy(), ["end", "end"])
     unlucky = review_turn(planner, state.copy(), ["attack Kam Jpn 4", *["dice 6666 1", "fight", "dice 666 1", "fight", "dice 66 1", "fight", "dice 6 1"], "end", "end"])
-    assert timid.choices < -0.5 and timid.dice == 0 and timid.instead[0] == "attack Kam Jpn 4/0/0"
+    assert timid.choices < -0.5 and abs(timid.dice) < 0.02 and timid.instead[0] == "attack Kam Jpn 4/0/0"
     assert unlucky.dice < -0.5 and abs(unlucky.choices) < 0.05
 
 
