@@ -8,7 +8,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from whomp.ai.bot import Budget
-from whomp.ai.mcts import Domain, P, S, Search, shares
+from whomp.ai.mcts import Domain, P, S, Search, Verdict, shares
 from whomp.core.game import Action, AnyGame, View
 
 if TYPE_CHECKING:
@@ -101,8 +101,12 @@ class SearchBot(HeuristicBot):
         planner, notes = planner_for(self._kind, view.game), budget.notes
         moment = planner.moment(view.state)
         if moment and moment[0] != notes.get("moment"):
-            search = Search(planner, view.deal, budget.rng)
-            verdict = search.run(budget.seconds * moment[1], budget.simulations)
+            verdict = self.search(planner, view, budget.seconds * moment[1], budget)
             notes.update(moment=moment[0], plan=planner.note(verdict.plan))
         action, notes["plan"] = planner.next_move(view.state, notes.get("plan"))
         return action
+
+    def search(
+        self, planner: Planner[Any, P], view: View[Any], seconds: float, budget: Budget
+    ) -> Verdict[P]:
+        return Search(planner, view.deal, budget.rng).run(seconds, budget.simulations)

@@ -11,7 +11,6 @@ from whomp.core.errors import WhompError
 from whomp.core.game import State
 
 
-
 class TurnReview(Struct):
     """Changes are in the mover's chance of winning, measured against the bot's own play."""
 
@@ -30,7 +29,10 @@ def review_turn(planner: Planner[Any, Any], state: State, moves: list[str]) -> T
     def worth(position: State) -> list[float]:
         """The mover's chances, by sample, if the bot finished the turn from here."""
         ended = position.over or (position.round, position.turn) != turn
-        return [planner.chances(end)[seat] for end in ([position] if ended else planner.turn_ends(position))]
+        return [
+            planner.chances(end)[seat]
+            for end in ([position] if ended else planner.turn_ends(position))
+        ]
 
     if not moves:
         return review

@@ -1,10 +1,9 @@
 import os
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
 import pytest
 from hypothesis import settings
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 settings.register_profile("quick", deadline=None, derandomize=True, database=None, max_examples=60)
 settings.load_profile("quick")
 

@@ -33,7 +33,7 @@ def read_settings(path: Path) -> tuple[Settings, str]:
         return Settings(), ""
     except (OSError, ValueError, RecursionError) as error:
         cause = error.strerror if isinstance(error, OSError) else repr(str(error))[1:-1][:80]
-        return Settings(), f"{path.name} is broken ({cause}); using the defaults"
+        return Settings(), f"using the defaults, as {path.name} is broken: {cause}"
 
 
 def settings_bytes(settings: Settings) -> bytes:

@@ -1,7 +1,7 @@
 """What the network sees of a position in Propaganda: the forecast, and the race to declare."""
 
 from whomp.ai.planner import Features
-from whomp.ai.propaganda.forecast import forecast, load_forecast
+from whomp.ai.propaganda.forecast import forecast, load_forecast, terms
 from whomp.ai.propaganda.gathering import POINTS_PER_TURN, chance_of_rolling
 from whomp.ai.propaganda.judge import Judge
 from whomp.core.propaganda.options import FREE_CALL_ROUND
@@ -11,10 +11,13 @@ from whomp.core.propaganda.state import NO_CALL, Position
 def features(judge: Judge, state: Position) -> Features:
     game, scores = judge.game, state.scores
     points, options, players = game.board.points, game.options, game.players
-    totals = forecast(judge, state, load_forecast())
+    placings = terms(judge, state)
+    totals = forecast(state, placings, load_forecast())
     last_round = min(FREE_CALL_ROUND, options.round_limit or FREE_CALL_ROUND)
     # Roughly how many more points the leader can expect to make before the game ends.
-    horizon = max(0.0, min(options.target - max(scores), POINTS_PER_TURN * (last_round - state.round)))
+    horizon = max(
+        0.0, min(options.target - max(scores), POINTS_PER_TURN * (last_round - state.round))
+    )
     urgency = (8 / (8 + horizon)) ** 0.5
     # Far from the end the details of the race are only noise, so they fade out.
     race = max(0.0, min(1.0, (32 - horizon) / 16))
@@ -62,6 +65,7 @@ def features(judge: Judge, state: Position) -> Features:
                 float(seat in last_turns),
                 passing * (seat in last_turns),
                 *[race * detail for detail in details],
+                *placings[seat][1:],
             ]
         )
     return rows

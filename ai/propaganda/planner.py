@@ -12,7 +12,7 @@ from whomp.ai.planner import Features, Planner
 from whomp.ai.propaganda.features import features
 from whomp.ai.propaganda.gathering import ROLL_CHANCES, turns_table
 from whomp.ai.propaganda.judge import Judge
-from whomp.ai.propaganda.turns import Moves, best_lines
+from whomp.ai.propaganda.turns import Moves, best_lines, play_turn, without_dawdling
 from whomp.core.game import CHANCE, Action
 from whomp.core.propaganda.actions import DECLARE, PASS, Roll
 from whomp.core.propaganda.rules import ROLLS, Propaganda
@@ -65,19 +65,14 @@ class PropagandaPlanner(Planner[Position, Moves]):
         return best_lines(self._judge, state, 1)[0][1][0]
 
     def play_turn(self, state: Position, rng: Random, explore: bool = False) -> None:
-        if state.actor == CHANCE:
-            self.game.apply(state, self.game.chance(state, rng))
-        while True:
-            lines = best_lines(self._judge, state, 1)
-            self.follow(state, rng.choice(lines[: 4 if explore else 1])[1], rng)
-            if state.phase != "declare":
-                return
+        play_turn(self._judge, state, rng, explore)
 
     def plans(self, state: Position, root: bool) -> Sequence[tuple[Moves, float]]:
         lines = best_lines(self._judge, state, _ROOT_WIDTH if root else 1)
         if state.phase == "place":
             values = [value / 100 for value, _, _ in lines]
         else:
+            lines = without_dawdling(self._judge, state, lines)
             lines = lines if root else lines[:5]
             values = [chances[state.actor] for chances in self._judged([ln[2] for ln in lines])]
         ranked = sorted(zip(values, range(0, -len(lines), -1), strict=True), reverse=True)

@@ -2,10 +2,11 @@
 
 from heapq import nlargest
 from operator import itemgetter
+from random import Random
 
 from whomp.ai.propaganda.gathering import FAR, POINTS_PER_TURN, STRIDES, turns_table
 from whomp.ai.propaganda.judge import Judge
-from whomp.core.game import Action
+from whomp.core.game import CHANCE, Action
 from whomp.core.propaganda.actions import DECLARE, END, PASS, Place, Step
 from whomp.core.propaganda.state import UNPLACED, VALUES, Position
 
@@ -31,6 +32,21 @@ def best_lines(judge: Judge, state: Position, width: int) -> list[Line]:
                 pushes, pushed = (*pushes, END), _after(judge, pushed, (END,))
             lines += _own_moves(judge, pushed, pushes, 2 + width, width)
     return sorted(lines, key=_by_value, reverse=True)
+
+
+def play_turn(judge: Judge, state: Position, rng: Random, explore: bool) -> None:
+    """Finish the turn by the best line or, to `explore`, by one of the next best."""
+    if state.actor == CHANCE:
+        judge.game.apply(state, judge.game.chance(state, rng))
+    while True:
+        if explore and state.phase == "place":
+            lines = best_lines(judge, state, 4)
+        else:
+            lines = best_lines(judge, state, 1)[: 4 if explore else 1]
+        for move in rng.choice(lines)[1]:
+            judge.game.apply(state, move)
+        if state.phase != "declare":
+            return
 
 
 def _after(judge: Judge, state: Position, moves: Moves) -> Position:
@@ -179,3 +195,19 @@ def _placings(judge: Judge, state: Position, keep: int) -> list[Line]:
             ranked[land] = max(value, ranked.get(land, -1e9))
     best = nlargest(keep, ranked, key=ranked.__getitem__)
     return [(ranked[land], (Place(land),), _after(judge, state, (Place(land),))) for land in best]
+
+
+def without_dawdling(judge: Judge, state: Position, lines: list[Line]) -> list[Line]:
+    """Drop the lines that head for a territory which another line claims at once.
+
+    A fitted value can rate being about to claim above having claimed, and would wait for ever.
+    """
+    seat, score = state.turn, state.scores[state.turn]
+    claimed = {after.tokens[seat * 4] for _, _, after in lines if after.scores[seat] > score}
+    if not claimed:
+        return lines
+    return [
+        line
+        for line in lines
+        if line[2].scores[seat] > score or judge.prospects(line[2], seat)[0][1] not in claimed
+    ]

@@ -42,14 +42,26 @@ def test_wilson_intervals():
 
 
 def test_seats_rotate_over_paired_seeds_and_games_are_kept(tmp_path):
-    report, _ = arena("capitals", "--seats", "heuristic,random", "--games", 4, "--seed", 1, "--save-to", tmp_path / "games")
+    report, _ = arena(
+        "capitals",
+        "--seats",
+        "heuristic,random",
+        "--games",
+        4,
+        "--seed",
+        1,
+        "--save-to",
+        tmp_path / "games",
+    )
     matches = [read_save(path)[0] for path in sorted((tmp_path / "games").glob("*.whomp"))]
     deals = [match.table.history.steps[0].move for match in matches]
     assert deals[0] == deals[1] != deals[2] == deals[3]
     assert [match.seats[0].bot for match in matches] == ["heuristic", "random"] * 2
     wins = sum(match.seats[match.table.state.winners[0]].bot == "heuristic" for match in matches)
     assert (report["games"], report["seats"][0]["wins"]) == (4, wins)
-    assert {"bot", "wins", "rate", "low", "high", "errors", "slowest_turn_s"} <= set(report["seats"][0])
+    assert {"bot", "wins", "rate", "low", "high", "errors", "slowest_turn_s"} <= set(
+        report["seats"][0]
+    )
 
 
 def test_a_capped_game_is_nobodys_win():
@@ -60,7 +72,9 @@ def test_a_capped_game_is_nobodys_win():
 def test_a_bot_that_raises_hangs_or_cheats_is_counted_and_the_game_goes_on(tmp_path):
     (tmp_path / "bot.py").write_text(UNRULY)
     seats = f"{tmp_path}/bot.py:Unruly,greedy"
-    report, warnings = arena("propaganda", "--seats", seats, "--games", 1, "--think", 0.05, "--rule", "round-limit=2")
+    report, warnings = arena(
+        "propaganda", "--seats", seats, "--games", 1, "--think", 0.05, "--rule", "round-limit=2"
+    )
     # The hang costs it its process, so it raises and cheats a second time.
     assert (report["unfinished"], report["seats"][0]["errors"]) == (0, 5)
     assert "KeyError: 'oops' (bot.py, line 16)" in warnings
@@ -69,7 +83,11 @@ def test_a_bot_that_raises_hangs_or_cheats_is_counted_and_the_game_goes_on(tmp_p
 def test_a_bot_that_cannot_be_loaded_stops_the_arena_plainly(tmp_path):
     (tmp_path / "bot.py").write_text("class Other: pass")
     done = whomp("arena", "propaganda", "--seats", f"{tmp_path}/bot.py:Mine,greedy")
-    assert done.returncode == 2 and "has no class Mine" in done.stderr and "Traceback" not in done.stderr
+    assert (
+        done.returncode == 2
+        and "has no class Mine" in done.stderr
+        and "Traceback" not in done.stderr
+    )
 
 
 def wait_for(condition):
@@ -81,8 +99,21 @@ def wait_for(condition):
 
 
 def test_ctrl_c_gives_partial_results(tmp_path):
-    command = [WHOMP, "arena", "capitals", "--seats", "greedy,greedy", "--games", "100000", "--json"]
-    with subprocess.Popen([*command, "--save-to", tmp_path], stdout=subprocess.PIPE, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler)) as process:
+    command = [
+        WHOMP,
+        "arena",
+        "capitals",
+        "--seats",
+        "greedy,greedy",
+        "--games",
+        "100000",
+        "--json",
+    ]
+    with subprocess.Popen(
+        [*command, "--save-to", tmp_path],
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as process:
         wait_for(lambda: list(tmp_path.glob("*.whomp")))
         process.send_signal(signal.SIGINT)
         assert 0 < json.loads(process.communicate(timeout=30)[0])["games"] < 100_000
@@ -90,7 +121,9 @@ def test_ctrl_c_gives_partial_results(tmp_path):
 
 
 def test_no_worker_outlives_a_killed_program():
-    with subprocess.Popen([WHOMP, "arena", "propaganda", "--think", "500", "--jobs", "1"]) as process:
+    with subprocess.Popen(
+        [WHOMP, "arena", "propaganda", "--think", "500", "--jobs", "1"]
+    ) as process:
         workers = wait_for(psutil.Process(process.pid).children)
         wait_for(lambda: workers[0].cpu_times().user > 1)
         process.kill()

@@ -16,7 +16,13 @@ from whomp.core.registry import GAMES
 
 ODD_RULES = {
     "propaganda": {"push": "any", "target": "12"},
-    "capitals": {"heavy": "on", "hold": "on", "continents": "on", "neutral": "on", "round-limit": "4"},
+    "capitals": {
+        "heavy": "on",
+        "hold": "on",
+        "continents": "on",
+        "neutral": "on",
+        "round-limit": "4",
+    },
 }
 
 
@@ -28,7 +34,9 @@ def test_every_level_plays_legally_to_the_end(name, grid):
     bots, budgets = [make_bot(level, name) for level in LEVELS], {}
     while not table.state.over:
         state = table.state
-        budget = budgets.setdefault((state.round, state.turn, state.actor), Budget(rng=Random(1), simulations=12))
+        budget = budgets.setdefault(
+            (state.round, state.turn, state.actor), Budget(rng=Random(1), simulations=12)
+        )
         table.play(state.actor, bots[state.actor].choose(table.view(state.actor), budget))
         assert state.round < 60
 
@@ -42,15 +50,23 @@ def test_swapping_hidden_cards_never_changes_a_move(level):
             view = table.view(table.state.actor)
             swapped = view.deal(Random(round_))
             swaps += swapped.hands != table.state.hands
-            assert bot_move(level, view, 1, 10) == bot_move(level, View(table.game, swapped, view.seat), 1, 10)
+            assert bot_move(level, view, 1, 10) == bot_move(
+                level, View(table.game, swapped, view.seat), 1, 10
+            )
     assert swaps > 6
 
 
 def finish_turn(level, game, state, seed=0):
-    bot, budget, dice = make_bot(level, game.name), Budget(rng=Random(seed), simulations=150), Random(seed)
+    bot, budget, dice = (
+        make_bot(level, game.name),
+        Budget(rng=Random(seed), simulations=150),
+        Random(seed),
+    )
     while not state.over and state.turn == 0:
         seen = View(game, state, max(state.actor, 0))
-        game.apply(state, game.chance(state, dice) if state.actor == CHANCE else bot.choose(seen, budget))
+        game.apply(
+            state, game.chance(state, dice) if state.actor == CHANCE else bot.choose(seen, budget)
+        )
     return state
 
 
@@ -65,8 +81,11 @@ def test_it_takes_an_open_last_capital(level):
 
 @strong
 def test_it_guards_its_capital_against_a_rush(level):
-    lands = {code: "R" for code in ["Bra", "Ven", "CAm", "WUS", "EUS"]} | {"Arg": "R12", "Per": "B14"}
-    lands |= {code: "G" for code in ["Ala", "NWT", "Grn", "Alb", "Ont", "Que", "Ice", "Sca", "GBr", "NEu", "WEu", "SEu", "Ukr", "Ura", "Sib", "Yak", "Irk", "Chi", "Ind", "Sia", "Afg", "MEa", "Ino", "NGu", "WAu", "EAu"]}
+    lands = dict.fromkeys(["Bra", "Ven", "CAm", "WUS", "EUS"], "R") | {
+        "Arg": "R12",
+        "Per": "B14",
+    }
+    lands |= dict.fromkeys(["Ala", "NWT", "Grn", "Alb", "Ont", "Que", "Ice", "Sca", "GBr", "NEu", "WEu", "SEu", "Ukr", "Ura", "Sib", "Yak", "Irk", "Chi", "Ind", "Sia", "Afg", "MEa", "Ino", "NGu", "WAu", "EAu"], "G")
     game, state = capitals_position(lands | {"Jpn": "B30", "Mad": "B30"}, 3, phase="buy")
     state.points, state.depots = 6, (game.board.find("EUS"),)
     state = finish_turn(level, game, state)
@@ -97,8 +116,21 @@ def test_a_review_keeps_a_bad_choice_apart_from_bad_dice():
     game, state = capitals_position({"Arg": "R", "Mad": "R", "Kam": "R5", "Per": "B20"})
     planner = planner_for(KITS["capitals"].planner, game)
     timid = review_turn(planner, state.copy(), ["end", "end"])
-    unlucky = review_turn(planner, state.copy(), ["attack Kam Jpn 4", *["dice 6666 1", "fight", "dice 666 1", "fight", "dice 66 1", "fight", "dice 6 1"], "end", "end"])
-    assert timid.choices < -0.5 and abs(timid.dice) < 0.02 and timid.instead[0] == "attack Kam Jpn 4/0/0"
+    unlucky = review_turn(
+        planner,
+        state.copy(),
+        [
+            "attack Kam Jpn 4",
+            *["dice 6666 1", "fight", "dice 666 1", "fight", "dice 66 1", "fight", "dice 6 1"],
+            "end",
+            "end",
+        ],
+    )
+    assert (
+        timid.choices < -0.5
+        and abs(timid.dice) < 0.02
+        and timid.instead[0] == "attack Kam Jpn 4/0/0"
+    )
     assert unlucky.dice < -0.5 and abs(unlucky.choices) < 0.05
 
 
@@ -106,5 +138,7 @@ def test_fitting_is_repeatable_and_learns():
     episodes = [episode for seed in range(60) if (episode := self_play("capitals", seed))]
     first, second = train(episodes, 8), train(episodes, 8)
     assert np.array_equal(first.hidden, second.hidden)
-    edge = [np.dot(first.chances(positions[-1]), result) * len(result) for positions, result in episodes]
+    edge = [
+        np.dot(first.chances(positions[-1]), result) * len(result) for positions, result in episodes
+    ]
     assert np.mean(edge) > 1.3

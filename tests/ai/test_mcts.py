@@ -57,7 +57,10 @@ def search(root, players=2, seed=0, simulations=1500):
 
 
 def nim(stones, seat=0):
-    return (seat, {n: seat if n == stones else nim(stones - n, 1 - seat) for n in (1, 2) if n <= stones})
+    return (
+        seat,
+        {n: seat if n == stones else nim(stones - n, 1 - seat) for n in (1, 2) if n <= stones},
+    )
 
 
 @pytest.mark.parametrize(("stones", "take"), [(4, 1), (5, 2), (7, 1), (8, 2)])
@@ -77,7 +80,14 @@ def test_each_of_three_players_plays_for_itself(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_chance_is_averaged_not_maximised(seed):
     second_try = (0, {"give up": 1, "roll again": (CHANCE, [0, 1, 1])})
-    root = (0, {"even": (CHANCE, [0, 1]), "two tries": (CHANCE, [0, 0, *[second_try] * 3]), "long": (CHANCE, [0, 1, 1])})
+    root = (
+        0,
+        {
+            "even": (CHANCE, [0, 1]),
+            "two tries": (CHANCE, [0, 0, *[second_try] * 3]),
+            "long": (CHANCE, [0, 1, 1]),
+        },
+    )
     assert search(root, seed=seed, simulations=3000).plan == "two tries"
 
 

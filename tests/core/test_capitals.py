@@ -56,8 +56,20 @@ def test_case_2_the_half_rule():
 
 def test_case_3_a_reserve_and_the_continued_offensive():
     game, state = position({"WEu": "R5/4/2", "NAf": "B7/2/1"})
-    play(game, state, "attack WEu NAf 3/2/1", "defend 7/0/0", "dice 111111 6666666", "fight", "dice 166666 6")
-    assert (state.phase, owner(game, state, "NAf"), units(game, state, "NAf")) == ("press", 1, (0, 2, 1))
+    play(
+        game,
+        state,
+        "attack WEu NAf 3/2/1",
+        "defend 7/0/0",
+        "dice 111111 6666666",
+        "fight",
+        "dice 166666 6",
+    )
+    assert (state.phase, owner(game, state, "NAf"), units(game, state, "NAf")) == (
+        "press",
+        1,
+        (0, 2, 1),
+    )
     assert refusal(game, state, "press 2/2/1") == "one unit must stay in Western Europe"
     play(game, state.copy(), "press")
     play(game, state.copy(), "retreat 1/0/0")
@@ -65,7 +77,10 @@ def test_case_3_a_reserve_and_the_continued_offensive():
     assert state.battle.attackers == (4, 4, 2)
 
 
-@pytest.mark.parametrize(("force", "lost", "home"), [("2/1/0", "1/0/0", (2, 1, 0)), ("2/1/0", "0/1/0", (3, 0, 0)), ("1/0/0", "1/0/0", (2, 1, 0))])
+@pytest.mark.parametrize(
+    ("force", "lost", "home"),
+    [("2/1/0", "1/0/0", (2, 1, 0)), ("2/1/0", "0/1/0", (3, 0, 0)), ("1/0/0", "1/0/0", (2, 1, 0))],
+)
 def test_case_4_a_retreat_costs_one_unit(force, lost, home):
     game, state = position({"Per": "R3/1/0"})
     dice = "6" * sum(map(int, force.split("/")))
@@ -91,10 +106,31 @@ def test_case_6_units_arrive_only_at_the_own_capital_or_a_depot():
 
 
 def test_case_7_a_depot_is_gone_once_taken_but_a_capital_is_not():
-    game, state = position({"Arg": "R", "Per": "R", "Bra": "B9", "Ven": "R9", "Mad": "N"}, hands=["Per"])
+    game, state = position(
+        {"Arg": "R", "Per": "R", "Bra": "B9", "Ven": "R9", "Mad": "N"}, hands=["Per"]
+    )
     play(game, state, "depot Per", "end", "end", "end")
-    play(game, state, "attack Bra Per 2", "dice 11 6", "attack Per Arg 1", "dice 1 6", "end", "end", "draw Ala")
-    play(game, state, "depot Ven", "end", "attack Ven Per 8", "dice 11111111 6", "attack Per Arg 7", "dice 1111111 6")
+    play(
+        game,
+        state,
+        "attack Bra Per 2",
+        "dice 11 6",
+        "attack Per Arg 1",
+        "dice 1 6",
+        "end",
+        "end",
+        "draw Ala",
+    )
+    play(
+        game,
+        state,
+        "depot Ven",
+        "end",
+        "attack Ven Per 8",
+        "dice 11111111 6",
+        "attack Per Arg 7",
+        "dice 1111111 6",
+    )
     assert [game.board.codes[land] for land in state.recruiting(0)] == ["Arg", "Ven"]
 
 
@@ -164,7 +200,7 @@ def test_a_conqueror_gets_the_cards_and_the_last_player_wins():
     game, state = position({"Per": "R9", "Bra": "G"}, 3, hands=["", "", "Ala wild1"])
     play(game, state, "attack Per Bra 8", "dice 11111111 6")
     assert [len(hand) for hand in state.hands] == [2, 0, 0] and not state.over
-    game, state = position({code: "N" for code in game.board.codes} | {"Per": "R2", "Bra": "B"})
+    game, state = position(dict.fromkeys(game.board.codes, "N") | {"Per": "R2", "Bra": "B"})
     play(game, state, "attack Per Bra 1", "dice 1 6")
     assert state.winners == (0,)
 
@@ -172,7 +208,11 @@ def test_a_conqueror_gets_the_cards_and_the_last_player_wins():
 def test_traded_cards_are_reshuffled_and_an_empty_deck_gives_none():
     for traded, phase in (((0, 1, 2), "draw"), ((), "buy")):
         game, state = position({"Arg": "R"}, phase="move")
-        state.hands, state.traded, state.conquered = (tuple(range(len(traded), 44)), ()), traded, True
+        state.hands, state.traded, state.conquered = (
+            (tuple(range(len(traded), 44)), ()),
+            traded,
+            True,
+        )
         play(game, state, "end")
         assert (state.phase, state.traded) == (phase, ())
 
@@ -218,11 +258,15 @@ def test_standing_orders():
     game, state = position({"Per": "R6/2/0", "Bra": "B9"})
     play(game, state, "attack Per Bra 5/2/0")
     assert game.automatic(state, {"defend": "ask"}) is None
-    play(game, state, game.format(game.automatic(state, {"defend": "all"})), "dice 6666666 116666666")
+    play(
+        game, state, game.format(game.automatic(state, {"defend": "all"})), "dice 6666666 116666666"
+    )
     assert game.automatic(state, {"casualties": "ask"}) is None
     play(game, state, game.format(game.automatic(state, {"casualties": "cheapest"})))
     assert state.battle.attackers == (3, 2, 0)
-    rolls_on = [game.automatic(state, {"roll": order}) is not None for order in ("end", "4", "5", "ask")]
+    rolls_on = [
+        game.automatic(state, {"roll": order}) is not None for order in ("end", "4", "5", "ask")
+    ]
     assert rolls_on == [True, True, False, False]
 
 

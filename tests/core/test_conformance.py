@@ -20,7 +20,11 @@ def variant(name, players):
     return new_game(name, players, rules=rules if players > 2 else {})
 
 
-every_table = pytest.mark.parametrize("game", [variant(n, p) for n in GAMES for p in range(2, 7)], ids=lambda g: f"{g.name}-{g.players}")
+every_table = pytest.mark.parametrize(
+    "game",
+    [variant(n, p) for n in GAMES for p in range(2, 7)],
+    ids=lambda g: f"{g.name}-{g.players}",
+)
 every_game = pytest.mark.parametrize("name", GAMES)
 
 
@@ -84,13 +88,20 @@ def test_a_save_at_every_kind_of_decision_goes_on_identically(name):
             kind = table.state.phase, table.state.actor == table.state.turn
             if kind not in seen:
                 seen.add(kind)
-                copies = [decode(Encoder(as_match(table)).encode("auto"))[0].table, Table.restore(table.state.copy(), _copied(table.history), table.seed, table.rolls)]
+                copies = [
+                    decode(Encoder(as_match(table)).encode("auto"))[0].table,
+                    Table.restore(
+                        table.state.copy(), _copied(table.history), table.seed, table.rolls
+                    ),
+                ]
                 loaded, kept = (advance(copy, rounds=table.state.round + 1) for copy in copies)
                 assert (loaded.state, loaded.history.steps) == (kept.state, kept.history.steps)
             if table.state.over or (seed and len(table.history.steps) > 400):
                 break
             level = "random" if len(table.history.steps) % 4 == 0 else "greedy"
-            table.play(table.state.actor, bot_move(level, table.view(table.state.actor), table.bot_seed()))
+            table.play(
+                table.state.actor, bot_move(level, table.view(table.state.actor), table.bot_seed())
+            )
     chance_phases = {"order", "roll", "deal", "volley", "draw"}
     phases = set(table.game.state_type.__annotations__["phase"].__args__) - chance_phases
     assert {phase for phase, _ in seen} == phases
@@ -101,7 +112,15 @@ def _copied(history):
 
 
 @every_game
-@given(words=st.lists(st.sampled_from('end attack move buy place Per "Peru" 1/2/3 R4 9 " / ß -1 trade dice deal order ²'.split()) | st.text(max_size=5), max_size=5))
+@given(
+    words=st.lists(
+        st.sampled_from(
+            ['end', 'attack', 'move', 'buy', 'place', 'Per', '"Peru"', '1/2/3', 'R4', '9', '"', '/', 'ß', '-1', 'trade', 'dice', 'deal', 'order', '²']
+        )
+        | st.text(max_size=5),
+        max_size=5,
+    )
+)
 def test_any_text_is_a_move_or_a_plain_error(name, words):
     table = Table(new_game(name, 2), 1)
     before = table.state.copy()
@@ -115,7 +134,11 @@ def test_any_text_is_a_move_or_a_plain_error(name, words):
 
 def test_malformed_ambiguous_and_illegal_are_different_errors():
     table = Table(new_game("propaganda", 2), 1)
-    for text, error in (("hop", NotationError), ("place North", AmbiguousName), ("end", IllegalAction)):
+    for text, error in (
+        ("hop", NotationError),
+        ("place North", AmbiguousName),
+        ("end", IllegalAction),
+    ):
         with pytest.raises(error):
             table.play(table.state.actor, text)
     with pytest.raises(NotationError, match="did you mean Brazil"):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from tests.support.boards import CONQUEST, DOMINATION, grid_map
+from tests.support.boards import CONQUEST, DOMINATION, check_layout, grid_map
 from tests.support.games import advance
 from whomp.core import MapError, SetupError, Table, new_game, read_map
 from whomp.core.board.files import built_in_board, parse_map
@@ -36,7 +36,9 @@ def test_both_formats_give_the_same_board():
 @pytest.mark.parametrize("text", [DOMINATION, CONQUEST], ids=["domination", "conquest"])
 @given(
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]),
-    ending=st.sampled_from(["\n", "\r\n", "\r", "\n\n", " \t\r\n", "\n; a remark\n", " ; why\n", "\n# note\n"]),
+    ending=st.sampled_from(
+        ["\n", "\r\n", "\r", "\n\n", " \t\r\n", "\n; a remark\n", " ; why\n", "\n# note\n"]
+    ),
     header=st.sampled_from([str.upper, str.title, lambda h: f"  [ {h[1:-1]} ]"]),
     blank=st.sampled_from([" ", "\t", "  "]),
     extra=st.sampled_from(["", "\n[Notes]\nanything = at, all"]),
@@ -48,14 +50,19 @@ def test_how_a_file_is_saved_makes_no_difference(text, encoding, ending, header,
 
 
 def test_neighbours_may_repeat_or_differ_in_case():
-    changed = CONQUEST.replace("West Isle,Mid Vale,Crêt", "WEST ISLE,mid vale,CRÊT,Mid Vale,North Cape,")
+    changed = CONQUEST.replace(
+        "West Isle,Mid Vale,Crêt", "WEST ISLE,mid vale,CRÊT,Mid Vale,North Cape,"
+    )
     assert read(changed).board.data == read(CONQUEST).board.data
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CONQUEST.replace("Crêt,Lagoon", "Crêt,Lagon"), "line 13: Fjord borders 'Lagon', which is not on the map; did you mean Lagoon?"),
+        (
+            CONQUEST.replace("Crêt,Lagoon", "Crêt,Lagon"),
+            "line 13: Fjord borders 'Lagon', which is not on the map; did you mean Lagoon?",
+        ),
         (CONQUEST + "fjord,1,1,Île Est,Crêt", "line 15: there are two territories named fjord"),
         (CONQUEST + "Rock,1,1,Île Est", "line 15: no border joins Rock to the rest of the map"),
         (CONQUEST.replace("85,40,Île Est", "85,40,Île Ost"), "line 13: Fjord lies in 'Île Ost'"),
@@ -95,14 +102,19 @@ def test_one_way_borders_are_honoured_unless_they_trap():
 
 def test_points_and_cards_follow_the_formulas():
     board = read(grid_map(4, 3)).board  # 17 borders: a mean of 2.83
-    assert {len(exits): points for exits, points in zip(board.neighbours, board.points, strict=True)} == {2: 8, 3: 8, 4: 7}
+    assert {
+        len(exits): points for exits, points in zip(board.neighbours, board.points, strict=True)
+    } == {2: 8, 3: 8, 4: 7}
     assert [board.cards.count(kind) for kind in range(3)] == [4, 4, 4]
 
 
 @given(st.lists(st.text(min_size=1, max_size=12), min_size=4, max_size=12))
 def test_any_names_get_short_unique_labels_that_moves_can_use(names):
     names = [f"{name}{n}" for n, name in enumerate(names)]
-    lands = [{"name": name, "continent": "c", "borders": [names[n - 1]], "centre": [n, n]} for n, name in enumerate(names)]
+    lands = [
+        {"name": name, "continent": "c", "borders": [names[n - 1]], "centre": [n, n]}
+        for n, name in enumerate(names)
+    ]
     try:
         board = read(json.dumps({"continents": {"c": 1}, "territories": lands})).board
     except MapError as error:
@@ -111,10 +123,18 @@ def test_any_names_get_short_unique_labels_that_moves_can_use(names):
     assert not any(char < " " or "\x7f" <= char <= "\x9f" for name in board.names for char in name)
     assert all(cell_len(code) <= 3 for code in board.codes)
     assert [board.find(code) for code in board.codes] == list(range(board.size))
-    assert Setup.of(new_game("capitals", 2, board=board, rules={"neutral": "off"})).build().board.data == board.data
+    assert (
+        Setup.of(new_game("capitals", 2, board=board, rules={"neutral": "off"})).build().board.data
+        == board.data
+    )
 
 
-@given(st.sampled_from([DOMINATION, CONQUEST]), st.integers(0, 330), st.integers(0, 20), st.binary(max_size=6))
+@given(
+    st.sampled_from([DOMINATION, CONQUEST]),
+    st.integers(0, 330),
+    st.integers(0, 20),
+    st.binary(max_size=6),
+)
 def test_a_mangled_file_is_a_board_or_a_map_error(text, at, cut, junk):
     raw = text.encode()
     try:
@@ -128,7 +148,11 @@ def test_a_mangled_file_is_a_board_or_a_map_error(text, at, cut, junk):
 def outside_maps():
     """WHOMP_TEST_MAPS may name a folder of other people's maps, with their counts in maps.tsv."""
     folder = os.environ.get("WHOMP_TEST_MAPS")
-    rows = csv.DictReader(Path(folder, "maps.tsv").read_text().splitlines(), delimiter="\t") if folder else ()
+    rows = (
+        csv.DictReader(Path(folder, "maps.tsv").read_text().splitlines(), delimiter="\t")
+        if folder
+        else ()
+    )
     return [pytest.param(Path(folder, row["file"]), row, id=row["file"]) for row in rows]
 
 
@@ -137,9 +161,10 @@ def test_outside_maps_are_counted_drawn_and_played(path, expected):
     report = read_map(path)
     board = report.board
     counts = board.size, len(board.continents), report.borders, report.one_way
-    assert counts == tuple(int(expected[key]) for key in ("territories", "continents", "borders", "one_way"))
-    layout = lay_out(board, 80, 19, 2)
-    assert {*layout.contacts, *(pair for pair, cells in layout.routes.items() if cells)} == board.borders
+    assert counts == tuple(
+        int(expected[key]) for key in ("territories", "continents", "borders", "one_way")
+    )
+    check_layout(lay_out(board, 80, 19, 2))
     for name in GAMES:
         table = advance(Table(new_game(name, 3, board=board), 1), rounds=2)
         table.game.validate(table.state)

@@ -28,7 +28,12 @@ KNOWN = """
 def test_exact_odds(row):
     attack, defence, *figures = row.split()
     odds = battle_odds(read_force(attack), read_force(defence))
-    found = odds.attacker_survives, odds.defender_survives, odds.both_destroyed, odds.expected_attackers_left
+    found = (
+        odds.attacker_survives,
+        odds.defender_survives,
+        odds.both_destroyed,
+        odds.expected_attackers_left,
+    )
     assert odds.exact and found == pytest.approx(list(map(float, figures)), abs=1e-6)
 
 
@@ -36,12 +41,18 @@ def test_exact_odds(row):
 def test_battles_really_fought_agree_with_the_odds(heavy):
     game, start = capitals_position({"Per": "R4/2/1", "Bra": "B5/1/0"}, heavy=heavy)
     play(game, start, "attack Per Bra 3/2/1")
-    orders, brazil = {"defend": "all", "casualties": "cheapest", "roll": "end"}, game.board.find("Bra")
+    orders, brazil = (
+        {"defend": "all", "casualties": "cheapest", "roll": "end"},
+        game.board.find("Bra"),
+    )
     rng, battles, survivors = Random(1), 6000, []
     for _ in range(battles):
         state = start.copy()
         while state.battle:
-            game.apply(state, game.chance(state, rng) if state.actor == CHANCE else game.automatic(state, orders))
+            game.apply(
+                state,
+                game.chance(state, rng) if state.actor == CHANCE else game.automatic(state, orders),
+            )
         survivors.append(sum(state.units[brazil]) * (state.owners[brazil] == 0))
     odds = battle_odds((3, 2, 1), (5, 1, 0), heavy == "on")
     assert sum(map(bool, survivors)) / battles == pytest.approx(odds.attacker_survives, abs=0.02)
@@ -59,5 +70,8 @@ def test_the_estimate_is_labelled_and_joins_up_with_the_exact_figure():
 def test_luck_counts_hits_and_losses_against_expectation():
     game, state = capitals_position({"Per": "R2/0/1", "Bra": "B0/1/0"})
     red, blue = game.luck(play(game, state, "attack Per Bra 1/0/1", "dice 14 6"))
-    assert [(t.observed, t.expected) for t in red] == [(2, pytest.approx(1)), (0, pytest.approx(0.5))]
+    assert [(t.observed, t.expected) for t in red] == [
+        (2, pytest.approx(1)),
+        (0, pytest.approx(0.5)),
+    ]
     assert (blue[1].observed, blue[1].expected) == (2, pytest.approx(2 * (1 - 2 / 3 * 1 / 3)))

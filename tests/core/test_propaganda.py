@@ -15,7 +15,9 @@ def position(*tokens, scores=(), round_=1, **rules):
     state.order, state.phase, state.round = tuple(range(len(tokens))), "roll", round_
     claims = [UNCLAIMED] * board.size
     for seat, score in enumerate(scores):
-        for land in _summing_to(score, board, [n for n in range(board.size) if claims[n] < 0 and n not in state.tokens]):
+        for land in _summing_to(
+            score, board, [n for n in range(board.size) if claims[n] < 0 and n not in state.tokens]
+        ):
             claims[land] = seat
     state.claims, state.scores = tuple(claims), (*scores, *[0] * len(tokens))[: len(tokens)]
     game.validate(state)
@@ -56,7 +58,10 @@ def test_case_2_entering(mover, defenders, enters):
         assert where(game, state, 1) == "Ala Ala Ala Ala"
     else:
         total = sum(map(int, defenders))
-        assert refusal(game, state, f"{mover} Bra") == f"your {mover} cannot enter Brazil: the tokens there add up to {total}"
+        assert (
+            refusal(game, state, f"{mover} Bra")
+            == f"your {mover} cannot enter Brazil: the tokens there add up to {total}"
+        )
 
 
 def test_case_3_pushing():
@@ -157,7 +162,9 @@ def test_a_push_phase_with_no_step_passes_by_itself():
 def test_the_last_claim_ends_the_game_and_a_tie_is_shared():
     game, state = position("Per Per Per Per", FAR[0], FAR[1], scores=(0, 7))
     peru = game.board.find("Per")
-    state.claims = tuple(UNCLAIMED if land == peru else 2 if by < 0 else by for land, by in enumerate(state.claims))
+    state.claims = tuple(
+        UNCLAIMED if land == peru else 2 if by < 0 else by for land, by in enumerate(state.claims)
+    )
     declared = state.copy()
     declared.declarer = 1
     for trial, winners in ((state, (0, 1)), (declared, (1,))):
@@ -167,7 +174,9 @@ def test_the_last_claim_ends_the_game_and_a_tie_is_shared():
 
 
 def test_the_round_limit_waits_for_a_standing_call():
-    game, state = position(*FAR[:2], scores=(10, 20), round_=5, **{"round-limit": "5", "target": "20"})
+    game, state = position(
+        *FAR[:2], scores=(10, 20), round_=5, **{"round-limit": "5", "target": "20"}
+    )
     play(game, state, "roll 3 4", "end", "roll 3 4", "end")
     passed = state.copy()
     play(game, passed, "pass")
@@ -178,7 +187,10 @@ def test_the_round_limit_waits_for_a_standing_call():
 
 
 def test_targets_by_table_and_preset():
-    targets = {p: [new_game("propaganda", n, preset=p).options.target for n in range(2, 7)] for p in ("written", "balanced")}
+    targets = {
+        p: [new_game("propaganda", n, preset=p).options.target for n in range(2, 7)]
+        for p in ("written", "balanced")
+    }
     assert targets == {"written": [55, 35, 20, 15, 15], "balanced": [55, 35, 30, 25, 25]}
 
 

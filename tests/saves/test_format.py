@@ -32,7 +32,13 @@ def test_there_are_fixtures_of_every_format():
 def test_every_fixture_opens_whole_and_plays_out(path):
     match, summary = decode(path.read_bytes())
     table, stage = match.table, path.stem.partition("-")[2]
-    phases = {"set-up": "place", "mid-turn": "move", "mid-battle": "losses", "mid-push": "push", "finished": "over"}
+    phases = {
+        "set-up": "place",
+        "mid-turn": "move",
+        "mid-battle": "losses",
+        "mid-push": "push",
+        "finished": "over",
+    }
     assert (table.state.phase, match.seats[0].name) == (phases[stage], "Ada")
     assert len(table.history.steps) == summary.actions
     assert advance(table).state.winners
@@ -76,11 +82,23 @@ def nested(depth):
         (lambda data: data.replace(b"Ada", b"Eve"), "checksum shows it was altered"),
         (lambda data: b"\x80\x04\x95 a pickle", "not a Whomp save"),
         (lambda data: data + bytes(envelope.MAX_BYTES), "larger than 32 MB"),
-        (lambda data: changed(data, lambda f: f.update(format=7)), f"format 7, and this Whomp reads up to format {FORMAT}"),
-        (lambda data: changed(data, lambda f: f.update(title=nested(40))), "nested more than 16 deep"),
+        (
+            lambda data: changed(data, lambda f: f.update(format=7)),
+            f"format 7, and this Whomp reads up to format {FORMAT}",
+        ),
+        (
+            lambda data: changed(data, lambda f: f.update(title=nested(40))),
+            "nested more than 16 deep",
+        ),
         (lambda data: changed(data, lambda f: f.pop("seed")), "missing required field `seed`"),
-        (lambda data: changed(data, lambda f: f["position"].update(scores=[99, 0])), "impossible game: a score is not the sum"),
-        (lambda data: changed(data, lambda f: f["position"].update(tokens=[0] * 8)), "impossible game: two players share"),
+        (
+            lambda data: changed(data, lambda f: f["position"].update(scores=[99, 0])),
+            "impossible game: a score is not the sum",
+        ),
+        (
+            lambda data: changed(data, lambda f: f["position"].update(tokens=[0] * 8)),
+            "impossible game: two players share",
+        ),
         (lambda data: changed(data, lambda f: f["summary"].update(id="../../x")), "summary.id"),
     ],
 )

@@ -59,3 +59,15 @@ def grid_map(columns, rows, name="Field {}".format, seed=0):
             side = "Left" if x < columns / 2 else "Right"
             lines.append(",".join([name(y * columns + x), centre, side, *names]))
     return "\n".join(lines)
+
+
+def check_layout(layout):
+    board, pixels, touching = layout.board, layout.pixels, set()
+    for row, below in zip(pixels, [*pixels[1:], pixels[-1]], strict=True):
+        for pair in (*zip(row, row[1:], strict=False), *zip(row, below, strict=True)):
+            if min(pair) >= 0 and pair[0] != pair[1]:
+                touching.add((min(pair), max(pair)))
+    assert touching <= board.borders, "a false border"
+    routes = {pair for pair, cells in layout.routes.items() if set(cells) - set(layout.label_at)}
+    assert touching | routes == board.borders, "a missing border"
+    assert [layout.land_at(*corner) for corner in layout.labels] == list(range(board.size))

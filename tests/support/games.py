@@ -59,13 +59,18 @@ def as_match(table, bots=("heuristic",)):
     """`table` with a person in the first seat."""
     orders = settle(table.game.standing_orders, {})
     others = [bots[n % len(bots)] for n in range(table.game.players - 1)]
-    seats = [Seat("Ada", orders=orders), *(Seat(f"Bot{n}", b, orders=orders) for n, b in enumerate(others, 1))]
+    seats = [
+        Seat("Ada", orders=orders),
+        *(Seat(f"Bot{n}", b, orders=orders) for n, b in enumerate(others, 1)),
+    ]
     return Match(table, seats, think=0.05)
 
 
 def some_match(name="propaganda", players=2, seed=1, until=None, **options):
     table = Table(new_game(name, players, **options), seed)
-    return as_match(advance(table, until=until or (lambda s: s.round >= 3 and s.actor == s.turn == 0)))
+    return as_match(
+        advance(table, until=until or (lambda s: s.round >= 3 and s.actor == s.turn == 0))
+    )
 
 
 def store_match(home, match, kind="auto", name=""):
@@ -83,7 +88,10 @@ def capitals_position(lands, players=2, phase="attack", capitals="Arg Jpn Mad", 
         state.owners[board.find(code)] = players if text[0] == "N" else "RBGYPT".index(text[0])
         state.units[board.find(code)] = read_force(text[1:] or "1")
     state.capitals = tuple(map(board.find, capitals.split()))[: game.sides]
-    state.hands = tuple(tuple(sorted(game.parse(f"draw {card}", state).card for card in hand.split())) for hand in (*hands, *[""] * players)[:players])
+    state.hands = tuple(
+        tuple(sorted(game.parse(f"draw {card}", state).card for card in hand.split()))
+        for hand in (*hands, *[""] * players)[:players]
+    )
     state.order, state.unplaced = tuple(range(players)), ((0, 0, 0),) * players
     state.actor, state.round, state.phase = 0, 2, phase
     game.validate(state)

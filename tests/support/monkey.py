@@ -13,7 +13,17 @@ from whomp.tui.screens.menu import MenuPage
 _NAMED = ["enter"] * 14 + ["tab", "up", "down", "left", "right"] * 3 + ["escape"] * 4
 _NAMED += ["shift+tab", "backspace", "delete", "space", "home", "end", "pageup", "pagedown", "f5"]
 _KEYS = _NAMED + list("eeeeuhslS:?mopv/kRrtdxwafnyc[]+-0123456789é漢")
-_PASTES = ["[@click=app.quit]x[/]", "[/", "\x1b[2J\x07", "../../x", "漢字" * 60, "5/3/1", "end", "\n", ""]
+_PASTES = [
+    "[@click=app.quit]x[/]",
+    "[/",
+    "\x1b[2J\x07",
+    "../../x",
+    "漢字" * 60,
+    "5/3/1",
+    "end",
+    "\n",
+    "",
+]
 _SIZES = [(80, 24), (80, 24), (120, 40), (200, 50), (97, 31), (161, 33), (79, 24), (20, 5), (1, 1)]
 
 
@@ -43,7 +53,16 @@ async def run_monkey(home, seed, inputs):
             elif count % 150 == 149:  # go home now and then, to start somewhere else
                 await player.press(*["escape", "escape", "q"] * 3)
             elif isinstance(page, MenuPage) and not page.dialog:
-                await player.press(*rng.choice([["n", "enter"], ["n", "down", "right", "up", "enter"], ["l", *["down"] * rng.randrange(6), rng.choice(["enter", "v"])], *"nltsc"]))
+                await player.press(
+                    *rng.choice(
+                        [
+                            ["n", "enter"],
+                            ["n", "down", "right", "up", "enter"],
+                            ["l", *["down"] * rng.randrange(6), rng.choice(["enter", "v"])],
+                            *"nltsc",
+                        ]
+                    )
+                )
             else:
                 await player.press(rng.choice(_KEYS))
             await player.press()

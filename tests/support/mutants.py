@@ -29,7 +29,11 @@ def mutate(data, rng):
     """One in ten has its bytes changed; the rest a value, with the checksum made right."""
     if rng.random() < 0.1:
         at = rng.randrange(len(data))
-        return data[:at] + bytes([data[at] ^ 1 << rng.randrange(8)]) * rng.randrange(2) + data[at + 1 :] * rng.randrange(2)
+        return (
+            data[:at]
+            + bytes([data[at] ^ 1 << rng.randrange(8)]) * rng.randrange(2)
+            + data[at + 1 :] * rng.randrange(2)
+        )
     fields = msgpack.unpackb(data)
     holder, key = fields, rng.choice(_PARTS)
     while isinstance(holder[key], dict | list) and holder[key] and rng.random() < 0.95:
@@ -57,7 +61,12 @@ def try_mutant(data):
     presenter = presenter_for(Scene(spectator_report(match, history=True)))
     log = Log(presenter)
     shown = [log.turn(number, detail=True) for number in range(log.turns + 1)]
-    shown += [presenter.army(60, 20), presenter.army(38, 3), presenter.trail(), luck_report(presenter.scene)]
+    shown += [
+        presenter.army(60, 20),
+        presenter.army(38, 3),
+        presenter.trail(),
+        luck_report(presenter.scene),
+    ]
     assert "\\x1b" not in repr(shown)
     for mark in table.history.checkpoints:
         table.game.validate(table.position(mark.step + 3)[1])

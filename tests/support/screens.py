@@ -133,7 +133,9 @@ class Player:
                 return
             if scene.veiled and self.page.presenter.has_secrets():
                 await self.press("enter")
-            await self.key_in(bot_move("heuristic", View(scene.game, scene.state, scene.state.actor)))
+            await self.key_in(
+                bot_move("heuristic", View(scene.game, scene.state, scene.state.actor))
+            )
 
 
 @contextlib.asynccontextmanager

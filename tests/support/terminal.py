@@ -21,7 +21,9 @@ _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>=][0-9;]*u|\x1b\[\?[0-9]+\$p")
 
 def whomp(*arguments, **options):
     command = [WHOMP, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=120, **options)
+    return subprocess.run(
+        command, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=120, **options
+    )
 
 
 class Emulator:
@@ -49,7 +51,8 @@ class Terminal(Emulator):
             stdin=slave,
             stdout=slave,
             stderr=slave,
-            env={k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")} | (env or {}),
+            env={k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
+            | (env or {}),
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         )

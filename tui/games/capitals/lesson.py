@@ -10,9 +10,9 @@ LESSON = Lesson(
     ),
     stages=(
         Stage(
-            "You are Red, and win by holding every capital (★). Each turn you buy, attack, then "
-            "move. 14 territories bring 8 points. Press enter on your capital, Brazil, and enter "
-            "again to buy 8 infantry. Cavalry cost 2 and cannon 3, and hit more often.",
+            "You are Red: take every capital (★) to win. A turn is buy, attack, move. Your 14 "
+            "territories bring 8 points: infantry cost 1, cavalry 2, cannon 3. Press enter on "
+            "your capital, Brazil, and again to buy 8 infantry.",
             ("buy Bra 8/0/0",),
             ("end",),
         ),

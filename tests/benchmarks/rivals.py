@@ -1,0 +1,179 @@
+"""Opponents for the arena: OpenSpiel's MCTSBot, and our own search on a quarter of its time.
+
+Run as a module, it compares simulations per second on the same positions.
+"""
+
+from random import Random
+from time import perf_counter
+from types import SimpleNamespace
+
+import numpy as np
+import pyspiel
+from open_spiel.python.algorithms import mcts
+
+from whomp.ai import Budget, make_bot
+from whomp.ai.mcts import Verdict, shares
+from whomp.ai.planner import SearchBot, planner_for
+from whomp.ai.propaganda.gathering import ROLL_CHANCES
+from whomp.ai.roster import KITS
+from whomp.core import CHANCE, Table, new_game
+
+_GAME = SimpleNamespace(
+    get_type=lambda: SimpleNamespace(
+        reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+        dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
+    ),
+    max_utility=lambda: 1.0,
+)
+_TOTALS = list(enumerate(ROLL_CHANCES.values()))
+_QUANTILES = np.cumsum(list(ROLL_CHANCES.values())) - 0.01
+_SAMPLES = [(number, 1 / 32) for number in range(32)]
+_ROUNDS_AHEAD = 100  # a rollout that runs this long is a draw
+
+
+class PlanState:
+    """Our game as OpenSpiel sees it. Its actions are the plans that our own search chooses from.
+
+    A Capitals plan meets dice and hidden cards, so a chance node after it picks one of 32 samples.
+    """
+
+    def __init__(self, planner, state, plans=None):
+        self.planner, self.state, self.plans = planner, state, plans
+        self.pending, self.path, self.last_round = None, 0, state.round + _ROUNDS_AHEAD
+
+    def clone(self):
+        twin = PlanState.__new__(PlanState)
+        vars(twin).update(vars(self), state=self.state.copy())
+        return twin
+
+    def is_terminal(self):
+        return self.state.over or self.state.round > self.last_round
+
+    def is_chance_node(self):
+        return self.pending is not None or self.state.actor == CHANCE
+
+    def current_player(self):
+        return pyspiel.PlayerId.CHANCE if self.is_chance_node() else self.state.actor
+
+    def chance_outcomes(self):
+        return _TOTALS if self.planner.game.name == "propaganda" else _SAMPLES
+
+    def legal_actions(self, player=None):
+        self.plans = self.plans or self.planner.plans(self.state, root=False)
+        return list(range(len(self.plans)))
+
+    def apply_action(self, action):
+        planner, first = self.planner, not self.path
+        self.path = hash((self.path, int(action), first))
+        if self.pending is not None:
+            rng, (plan, unseen), self.pending = Random(self.path), self.pending, None
+            if unseen:
+                seen = planner.game.redact(self.state, self.state.actor)
+                self.state = planner.game.deal(seen, rng)
+            planner.follow(self.state, plan, rng)
+        elif self.state.actor == CHANCE:
+            rolling = planner.game.name == "propaganda"
+            planner.resolve_chance(self.state, _QUANTILES[action] if rolling else action / 32)
+        else:
+            self.legal_actions()
+            plan, self.plans = self.plans[action][0], None
+            if planner.game.name == "propaganda":
+                planner.follow(self.state, plan, None)
+            else:
+                self.pending = plan, first
+
+    def returns(self):
+        return [2 * share - 1 for share in shares(self.state, 2)] if self.state.over else [0, 0]
+
+
+class OurRollouts(mcts.RandomRolloutEvaluator):
+    def evaluate(self, state):
+        state, rng = state.clone(), Random(self._random_state.randint(2**31))
+        if state.pending is not None:
+            state.apply_action(rng.randrange(len(_SAMPLES)))
+        if state.is_terminal():
+            return state.returns()
+        return [2 * chance - 1 for chance in state.planner.evaluate(state.state, rng)]
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+class _TimedSearch(mcts.MCTSBot):
+    """Stops by the clock. It always finishes the simulation that it is in."""
+
+    deadline = 0.0
+
+    def _apply_tree_policy(self, root, state):
+        self.root = root
+        if perf_counter() > self.deadline and root.children:
+            raise _OutOfTime
+        return super()._apply_tree_policy(root, state)
+
+
+class OpenSpiel(SearchBot):
+    """As it ships: UCT with a constant of 2, one random rollout to the end, and its solver."""
+
+    evaluator = mcts.RandomRolloutEvaluator
+
+    def __init__(self):
+        super().__init__(None)
+
+    def choose(self, view, budget):
+        self._kind = KITS[view.game.name].planner
+        return super().choose(view, budget)
+
+    def search(self, planner, view, seconds, budget):
+        deadline, rng = perf_counter() + seconds, np.random.RandomState(budget.rng.getrandbits(32))
+        plans = planner.plans(view.deal(budget.rng), root=True)
+        if len(plans) == 1:
+            return Verdict(plans[0][0], 0)
+        search = _TimedSearch(_GAME, 2, 10**9, self.evaluator(1, rng), random_state=rng)
+        search.deadline = deadline
+        try:
+            root = search.mcts_search(PlanState(planner, view.deal(budget.rng), plans))
+        except _OutOfTime:
+            root = search.root
+        return Verdict(plans[root.best_child().action][0], root.explore_count)
+
+
+class OpenSpielWithOurRollouts(OpenSpiel):
+    evaluator = OurRollouts
+
+
+class QuarterTime:
+    """Our mcts bot with 0.25 s a turn, in an arena run with `--think 1`."""
+
+    def choose(self, view, budget):
+        budget.seconds = max(0.0, budget.seconds - 0.75)
+        return make_bot("mcts", view.game.name).choose(view, budget)
+
+
+def simulations_per_second(name, preset):
+    game, views = new_game(name, 2, preset=preset), []
+    for seed in range(1, 21):
+        table, normal = Table(game, seed), make_bot("heuristic", name)
+        while not table.state.over and table.state.round < 2 + seed % 3:
+            table.play(table.state.actor, normal.choose(table.view(table.state.actor), Budget()))
+        views += [] if table.state.over else [table.view(table.state.actor)]
+    planner = planner_for(KITS[name].planner, game)
+    planner.prepare(search=True)
+    bots = make_bot("mcts", name), OpenSpiel(), OpenSpielWithOurRollouts()
+    totals = np.zeros((len(bots), 2))
+    for view in views:
+        for total, bot in zip(totals, bots, strict=True):
+            vars(planner).update(vars(KITS[name].planner(game)))  # nobody inherits warm caches
+            started = perf_counter()
+            done = bot.search(planner, view, 0.25, Budget(rng=Random(1))).simulations
+            total += done, perf_counter() - started
+    ours, shipped, lent = totals[:, 0] / totals[:, 1]
+    print(
+        f"{name}: ours {ours:.0f}/s; OpenSpiel as it ships {shipped:.0f}/s "
+        f"(x{ours / shipped:.1f}), with our rollouts {lent:.0f}/s (x{ours / lent:.2f})"
+    )
+
+
+if __name__ == "__main__":
+    simulations_per_second("propaganda", "written")
+    simulations_per_second("capitals", "balanced")

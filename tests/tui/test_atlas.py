@@ -1,0 +1,65 @@
+"""What is drawn is what is legal, at any size and in any look."""
+
+import pytest
+
+from tests.support.boards import check_layout
+from tests.support.games import some_match
+from tests.support.screens import running
+from whomp.core.board.files import built_in_board
+from whomp.tui.atlas.layout import lay_out
+from whomp.tui.atlas.steering import DIRECTIONS, step_from
+from whomp.tui.look.look import Look
+from whomp.tui.settings import Settings
+
+SIZES = [(80, 19), (91, 22), (100, 25), (120, 30), (150, 48), (190, 30), (250, 70)]
+
+
+@pytest.mark.parametrize("name", ["world", "isles"])
+@pytest.mark.parametrize("depth", [1, 2])
+def test_no_border_is_false_or_missing_and_the_arrows_reach_everything(name, depth):
+    board = built_in_board(name)
+    for width, height in SIZES:
+        layout = lay_out(board, width, height, depth)
+        assert layout.width <= width and layout.height <= height
+        check_layout(layout)
+        centres, reached = [layout.centre(land) for land in range(board.size)], [0]
+        for land in reached:
+            reached += {step_from(centres, land, key) for key in DIRECTIONS} - set(reached)
+        assert len(reached) == board.size
+
+
+def test_a_terminal_that_claims_a_huge_size_gets_a_bounded_map():
+    assert lay_out(built_in_board(), 60_000, 60_000, 2).width <= 400
+
+
+@pytest.mark.parametrize("colours", ["truecolor", "256", "16"])
+@pytest.mark.parametrize("theme", ["dark", "light"])
+@pytest.mark.parametrize("palette", ["standard", "colour-blind"])
+def test_seven_sides_have_seven_colours(colours, theme, palette):
+    look = Look(Settings(colours=colours, theme=theme, palette=palette), {})
+    assert len({look.role(f"chip{side}").bgcolor for side in range(7)}) == 7
+    fills = [{look.fill(side, shade, 0, "plain") for shade in range(4)} for side in range(7)]
+    assert len(set().union(*fills)) == sum(map(len, fills))
+
+
+async def test_with_no_colour_and_plain_ascii_a_letter_tells_each_side(home):
+    match = some_match("capitals", 6, until=lambda s: s.actor == 0, rules={"neutral": "on"})
+    async with running(home, match, colours="none", characters="ascii") as player:
+        await player.decision()
+        await player.press("escape")
+        rows = (await player.text()).split("\n")
+        layout, (left, top) = player.page.world.layout_now, player.page.world.origin
+        for land, (x, y) in enumerate(layout.labels):
+            label = rows[y + 1 - top][x - left : x - left + layout.label_width]
+            assert "RBGYPTN"[match.table.state.owners[land]] in label
+        assert "".join(rows).isascii()
+
+
+async def test_settings_take_effect_at_once_and_are_remembered(home):
+    async with running(home) as player:
+        await player.press("s", "enter")
+        await player.type("Zoë")
+        await player.press("down", "down", "right")
+        assert not player.app.look.dark
+    text = (home / "settings.json").read_text("utf-8")
+    assert "Zoë" in text and '"light"' in text

@@ -1,0 +1,154 @@
+"""What the host of shared tables allows, asked directly, as any screen might."""
+
+import asyncio
+
+import pytest
+
+from tests.support.games import some_match, store_match
+from whomp.core import WhompError
+from whomp.saves.match import Terms
+from whomp.tui.host import messages as m
+from whomp.tui.host.desk import Desk, hosted_settings_file
+from whomp.tui.host.hall import Hall
+from whomp.tui.host.limits import Limits
+from whomp.tui.host.seating import TableSpec
+
+
+class Connection:
+    def __init__(self, hall, name):
+        self.updates = []
+        self.desk = Desk(hall, f"key-{name}", hosted_settings_file(hall, name), self.updates.append)
+        self.desk.pace, self.ask = "instant", self.desk.answer
+
+    @property
+    def last(self):
+        return self.updates[-1]
+
+    async def refused(self, request, cause):
+        with pytest.raises(WhompError, match=cause):
+            await self.ask(request)
+
+    async def until(self, condition):
+        async with asyncio.timeout(30):
+            while not condition(self.last):
+                await asyncio.sleep(0.01)
+
+
+@pytest.fixture
+async def hall(home):
+    hall = Hall(home, Limits(tables=2, saves=3, think=1))
+    yield hall
+    hall.close()
+
+
+async def shared(hall, **terms):
+    """Ada and Bea in a game of Capitals with cards in both hands, at Ada's turn."""
+    match = some_match(
+        "capitals", until=lambda s: all(s.hands) and s.actor == s.turn == 0, preset="balanced"
+    )
+    match.seats[1].bot = None
+    match.seats[0].owner, match.seats[1].owner = "key-ada", "key-bea"
+    match.terms = Terms("key-ada", **terms)
+    file = store_match(hall.folder, match).name
+    ada, bea = Connection(hall, "ada"), Connection(hall, "bea")
+    for person in (ada, bea):
+        await person.ask(m.Resume(file))
+    return hall.rooms[match.id], ada, bea
+
+
+async def test_a_move_needs_the_right_seat_and_revision(hall):
+    room, ada, bea = await shared(hall)
+    before, revision = room.match.table.state.copy(), ada.last.revision
+    await bea.refused(m.Submit(revision, 0, ("end",)), "not your seat")
+    await bea.refused(m.Submit(revision, 1, ("end",)), "not your")
+    await ada.refused(m.Submit(revision - 1, 0, ("end",)), "moved on")
+    await bea.refused(m.Undo(revision, 0), "not your seat")
+    await bea.refused(m.Reseat(0, "random"), "seats are fixed")
+    assert room.match.table.state == before
+
+
+async def test_nobody_is_sent_another_hand_or_the_seed(hall):
+    room, ada, bea = await shared(hall)
+    watcher, table = Connection(hall, "eve"), room.match.table
+    await watcher.ask(m.Join(room.match.id, watch=True))
+    for person, seat in ((ada, 0), (bea, 1), (watcher, None)):
+        shown = [min(hand) >= 0 for hand in person.last.state["hands"]]
+        assert shown == [seat == 0, seat == 1]
+        assert str(table.seed) not in repr(person.updates)
+    await watcher.ask(m.OpenReplay())
+    _, state = await watcher.ask(m.Seek(len(table.history.steps)))
+    assert all(max(hand) < 0 for hand in state["hands"])
+    await watcher.refused(m.Hint(watcher.last.revision), "not your seat")
+
+
+async def test_saves_paths_and_bot_files_are_out_of_a_strangers_reach(hall):
+    await shared(hall)
+    eve, (entry,) = Connection(hall, "eve"), hall.store.entries()
+    assert await eve.ask(m.ListSaves()) == []
+    for file in (entry.file, "../host_key", str(hall.store.folder / entry.file)):
+        for request in (m.Resume, m.Preview, m.Delete, m.OpenReplay):
+            await eve.refused(request(file), "no such save")
+    await eve.refused(m.Start(TableSpec("capitals", ("human", f"{__file__}:Connection"))), "seat")
+    await eve.refused(m.Start(TableSpec("capitals", ("human", "mcts"), map=__file__)), "map")
+
+
+async def test_hints_and_loading_are_off_unless_allowed(hall):
+    _, ada, _ = await shared(hall, hints=False, loading=False)
+    await ada.refused(m.Hint(ada.last.revision), "hints are off")
+    await ada.refused(m.Save(), "loading is off")
+    await ada.ask(m.OpenReplay())
+    await ada.refused(m.PlayOn(5), "still playing")
+
+
+async def test_loading_at_a_shared_table_brings_fresh_dice(hall):
+    room, ada, bea = await shared(hall)
+    seed, state = room.match.table.seed, room.match.table.state.copy()
+    await ada.ask(m.Save())
+    await ada.ask(m.Submit(ada.last.revision, 0, ("end",)))
+    quick = next(e.file for e in await bea.ask(m.ListSaves()) if e.summary.kind == "quick")
+    await bea.ask(m.Resume(quick))
+    assert room.match.table.seed != seed and room.match.table.state.phase == state.phase
+
+
+async def test_a_bot_holds_an_absent_seat_and_an_empty_table_leaves_memory(hall):
+    room, ada, bea = await shared(hall, grace=0.05)
+    await ada.desk.disconnect()
+    await bea.until(lambda update: update.status.deciding or update.state["winners"])
+    assert bea.last.status.seats[0].presence == "held"
+    await bea.desk.disconnect()
+    assert not hall.rooms
+    await ada.ask(m.Resume(hall.store.entries()[0].file))
+    assert ada.last.status.seats[0].mine
+    assert len(ada.last.steps) == len(room.match.table.history.steps)
+
+
+async def test_the_turn_clock_lets_a_bot_finish_the_turn(hall):
+    _, _, bea = await shared(hall, clock=0.05)
+    await bea.until(lambda update: update.state["turn"] == 1 or update.state["winners"])
+    assert any("out of time" in note.text for update in bea.updates for note in update.notes)
+
+
+async def test_a_private_table_is_found_only_by_its_code(hall):
+    ada, bea = Connection(hall, "ada"), Connection(hall, "bea")
+    await ada.ask(m.Start(TableSpec("propaganda", ("human", "open", "open"), private=True)))
+    assert await bea.ask(m.ListTables()) == []
+    await bea.refused(m.Join(ada.last.status.id), "no such table")
+    await bea.ask(m.Join(ada.last.status.code.lower()))
+    await bea.refused(m.Begin(), "opened the table")
+    await ada.ask(m.Begin())
+    assert [seat.bot for seat in bea.last.status.seats] == ["", "", "Normal"]
+
+
+async def test_limits_on_tables_saves_thinking_and_chat(hall):
+    ada, spec = Connection(hall, "ada"), TableSpec("propaganda", ("human", "greedy"))
+    await ada.refused(m.Start(TableSpec("capitals", ("human", "mcts"), think=5)), "at most 1")
+    await ada.ask(m.Start(spec))
+    await ada.ask(m.Start(spec))
+    await ada.refused(m.Start(spec), "2 unfinished games")
+    await ada.ask(m.Save("one"))
+    await ada.refused(m.Save("two"), "3 saves")
+    for _ in range(5):
+        await ada.ask(m.Chat("\x1b[2J" + "a" * 500))
+    await ada.refused(m.Chat("more"), "too fast")
+    await ada.until(lambda update: update.notes)
+    assert all(n.text.isprintable() and len(n.text) <= m.MAX_CHAT for n in ada.last.notes)

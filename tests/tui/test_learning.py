@@ -1,0 +1,114 @@
+"""Lessons, help, replay, review and luck."""
+
+import pytest
+
+from tests.support.games import some_match, store_match
+from tests.support.screens import running
+from whomp.saves.store import read_save
+from whomp.tui.games.registry import PRESENTERS
+from whomp.tui.screens.replay import ReplayPage
+
+GAMES = list(PRESENTERS)
+
+
+def finished(name):
+    return some_match(
+        name, 2, 4, lambda state: False, preset="balanced", rules={"round-limit": "5"}
+    )
+
+
+async def open_replay(player):
+    await player.press("l", "v")
+    await player.until(lambda: isinstance(player.page, ReplayPage))
+
+
+@pytest.mark.parametrize("name", GAMES)
+async def test_the_lesson_is_offered_and_can_be_completed_at_80x24(home, name):
+    async with running(home) as player:
+        await player.sees("Start with a lesson")
+        await player.press("t", *["down"] * GAMES.index(name), "enter")
+        for stage in PRESENTERS[name].lesson.stages:
+            assert stage.text in " ".join((await player.text()).split())
+            for move in stage.moves:
+                await player.key_in(player.scene.game.parse(move, player.scene.state))
+        await player.sees("Lesson complete")
+        assert player.scene.state.winners == (0,)
+
+
+async def test_a_lesson_turns_down_another_move_and_hints_at_its_own(home):
+    async with running(home) as player:
+        await player.press("t", "enter", ":")
+        await player.type("place Japan")
+        await player.sees("the lesson needs another move")
+        await player.press("escape", "h")
+        await player.sees("play it")
+        await player.press("enter")
+        await player.sees("2/10")
+
+
+async def test_help_opens_at_the_rule_that_applies(home):
+    match = some_match(until=lambda state: state.phase == "push" and state.actor == 0)
+    async with running(home, match) as player:
+        await player.decision()
+        await player.press("?")
+        assert "6 or less" in await player.text()
+
+
+@pytest.mark.parametrize("name", GAMES)
+async def test_stepping_to_the_end_reproduces_the_saved_position(home, name):
+    match = finished(name)
+    store_match(home, match)
+    async with running(home) as player:
+        await open_replay(player)
+        start = player.scene.state
+        while player.scene.shown < len(player.scene.steps):
+            await player.press("right")
+        assert player.scene.state == match.table.state
+        await player.press("home", "]", "]")
+        assert player.scene.state.round == 2
+        await player.press("up")
+        assert player.scene.state.round == 1
+        await player.press("[", "[")
+        assert player.scene.state == start
+        await player.press("space")
+        await player.until(lambda: player.scene.state.round == 1)
+
+
+async def test_an_unfinished_replay_hides_hands_and_playing_on_leaves_the_original(home):
+    match = some_match(
+        "capitals", until=lambda s: all(s.hands) and s.actor == s.turn == 0, preset="balanced"
+    )
+    path = store_match(home, match)
+    before = path.read_bytes()
+    async with running(home) as player:
+        await open_replay(player)
+        await player.press("end")
+        assert all(card < 0 for hand in player.scene.state.hands for card in hand)
+        await player.press("p", "y")
+        await player.decision()
+        (room,) = player.hall.rooms.values()
+        assert room.match.id != match.id and room.match.table.seed != match.table.seed
+        assert room.match.table.state.units == match.table.state.units
+    assert path.read_bytes() == before
+    assert len([read_save(path) for path in (home / "saves").glob("*.whomp")]) == 2
+
+
+@pytest.mark.parametrize("name", GAMES)
+async def test_a_review_lists_turning_points_that_lead_into_the_replay(home, name):
+    async with running(home, finished(name)) as player:
+        await player.sees("Game over")
+        await player.press("r")
+        text = await player.sees("Turning points")
+        assert "choices" in text and "dice" in text
+        round_named = int(text.split("Round ")[1].split(",")[0])
+        await player.press("1")
+        assert player.page.dialog is None and player.scene.state.round == round_named
+
+
+@pytest.mark.parametrize(("name", "measure"), [("propaganda", "rolled"), ("capitals", "hits")])
+async def test_luck_is_stated_against_expectation(home, name, measure):
+    async with running(home, finished(name)) as player:
+        await player.sees("Game over")
+        await player.press("escape", "k")
+        text = (await player.text()).lower()
+        assert measure in text and "expected" in text

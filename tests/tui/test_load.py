@@ -1,0 +1,79 @@
+"""The load screen, resuming, and trouble with the disk."""
+
+import errno
+import os
+
+from tests.support.games import some_match, store_match
+from tests.support.screens import running
+from whomp.saves.store import Store, read_save
+
+
+def names(home):
+    return {entry.name for entry in Store(home / "saves").entries()}
+
+
+async def test_a_damaged_file_hides_no_other_and_says_what_is_wrong(home):
+    store_match(home, some_match("capitals", preset="balanced"), "named", "campaign")
+    (home / "saves" / "broken.whomp").write_bytes(b"")
+    async with running(home) as player:
+        await player.press("l")
+        assert "campaign" in await player.sees("empty")
+        await player.press("down", "enter")
+        await player.sees("Since your last turn")
+
+
+async def test_renaming_takes_any_text_and_deleting_asks_first(home):
+    store_match(home, some_match(), "named", "old")
+    async with running(home) as player:
+        await player.press("l", "r", "ctrl+u")
+        await player.type("../../up")
+        assert names(home) == {"../../up"}
+        assert {path.parent for path in home.parent.rglob("*.whomp")} == {home / "saves"}
+        await player.press("d", "enter")
+        assert names(home) == {"../../up"}
+        await player.press("d", "y")
+        assert names(home) == set()
+
+
+async def test_the_previous_copy_is_offered_and_the_damaged_file_is_left_alone(home):
+    match = some_match()
+    store_match(home, match)
+    path = store_match(home, match)
+    damaged = path.read_bytes()[:-40]
+    path.write_bytes(damaged)
+    async with running(home) as player:
+        await player.press("l", "enter")
+        await player.sees("previous copy")
+        await player.press("enter")
+        await player.decision()
+        assert player.scene.state == match.table.state
+        await player.play(until=lambda state: state.round > 3)
+    assert path.read_bytes() == damaged
+
+
+async def test_any_seat_can_be_handed_over_on_resuming(home):
+    path = store_match(home, some_match())
+    async with running(home) as player:
+        await player.press("l", "p")
+        await player.sees("Seat 2")
+        await player.press("down", "down", "left", "left")
+    assert [seat.bot for seat in read_save(path)[0].seats] == [None, None]
+
+
+async def test_a_full_disk_is_shown_the_old_save_stays_and_play_goes_on(home, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    match = some_match()
+    path = store_match(home, match)
+    before = path.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    async with running(home, match) as player:
+        await player.play(until=lambda state: state.round > 3)
+        await player.sees("Not saved: No space left")
+        await player.press("q")
+        await player.sees("Leave anyway")
+        assert path.read_bytes() == before
+        monkeypatch.undo()
+        await player.press("escape", "q")
+    assert read_save(path)[0].table.state == match.table.state
