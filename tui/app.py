@@ -9,12 +9,10 @@ import signal
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from rich.color import Color
 from rich.console import Console
 from textual import events
 from textual.app import App
 from textual.filter import LineFilter
-from textual.theme import Theme
 
 from whomp.tui.host.link import Link
 from whomp.tui.look.ascii import AsciiOnly
@@ -53,7 +51,6 @@ class WhompApp(App[None], inherit_bindings=False):
         self.failure: BaseException | None = None
         self._opening = opening
         self._ascii = [AsciiOnly()]
-        self._themes_made = 0
         link.on_update, link.on_lost = self._receive, self.exit
         self.use(settings)
 
@@ -64,23 +61,6 @@ class WhompApp(App[None], inherit_bindings=False):
         self.console = Console(
             color_system=system, file=io.StringIO(), force_terminal=True, _environ={}
         )
-        paper = Color.parse(look.surface["background"]).get_truecolor().hex
-        self._themes_made += 1
-        name = f"whomp-{self._themes_made % 2}"  # a change of name is what makes Textual restyle
-        ground = paper if look.rich else "ansi_default"
-        variables = self.available_themes["ansi-dark"].variables
-        self.register_theme(
-            Theme(
-                name,
-                "ansi_blue",
-                background=ground,
-                foreground="ansi_default",
-                dark=look.dark,
-                ansi=True,
-                variables=variables,
-            )
-        )
-        self.theme = name
         for page in self.pages:
             page.refresh_page(force=True)
 

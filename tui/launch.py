@@ -18,7 +18,7 @@ def need_terminal() -> None:
     # Textual reads standard input and draws on standard error.
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr)):
         sys.exit(
-            "whomp: this needs a terminal (over SSH, use ssh -t); whomp --help lists what works without"
+            "whomp: this needs a terminal (over SSH, use ssh -t); see whomp --help for the rest"
         )
 
 

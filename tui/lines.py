@@ -114,11 +114,13 @@ def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
 
 def button(key: str, label: str) -> Line:
     name = _KEY_NAMES.get(key) or _ARROWS.get(key, key)
-    return [Span(name, "key", key), Span(f" {label}", "dim", key)]
+    return [Span(name, "key", key), Span(f" {label}" if label else "", "dim", key)]
 
 
 def buttons(keys: Keys) -> Line:
-    return joined("  ", (button(key, label) for key, label in keys))
+    """A key with no label shares that of the next."""
+    gaps = ["", *("  " if label else " " for _, label in keys)]
+    return line(*(line(gap, button(*key)) for gap, key in zip(gaps, keys, strict=False)))
 
 
 def key_bar(lead: Line, keys: Keys, always: Keys, width: int) -> Line:

@@ -63,7 +63,7 @@ def _decode(raw: bytes) -> str:
 
 def _read_own(text: str, file: str, title: str) -> tuple[MapData, Source]:
     try:
-        data = msgspec.convert(json.loads(text), MapData)
+        data = msgspec.convert(json.loads(text), MapData, strict=False)
     except json.JSONDecodeError as error:
         raise Source(file).fault(f"not valid JSON: {error.msg}", error.lineno) from None
     except (ValueError, RecursionError) as error:

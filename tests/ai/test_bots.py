@@ -85,7 +85,8 @@ def test_it_guards_its_capital_against_a_rush(level):
         "Arg": "R12",
         "Per": "B14",
     }
-    lands |= dict.fromkeys(["Ala", "NWT", "Grn", "Alb", "Ont", "Que", "Ice", "Sca", "GBr", "NEu", "WEu", "SEu", "Ukr", "Ura", "Sib", "Yak", "Irk", "Chi", "Ind", "Sia", "Afg", "MEa", "Ino", "NGu", "WAu", "EAu"], "G")
+    greens = "Ala NWT Grn Alb Ont Que Ice Sca GBr NEu WEu SEu Ukr Ura Sib Yak Irk Chi Ind Sia"
+    lands |= dict.fromkeys(f"{greens} Afg MEa Ino NGu WAu EAu".split(), "G")
     game, state = capitals_position(lands | {"Jpn": "B30", "Mad": "B30"}, 3, phase="buy")
     state.points, state.depots = 6, (game.board.find("EUS"),)
     state = finish_turn(level, game, state)

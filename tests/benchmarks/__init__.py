@@ -1,0 +1,1 @@
+"""Benchmarks: `python -m tests.benchmarks.NAME`. docs/benchmarks.md has the figures."""

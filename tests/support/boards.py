@@ -1,5 +1,6 @@
 """Maps written for the tests."""
 
+from itertools import pairwise
 from random import Random
 
 DOMINATION = """\
@@ -64,7 +65,7 @@ def grid_map(columns, rows, name="Field {}".format, seed=0):
 def check_layout(layout):
     board, pixels, touching = layout.board, layout.pixels, set()
     for row, below in zip(pixels, [*pixels[1:], pixels[-1]], strict=True):
-        for pair in (*zip(row, row[1:], strict=False), *zip(row, below, strict=True)):
+        for pair in (*pairwise(row), *zip(row, below, strict=True)):
             if min(pair) >= 0 and pair[0] != pair[1]:
                 touching.add((min(pair), max(pair)))
     assert touching <= board.borders, "a false border"

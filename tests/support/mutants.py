@@ -15,8 +15,10 @@ from whomp.tui.games.scene import Scene
 from whomp.tui.host.reports import spectator_report
 
 FIXTURES = sorted((Path(__file__).parents[1] / "saves" / "fixtures").glob("*/*.whomp"))
-_ODD = [None, True, -3, -1, 0, 1, 2, 5, 7, 41, 44, 10**6, 2**63 - 1, 0.5, float("nan"), "", "over", "move", "buy", "losses", "draw", "\x1b[2J", b"x", [], [[]], [0, 0, 0], {}]  # fmt: skip
-_PARTS = ["position"] * 8 + ["steps", "checkpoints", "setup"] * 2 + ["summary", "seats", "terms", "think", "seed", "rolls", "title"]  # fmt: skip
+_ODD = [None, True, -3, -1, 0, 1, 2, 5, 7, 41, 44, 10**6, 2**63 - 1, 0.5, float("nan")]
+_ODD += ["", "over", "move", "buy", "losses", "draw", "\x1b[2J", b"x", [], [[]], [0, 0, 0], {}]
+_PARTS = ["position"] * 8 + ["steps", "checkpoints", "setup"] * 2
+_PARTS += ["summary", "seats", "terms", "think", "seed", "rolls", "title"]
 
 
 def resealed(fields):

@@ -220,12 +220,15 @@ class Layout:
 
         def in_the_open(x: float, y: float) -> bool:
             cell = int(x), int(y)
-            over_others = land_at(x, y) >= 0 and land_at(x, y) not in pair and not self._outlined
-            return cell not in self.label_at and (self._is_sea(cell) or over_others)
+            # A route round the edge of the world may have only its own two lands to be seen on.
+            crosses = land_at(x, y) >= 0 and (land_at(x, y) not in pair or wraps)
+            return cell not in self.label_at and (
+                self._is_sea(cell) or (crosses and not self._outlined)
+            )
 
-        points = self._trace(self._route_paths(pair))
+        points, wraps = self._trace(self._route_paths(pair)), self._wraps(pair)
         dotted = [point for point in points if in_the_open(*point)]
-        if not dotted:
+        if not dotted and self.labels:  # a small preview may go without
             gap = [point for point in points if land_at(*point) in (SEA, BRIDGE)]
             for x, y in gap:
                 self.pixels[int(y * self.depth)][int(x)] = BRIDGE

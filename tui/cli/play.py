@@ -35,7 +35,8 @@ def explained(read: Callable[[Path], T], path: Path) -> T:
     except SaveError as error:
         message = f"{path} cannot be opened: {error}"
         if isinstance(error, DamagedSave) and has_good_previous(path):
-            message += f"\nits previous copy is whole: whomp resume {shlex.quote(str(previous_copy(path)))}"
+            copy = shlex.quote(str(previous_copy(path)))
+            message += f"\nits previous copy is whole: whomp resume {copy}"
         raise SaveError(message) from None
 
 

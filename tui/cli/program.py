@@ -15,8 +15,15 @@ from whomp.tui.launch import report_failure
 
 program = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (
-    play.play, play.resume, saves.saves, saves.show, play.replay, odds.odds, arena.arena, serve.serve,
-):  # fmt: skip
+    play.play,
+    play.resume,
+    saves.saves,
+    saves.show,
+    play.replay,
+    odds.odds,
+    arena.arena,
+    serve.serve,
+):
     program.command()(command)
 program.add_typer(maps.commands, name="maps")
 

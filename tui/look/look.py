@@ -133,7 +133,7 @@ class Look:
         return style(inks.get(name, "default"), "default")
 
     def fill(self, side: int, shade: int, continent: int, mode: Mode) -> str:
-        """A territory's colour. Neighbours get different `shade`s, which is all the border needed."""
+        """A territory's colour. Neighbours get different shades, so no border is drawn."""
         key = side, shade, continent, mode
         if key not in self._fills:
             self._fills[key] = self._fill(*key) if self.rich else self._basic_fill(side, mode)

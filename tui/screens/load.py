@@ -59,7 +59,8 @@ class LoadPage(FormPage):
         for entry in entries:
             if summary := entry.summary:
                 stage = "finished" if summary.finished else f"round {summary.round}"
-                about = f"{summary.game.title():11}{summary.kind:6}{len(summary.players)} players  {stage:10}"
+                seats = f"{len(summary.players)} players"
+                about = f"{summary.game.title():11}{summary.kind:6}{seats}  {stage:10}"
                 value = line(about, dim(age(now - summary.saved)))
             else:
                 value = [Span("cannot be opened", "warn")]

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.screen import Screen
+from textual.strip import Strip
 
 from whomp.tui.lines import Keys, Line, Span, centred, key_bar, line, sentence, wrap
 from whomp.tui.widgets.dialogs import Dialog, Question
@@ -17,7 +18,7 @@ MIN_WIDTH, MIN_HEIGHT = 80, 24
 
 class Page(Screen[None], inherit_bindings=False):
     AUTO_FOCUS: ClassVar[str] = ""
-    DEFAULT_CSS = "Page { overflow: hidden hidden; background: $background; }"
+    DEFAULT_CSS = "Page { overflow: hidden hidden; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -59,6 +60,9 @@ class Page(Screen[None], inherit_bindings=False):
     def compose(self) -> ComposeResult:
         yield from (*self.parts(), self._bar, self._floating, self._cramped)
 
+    def render_line(self, y: int) -> Strip:
+        return Strip.blank(self.size.width, self.whomp.look.role(""))
+
     def on_resize(self) -> None:
         self.refresh_page()
 
@@ -82,7 +86,7 @@ class Page(Screen[None], inherit_bindings=False):
         return width < MIN_WIDTH or height < MIN_HEIGHT
 
     def _ask_for_room(self, width: int, height: int) -> list[Line]:
-        text = f"Whomp needs {MIN_WIDTH}x{MIN_HEIGHT}, and this is {width}x{height}. Enlarge it to go on."
+        text = f"Whomp needs {MIN_WIDTH}x{MIN_HEIGHT}; this is {width}x{height}. Please enlarge it."
         return [*[[]] * (height // 3), *(centred(row, width) for row in wrap(line(text), width))]
 
     async def handle(self, key: str) -> None:
@@ -113,6 +117,8 @@ class Page(Screen[None], inherit_bindings=False):
     def refresh_page(self, force: bool = False) -> None:
         if not self.is_attached or self not in self.app.screen_stack:
             return
+        if force:
+            self.refresh()
         width, height = self.app.size
         cramped = self._is_cramped
         self._cramped.place(0, 0, width * cramped, height * cramped)

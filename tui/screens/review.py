@@ -1,6 +1,7 @@
 """The review of a finished game: chances over time, turning points, and one's own turns."""
 
 from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -82,7 +83,7 @@ class Review(Dialog):
         chances, seats = self._chances, range(self._scene.game.players)
         gains = [
             max((after[seat] - before[seat], number, seat) for seat in seats)
-            for number, (before, after) in enumerate(zip(chances, chances[1:], strict=False))
+            for number, (before, after) in enumerate(pairwise(chances))
         ]
         return sorted((number, seat) for _, number, seat in sorted(gains)[-_TURNING_POINTS:])
 

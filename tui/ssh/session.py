@@ -36,7 +36,8 @@ _BURST_SECONDS = 4
 # Textual would take a terminal's size from these, past the host's limit.
 _IN_BAND_RESIZE = re.compile(r"\x1b\[48;[0-9;:]*t|\x1b\[\?2048;\d\$y")
 # Undoes what a screen sets up, for when its process could not.
-_RESTORE = b"\x1b[?1000l\x1b[?1003l\x1b[?1006l\x1b[?1015l\x1b[?2004l\x1b[?1004l\x1b[<u\x1b[?25h\x1b[?7h\x1b[?1049l"
+_RESTORE = b"".join(b"\x1b[?%dl" % mode for mode in (1000, 1003, 1006, 1015, 2004, 1004))
+_RESTORE += b"\x1b[<u\x1b[?25h\x1b[?7h\x1b[?1049l"
 _PLAIN_TERMS = ("linux", "ansi", "vt100", "vt102", "vt220", "dumb", "cons25")
 
 

@@ -62,7 +62,7 @@ class Form:
         keyed = any(row.key for _, row in shown)
         lines = [self._line(index, row, label_width, keyed, width) for index, row in shown]
         if self._top + room < len(rows):
-            lines[-1] = line(fit(lines[-1], width - 2), Span(" ↓", "key", "down"))
+            lines[-1] = line(fit(lines[-1], width - 1), Span("↓", "key", "down"))
         if self._help_rows and rows:
             lines += [[]] * (room - len(lines) + 1)
             lines += wrap([dim(" " + rows[self.index].help)], width, 1)[: self._help_rows - 1]
@@ -89,7 +89,7 @@ class Form:
             value = line(
                 Span("‹ ", role, f"less:{index}"), value, Span(" ›", role, f"more:{index}")
             )
-        return [span._replace(key=span.key or click) for span in fit(spans + value, width)]
+        return [span._replace(key=span.key or click) for span in fit(spans + value, width - 1)]
 
     async def press(self, key: str) -> bool:
         rows = self._settled()

@@ -30,7 +30,7 @@ _TOPICS = {
 class CapitalsPresenter(Presenter[Position]):
     blurb = "Raise infantry, cavalry and cannon, and take every capital."
     standing_unit = "territories"
-    default_bots = ("mcts", "heuristic", "greedy")
+    default_bots = ("mcts", "heuristic", "heuristic")
     rule_help = {  # noqa: RUF012
         "victory": "capitals: take every capital. world: only the last player left wins.",
         "neutral": "A passive army with a capital of its own. auto: with two players only.",

@@ -1,0 +1,101 @@
+"""50 SSH connections at 25 tables on loopback, then 200 more that come and go."""
+
+import asyncio
+from random import Random
+from time import perf_counter
+
+import psutil
+
+from tests.benchmarks.common import fresh_home, percentile
+from tests.support.games import some_match, store_match
+from tests.support.hosting import Server, new_key
+from whomp.saves.match import Terms
+from whomp.tui.host.identity import key_identity
+
+TABLES, SECONDS, SIZE = 25, 40, (120, 40)
+ARROWS = "\x1b[C", "\x1b[B", "\x1b[D", "\x1b[A"
+
+
+def seat_pair(home, number):
+    """A game under way for two people and a bot. Returns the people's keys."""
+    match, keys = (
+        some_match("propaganda", 3, number, rules={"target": "500"}),
+        (new_key(), new_key()),
+    )
+    for seat, key in zip(match.seats, keys, strict=False):
+        seat.bot, seat.owner = None, key_identity(key.get_fingerprint("sha256"))
+    match.terms = Terms(match.seats[0].owner)
+    store_match(home / "hosted", match)
+    return keys
+
+
+async def hear(visitor, text):
+    while text not in visitor.raw:
+        visitor.heard.clear()
+        await asyncio.wait_for(visitor.heard.wait(), 30)
+
+
+async def arrive(server, key, first_frames):
+    started = perf_counter()
+    visitor = await server.visit(key, SIZE)
+    await hear(visitor, b"Play alone")
+    first_frames.append(perf_counter() - started)
+    visitor.send("c")
+    await hear(visitor, b"Armies")
+    return visitor
+
+
+async def play(visitor, rng, latencies):
+    """About a key a second: the cursor, and now and then the end of a turn.
+
+    The key that is timed opens or closes the luck report, so that its own frame can be told from
+    those that other players cause.
+    """
+    deadline = perf_counter() + SECONDS
+    while perf_counter() < deadline:
+        for key in (rng.choice(ARROWS), rng.choice([*ARROWS, "e", "e"]), "k", "\r"):
+            await asyncio.sleep(rng.uniform(0.5, 1.5))
+            visitor.raw, started = b"", perf_counter()
+            visitor.send(key)
+            if key == "k":
+                await hear(visitor, b"fair dice")
+                latencies.append((perf_counter() - started) * 1000)
+
+
+def megabytes(server):
+    process = psutil.Process(server.process.pid)
+    return sum(p.memory_full_info().pss for p in (process, *process.children(True))) / 1e6
+
+
+async def come_and_go(server, keys, count):
+    for number in range(count):
+        visitor = await arrive(server, keys[number % len(keys)], [])
+        visitor.drop() if number % 2 else visitor.connection.close()
+    await asyncio.sleep(5)
+
+
+async def main(home):
+    keys = [key for number in range(TABLES) for key in seat_pair(home, number)]
+    with Server(home, "--limit", "per-address=100") as server:
+        await come_and_go(server, keys, 2)
+        empty, first_frames, latencies = megabytes(server), [], []
+        visitors = [await arrive(server, key, first_frames) for key in keys]
+        await asyncio.gather(*(play(v, Random(n), latencies) for n, v in enumerate(visitors)))
+        print(f"first frame: slowest of {len(keys)} {max(first_frames):.2f} s")
+        print(
+            f"key to frame: p50 {percentile(latencies, 0.5):.0f} ms, "
+            f"p95 {percentile(latencies, 0.95):.0f} ms, of {len(latencies)}"
+        )
+        print(f"memory: {(megabytes(server) - empty) / len(keys):.1f} MB a connection")
+        for visitor in visitors:
+            visitor.drop()
+        await asyncio.sleep(5)
+        warm = megabytes(server)
+        await come_and_go(server, keys, 200)
+        print(f"after 200 more: {megabytes(server):.0f} MB, against {warm:.0f} MB warmed up")
+        assert "Traceback" not in server.log, server.log
+
+
+if __name__ == "__main__":
+    with fresh_home() as folder:
+        asyncio.run(main(folder))

@@ -1,0 +1,107 @@
+"""The installed command on a real PTY at 120x40. A map file may be given, to be timed too."""
+
+import sys
+import time
+from statistics import median
+
+import psutil
+
+from tests.benchmarks.common import fresh_home, long_match, percentile, typical
+from tests.support.games import store_match
+from tests.support.terminal import WHOMP, Terminal, whomp
+
+SIZE = 120, 40
+ARROWS = "\x1b[C", "\x1b[B", "\x1b[D", "\x1b[A"
+MINIMAL = """
+from textual.app import App
+from textual.widgets import Static
+class Minimal(App):
+    def compose(self):
+        yield Static("New game")
+Minimal().run()
+"""
+
+
+def until_shown(terminal, text):
+    while text.encode() not in terminal.raw:
+        terminal.read()
+
+
+def settle(terminal, quiet=0.5):
+    while terminal.read(quiet):
+        pass
+
+
+def opening(text, *command):
+    started = time.perf_counter()
+    with Terminal(*command, size=SIZE) as terminal:
+        until_shown(terminal, text)
+        return (time.perf_counter() - started) * 1000
+
+
+def frame(terminal, key):
+    """Milliseconds to the last byte that a key causes, and how many bytes. None if none."""
+    started = time.perf_counter()
+    terminal.send(key)
+    size, ended = len(terminal.read(1)), time.perf_counter()
+    while data := terminal.read(0.04):
+        size, ended = size + len(data), time.perf_counter()
+    return ((ended - started) * 1000, size) if size else None
+
+
+def keys(label, terminal, presses=ARROWS * 40):
+    settle(terminal)
+    times, sizes = zip(*filter(None, (frame(terminal, key) for key in presses)), strict=True)
+    memory = psutil.Process(terminal.process.pid).memory_info().rss / 1e6
+    print(
+        f"{label}: key to frame p95 {percentile(times, 0.95):.0f} ms, most {max(times):.0f}; "
+        f"median {median(sizes) / 1000:.1f} kB, most {max(sizes) / 1000:.1f}; {memory:.0f} MB"
+    )
+
+
+def idle(terminal, seconds=20):
+    settle(terminal)
+    process = psutil.Process(terminal.process.pid)
+    family = [process, *process.children(recursive=True)]
+    before = sum(sum(member.cpu_times()[:2]) for member in family)
+    time.sleep(seconds)
+    used = sum(sum(member.cpu_times()[:2]) for member in family) - before
+    print(f"idle: {used / seconds:.2%} of a core")
+
+
+def main(home, maps):
+    pairs = [
+        (opening("New game", WHOMP), opening("New game", sys.executable, "-c", MINIMAL))
+        for _ in range(15)
+    ]
+    ours, minimal = map(median, zip(*pairs, strict=True))
+    print(f"menu {ours:.0f} ms, minimal Textual app {minimal:.0f} ms: x{ours / minimal:.2f}")
+    print(f"--version: {typical(lambda: whomp('--version')):.0f} ms")
+    for name in ("propaganda", "capitals"):
+        for rounds in (3, 300):
+            path = store_match(home, long_match(name, rounds))
+            with Terminal(WHOMP, "resume", path, size=SIZE) as terminal:
+                terminal.sees("Ada:")
+                terminal.send("\x1b")
+                keys(f"{name}, round {rounds}", terminal)
+                if rounds == 3:
+                    idle(terminal, 10)
+        thinking = "--seats", "mcts,mcts", "--think", 600
+        with Terminal(WHOMP, "play", name, *thinking, size=SIZE) as terminal:
+            terminal.sees("is thinking")
+            keys(f"{name}, a bot thinking", terminal)
+        path = store_match(home, long_match(name, 100))
+        with Terminal(WHOMP, "replay", path, size=SIZE) as terminal:
+            terminal.sees("Replay")
+            keys(f"{name}, replay jumps", terminal, ["\x1b[F", *"[" * 10, "\x1b[H", *"]" * 10] * 3)
+        for file in maps:
+            command = WHOMP, "play", name, "--map", file, "--seats", "human,greedy"
+            print(f"{name}, {file}: opens in {opening('help', *command):.0f} ms")
+            with Terminal(*command, size=SIZE) as terminal:
+                terminal.sees("Red:")
+                keys(f"{name}, {file}", terminal, [key for key in ARROWS * 3 for _ in range(10)])
+
+
+if __name__ == "__main__":
+    with fresh_home() as folder:
+        main(folder, sys.argv[1:])

@@ -1,0 +1,91 @@
+"""The manual's examples run, and its lists are whole."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import msgpack
+import pytest
+from msgspec.structs import asdict
+
+import whomp.ai
+import whomp.core
+from tests.support.mutants import FIXTURES
+from tests.support.terminal import whomp as run_whomp
+from whomp.core.registry import GAMES
+from whomp.tui.games.registry import PRESENTERS
+from whomp.tui.host.limits import Limits
+
+ROOT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+
+
+def example(name, language):
+    return re.search(rf"```{language}\n(.*?)```", page(name), re.DOTALL)[1]
+
+
+def commands(name, folder):
+    for command in example(name, "sh").splitlines():
+        done = run_whomp(*shlex.split(command)[1:], "--json", cwd=folder)
+        assert done.returncode == 0, done.stderr
+        yield json.loads(done.stdout)
+
+
+def python(name, *arguments):
+    command = [sys.executable, "-c", example(name, "python"), *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def test_the_example_bot_plays_both_games(tmp_path):
+    (tmp_path / "mybot.py").write_text(example("bots", "python"))
+    results = [(r["games"], r["seats"][0]["errors"]) for r in commands("bots", tmp_path)]
+    assert results == [(2, 0), (2, 0)]
+
+
+def test_the_example_map(tmp_path):
+    (tmp_path / "ring.json").write_text(example("maps", "json"))
+    (report,) = commands("maps", tmp_path)
+    assert (report["territories"], report["borders"], report["warnings"]) == (4, 4, [])
+
+
+def test_the_odds_example():
+    command, output = example("playing", "console").split("\n", 1)
+    assert run_whomp(*command.split()[2:]).stdout == output
+
+
+def test_the_api_example_and_the_public_names():
+    assert re.search(r"\n\([01],\) ", python("api"))
+    assert all(f"`{name}" in page("api") for name in whomp.core.__all__ + whomp.ai.__all__)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_save_format_is_documented_field_by_field(name):
+    path = next(path for path in reversed(FIXTURES) if name in path.name)
+    save = msgpack.unpackb(path.read_bytes())
+    assert python("saves", path).split()[:2] == [str(save["format"]), name]
+    parts = save, save["summary"], save["setup"], save["terms"], save["position"], save["seats"][0]
+    assert [key for part in parts for key in part if f"`{key}`" not in page("saves")] == []
+    for event in GAMES[name].event_types:
+        assert f"`{event.__struct_config__.tag}({', '.join(event.__struct_fields__)})`" in page(
+            "saves"
+        )
+
+
+def test_every_limit_and_house_rule_is_listed():
+    for name, value in asdict(Limits()).items():
+        assert f"| `{name.replace('_', '-')}` | {value} |" in page("hosting")
+    for name, game in GAMES.items():
+        rules = PRESENTERS[name].rules_file.read_text("utf-8")
+        assert all(f"| `{rule.key}=" in rules for rule in game.house_rules)
+
+
+def test_links_lead_somewhere():
+    for file in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for target in re.findall(r"\]\(([^)#]+)", file.read_text("utf-8")):
+            assert (file.parent / target).exists(), f"{file.name}: {target}"
