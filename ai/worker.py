@@ -81,7 +81,10 @@ class Worker:
         assert self._process.stdin
         with contextlib.suppress(OSError, ValueError):  # a dead process shows in its answer
             _send(self._process.stdin, msgspec.msgpack.encode(job))
-        return msgspec.msgpack.decode(self._answer(timeout), type=Outcome)
+        try:
+            return msgspec.msgpack.decode(self._answer(timeout), type=Outcome)
+        except msgspec.DecodeError as error:
+            return Outcome(error=plain(f"its notes: {error}", 200))
 
     def _answer(self, timeout: float) -> bytes:
         try:

@@ -131,9 +131,9 @@ class Game(ABC, Generic[S]):
     def automatic(self, state: S, orders: Orders) -> Action | None:
         """The action to take without asking: the only one, or one a standing order covers."""
 
-    def reveals(self, action: Action) -> bool:
-        """Whether `action` shows something hidden, and so cannot be undone."""
-        return False
+    def irreversible(self, state: S, action: Action) -> str | None:
+        """Why `action`, once made in `state`, cannot be undone: it shows something hidden."""
+        return None
 
     @abstractmethod
     def format(self, action: Action) -> str:

@@ -7,10 +7,11 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from whomp.core.errors import ImpossiblePosition, WhompError
-from whomp.core.game import AnyGame, State
+from whomp.core.game import AnyGame, State, TurnBegan
 
 E = TypeVar("E")
 P = TypeVar("P")
+_EVERY_TURN = 300_000  # checkpoints times territories
 
 
 class Step(Struct, Generic[E], frozen=True, array_like=True, gc=False):
@@ -21,9 +22,13 @@ class Step(Struct, Generic[E], frozen=True, array_like=True, gc=False):
     events: tuple[E, ...]
     follows: bool  # not asked for by itself: undone together with the step before
 
+    @property
+    def ends_turn(self) -> bool:
+        return any(type(event) is TurnBegan for event in self.events)
+
 
 class Checkpoint(Struct, Generic[P], frozen=True, array_like=True):
-    """The position after `step` steps. One is kept for the start of each turn."""
+    """The position after `step` steps, at the start of a turn."""
 
     step: int
     state: P
@@ -36,6 +41,18 @@ class History:
         self.game = game
         self.steps = steps
         self.checkpoints = marks
+
+    def add(self, step: Step[Any], after: State) -> None:
+        """A long game on a huge map gets fewer checkpoints, or its save would pass the limits."""
+        self.steps.append(step)
+        size, marks = self.game.board.size, self.checkpoints
+        due = len(marks) * size < _EVERY_TURN or len(self.steps) - marks[-1].step >= size
+        if due and step.ends_turn:
+            marks.append(Checkpoint(len(self.steps), after.copy()))
+
+    def rest_of_turn(self, start: int) -> list[Step[Any]]:
+        ends = (at + 1 for at in range(start, len(self.steps)) if self.steps[at].ends_turn)
+        return self.steps[start : next(ends, None)]
 
     def checkpoint_before(self, step: int) -> int:
         return bisect_right(self.checkpoints, step, key=lambda mark: mark.step) - 1

@@ -39,11 +39,14 @@ def new_game(
     rules: Mapping[str, str] | None = None,
 ) -> AnyGame:
     """The rules of game `name` for one table. `rules` override the preset."""
-    kind = game_type(name)
+    chosen = with_preset(name, players, preset, rules or {})
+    return game_type(name)(board or built_in_board(), players, chosen)
+
+
+def with_preset(name: str, players: int, preset: str, rules: Mapping[str, str]) -> dict[str, str]:
     if preset not in PRESETS:
         raise unknown("preset", preset, PRESETS)
-    base = kind.balanced(players) if preset == "balanced" else {}
-    return kind(board or built_in_board(), players, {**base, **(rules or {})})
+    return {**(game_type(name).balanced(players) if preset == "balanced" else {}), **rules}
 
 
 class Setup(Struct, frozen=True):

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from whomp.core.errors import IllegalAction, WhompError
-from whomp.core.game import CHANCE, Action, AnyGame, Event, Orders, State, TurnBegan, View
+from whomp.core.errors import IllegalAction
+from whomp.core.game import CHANCE, Action, AnyGame, Event, Orders, State, View
 from whomp.core.history import Checkpoint, History, Step
 
 
@@ -63,20 +63,21 @@ class Table:
 
     def undo(self, seat: int) -> None:
         """Take back `seat`'s last move. Stops at a roll, a shown card or another's decision."""
-        steps = self.history.steps
-        for index in range(len(steps) - 1, self.history.checkpoints[-1].step - 1, -1):
+        history, steps = self.history, self.history.steps
+        positions = {at: state.copy() for at, state in history.walk(-1, len(steps))}
+        for index in range(len(steps) - 1, history.checkpoints[-1].step - 1, -1):
             step = steps[index]
             if step.actor == CHANCE:
                 raise IllegalAction("nothing to undo since the last roll")
             if step.actor != seat or self.state.actor != seat:
                 break
-            if self._reveals(step):
-                raise IllegalAction("a card that was shown cannot be taken back")
+            before = positions.get(index)
+            if before is None or index + 1 not in positions:
+                break
+            if reason := self.game.irreversible(before, self.game.parse(step.move, before)):
+                raise IllegalAction(reason)
             if not step.follows:
-                reached, state = self.history.position(index)
-                if reached != index:
-                    break
-                self.state = state
+                self.state = before
                 del steps[index:]
                 return
         raise IllegalAction("nothing to undo")
@@ -119,12 +120,6 @@ class Table:
         events = tuple(self.game.redact_event(event, None) for event in step.events)
         return step if events == step.events else Step(step.actor, "?", events, step.follows)
 
-    def _reveals(self, step: Step[Event]) -> bool:
-        try:
-            return self.game.reveals(self.game.parse(step.move, self.state))
-        except WhompError:
-            return True
-
     def _roll(self) -> None:
         while self.state.actor == CHANCE:
             rng = Random(_digest(self.seed + f"roll {self.rolls}".encode()))
@@ -136,11 +131,9 @@ class Table:
         state: State = self.state.copy()
         events: list[Event] = []
         self.game.apply(state, action, events)
-        steps = self.history.steps
-        steps.append(Step(self.state.actor, self.game.format(action), tuple(events), follows))
+        step = Step(self.state.actor, self.game.format(action), tuple(events), follows)
+        self.history.add(step, state)
         self.state = state
-        if any(type(event) is TurnBegan for event in events):
-            self.history.checkpoints.append(Checkpoint(len(steps), state.copy()))
 
 
 def fresh_seed() -> bytes:

@@ -82,11 +82,18 @@ def file_name(match_id: str, kind: Kind, name: str = "") -> str:
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._listed: dict[tuple[str, int, int, int], Entry] = {}
 
     def entries(self) -> list[Entry]:
         """Every save, newest first. A damaged one is listed with its fault."""
-        entries = [self.entry(path.name) for path in self.folder.glob(f"*{SUFFIX}")]
-        return sorted(entries, key=lambda entry: entry.modified, reverse=True)
+        listed = {}
+        for path in self.folder.glob(f"*{SUFFIX}"):
+            with contextlib.suppress(OSError):  # deleted meanwhile
+                stat = path.lstat()
+                key = path.name, stat.st_ino, stat.st_ctime_ns, stat.st_size
+                listed[key] = self._listed.get(key) or self.entry(path.name)
+        self._listed = listed  # a host lists often, and most files have not changed
+        return sorted(listed.values(), key=lambda entry: entry.modified, reverse=True)
 
     def entry(self, file: str) -> Entry:
         path = self.folder / file

@@ -27,8 +27,11 @@ def built_in_board(name: str = "world") -> Board:
 
 def read_map(path: str | Path) -> MapReport:
     """Read a Whomp, Domination or Conquest map. Raises `MapError`."""
-    path = Path(path)
-    file = plain(str(path), 200)
+    return read_map_as(Path(path), str(path))
+
+
+def read_map_as(path: Path, called: str) -> MapReport:
+    file = plain(called, 200)
     try:
         if path.exists() and not path.is_file():
             raise MapError(f"{file}: not a file")

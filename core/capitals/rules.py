@@ -236,8 +236,9 @@ class Capitals(Game[Position]):
     def automatic(self, state: Position, orders: Orders) -> Action | None:
         return choices.automatic_move(state, self.board, orders)
 
-    def reveals(self, action: Action) -> bool:
-        return isinstance(action, act.Trade | act.Found)
+    def irreversible(self, state: Position, action: Action) -> str | None:
+        shows = type(action) is act.Trade or (type(action) is act.Found and state.phase != "depot")
+        return "a card that was shown cannot be taken back" if shows else None
 
     def format(self, action: Action) -> str:
         return notation.write(action, self.board)

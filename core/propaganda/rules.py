@@ -72,6 +72,12 @@ class Propaganda(Game[Position]):
 
     # What is allowed
 
+    def claimable(self, state: Position) -> int | None:
+        """The territory that ending the turn now would claim."""
+        land = state.tokens[state.turn * 4]
+        gathered = state.tokens.count(land) == 4 and state.claims[land] == UNCLAIMED
+        return land if gathered else None
+
     def resistance(self, state: Position, token: int, land: int) -> int:
         """The sum of the tokens on `land` that oppose `token`. It enters only if worth more."""
         tokens = state.tokens
@@ -270,10 +276,8 @@ class Propaganda(Game[Position]):
         state.phase, state.budget, state.pushed = "move", sum(state.dice), ()
 
     def _end_turn(self, state: Position, events: Events) -> None:
-        seat, tokens = state.turn, state.tokens
-        land = tokens[seat * 4]
-        state.budget = 0
-        if tokens.count(land) == 4 and state.claims[land] == UNCLAIMED:
+        seat, state.budget = state.turn, 0
+        if (land := self.claimable(state)) is not None:
             score = state.scores[seat] + self.board.points[land]
             state.claims = (*state.claims[:land], seat, *state.claims[land + 1 :])
             state.scores = (*state.scores[:seat], score, *state.scores[seat + 1 :])

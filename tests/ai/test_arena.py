@@ -128,3 +128,17 @@ def test_no_worker_outlives_a_killed_program():
         wait_for(lambda: workers[0].cpu_times().user > 1)
         process.kill()
     wait_for(lambda: not workers[0].is_running() or workers[0].status() == psutil.STATUS_ZOMBIE)
+
+
+def test_notes_that_are_not_plain_data_are_a_bots_error(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "class Bot:\n"
+        "    def choose(self, view, budget):\n"
+        "        budget.notes[1] = 2\n"
+        "        return view.moves()[0]\n"
+    )
+    seats = f"{tmp_path}/bot.py:Bot,greedy"
+    report, warnings = arena(
+        "propaganda", "--seats", seats, "--games", 1, "--rule", "round-limit=1"
+    )
+    assert report["unfinished"] == 0 and "its notes" in warnings

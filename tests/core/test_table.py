@@ -50,6 +50,23 @@ def test_undo_crosses_phases_but_not_a_shown_card_or_a_battle():
         table.undo(0)
 
 
+def test_a_free_depot_shows_no_card_and_can_be_undone():
+    game, state = capitals_position({"Per": "R"}, phase="depot")
+    table = Table.restore(state, History(game, [], [Checkpoint(0, state.copy())]), bytes(16), 0)
+    table.play(0, "depot Per")
+    table.undo(0)
+    assert table.state.depots == ()
+
+
+def test_a_long_history_keeps_fewer_checkpoints_and_still_replays(monkeypatch):
+    dense = advance(Table(new_game("propaganda", 2), 1), rounds=12)
+    monkeypatch.setattr("whomp.core.history._EVERY_TURN", 100)
+    thin = advance(Table(new_game("propaganda", 2), 1), rounds=12)
+    assert len(thin.history.checkpoints) < len(dense.history.checkpoints) / 3
+    for step in range(len(dense.history.steps)):
+        assert thin.position(step) == dense.position(step)
+
+
 def test_unseeded_tables_differ():
     assert len({Table(new_game("capitals", 2)).history.steps[0].move for _ in range(3)}) == 3
 

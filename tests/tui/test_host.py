@@ -4,9 +4,10 @@ import asyncio
 
 import pytest
 
-from tests.support.games import some_match, store_match
+from tests.support.games import advance, some_match, store_match
 from whomp.core import WhompError
 from whomp.saves.match import Terms
+from whomp.saves.store import file_name
 from whomp.tui.host import messages as m
 from whomp.tui.host.desk import Desk, hosted_settings_file
 from whomp.tui.host.hall import Hall
@@ -152,3 +153,77 @@ async def test_limits_on_tables_saves_thinking_and_chat(hall):
     await ada.refused(m.Chat("more"), "too fast")
     await ada.until(lambda update: update.notes)
     assert all(n.text.isprintable() and len(n.text) <= m.MAX_CHAT for n in ada.last.notes)
+
+
+async def test_a_table_that_waits_is_shared_and_outlives_its_opener(hall):
+    ada, bea = Connection(hall, "ada"), Connection(hall, "bea")
+    await ada.ask(m.Start(TableSpec("propaganda", ("open", "open"))))
+    await ada.refused(m.Save(), "not begun")  # or a copy would foretell the dice
+    await bea.ask(m.Join(ada.last.status.id))
+    await ada.desk.disconnect()
+    await bea.ask(m.Begin())
+    await ada.ask(m.Resume(hall.store.entries()[0].file, paused=True))
+    await ada.refused(m.Reseat(0, "random"), "seats are fixed")
+    assert bea.last.status.begun and bea.last.status.seats[0].mine
+
+
+async def test_a_shared_table_never_opens_paused_or_from_a_needless_previous_copy(hall):
+    room, ada, bea = await shared(hall)
+    await ada.ask(m.Submit(ada.last.revision, 0, ("end",)))
+    for person in (ada, bea):
+        await person.desk.disconnect()
+    file = file_name(room.match.id, "auto")
+    await ada.refused(m.Resume(file, previous=True), "only for a damaged save")
+    await ada.ask(m.Resume(file, paused=True))
+    assert not ada.last.status.paused
+
+
+async def test_deleting_a_shared_table_gives_up_only_ones_own_seat(hall):
+    room, ada, bea = await shared(hall)
+    file, quick = (file_name(room.match.id, kind) for kind in ("auto", "quick"))
+    await ada.ask(m.Save())
+    await ada.refused(m.Delete(file), "leave it first")
+    await ada.ask(m.Leave())
+    await ada.ask(m.Delete(file))
+    assert [entry.file for entry in await ada.ask(m.ListSaves())] == [quick]
+    await ada.refused(m.Resume(quick), "loading is off")
+    await bea.ask(m.Resume(quick))  # an old save does not bring back its old seating
+    assert [seat.bot for seat in bea.last.status.seats] == ["Normal", ""]
+    assert room.match.terms.opener == "key-bea"
+
+
+async def test_a_shared_save_opens_without_its_autosave_on_fresh_dice(hall):
+    room, ada, bea = await shared(hall)
+    await ada.ask(m.Save())
+    for person in (ada, bea):
+        await person.desk.disconnect()
+    hall.store.delete(file_name(room.match.id, "auto"))
+    await bea.ask(m.Resume(file_name(room.match.id, "quick")))
+    assert hall.rooms[room.match.id].match.table.seed != room.match.table.seed
+
+
+async def test_anothers_standing_orders_do_not_spoil_a_move(hall):
+    _, ada, bea = await shared(hall)
+    revision = ada.last.revision
+    await bea.ask(m.SetOrders(1, {"defend": "all"}))
+    await ada.ask(m.Submit(revision, 0, ("end",)))
+    assert bea.last.status.seats[1].orders["defend"] == "all"
+
+
+async def test_asking_twice_for_a_hint_gets_one_answer_twice(hall):
+    _, ada, _ = await shared(hall)
+    first, second = await asyncio.gather(*(ada.ask(m.Hint(ada.last.revision)) for _ in range(2)))
+    assert first and first == second
+
+
+async def test_two_who_ask_for_a_rematch_at_once_meet_at_one_table(hall):
+    room, ada, bea = await shared(hall)
+    advance(room.match.table)
+    await asyncio.gather(ada.ask(m.Rematch()), bea.ask(m.Rematch()))
+    assert ada.last.status.id == bea.last.status.id != room.match.id
+
+
+async def test_a_broken_map_is_named_without_its_path(hall, home):
+    (home / "maps").mkdir(parents=True)
+    (home / "maps" / "bad.map").write_text("[Map]")
+    await Connection(hall, "ada").refused(m.GetMap("bad"), r"^bad\.map")

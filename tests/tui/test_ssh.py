@@ -96,7 +96,9 @@ async def test_odd_terminals_and_bytes_do_no_harm(server, tmp_path):
     visitor = await server.visit(new_key(), size=(0, 0), term="teletype-33")
     await visitor.sees(MENU)
     await visitor.does(b"\xff\x10s", "Palette")  # ctrl+p would open Textual's command palette
-    await visitor.does(b"\x1b[48;10;10;0;0t\r", "Your name")
+    visitor.send(b"\x1b[48;10;10;0;0t\x1b[48;10;")  # sizes claimed in band, one split in two
+    await asyncio.sleep(0.02)
+    await visitor.does(b"10;0;0t\r", "Your name")
     assert b"48;5;" in visitor.raw and b"48;2;" not in visitor.raw
     assert b"Screenshot" not in visitor.raw and b"Whomp needs" not in visitor.raw
 
@@ -129,6 +131,7 @@ async def test_limits_refuse_politely(tmp_path):
     with Server(tmp_path, *(f"--limit={limit}" for limit in limits)) as server:
         wide = await server.visit(new_key(), size=(500, 24))
         assert (await wide.sees(MENU)).split(MENU)[0].rpartition("\n")[2].count(" ") < 50
+        assert "draws at most 100x100" in wide.text
         silent = await server.connect(new_key())
         with pytest.raises(asyncssh.DisconnectError, match="too many connections"):
             await server.connect(new_key())

@@ -32,8 +32,8 @@ class Member:
 
 
 def is_shared(match: Match) -> bool:
-    """Whether people at different terminals play it."""
-    return len({seat.owner for seat in match.seats if seat.bot is None}) > 1
+    """Whether it belongs to several people. The opener counts, and so does an open seat."""
+    return len({match.terms.opener, *(s.owner for s in match.seats if s.bot is None)}) > 1
 
 
 class Attendance:

@@ -55,7 +55,7 @@ class Desk:
                 room.check_turn(self._member, room.match.table.state.actor, revision)
                 if not room.allows(self._member, room.match.terms.hints):
                     raise Refused("hints are off at this table")
-                return await self._adviser.hint(room.match)
+                return await self._adviser.hint(room.match, revision)
             case m.ReviewTurn(step):
                 return await self._replaying().review(step)
         async with self._one_at_a_time:
@@ -73,7 +73,7 @@ class Desk:
             case m.Rename(file, name):
                 return await shelf.rename(file, name)
             case m.Delete(file):
-                return await shelf.delete(file)
+                return await lobby.discard(file)
             case m.ListMaps():
                 return self._hall.maps.names()
             case m.GetMap(name):
@@ -121,17 +121,18 @@ class Desk:
                 room.changed_by_person()
             case m.SetOrders(seat, orders):
                 room.set_orders(member, seat, orders)
-                room.changed_by_person()
+                room.orders_changed(seat)
             case m.SetPace(pace, paused):
                 self._as_opener(room, "sets the pace")
-                paused = paused and not (member.identity and is_shared(room.match))
+                paused = paused and room.may_pause(member)
                 room.driver.pace, was_paused = pace, room.driver.paused
                 if paused != was_paused:
                     room.driver.paused = paused
                     room.driver.restart()
                 room.publish()
             case m.Begin():
-                self._as_opener(room, "starts the game")
+                if not room.may_begin(member):
+                    raise Refused("the player who opened the table starts the game")
                 room.begin()
             case m.Reseat(seat, holder):
                 self._reseat(room, seat, holder)
@@ -176,7 +177,8 @@ class Desk:
             return
         before = self._step_out()
         if not room.attendance.members:
-            room.driver.pace, room.driver.paused = self.pace or self.settings.pace, paused
+            room.driver.pace = self.pace or self.settings.pace
+            room.driver.paused = paused and room.may_pause(self._member)
         self._room = room
         room.enter(self._member)
         for seat in room.match.seats:
@@ -217,6 +219,8 @@ class Desk:
         room.changed_by_person()
 
     async def _save(self, room: Room, text: str) -> str:
+        if not room.match.terms.begun:
+            raise Refused("the game has not begun")
         if not room.allows(self._member, room.match.terms.loading):
             raise Refused("loading is off at this table; the game saves itself as it goes")
         shelf, match = self._lobby.shelf, room.match

@@ -83,7 +83,7 @@ class Hall:
         """Let an empty room leave memory, once it is safely on disk."""
         if not room.attendance.members:
             await room.autosave.flush()
-        unsaved = self.limits and room.autosave.fault
+        unsaved = room.autosave.fault
         if not room.attendance.members and not unsaved and self.rooms.get(room.match.id) is room:
             room.close()
             del self.rooms[room.match.id]

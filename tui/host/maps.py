@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from whomp.core.board.build import MapReport
-from whomp.core.board.files import BUILT_IN, built_in_board, read_map
+from whomp.core.board.files import BUILT_IN, built_in_board, read_map, read_map_as
 from whomp.core.board.model import Board
 from whomp.core.errors import MapError, unknown
 from whomp.saves.atomic import write_atomically
@@ -13,7 +13,8 @@ from whomp.saves.atomic import write_atomically
 
 @lru_cache(maxsize=32)
 def _read(path: Path, modified: float) -> Board:
-    return read_map(path).board
+    # Faults name the file alone: a player over SSH is told no path.
+    return read_map_as(path, path.name).board
 
 
 class MapLibrary:
@@ -33,7 +34,10 @@ class MapLibrary:
         path = self._added().get(name)
         if path is None:
             raise unknown("map", name, self.names())
-        return _read(path, path.stat().st_mtime)
+        try:
+            return _read(path, path.stat().st_mtime)
+        except OSError as error:
+            raise MapError(f"{path.name}: {error.strerror}") from None
 
     def add(self, file: Path) -> tuple[str, MapReport]:
         """Check a map file and keep a copy. Another map of the same name is left alone."""

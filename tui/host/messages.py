@@ -48,7 +48,7 @@ class Status(Struct, frozen=True):
     loading: bool = True
     hosted: bool = False
     begun: bool = True
-    opener: bool = True
+    may_begin: bool = True
     code: str = ""
     seconds_left: float | None = None
 

@@ -70,6 +70,11 @@ class Room:
         waiting = () if self.match.terms.begun else self.match.seats
         return [seat for seat in waiting if seat.bot is None and not seat.owner]
 
+    def may_begin(self, member: Member) -> bool:
+        """The opener starts the game; if they have gone, any player may."""
+        opener_here = any(other.opened(self.match) for other in self.attendance.members)
+        return member.opened(self.match) or (not opener_here and bool(member.seats(self.match)))
+
     def begin(self) -> None:
         for seat in self.open_seats():
             seat.bot = FILLER
@@ -77,9 +82,14 @@ class Room:
         self.changed_by_person()
 
     def give_up_seat(self, member: Member) -> None:
-        for number in member.seats(self.match):
-            self.match.seats[number].owner = ""
-            self.match.seats[number].name = COLOUR_NAMES[number]
+        """For good: the seat opens again or, once play has begun, goes to a bot."""
+        match = self.match
+        for number in member.seats(match):
+            match.seats[number] = Seat(COLOUR_NAMES[number], FILLER if match.terms.begun else None)
+            match.seats[number].orders = settle(match.table.game.standing_orders, {})
+        if member.opened(match):
+            heir = next((seat.owner for seat in match.seats if seat.owner), member.identity)
+            match.terms = replace(match.terms, opener=heir)
         self.changed_by_person()
 
     # Playing
@@ -96,6 +106,14 @@ class Room:
         holder = self.match.seats[seat]
         holder.orders = settle(self.match.table.game.standing_orders, holder.orders | orders)
 
+    def orders_changed(self, seat: int) -> None:
+        """Only the deciding seat's orders can move the game, so others' disturb nobody."""
+        if seat == self.match.table.state.actor:
+            self.changed_by_person()
+        else:
+            self.autosave.touch()
+            self.publish()
+
     def changed_by_person(self, after_step: int | None = None) -> None:
         self._changed(True)
         self.driver.restart(after_step)
@@ -110,6 +128,9 @@ class Room:
         for member in self.attendance.members:
             member.knows_game = False
         self.changed_by_person()
+
+    def may_pause(self, member: Member) -> bool:
+        return not (member.identity and is_shared(self.match))
 
     def allows(self, member: Member, permission: bool) -> bool:
         seated = bool(member.seats(self.match)) or member.opened(self.match)
@@ -187,7 +208,7 @@ class Room:
             loading=self.allows(member, match.terms.loading),
             hosted=bool(member.identity),
             begun=match.terms.begun,
-            opener=member.opened(match),
+            may_begin=self.may_begin(member),
             code=match.terms.code,
             seconds_left=self.attendance.seconds_left(match, actor) if driver.waiting else None,
         )

@@ -48,26 +48,29 @@ class Shelf:
 
     async def check_room(self, file: str = "", new_table: bool = False) -> None:
         """Refuse a new save or table that would pass the host's limits."""
+        replacing = file and (self._store.folder / file).exists()
+        if not replacing and (refusal := await self.lack_of_room(new_table)):
+            raise Refused(refusal)
+
+    async def lack_of_room(self, new_table: bool = False) -> str:
         limits = self._hall.limits
-        if limits is None or (file and (self._store.folder / file).exists()):
-            return
+        if limits is None:
+            return ""
         entries = await asyncio.to_thread(self._store.entries)
         mine = [e.summary for e in entries if e.summary and self._identity in e.summary.owners]
-        tables = [s for s in mine if s.kind == "auto" and not s.finished]
+        opened = [s for s in mine if s.owners[0] == self._identity]
+        tables = [s for s in opened if s.kind == "auto" and not s.finished]
         if new_table and len(tables) >= limits.tables:
-            raise Refused(f"you have {len(tables)} unfinished games; finish or delete one first")
+            return f"you have {len(tables)} unfinished games; finish or delete one first"
         if len(mine) >= limits.saves:
-            raise Refused(f"you have {len(mine)} saves, the most this host keeps; delete one first")
-        if len(entries) >= limits.all_saves:
-            raise Refused("this host has no room for more games")
+            return f"you have {len(mine)} saves, the most this host keeps; delete one first"
+        return "this host has no room for more games" if len(entries) >= limits.all_saves else ""
 
     async def _changeable(self, file: str) -> Entry:
         entry = self.entry(file)
         summary = entry.summary
         if summary and summary.kind == "auto" and self._hall.is_being_played(summary.id):
             raise Refused("that game is being played; leave it first")
-        if summary and self._identity and summary.owners[0] != self._identity:
-            raise Refused("only the player who opened that table can change its saves")
         return entry
 
     async def rename(self, file: str, text: str) -> None:

@@ -21,27 +21,32 @@ class Adviser:
 
     def __init__(self, pool: BotPool) -> None:
         self._pool = pool
-        self._task: asyncio.Future[Any] | None = None
+        self._task: asyncio.Future[list[str]] | None = None
+        self._revision: int | None = None  # that the task was started for
         self._clock = TurnClock(_HINT_SECONDS)
         self._followed: tuple[str, int, str] | None = None
 
     def cancel(self) -> None:
         if self._task:
             self._task.cancel()
+        self._task = None
 
-    async def hint(self, match: Match) -> list[str]:
-        self.cancel()
+    async def hint(self, match: Match, revision: int) -> list[str]:
+        """Asking again waits for the same answer: cancelling a search costs its process."""
+        if self._task is None or revision != self._revision:
+            self.cancel()
+            self._task, self._revision = asyncio.ensure_future(self._search(match)), revision
+        task = self._task
+        await asyncio.wait([task])
+        return [] if task.cancelled() else task.result()
+
+    async def _search(self, match: Match) -> list[str]:
         table, steps = match.table, match.table.history.steps
         at = len(steps)
         if self._followed != (match.id, at - 1, steps[-1].move):
             self._clock = TurnClock(_HINT_SECONDS)
         clock = self._clock
-        job = clock.job(table, "mcts")
-        task = self._task = asyncio.ensure_future(self._pool.run(job, clock.patience))
-        await asyncio.wait([task])
-        if task.cancelled():
-            return []
-        outcome = task.result()
+        outcome = await self._pool.run(clock.job(table, "mcts"), clock.patience)
         if outcome.error:
             raise Refused(f"no hint: {outcome.error}")
         clock.charge(outcome)
@@ -68,8 +73,7 @@ class Replay:
         if not state.round:
             raise Refused("no turn starts there")
         seat = self.match.seats[state.turn]
-        ends = [mark.step for mark in history.checkpoints if mark.step > reached]
-        steps = history.steps[reached : min(ends, default=None)]
+        steps = history.rest_of_turn(reached)
         own = seat.bot is None and self._identity in ("", seat.owner)
         moves = [step.move for step in steps] if own else []
         job = Review(pack_game(table.game), msgspec.to_builtins(state), moves)

@@ -233,8 +233,9 @@ class Commands:
             if status.code
             else line("This table is listed in the lobby.")
         )
-        keys = [("enter", "start, with bots in the open seats")] * status.opener + [("c", "chat")]
-        waiting = [] if status.opener else [[dim("The opener starts the game.")]]
+        keys = [("enter", "start, with bots in the open seats")] * status.may_begin
+        keys.append(("c", "chat"))
+        waiting = [] if status.may_begin else [[dim("The opener starts the game.")]]
         return Panel(
             f"{scene.game.name.title()}: waiting for players",
             [*lines, [], where, *waiting, *wrap(buttons(keys), width)],

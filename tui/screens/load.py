@@ -149,6 +149,10 @@ class LoadPage(FormPage):
             self.ask(renaming)
         elif entry and key in ("d", "delete"):
             text = f"Delete {entry.name}? It cannot be brought back."
+            if self.whomp.link.hosted and entry.summary and entry.summary.is_shared_table:
+                text = (
+                    f"Leave {entry.name} for good? The others keep it, and a bot takes your seat."
+                )
             self.ask(
                 confirm("Delete", text, "Delete it", lambda: self._change(m.Delete(entry.file)))
             )

@@ -8,7 +8,7 @@ from whomp.core.board.build import Source, build_board
 from whomp.core.board.model import Board
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS, SEAT_LETTERS
 from whomp.core.options import PRESETS, HouseRule, settle
-from whomp.core.registry import GAMES
+from whomp.core.registry import GAMES, with_preset
 from whomp.core.text import plain
 from whomp.saves.match import MAX_NAME, Terms
 from whomp.tui.atlas.painter import Tile
@@ -188,9 +188,8 @@ class NewGamePage(FormPage):
     def rows(self) -> list[Row]:
         spec, game, presenter = self._spec, GAMES[self._spec.game], PRESENTERS[self._spec.game]
         balanced = game.balanced(len(spec.seats))
-        rules = settle(
-            game.house_rules, (balanced if spec.preset == "balanced" else {}) | spec.rules
-        )
+        chosen = with_preset(spec.game, len(spec.seats), spec.preset, spec.rules)
+        rules = settle(game.house_rules, chosen)
         effect = (
             ", ".join(f"{key}={value}" for key, value in balanced.items())
             or "nothing at this table"

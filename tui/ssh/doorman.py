@@ -102,7 +102,8 @@ class Doorman(asyncssh.SSHServer):
     def _expect_game(self) -> None:
         """Hang up on a connection that logs in and then starts nothing."""
         if not (self.session and self.session.started):
-            self.connection.close()
+            reason = "No game was started in the time that this host allows."
+            self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
 
     def session_requested(self) -> Any:
         if self.session:

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _log = logging.getLogger("whomp")
 _WAIT_FOR_EXIT = 3.0
 _BURST_SECONDS = 4
-# Textual would take a terminal's size from these, past the host's limit.
+# Told that the terminal reports its size in band, Textual would stop following the PTY's.
 _IN_BAND_RESIZE = re.compile(r"\x1b\[48;[0-9;:]*t|\x1b\[\?2048;\d\$y")
 # Undoes what a screen sets up, for when its process could not.
 _RESTORE = b"".join(b"\x1b[?%dl" % mode for mode in (1000, 1003, 1006, 1015, 2004, 1004))
@@ -52,7 +52,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._loop = asyncio.get_running_loop()
         self._last_input = self._loop.time()
         self._ended = asyncio.Event()
-        self._farewell = ""
+        self._farewell = self._notice = ""
         self.started = False
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
@@ -70,6 +70,9 @@ class Session(asyncssh.SSHServerSession[bytes]):
             int(min(width or 80, self._limits.columns)),
             int(min(height or 24, self._limits.rows)),
         )
+        cut = width > self._size[0] or height > self._size[1]
+        most = f"{self._limits.columns:.0f}x{self._limits.rows:.0f}"
+        self._notice = f"this host draws at most {most}" * cut
         if self._master is not None:
             fcntl.ioctl(
                 self._master, termios.TIOCSWINSZ, struct.pack("4H", *self._size[::-1], 0, 0)
@@ -184,9 +187,10 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._master, slave = os.openpty()
         tty.setraw(slave)
         os.set_blocking(self._master, False)
+        notice = self._notice
         self.terminal_size_changed(*self._size, 0, 0)
         with Connection(slave) as pty:  # only so that multiprocessing hands the descriptor over
-            arguments = pty, host, self._environ(), settings, code
+            arguments = pty, host, self._environ(), settings, code, notice
             process = self._gateway.forker.Process(target=run_screen, args=arguments, daemon=True)
             await asyncio.to_thread(process.start)
         self.resume_writing()

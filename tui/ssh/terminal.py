@@ -13,6 +13,8 @@ import traceback
 from multiprocessing.connection import Connection
 
 import msgspec
+from textual import events
+from textual.geometry import Size
 
 from whomp.tui import screens
 from whomp.tui.app import WhompApp
@@ -36,8 +38,20 @@ def preload() -> None:
     gc.freeze()  # the collector would otherwise write to shared pages, and so copy them
 
 
+class _HostedApp(WhompApp):
+    async def on_event(self, event: events.Event) -> None:
+        """The size is the PTY's, which the host limits; a client can claim any size in band."""
+        if not isinstance(event, events.Resize) or event.size == Size(*os.get_terminal_size(0)):
+            await super().on_event(event)
+
+
 def run_screen(
-    pty: Connection, host: socket.socket, environ: dict[str, str], settings: bytes, code: str
+    pty: Connection,
+    host: socket.socket,
+    environ: dict[str, str],
+    settings: bytes,
+    code: str,
+    notice: str,
 ) -> None:
     log = os.fdopen(os.dup(2), "w")
     os.setsid()
@@ -49,9 +63,8 @@ def run_screen(
     os.environ.clear()  # nothing of the host's own terminal or account applies here
     os.environ.update(environ)
     try:
-        app = WhompApp(
-            SocketLink(host), msgspec.msgpack.decode(settings, type=Settings), rejoin_code=code
-        )
+        chosen = msgspec.msgpack.decode(settings, type=Settings)
+        app = _HostedApp(SocketLink(host), chosen, notice=notice, rejoin_code=code)
         app.run()
         failure = app.failure
     except Exception as error:

@@ -12,15 +12,13 @@ from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import Action
 from whomp.core.text import counted
 from whomp.tui.atlas.painter import Arrow
-from whomp.tui.games.capitals.wording import force_words, percent
+from whomp.tui.games.capitals.wording import force_words, odds_of, percent
 from whomp.tui.games.presenter import Advice, Marks
 from whomp.tui.games.scene import Scene
 
 
 def _chance(scene: Scene[Position], attack: Force, defence: Force) -> float:
-    from whomp.core.capitals.odds import battle_odds  # brings in numpy
-
-    return battle_odds(attack, defence, scene.game.rules["heavy"] == "on").attacker_survives
+    return odds_of(scene, attack, defence).attacker_survives
 
 
 def advise(scene: Scene[Position], state: Position, move: Action) -> Advice:

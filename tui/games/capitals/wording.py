@@ -1,15 +1,20 @@
 """Capitals' events as sentences. A battle is one line, with its dice beneath on request."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
 
 from whomp.core.capitals import events as ev
 from whomp.core.capitals.cards import kind_of
 from whomp.core.capitals.force import HITS_ON, NONE, Force, dice_of, plus, write_force
+from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.core.game import Event
 from whomp.core.text import counted
 from whomp.tui.games.scene import Scene
 from whomp.tui.lines import Line, Span, bold, dim, joined, line
+
+if TYPE_CHECKING:
+    from whomp.core.capitals.odds import Odds
 
 KINDS = ("infantry", "cavalry", "cannon", "wild")
 _ENDINGS = {
@@ -17,6 +22,16 @@ _ENDINGS = {
     "world": "No rival is left.",
     "round-limit": "The last round is over.",
 }
+
+
+def _heavy(scene: Scene[Position]) -> bool:
+    return cast(Capitals, scene.game).options.heavy
+
+
+def odds_of(scene: Scene[Position], attack: Force, defence: Force) -> "Odds":
+    from whomp.core.capitals.odds import battle_odds  # brings in numpy
+
+    return battle_odds(attack, defence, _heavy(scene))
 
 
 def force_words(force: Force) -> str:
@@ -32,9 +47,7 @@ def card_words(scene: Scene[Position], card: int) -> str:
 def dice_line(scene: Scene[Position], side: int, force: Force, dice: str) -> Line:
     """Every die, in a group per kind of unit. Hits are in brackets."""
     groups, start = [], 0
-    for count, hits_on in zip(
-        dice_of(force, scene.game.rules["heavy"] == "on"), HITS_ON, strict=True
-    ):
+    for count, hits_on in zip(dice_of(force, _heavy(scene)), HITS_ON, strict=True):
         faces = "".join(sorted(dice[start : start + count]))
         start += count
         hits = "".join(face for face in faces if int(face) <= hits_on)
@@ -133,11 +146,9 @@ def percent(chance: float) -> str:
 def odds_line(
     scene: Scene[Position], attack: Force, defence: Force, defending: bool = False
 ) -> Line:
-    from whomp.core.capitals.odds import battle_odds  # brings in numpy
-
     if NONE in (attack, defence):
         return []
-    odds = battle_odds(attack, defence, scene.game.rules["heavy"] == "on")
+    odds = odds_of(scene, attack, defence)
     chance = 1 - odds.attacker_survives if defending else odds.attacker_survives
     losses = sum(attack) - odds.expected_attackers_left, sum(defence) - odds.expected_defenders_left
     own, theirs = losses[::-1] if defending else losses

@@ -41,11 +41,6 @@ class PropagandaFlow(Flow[Position]):
     def _name(self, token: int) -> str:
         return token_name(self.scene, self.state, token)
 
-    def _claim(self) -> int | None:
-        land = self.state.tokens[self.state.turn * 4]
-        gathered = self.state.tokens.count(land) == 4 and self.state.claims[land] == UNCLAIMED
-        return land if gathered else None
-
     def _by_digit(self) -> dict[str, int]:
         """The tokens that a digit picks: one's own, or those under the cursor when pushing."""
         state = self.state
@@ -72,7 +67,7 @@ class PropagandaFlow(Flow[Position]):
         if state.phase == "push":
             keys = [("enter", "pick"), ("e", "done"), ("tab", "next"), ("u", "undo")]
             return f"push rivals, {state.budget} left", keys
-        claim = self._claim()
+        claim = self._game.claimable(state)
         if claim is not None:
             return f"claim {self.scene.board.names[claim]}", [("e", "end turn"), ("u", "undo")]
         if not self._walks:
