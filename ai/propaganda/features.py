@@ -1,4 +1,7 @@
-"""What the network sees of a position in Propaganda: the forecast, and the race to declare."""
+"""What the network sees of a position in Propaganda: the forecast, and the race to declare.
+
+It is not shown the forecast's own terms: it fits them loosely, and a search exploits its errors.
+"""
 
 from whomp.ai.planner import Features
 from whomp.ai.propaganda.forecast import forecast, load_forecast, terms
@@ -11,8 +14,7 @@ from whomp.core.propaganda.state import NO_CALL, Position
 def features(judge: Judge, state: Position) -> Features:
     game, scores = judge.game, state.scores
     points, options, players = game.board.points, game.options, game.players
-    placings = terms(judge, state)
-    totals = forecast(state, placings, load_forecast())
+    totals = forecast(state, terms(judge, state), load_forecast())
     last_round = min(FREE_CALL_ROUND, options.round_limit or FREE_CALL_ROUND)
     # Roughly how many more points the leader can expect to make before the game ends.
     horizon = max(
@@ -65,7 +67,6 @@ def features(judge: Judge, state: Position) -> Features:
                 float(seat in last_turns),
                 passing * (seat in last_turns),
                 *[race * detail for detail in details],
-                *placings[seat][1:],
             ]
         )
     return rows

@@ -55,6 +55,7 @@ def test_the_openssh_client_plays_as_a_guest_and_rejoins_by_code(server, home):
         terminal.sees("place your 3")
     assert stat.S_IMODE((home / "hosted" / "host_key").stat().st_mode) == 0o600
     assert "came from 127.0.0.1" in server.log and code not in server.log
+    assert "Warning" not in server.log
 
 
 async def test_a_key_keeps_its_game_through_a_drop_and_shows_it_to_nobody_else(server):

@@ -3,6 +3,7 @@
 import ipaddress
 import logging
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -42,6 +43,8 @@ def serve(
             f"listening on {host!r} needs --allow AUTHORIZED_KEYS, or --open to admit anyone"
         )
     limits = Limits.read(split_rules(limit or ()))
+    # asyncssh names old ciphers as it loads; a host can do nothing about the warnings.
+    warnings.filterwarnings("ignore", module=r"asyncssh\.crypto")
     from whomp.tui.ssh.gateway import run_gateway
 
     logging.basicConfig(format="%(asctime)s %(message)s")
