@@ -128,7 +128,8 @@ def key_bar(lead: Line, keys: Keys, always: Keys, width: int) -> Line:
     tail = buttons(always)
     for count in range(len(keys), -1, -1):
         left = joined("  ", filter(None, (lead, buttons(keys[:count]))))
-        if width_of(left) + width_of(tail) + 2 <= width:
+        whole = count in (0, len(keys)) or keys[count - 1][1]  # a pair of keys shares one label
+        if whole and width_of(left) + width_of(tail) + 2 <= width:
             break
     return spread(left, tail, width)
 

@@ -75,6 +75,7 @@ def show(save: opt.SaveName, as_json: opt.AsJson = False) -> None:
         )
         return
     presenter = presenter_for(Scene(spectator_report(match, history=True)))
+    presenter.scene.has_cursor = False
     log, rules = Log(presenter), " ".join(f"{key}={value}" for key, value in game.rules.items())
     lines = [*presenter.army(100, 100), []]
     lines += [presenter.describe(land) for land in range(game.board.size)] + [[]]

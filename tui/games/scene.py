@@ -22,6 +22,7 @@ class Scene(Generic[S]):
         self.turn_starts: list[int] = []  # the steps whose events begin a turn
         self.notes: list[Note] = []
         self.cursor = 0
+        self.has_cursor = True  # not when the game is printed as text
         self.veiled = False  # whether the viewer's own cards are covered, at a shared terminal
         self._steps_type: Any = list[tuple[event_type(self.game), ...]]  # type: ignore[misc]
         self.take(first)

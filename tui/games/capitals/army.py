@@ -11,7 +11,7 @@ from whomp.tui.games.capitals.wording import KINDS
 from whomp.tui.games.scene import Scene
 from whomp.tui.lines import Line, Span, beside, bold, cell, dim, joined, line, wrap
 
-_TABLE_WIDTH = 43
+_TABLE_WIDTH = 44
 
 
 def _hand(scene: Scene[Position], seat: int, names: tuple[str, ...], letters: int) -> list[Line]:
@@ -31,11 +31,11 @@ def _hand(scene: Scene[Position], seat: int, names: tuple[str, ...], letters: in
     ]
 
 
-def _own_cards(scene: Scene[Position], names: tuple[str, ...]) -> list[Line]:
+def _own_cards(scene: Scene[Position], names: tuple[str, ...], letters: int = 3) -> list[Line]:
     viewer = scene.status.viewer
     if viewer is None or scene.veiled:
         return []
-    return _hand(scene, viewer, names, 4 if names is scene.board.names else 3) or [[dim("none")]]
+    return _hand(scene, viewer, names, letters) or [[dim("none")]]
 
 
 def _totals(scene: Scene[Position]) -> list[int]:
@@ -79,18 +79,19 @@ def army(scene: Scene[Position], width: int, height: int, territory: Line) -> li
         cards = _own_cards(scene, scene.board.codes)
         return [*rows, line(dim(" Cards "), joined(" ", cards)) if cards else []]
     heading = f" Round {state.round}" if state.round else " Set-up"
-    table = [[dim(f"{heading:19}land units next ★ cards")]]
+    table = [[dim(f"{heading:19}land units next  ★ cards")]]
     for side in sides:
         seated, lands = side < game.players, state.owners.count(side)
         income = _next_income(game, state, side) if seated else "-"
         cards_held = len(state.hands[side]) if seated else "-"
         name = line(scene.who(side), dim(" " + scene.kind(side)))
         figures = (
-            f"{lands:4}{totals[side]:6}{income:>5}{state.capitals_held(side):2}{cards_held:>6}"
+            f"{lands:4}{totals[side]:6}{income:>5}{state.capitals_held(side):3}{cards_held:>6}"
         )
         lead = line(_turn_mark(state, side), scene.chip(side), " ", beside([name], [], 14)[0])
         table.append(line(lead, figures if lands else dim("   eliminated")))
-    cards = _own_cards(scene, scene.board.names)
+    cards = _own_cards(scene, scene.board.names, len("infantry"))
+    about = wrap(line(" ", territory), width, 1) if territory else []
     if width >= _TABLE_WIDTH + 16 and height < len(table) + 6:
         codes = _own_cards(scene, scene.board.names if len(cards) < height else scene.board.codes)
         column = (
@@ -99,7 +100,7 @@ def army(scene: Scene[Position], width: int, height: int, territory: Line) -> li
             else wrap(joined(" ", codes), width - _TABLE_WIDTH - 1)
         )
         both = beside(table, column * bool(cards), _TABLE_WIDTH + 1)
-        return [*both, *wrap(line(" ", territory), width, 1)]
+        return [*both, *about]
     if cards:
         table += [[], line(bold(" Your cards"), dim("  ✓ in a set  ◆ can found a depot"))]
         table += wrap(line(" ", joined(", ", cards)), width, 1)
@@ -110,4 +111,4 @@ def army(scene: Scene[Position], width: int, height: int, territory: Line) -> li
             table += wrap(
                 line(" ", scene.who(seat), " holds ", joined(", ", known), rest), width, 3
             )
-    return [*table, [], *wrap(line(" ", territory), width, 1)]
+    return [*table, [], *about]

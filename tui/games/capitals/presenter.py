@@ -104,9 +104,8 @@ class CapitalsPresenter(Presenter[Position]):
         continent = scene.board.data.territories[land].continent
         if scene.game.rules["continents"] == "on":
             continent += f" +{scene.board.data.continents[continent]}"
-        return army(
-            scene, width, height, joined(dim(" · "), [*self._facts(land), [dim(continent)]])
-        )
+        about = joined(dim(" · "), [*self._facts(land), [dim(continent)]])
+        return army(scene, width, height, about if scene.has_cursor else [])
 
     def narrate(self, events: Sequence[Event], detail: bool) -> list[Line]:
         return wording.narrate(self.scene, events, detail)

@@ -111,7 +111,7 @@ class PropagandaPresenter(Presenter[Position]):
 
         if height <= 3:
             columns = (len(seats) + 1) // 2
-            room = max(0, min(8, (width - 12) // columns - 8)) if columns < 3 else 0
+            room = max(0, min(8, (width - 10) // columns - 8)) if columns < 3 else 0
             entries = [lead(seat, room) for seat in seats]
             scores = [joined(" ", entries[:columns]), joined(" ", entries[columns:])]
             scores[0].append(dim(f"  of {target}"))
