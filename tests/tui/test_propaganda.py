@@ -7,6 +7,7 @@ from tests.support.screens import running
 from whomp.core import Table, View, new_game
 from whomp.core.propaganda.actions import Place, Step
 from whomp.saves.match import Match, Seat
+from whomp.core.history import Checkpoint, History
 from whomp.saves.store import read_save
 
 
@@ -19,7 +20,8 @@ def position(red, blue, budget):
     state.dice = budget // 2, budget - budget // 2
     state.phase = "push" if budget <= 6 else "move"
     table.game.validate(state)
-    return as_match(table)
+    history = History(table.game, [], [Checkpoint(0, state.copy())])
+    return as_match(Table.restore(state, history, table.seed, 0))
 
 
 async def test_the_defaults_start_a_game_with_one_key_against_the_strongest_bot(home):

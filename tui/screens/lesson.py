@@ -90,6 +90,8 @@ class Tutor(Link):
 
 
 class LessonPage(BoardPage):
+    panels_cover_log = False
+
     def __init__(self, tutor: Tutor) -> None:
         self._tutor = tutor
         super().__init__(tutor, tutor.update())

@@ -51,6 +51,8 @@ class FullPanes(Dialog):
 
 
 class PanesPage(Page):
+    panels_cover_log = True  # on a small screen, where the map needs the room more
+
     def __init__(self, first: Update) -> None:
         super().__init__()
         self.scene: Scene[Any] = Scene(first)
@@ -157,7 +159,8 @@ class PanesPage(Page):
         rows = framed(lines, panel.title, max(inner, 62) + 2, len(lines) + 2, "accent")
         # Away from the cursor, so that what the panel is about stays in view.
         above = self.world.row_of(self.scene.cursor) > 0.55
-        top = 0 if above else max(0, (tall if self.army.title else height - 2) - len(rows))
+        bottom = height - 2 if self.panels_cover_log and not self.army.title else tall
+        top = 0 if above else max(0, bottom - len(rows))
         return rows, (across - max(inner, 62) - 2) // 2, top
 
     # Keys

@@ -20,7 +20,7 @@ LESSON = Lesson(
             "Now attack. Choose Brazil, then North Africa, and accept the force offered: all but "
             "the one unit that must stay. The picker shows your exact odds. Press enter to roll.",
             ("attack Bra NAf 9/5/3",),
-            ("defend 2/4/0", "dice 11255666633556446 351246", "lose 2/0/0"),
+            ("dice 11255666633556446 351246", "lose 2/0/0"),
         ),
         Stage(
             "Every unit rolls a die: infantry hit on 2 or less, cavalry on 3, cannon on 4. "
@@ -49,9 +49,9 @@ LESSON = Lesson(
             ),
         ),
         Stage(
-            "Conquering earned you a card. Blue, with no capital, chose a depot to buy in and "
-            "attacks with 7. You must defend with at least half that, 4; the rest would wait in "
-            "reserve. More defenders roll more dice, so press enter to defend with everything.",
+            "Conquering earned you a card. Blue attacks with 7, so you must defend with at least "
+            "half that, 4; the rest would wait in reserve. More defenders roll more dice, so "
+            "press enter to defend with everything.",
             ("defend 6/5/3",),
             (
                 "dice 1234566 11245633356126", "lose 2/0/0",
