@@ -23,6 +23,7 @@ from whomp.tui.widgets.pane import Pressed
 
 if TYPE_CHECKING:
     from whomp.tui.host.messages import Update
+    from whomp.tui.host.seating import TableSpec
 
 Opening = Callable[["WhompApp"], Awaitable[object]]
 _SYSTEMS: dict[str, Literal["standard", "256", "truecolor"]] = {
@@ -49,6 +50,7 @@ class WhompApp(App[None], inherit_bindings=False):
         super().__init__(ansi_color=True)  # colours are the look's own, not to be converted
         self.link, self.notice, self.rejoin_code = link, notice, rejoin_code
         self.failure: BaseException | None = None
+        self.last_tables: dict[bool, TableSpec] = {}  # what was last started, shared or not
         self._opening = opening
         self._ascii = [AsciiOnly()]
         link.on_update, link.on_lost = self._receive, self.exit

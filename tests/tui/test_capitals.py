@@ -1,6 +1,6 @@
 """Capitals, through the real screens."""
 
-from tests.support.games import as_match, capitals_position
+from tests.support.games import advance, as_match, capitals_position
 from tests.support.screens import running
 from whomp.core import Table, new_game
 from whomp.core.capitals.odds import battle_odds
@@ -145,3 +145,15 @@ async def test_stacks_of_thousands_get_an_estimate_labelled_as_one(home):
         assert "Estimate" in await player.text()
         await player.press("enter")
         await player.until(lambda: player.scene.state.battle is None)
+
+
+async def test_a_lost_capital_is_announced_at_the_start_of_ones_turn(home):
+    match = seated({"Per": "B30", "Ala": "R", "NWT": "R"})
+    table = match.table
+    table.play(0, "end", "end")
+    table.play(1, "end", "attack Per Arg 29")
+    advance(table, "greedy", until=lambda state: state.phase == "attack")
+    table.play(1, "end", "end")
+    async with running(home, match) as player:
+        await player.decision()
+        assert "your capital is lost" in await player.sees("Bot1 took your capital, Argentina.")

@@ -5,9 +5,9 @@ import pytest
 from tests.support.games import as_match, bot_move, some_match
 from tests.support.screens import running
 from whomp.core import Table, View, new_game
+from whomp.core.history import Checkpoint, History
 from whomp.core.propaganda.actions import Place, Step
 from whomp.saves.match import Match, Seat
-from whomp.core.history import Checkpoint, History
 from whomp.saves.store import read_save
 
 
@@ -165,3 +165,20 @@ async def test_names_stay_text(home):
         await player.click("[@click=app.quit")
         assert not player.app._exit
         assert "[/" in await player.text()
+
+
+async def test_a_digit_picks_a_rivals_token_to_push_or_says_why_not(home):
+    match = position("Per Per Per Per", "Jpn Ala Egy Mad", 6)
+    async with running(home, match) as player:
+        await player.press("2")
+        await player.sees("where to with Bot1's 2")
+        await player.press("tab", "enter", "3")
+        assert player.page.message and match.table.state.pushed == (7,)
+
+
+async def test_a_new_game_starts_from_the_last_one_chosen(home):
+    async with running(home) as player:
+        await player.press("n", "down", "down", "right", "home", "enter")
+        await player.decision()
+        await player.press("q", "n")
+        await player.sees("isles")

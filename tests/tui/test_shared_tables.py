@@ -42,7 +42,10 @@ async def come_back(server, key):
 async def test_they_finish_a_game_through_a_drop_and_a_killed_server(tmp_path, game):
     keys = new_key(), new_key()
     with Server(tmp_path) as server:
-        ada, bea = [await server.visit(key, (120, 40)) for key in keys]
+        ada, bea = [
+            await server.visit(key, (120, 40), username=name)
+            for key, name in zip(keys, ("ada", "bea"), strict=True)
+        ]
         await ada.sees("Open a table")
         # Choose the game, a limit of five rounds, and start.
         await ada.does(
@@ -50,14 +53,14 @@ async def test_they_finish_a_game_through_a_drop_and_a_killed_server(tmp_path, g
             "waiting for players",
         )
         await bea.sees("Join or watch")
-        await bea.does("j", "2 open seats")
+        await bea.does("j", "2 open seats  ada")
         await bea.does("\r", "The opener starts")
         bea.send("chello [/\r")
-        await ada.sees("Blue: hello [/")
+        await ada.sees("bea: hello [/")
         ada.send("\r+++")
         await play((ada, bea), "Round 1")
         bea.drop()
-        await ada.sees("Blue has left")
+        await ada.sees("bea has left")
         bea = await come_back(server, keys[1])
         await play((ada, bea), "Round 2")
         server.process.kill()

@@ -149,3 +149,14 @@ async def test_an_idle_player_is_told_why_the_host_hangs_up(tmp_path):
 def test_a_port_in_use_is_named(server):
     done = whomp("serve", "--port", server.port)
     assert done.returncode == 2 and f"port {server.port}: it is in use" in done.stderr
+
+
+async def test_chat_shows_while_a_table_waits_and_then_scrolls_up_with_the_moves(server):
+    visitor = await server.visit(new_key(), username="ann[/b]")
+    await visitor.sees(MENU)
+    await visitor.does("o\r", "waiting for players")
+    await visitor.does("chello\r", "ann[/b]: hello")
+    await visitor.does("\r", "place your 2")
+    await visitor.does("\r", "place your 3")
+    log = await visitor.does("v", "Armies and log")
+    assert log.index("hello") < log.index("places")

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -26,23 +27,29 @@ class Log:
         scene, starts = self._scene, self._scene.turn_starts
         first = starts[number - 1] if number else 0
         last = starts[number] if number < self.turns else scene.shown
-        events = scene.events(first, min(last + 1, scene.shown))
-        cuts = [index for index, event in enumerate(events) if type(event) is TurnBegan]
-        start, stop = cuts[0] + 1 if number else 0, cuts[-1] if number < self.turns else None
-        heading = [dim("Set-up")]
+        ended, heading = number < self.turns, [dim("Set-up")]
         if number:
             began = scene.turn_began(first)
             heading = line(dim(f"Round {began.round} · "), scene.who(began.side))
-        lines = [line("  ", said) for said in self._presenter.narrate(events[start:stop], detail)]
-        ended = number < self.turns
-        notes = [
-            n
-            for n in scene.notes
-            if first * bool(number) < n.step and (n.step <= last or not ended)
-        ]
+
+        @cache
+        def said_before(step: int) -> list[Line]:
+            events = scene.events(first, min(step, scene.shown))
+            cuts = [index for index, event in enumerate(events) if type(event) is TurnBegan]
+            start = cuts.pop(0) + 1 if number else 0
+            return self._presenter.narrate(events[start : cuts[0] if cuts else None], detail)
+
+        lines = [line("  ", said) for said in said_before(last + 1)]
         if scene.state.over and not ended:
             lines.append(line("  ", result(self._presenter)))
-        return [heading, *lines, *map(_note, notes)]
+        count = len(lines)
+        for note in reversed(scene.notes):
+            if first * bool(number) < note.step and (note.step <= last or not ended):
+                latest = note.step >= scene.shown
+                place = count if latest else min(count, len(said_before(note.step)))
+                lines.insert(place, _note(note))
+                count = place
+        return [heading, *lines]
 
     def _backwards(self, width: int, detail: bool) -> Iterator[Line]:
         for number in range(self.turns, -1, -1):

@@ -32,4 +32,9 @@ def luck_report(scene: Scene[Any]) -> list[Line]:
             lines.append(
                 line("   " if index else scene.chip(seat), " ", name, figures, verdict(tally))
             )
-    return [*lines, [], [dim('"1 game in 20": fair dice go this far this way that often.')]]
+    if any(row[-1].role != "dim" for row in lines):
+        lines += [
+            [],
+            [dim("The odds say how often fair dice are at least that lucky, or unlucky.")],
+        ]
+    return lines

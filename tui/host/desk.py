@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from whomp.core.text import plain
 from whomp.saves.atomic import write_atomically
 from whomp.saves.envelope import SaveError
@@ -29,9 +31,15 @@ def hosted_settings_file(hall: Hall, identity: str) -> Path:
 
 class Desk:
     def __init__(
-        self, hall: Hall, identity: str, settings_file: Path, push: Callable[[m.Update], None]
+        self,
+        hall: Hall,
+        identity: str,
+        settings_file: Path,
+        push: Callable[[m.Update], None],
+        login: str = "",
     ) -> None:
         self._hall, self._settings_file = hall, settings_file
+        self._login = plain(login, MAX_NAME)  # stands in until a name is chosen
         self._member = Member(identity, "", push)
         self._use(read_settings(settings_file)[0])
         self.pace: Pace | None = None  # overrides the setting
@@ -45,8 +53,8 @@ class Desk:
         self._guesses = Allowance(0.5, 10)
 
     def _use(self, settings: Settings) -> None:
-        self.settings = settings
-        self._member.name = plain(settings.name, MAX_NAME)
+        self.settings = replace(settings, name=settings.name or self._login)
+        self._member.name = plain(self.settings.name, MAX_NAME)
 
     async def answer(self, request: m.Request[Any]) -> Any:
         match request:  # these take a while, and must not hold up the rest

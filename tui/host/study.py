@@ -43,7 +43,7 @@ class Adviser:
     async def _search(self, match: Match) -> list[str]:
         table, steps = match.table, match.table.history.steps
         at = len(steps)
-        if self._followed != (match.id, at - 1, steps[-1].move):
+        if not steps or self._followed != (match.id, at - 1, steps[-1].move):
             self._clock = TurnClock(_HINT_SECONDS)
         clock = self._clock
         outcome = await self._pool.run(clock.job(table, "mcts"), clock.patience)

@@ -147,7 +147,8 @@ class BoardPage(PanesPage):
                 ("your turn", [("enter", "begin")]) if self._curtained else self.flow.prompt()
             )
             lead = line(scene.who(state.actor), bold(f": {wanted}"))
-            keys = [*keys, *[("h", "hint")] * status.hints]
+            keys = [*keys, *[("h", "hint")] * (status.hints and not self._curtained)]
+            keys = [(key, does) for key, does in keys if key != "u" or self.commands.has(key)]
         else:
             seat = status.seats[state.actor]
             doing = (

@@ -56,6 +56,9 @@ class Commands:
             rows.insert(3, Row("Chat", self._chat, key="c"))
         return rows
 
+    def has(self, key: str) -> bool:
+        return any(row.key == key for row in self.rows())
+
     async def press(self, key: str) -> bool:
         page, status = self._page, self._scene.status
         own = {row.key: row.choose for row in self.rows() if row.key not in "v/k"}

@@ -15,6 +15,7 @@ from whomp.tui.host.link import Link
 from whomp.tui.host.room import Refused
 from whomp.tui.lines import Line, Span, line, wrap
 from whomp.tui.screens.board import BoardPage
+from whomp.tui.screens.commands import Commands
 from whomp.tui.screens.page import Page
 from whomp.tui.widgets.dialogs import Dialog, Menu
 from whomp.tui.widgets.form import Row
@@ -69,7 +70,7 @@ class Tutor(Link):
             answer = self._wanted[:]
         elif isinstance(request, m.Submit):
             self._accept(request.moves)
-        elif not isinstance(request, m.Leave):
+        else:
             raise Refused("that is for real games; the lesson keeps to its script")
         return answer  # type: ignore[no-any-return]
 
@@ -89,12 +90,17 @@ class Tutor(Link):
         self.on_update(self.update())
 
 
-class LessonPage(BoardPage):
-    panels_cover_log = False
+class _LessonCommands(Commands):
+    def rows(self) -> list[Row]:
+        useful = [row for row in super().rows() if row.key in "h:v/"]
+        return [*useful, Row("Leave the lesson", self._page.whomp.back, key="q")]
 
+
+class LessonPage(BoardPage):
     def __init__(self, tutor: Tutor) -> None:
         self._tutor = tutor
         super().__init__(tutor, tutor.update())
+        self.commands = _LessonCommands(self)
         tutor.on_update = self.take
 
     def split_below(self, army_width: int, top: int, width: int, height: int) -> None:
@@ -103,6 +109,9 @@ class LessonPage(BoardPage):
     def lay_out(self, width: int, height: int) -> None:
         super().lay_out(width, height)
         self.diary.title = self.diary.title and "Lesson"
+
+    def log_must_show(self) -> bool:
+        return True
 
     def log_lines(self, width: int, height: int) -> Sequence[Line]:
         stages, stage = self._tutor.lesson.stages, self._tutor.stage

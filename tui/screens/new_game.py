@@ -33,6 +33,7 @@ _NUMBER_STEP = 5
 
 async def open_new_game(app: "WhompApp", shared: bool) -> None:
     page = NewGamePage(await app.link.call(m.ListMaps()), app.settings.name, shared)
+    page.offer(app.last_tables.get(shared))
     await app.push_screen(page)
     await page.show_map(0)
 
@@ -56,6 +57,10 @@ class NewGamePage(FormPage):
         self._spec = TableSpec(next(iter(GAMES)), (), maps[0], terms=terms)
         self._change_game(0)
 
+    def offer(self, last: TableSpec | None) -> None:
+        if last and last.map in self._maps:
+            self._spec = last
+
     def parts(self) -> list[Placed]:
         return [self.body, self._preview, self._caption]
 
@@ -75,6 +80,10 @@ class NewGamePage(FormPage):
     def _about_map(self) -> list[Span]:
         board = self._board
         return line(board.name, dim(f" · {board.size} territories")) if board else []
+
+    async def _start(self) -> None:
+        self.whomp.last_tables[self._shared] = self._spec
+        await self.whomp.link.call(m.Start(self._spec))
 
     def _set(self, **changes: Any) -> None:
         self._spec = replace(self._spec, **changes)
@@ -190,13 +199,11 @@ class NewGamePage(FormPage):
         balanced = game.balanced(len(spec.seats))
         chosen = with_preset(spec.game, len(spec.seats), spec.preset, spec.rules)
         rules = settle(game.house_rules, chosen)
-        effect = (
-            ", ".join(f"{key}={value}" for key, value in balanced.items())
-            or "nothing at this table"
-        )
+        changes = ", ".join(f"{key}={value}" for key, value in balanced.items())
+        effect = f"balanced sets {changes}." if changes else "Both are the same at this table."
         suggested = " Suggested here." * (presenter.suggested_preset(len(spec.seats)) == "balanced")
         return [
-            Row("Start", lambda: self.whomp.link.call(m.Start(spec)), help=presenter.blurb),
+            Row("Start", self._start, help=presenter.blurb),
             Row(""),
             Row("Game", None, spec.game.title(), self._change_game, presenter.blurb),
             Row("Map", None, spec.map, self.show_map, "whomp maps add brings in more."),
@@ -216,7 +223,7 @@ class NewGamePage(FormPage):
                 None,
                 spec.preset,
                 lambda step: self._set(preset=cycled(PRESETS, spec.preset, step), rules={}),
-                f"balanced sets {effect}.{suggested}",
+                effect + suggested,
             ),
             *(self._rule_row(rule, rules[rule.key]) for rule in game.house_rules),
         ]

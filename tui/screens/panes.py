@@ -51,7 +51,7 @@ class FullPanes(Dialog):
 
 
 class PanesPage(Page):
-    panels_cover_log = True  # on a small screen, where the map needs the room more
+    keys_before_rules = False  # in the help
 
     def __init__(self, first: Update) -> None:
         super().__init__()
@@ -75,6 +75,10 @@ class PanesPage(Page):
 
     def panel(self, width: int) -> Panel | None:
         return None
+
+    def log_must_show(self) -> bool:
+        """If not, a panel covers it on a small screen, where the map needs the room more."""
+        return not self.scene.status.begun  # people who wait can only chat
 
     def status(self) -> Line:
         return self.message or self.presenter.describe(self.scene.cursor)
@@ -159,7 +163,7 @@ class PanesPage(Page):
         rows = framed(lines, panel.title, max(inner, 62) + 2, len(lines) + 2, "accent")
         # Away from the cursor, so that what the panel is about stays in view.
         above = self.world.row_of(self.scene.cursor) > 0.55
-        bottom = height - 2 if self.panels_cover_log and not self.army.title else tall
+        bottom = tall if self.army.title or self.log_must_show() else height - 2
         top = 0 if above else max(0, bottom - len(rows))
         return rows, (across - max(inner, 62) - 2) // 2, top
 
@@ -206,6 +210,6 @@ class PanesPage(Page):
         elif key == "k":
             self.ask(Reader("Luck", lambda width: (luck_report(self.scene), 0)))
         elif key == "?":
-            self.ask(Help(self.presenter, self.help_keys()))
+            self.ask(Help(self.presenter, self.help_keys(), self.keys_before_rules))
         else:
             self.steer(key)

@@ -1,6 +1,7 @@
 """Stepping through a game, on the same panes."""
 
 from bisect import bisect_left, bisect_right
+from functools import partial
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -9,7 +10,8 @@ from whomp.tui.host import messages as m
 from whomp.tui.lines import Keys, Line, Span, bold, dim, key_bar, line
 from whomp.tui.screens.panes import PanesPage
 from whomp.tui.screens.review import Review
-from whomp.tui.widgets.dialogs import confirm
+from whomp.tui.widgets.dialogs import Menu
+from whomp.tui.widgets.form import Row
 
 if TYPE_CHECKING:
     from whomp.tui.app import WhompApp
@@ -36,6 +38,8 @@ async def open_replay(app: "WhompApp", file: str = "", review: bool = False) -> 
 
 
 class ReplayPage(PanesPage):
+    keys_before_rules = True
+
     def __init__(self, first: m.Update) -> None:
         super().__init__(first)
         scene = self.scene
@@ -117,13 +121,9 @@ class ReplayPage(PanesPage):
         elif key in ("home", "end"):
             await self.seek(1 if key == "home" else len(self.scene.steps))
         elif key == "p":
-            text = (
-                "Start a new game from this position, with fresh dice? The original stays as it is."
-            )
-            step, link = self.scene.shown, self.whomp.link
-            self.ask(
-                confirm("Play on from here", text, "Play on", lambda: link.call(m.PlayOn(step)))
-            )
+            text = "Start a new game from here, with fresh dice? The original stays as it is."
+            row = Row("Play on", partial(self.whomp.link.call, m.PlayOn(self.scene.shown)), key="y")
+            self.ask(Menu("Play on from here", lambda: [row], [line(text)]))
         elif key == "r" and not self._finished:
             self.say("a game is reviewed once it is over")
         elif key == "r":

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from whomp.tui.screens.replay import ReplayPage
 
 _BARS = " ▁▂▃▄▅▆▇█"
-_TURNING_POINTS = 3
+_TURNING_POINTS, _SWING = 3, 0.05
 _NOTICEABLE = 0.02  # a smaller change in the chance of winning is within the estimate's noise
 
 
@@ -85,7 +85,9 @@ class Review(Dialog):
             max((after[seat] - before[seat], number, seat) for seat in seats)
             for number, (before, after) in enumerate(pairwise(chances))
         ]
-        return sorted((number, seat) for _, number, seat in sorted(gains)[-_TURNING_POINTS:])
+        biggest = sorted(gains)[-_TURNING_POINTS:]
+        clear = [swing for swing in biggest if swing[0] >= _SWING] or biggest[-1:]
+        return sorted((number, seat) for _, number, seat in clear)
 
     def _turning_points(self) -> list[Row]:
         rows, chances = [Row("Turning points")], self._chances
@@ -127,7 +129,11 @@ class Review(Dialog):
                         help=advice or "The bot finds nothing clearly better.",
                     )
                 )
-        return [Row("Your turns, in percentage points"), *rows] if rows else []
+        return (
+            [Row("Your turns: percentage points won or lost, against the bot's own play"), *rows]
+            if rows
+            else []
+        )
 
     def _chart(self, width: int, rows_each: int) -> list[Line]:
         scene, chances, span = self._scene, self._chances, len(self._starts) + 1

@@ -155,7 +155,11 @@ class Session(asyncssh.SSHServerSession[bytes]):
         _log.info("%s came from %s", identity[:14], doorman.address)
         ours, theirs = socket.socketpair()
         reader, writer = await asyncio.open_connection(sock=ours)
-        desk = Desk(hall, identity, hosted_settings_file(hall, identity), partial(push_to, writer))
+        settings, login = (
+            hosted_settings_file(hall, identity),
+            self._channel.get_extra_info("username"),
+        )
+        desk = Desk(hall, identity, settings, partial(push_to, writer), login)
         serving = asyncio.create_task(serve_desk(desk, reader, writer))
         process: BaseProcess | None = None
         try:

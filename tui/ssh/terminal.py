@@ -38,10 +38,17 @@ def preload() -> None:
     gc.freeze()  # the collector would otherwise write to shared pages, and so copy them
 
 
+def _pty_size() -> Size | None:
+    try:
+        return Size(*os.get_terminal_size(0))
+    except OSError:  # the host has gone
+        return None
+
+
 class _HostedApp(WhompApp):
     async def on_event(self, event: events.Event) -> None:
         """The size is the PTY's, which the host limits; a client can claim any size in band."""
-        if not isinstance(event, events.Resize) or event.size == Size(*os.get_terminal_size(0)):
+        if not isinstance(event, events.Resize) or event.size == _pty_size():
             await super().on_event(event)
 
 

@@ -74,9 +74,9 @@ def rules_reader(presenter: type[Presenter[Any]], topic: str = "") -> Reader:
 class Help(Reader):
     """The rule that applies now, then every key. `r` turns to the whole of the rules."""
 
-    def __init__(self, presenter: Presenter[Any], keys: Keys) -> None:
+    def __init__(self, presenter: Presenter[Any], keys: Keys, keys_first: bool) -> None:
         super().__init__("Help", self._overview, [("r", "all the rules")])
-        self._presenter, self._all_keys = presenter, keys
+        self._presenter, self._all_keys, self._keys_first = presenter, keys, keys_first
 
     def _overview(self, width: int) -> tuple[list[Line], int]:
         lines, headings = markdown_lines(self._presenter.rules_file.read_text("utf-8"), width)
@@ -89,8 +89,9 @@ class Help(Reader):
             if game.rules[r.key] != r.words[0]
         ]
         house = [*wrap(line(Span("House rules here: ", "bold"), ", ".join(changed)), width), []]
-        keys = key_lines(self._all_keys, width)
-        return [*lines[start:stop], *house * bool(changed), [Span("Keys", "title")], *keys], 0
+        keys = [[Span("Keys", "title")], *key_lines(self._all_keys, width)]
+        rules = [*lines[start:stop], *house * bool(changed)]
+        return [*keys, [], *rules] if self._keys_first else [*rules, *keys], 0
 
     async def press(self, key: str) -> None:
         if key == "r":

@@ -68,9 +68,8 @@ def _why_there(scene: Scene[Position], state: Position, land: int) -> str:
     if not missing:
         return "keeps your units together"
     nearest = min(missing, key=board.distances[land].__getitem__)
-    return (
-        f"{counted(board.distances[land][nearest], 'step')} from the capital {board.names[nearest]}"
-    )
+    steps, holder = counted(board.distances[land][nearest], "step"), state.owners[nearest]
+    return f"{steps} from {board.names[nearest]}, a capital that {scene.name(holder)} holds"
 
 
 def _ending(scene: Scene[Position], state: Position) -> tuple[str, str]:

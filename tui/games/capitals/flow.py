@@ -79,7 +79,7 @@ class TurnFlow(Flow[Position]):
                 ("u", "undo"),
             ]
         if phase == "depot":
-            return "choose a territory as your new depot", choose_keys
+            return "your capital is lost; choose a new depot", choose_keys
         extras = [("t", "trade")] * bool(self._sets) + [("d", "depot")] * bool(self._depot_sites)
         if phase == "buy" and len(state.hands[self._seat]) >= MUST_TRADE_AT:
             return "you must trade a set", extras

@@ -91,7 +91,9 @@ class CapitalsPresenter(Presenter[Position]):
             line(bold(scene.board.names[land]), "  ", scene.who(state.owners[land]), f": {units}")
         ]
         if land in state.capitals:
-            parts.append(line("★ ", scene.who(state.capitals.index(land), "'s"), " capital"))
+            founder = state.capitals.index(land)
+            whose = line(scene.who(founder, "'s"), " ") if founder != state.owners[land] else []
+            parts.append(line("★ ", whose, "capital"))
         if land in state.depots:
             parts.append(line("◆ depot"))
         return parts
@@ -126,7 +128,22 @@ class CapitalsPresenter(Presenter[Position]):
             return None
         return Panel(battle_title(scene, battle), battle_lines(scene, battle, width))
 
+    def _lost_capital(self) -> Line:
+        """News that a short log has long scrolled past, for the start of the loser's turn."""
+        scene, state = self.scene, self.scene.state
+        capital = state.capitals[state.turn]
+        if state.owners[capital] == state.turn:
+            return []
+        for event in reversed(scene.recent_turns(scene.game.players - 1)):
+            if type(event) is ev.Attacked and (event.land, event.defender) == (capital, state.turn):
+                news = Span(f" took your capital, {scene.board.names[capital]}.", "warn")
+                return line(scene.who(event.side), news)
+        return []
+
     def aftermath(self) -> Line:
+        state = self.scene.state
+        if state.phase in ("depot", "buy") and self.scene.status.deciding:
+            return self._lost_capital()
         events = self.scene.events(max(0, self.scene.shown - 3))
         rolls = [event for event in events if isinstance(event, ev.Rolled)]
         if not rolls or not isinstance(last := events[-1], ev.Decided):

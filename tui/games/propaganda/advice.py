@@ -70,5 +70,6 @@ def _outcome(
     prize = f"{board.names[goal]} for {board.points[goal]}"
     if cost > 12:
         return f"heads for {prize}, about {turns:.0f} turns away"
-    roll = "any roll" if cost <= 2 else f"{'an' if cost in (8, 11) else 'a'} {cost} or more"
+    least = f"{'an' if cost in (8, 11) else 'a'} {cost}"
+    roll = "any roll" if cost <= 2 else least if cost == 12 else f"{least} or more"
     return f"claims {prize} next turn on {roll}"

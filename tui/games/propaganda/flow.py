@@ -6,7 +6,7 @@ from typing import cast
 from whomp.core.game import Action, Event
 from whomp.core.propaganda.actions import DECLARE, END, PASS, Place, Step
 from whomp.core.propaganda.rules import Propaganda
-from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, Position, value_of
+from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, Position, owner_of, value_of
 from whomp.tui.atlas.painter import Arrow
 from whomp.tui.games.presenter import Flow, Marks, Panel, Play
 from whomp.tui.games.propaganda.wording import consequences, token_name
@@ -132,6 +132,8 @@ class PropagandaFlow(Flow[Position]):
             return self._pick(self._by_digit()[key])
         if key in ("8", "4", "3", "2") and state.phase == "move":
             return self._why_not(state.turn * 4 + "8432".index(key))
+        if key in ("8", "4", "3", "2") and state.phase == "push":
+            return self._pick_rivals(int(key))
         if key not in ("enter", "click"):
             return False
         if state.phase == "place":
@@ -158,6 +160,14 @@ class PropagandaFlow(Flow[Position]):
     def _pick(self, token: int) -> bool:
         self._token, self.scene.cursor = token, self.state.tokens[token]
         return True
+
+    def _pick_rivals(self, value: int) -> str | bool:
+        """A digit, when no such token is under the cursor: the next rival's that can be pushed."""
+        state = self.state
+        rivals = [t for t in range(len(state.tokens)) if owner_of(t) != state.turn]
+        rivals = [token for token in rivals if value_of(token) == value]
+        free = [token for token in rivals if token in self._walks]
+        return self._pick(free[0]) if free else self._why_not(rivals[0])
 
     def _why_not(self, token: int) -> str:
         way = self.scene.board.neighbours[self.state.tokens[token]][0]

@@ -11,8 +11,8 @@ LESSON = Lesson(
     stages=(
         Stage(
             "You are Red. You score by gathering your four tokens, the 8, 4, 3 and 2, in one "
-            "territory. Three are placed (R4, R3, R2). Put your 8 in Brazil, worth 10: steer "
-            "there with the arrows or the mouse, then press enter or click.",
+            "territory. Three are placed (R4, R3, R2). Arrows and the mouse move the cursor. "
+            "It is on Brazil, worth 10: press enter, or click, to put your 8 there.",
             ("place Bra",),
             ("roll 4 5",),
         ),
@@ -22,7 +22,8 @@ LESSON = Lesson(
             ("R2 Bra",),
         ),
         Stage(
-            "7 is left. Your 4, in North Africa, has a sea route to Brazil. Bring it over for 4.",
+            "You have 7 left. Your 4, in North Africa, has a sea route to Brazil. Bring it over "
+            "for 4.",
             ("R4 Bra",),
         ),
         Stage(
@@ -32,9 +33,9 @@ LESSON = Lesson(
             ("roll 3 4", "B2 SEu", "end", "roll 2 2"),
         ),
         Stage(
-            "On 6 or less you first push opponents' tokens. A token whomps weaker ones where it "
-            "lands, sending them to their own 8. So pick Blue's 4 in East Africa (tab finds it) "
-            "and push it into Egypt, onto your own 3!",
+            "On 6 or less you first push rivals' tokens, one of each rival. A token whomps weaker "
+            "ones where it lands, sending them to their own 8. So press 4 to pick Blue's 4, and "
+            "push it into Egypt, onto your own 3!",
             ("B4 Egy",),
         ),
         Stage(
@@ -44,7 +45,7 @@ LESSON = Lesson(
             ("roll 5 2", "B4 EAf", "end", "roll 6 4"),
         ),
         Stage(
-            "10 points, and Brazil can never be claimed again. Now whomp for yourself: a token "
+            "You score 10, and Brazil cannot be claimed again. Now whomp for yourself: a token "
             "may enter if it is worth more than all the opposing tokens there. Move your 8 to "
             "Venezuela, where Blue's 3 stands.",
             ("R8 Ven",),
