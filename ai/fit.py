@@ -4,7 +4,7 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from random import Random
@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 
 from whomp.ai.mcts import shares
-from whomp.ai.network import Array, Network, with_rivals
+from whomp.ai.network import Array, Network, sharpened, with_rivals
 from whomp.ai.planner import planner_for
 from whomp.ai.roster import KITS
 from whomp.core.board.files import built_in_board
@@ -24,11 +24,13 @@ ROUND_CAP = 60
 UNITS, EPOCHS, BATCH = 32, 30, 256
 LAMBDA = 0.7  # targets blend the result with the next positions' values: less noise than results
 DECAY = 1e-5
+CALIBRATION_GAMES = 1500
 
 Episode = tuple[Array, Array]  # features as [turn, seat, feature], and the result by seat
 
 
-def self_play(name: str, seed: int) -> Episode | None:
+def self_play(name: str, seed: int, steady: bool = False) -> Episode | None:
+    """A `steady` game explores only in set-up."""
     rng, kind = Random(seed), KITS[name].planner
     players, rules = rng.choice(kind.training_tables)
     board = built_in_board("isles" if rng.random() < 0.1 else "world")
@@ -40,7 +42,9 @@ def self_play(name: str, seed: int) -> Episode | None:
             return None
         if state.round:
             positions.append(planner.features(state))
-        planner.play_turn(state, rng, explore=rng.random() < EXPLORING)
+        planner.play_turn(
+            state, rng, explore=rng.random() < EXPLORING and not (steady and state.round)
+        )
     return np.array(positions, np.float32), np.array(shares(state, players), np.float32)
 
 
@@ -104,6 +108,18 @@ def train(episodes: Sequence[Episode], epochs: int = EPOCHS) -> Network:
     return network
 
 
+def calibrate(network: Network, name: str, pool: Executor) -> None:
+    """Set the power of its chances that best foretells the results of steady games."""
+    seeds = range(FIRST_SEED - CALIBRATION_GAMES, FIRST_SEED)
+    episodes = filter(None, pool.map(partial(self_play, name, steady=True), seeds, chunksize=50))
+    games = [(network.forward(with_rivals(positions))[1], won) for positions, won in episodes]
+
+    def surprise(power: float) -> float:
+        return -sum(float((np.log(sharpened(c, power) + 1e-9) @ won).sum()) for c, won in games)
+
+    network.sharpness = np.array(min((n / 20 for n in range(14, 36)), key=surprise), np.float32)
+
+
 def main(arguments: Sequence[str]) -> None:
     if len(arguments) != 1 or arguments[0] not in KITS:
         sys.exit(f"usage: python -m whomp.ai.fit {'|'.join(KITS)}")
@@ -113,7 +129,9 @@ def main(arguments: Sequence[str]) -> None:
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         kind.fit_features(pool)
         episodes = list(filter(None, pool.map(partial(self_play, name), seeds, chunksize=50)))
-    train(episodes).save(kind.weights)
+        network = train(episodes)
+        calibrate(network, name, pool)
+    network.save(kind.weights)
     print(f"fitted {kind.weights} to {len(episodes)} games")
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -25,12 +25,19 @@ def with_rivals(rows: Array) -> Array:
     return np.concatenate((rows, mean, top), axis=-1)
 
 
+def sharpened(chances: Array, power: Array | float) -> Array:
+    raised: Array = chances**power
+    total: Array = raised.sum(axis=-1, keepdims=True)
+    return raised / total
+
+
 @dataclass
 class Network:
     hidden: Array  # [input, unit]
     bias: Array  # [unit]
     output: Array  # [unit]
     direct: Array  # [input]
+    sharpness: Array = field(default_factory=lambda: np.ones((), np.float32))
 
     def forward(self, inputs: Array) -> tuple[Array, Array]:
         """Hidden activations, and chances as [..., seat]."""
@@ -46,6 +53,11 @@ class Network:
         inputs = with_rivals(np.array(positions, dtype=np.float32))
         chances: list[list[float]] = self.forward(inputs)[1].tolist()
         return chances
+
+    def calibrated(self, chances: Sequence[float]) -> list[float]:
+        """It learned from games with many odd moves, in which a lead counts for less."""
+        firmer: list[float] = sharpened(np.array(chances, np.float32), self.sharpness).tolist()
+        return firmer
 
     def save(self, path: Path) -> None:
         arrays = {name: array.astype(float).round(4).tolist() for name, array in vars(self).items()}

@@ -81,6 +81,10 @@ class Planner(Domain[S, P]):
             return shares(state, self.game.players)
         return self.network.chances(self.features(state))
 
+    def calibrated_chances(self, state: S) -> list[float]:
+        """As `chances`, but to be shown to people: the search needs only their order."""
+        return self.network.calibrated(self.chances(state))
+
 
 @lru_cache(maxsize=16)
 def planner_for(kind: type[Planner[Any, Any]], game: AnyGame) -> Planner[Any, Any]:

@@ -24,13 +24,13 @@ class TurnReview(Struct):
 
 def review_turn(planner: Planner[Any, Any], state: State, moves: list[str]) -> TurnReview:
     game, seat, turn = planner.game, state.turn, (state.round, state.turn)
-    review = TurnReview(list(planner.chances(state)), bool(moves))
+    review = TurnReview(planner.calibrated_chances(state), bool(moves))
 
     def worth(position: State) -> list[float]:
         """The mover's chances, by sample, if the bot finished the turn from here."""
         ended = position.over or (position.round, position.turn) != turn
         return [
-            planner.chances(end)[seat]
+            planner.calibrated_chances(end)[seat]
             for end in ([position] if ended else planner.turn_ends(position))
         ]
 

@@ -19,7 +19,7 @@ def calibrate(name, players, preset, games):
         rng, state, predictions = Random(seed), game.start(), []
         while not state.over and state.round <= 100:
             if state.round:
-                predictions.append(planner.chances(state))
+                predictions.append(planner.calibrated_chances(state))
             planner.play_turn(state, rng)
         if state.over:
             result = shares(state, players)
@@ -35,6 +35,6 @@ def calibrate(name, players, preset, games):
 
 if __name__ == "__main__":
     for table in ((2, "written"), (3, "written"), (4, "written"), (6, "balanced")):
-        calibrate("propaganda", *table, 500)
+        calibrate("propaganda", *table, 1000)
     for table in ((2, "balanced"), (3, "balanced"), (4, "written"), (6, "written")):
-        calibrate("capitals", *table, 500)
+        calibrate("capitals", *table, 2000)
