@@ -6,6 +6,7 @@ from typing import Any
 from whomp.core.errors import NotationError
 from whomp.tui.atlas.painter import Arrow, Tile
 from whomp.tui.atlas.steering import DIRECTIONS, step_from
+from whomp.tui.collector import calm_collector
 from whomp.tui.games.log import Log
 from whomp.tui.games.luck import luck_report
 from whomp.tui.games.presenter import Marks, Panel
@@ -54,6 +55,7 @@ class PanesPage(Page):
     keys_before_rules = False  # in the help
 
     def __init__(self, first: Update) -> None:
+        calm_collector()
         super().__init__()
         self.scene: Scene[Any] = Scene(first)
         self.presenter = presenter_for(self.scene)

@@ -2,7 +2,6 @@
 
 import contextlib
 import fcntl
-import gc
 import importlib
 import os
 import pkgutil
@@ -18,6 +17,7 @@ from textual.geometry import Size
 
 from whomp.tui import screens
 from whomp.tui.app import WhompApp
+from whomp.tui.collector import calm_collector
 from whomp.tui.host.wire import SocketLink
 from whomp.tui.settings import Settings
 
@@ -35,7 +35,7 @@ def preload() -> None:
     ):
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
-    gc.freeze()  # the collector would otherwise write to shared pages, and so copy them
+    calm_collector()
 
 
 def _pty_size() -> Size | None:
