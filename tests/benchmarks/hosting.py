@@ -58,7 +58,7 @@ async def play(visitor, rng, latencies):
             visitor.raw, started = b"", perf_counter()
             visitor.send(key)
             if key == "k":
-                await hear(visitor, b"expected")
+                await hear(visitor, b"actual")
                 latencies.append((perf_counter() - started) * 1000)
 
 
