@@ -10,6 +10,7 @@ from time import perf_counter
 
 from tests.support.games import as_match
 from whomp.core import Table, new_game
+from whomp.core.capitals.actions import END, Attack
 from whomp.core.propaganda.actions import PASS
 
 
@@ -35,14 +36,17 @@ def percentile(values, share):
     return sorted(values)[int(len(values) * share)]
 
 
+def _endless_move(game, state, rng):
+    """A random move, but never a call or an attack on a side's last territories."""
+    move = PASS if state.phase == "declare" else game.random_move(state, rng)
+    fatal = isinstance(move, Attack) and state.owners.count(state.owners[move.target]) <= 2
+    return END if fatal else move
+
+
 def long_match(name, rounds, players=6):
     """Random play in which nobody wins, up to the first seat's turn in round `rounds`."""
     game = new_game(name, players, rules={"victory": "world"} if name == "capitals" else {})
-    for seed in range(100):
-        table, rng = Table(game, seed), Random(seed)
-        while not (state := table.state).over and state.round <= rounds:
-            if state.round == rounds and state.actor == state.turn == 0:
-                return as_match(table)
-            move = PASS if state.phase == "declare" else game.random_move(state, rng)
-            table.play(state.actor, move)
-    raise RuntimeError(f"no game lasted {rounds} rounds")
+    table, rng = Table(game, 0), Random(0)
+    while not ((state := table.state).round == rounds and state.actor == state.turn == 0):
+        table.play(state.actor, _endless_move(game, state, rng))
+    return as_match(table)

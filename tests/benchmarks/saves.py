@@ -28,7 +28,7 @@ def listing(home):
     for _ in range(1000):
         match.id = new_id()
         store_match(home, match)
-    print(f"listing 1,000 saves: {typical(Store(home / 'saves').entries):.0f} ms")
+    print(f"listing 1,000 saves: {typical(lambda: Store(home / 'saves').entries()):.0f} ms")
     with Terminal(WHOMP) as terminal:
         terminal.sees("Continue")
         terminal.send("l")
