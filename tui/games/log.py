@@ -42,13 +42,12 @@ class Log:
         lines = [line("  ", said) for said in said_before(last + 1)]
         if scene.state.over and not ended:
             lines.append(line("  ", result(self._presenter)))
-        count = len(lines)
+        place = len(lines)
         for note in reversed(scene.notes):
             if first * bool(number) < note.step and (note.step <= last or not ended):
-                latest = note.step >= scene.shown
-                place = count if latest else min(count, len(said_before(note.step)))
+                if note.step < scene.shown:
+                    place = min(place, len(said_before(note.step)))
                 lines.insert(place, _note(note))
-                count = place
         return [heading, *lines]
 
     def _backwards(self, width: int, detail: bool) -> Iterator[Line]:

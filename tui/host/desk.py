@@ -13,7 +13,7 @@ from whomp.saves.envelope import SaveError
 from whomp.saves.match import MAX_NAME
 from whomp.saves.store import file_name, has_good_previous
 from whomp.tui.host import messages as m
-from whomp.tui.host.attendance import Member, is_shared
+from whomp.tui.host.attendance import Member
 from whomp.tui.host.hall import Hall
 from whomp.tui.host.identity import guest_identity
 from whomp.tui.host.limits import Allowance
@@ -132,7 +132,7 @@ class Desk:
                 room.orders_changed(seat)
             case m.SetPace(pace, paused):
                 self._as_opener(room, "sets the pace")
-                paused = paused and room.may_pause(member)
+                paused = paused and not room.has_strangers(member)
                 room.driver.pace, was_paused = pace, room.driver.paused
                 if paused != was_paused:
                     room.driver.paused = paused
@@ -186,7 +186,7 @@ class Desk:
         before = self._step_out()
         if not room.attendance.members:
             room.driver.pace = self.pace or self.settings.pace
-            room.driver.paused = paused and room.may_pause(self._member)
+            room.driver.paused = paused and not room.has_strangers(self._member)
         self._room = room
         room.enter(self._member)
         for seat in room.match.seats:
@@ -217,7 +217,7 @@ class Desk:
         member, seats = self._member, room.match.seats
         if not 0 <= number < len(seats):
             raise Refused("there is no such seat")
-        if member.identity and is_shared(room.match):
+        if room.has_strangers(member):
             raise Refused("seats are fixed at a table with several people")
         self._as_opener(room, "changes the seats")
         seat = read_seat(holder, number, bot_files=False)

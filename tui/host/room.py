@@ -18,7 +18,7 @@ from whomp.tui.host.driver import Driver
 from whomp.tui.host.messages import Note, SeatInfo, Status, Update
 from whomp.tui.host.pool import BotPool
 from whomp.tui.host.reports import events_for, position_for
-from whomp.tui.host.seating import COLOUR_NAMES, FILLER, bot_title
+from whomp.tui.host.seating import COLOUR_NAMES, FILLER, bot_title, known_orders
 
 _FRAME = 0.05  # seconds; quick bots' moves are sent together, since a repaint costs more
 _NOTES_KEPT = 200
@@ -59,7 +59,7 @@ class Room:
 
     def _attendance_changed(self, member: Member, what: str, was_attended: bool) -> None:
         seats = member.seats(self.match)
-        if member.identity and seats and is_shared(self.match):
+        if seats and self.has_strangers(member):
             self.note(f"{self.match.seats[seats[0]].name} {what}.")
         attended = self.attendance.attended(self.match)
         if attended != was_attended or self.match.table.state.actor in seats:
@@ -85,8 +85,8 @@ class Room:
         """For good: the seat opens again or, once play has begun, goes to a bot."""
         match = self.match
         for number in member.seats(match):
-            match.seats[number] = Seat(COLOUR_NAMES[number], FILLER if match.terms.begun else None)
-            match.seats[number].orders = settle(match.table.game.standing_orders, {})
+            bot, orders = FILLER if match.terms.begun else None, known_orders(match.table.game, {})
+            match.seats[number] = Seat(COLOUR_NAMES[number], bot, orders=orders)
         if member.opened(match):
             heir = next((seat.owner for seat in match.seats if seat.owner), member.identity)
             match.terms = replace(match.terms, opener=heir)
@@ -129,8 +129,9 @@ class Room:
             member.knows_game = False
         self.changed_by_person()
 
-    def may_pause(self, member: Member) -> bool:
-        return not (member.identity and is_shared(self.match))
+    def has_strangers(self, member: Member) -> bool:
+        """Whether `member` shares the table with people at other terminals."""
+        return bool(member.identity) and is_shared(self.match)
 
     def allows(self, member: Member, permission: bool) -> bool:
         seated = bool(member.seats(self.match)) or member.opened(self.match)

@@ -45,14 +45,14 @@ class Session(asyncssh.SSHServerSession[bytes]):
     def __init__(self, gateway: "Gateway", doorman: "Doorman") -> None:
         self._gateway, self._doorman, self._limits = gateway, doorman, gateway.limits
         self._master: int | None = None
-        self._size = 80, 24
+        self._asked_size = 80, 24
         self._term: str | None = None
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._input = Allowance(self._limits.input_rate, self._limits.input_rate * _BURST_SECONDS)
         self._loop = asyncio.get_running_loop()
         self._last_input = self._loop.time()
         self._ended = asyncio.Event()
-        self._farewell = self._notice = ""
+        self._farewell = ""
         self.started = False
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
@@ -66,13 +66,15 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return True
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        self._size = (
-            int(min(width or 80, self._limits.columns)),
-            int(min(height or 24, self._limits.rows)),
-        )
-        cut = width > self._size[0] or height > self._size[1]
-        most = f"{self._limits.columns:.0f}x{self._limits.rows:.0f}"
-        self._notice = f"this host draws at most {most}" * cut
+        self._asked_size = width or 80, height or 24
+        self._size_pty()
+
+    @property
+    def _size(self) -> tuple[int, int]:
+        width, height = self._asked_size
+        return int(min(width, self._limits.columns)), int(min(height, self._limits.rows))
+
+    def _size_pty(self) -> None:
         if self._master is not None:
             fcntl.ioctl(
                 self._master, termios.TIOCSWINSZ, struct.pack("4H", *self._size[::-1], 0, 0)
@@ -155,11 +157,10 @@ class Session(asyncssh.SSHServerSession[bytes]):
         _log.info("%s came from %s", identity[:14], doorman.address)
         ours, theirs = socket.socketpair()
         reader, writer = await asyncio.open_connection(sock=ours)
-        settings, login = (
-            hosted_settings_file(hall, identity),
-            self._channel.get_extra_info("username"),
+        login = self._channel.get_extra_info("username")
+        desk = Desk(
+            hall, identity, hosted_settings_file(hall, identity), partial(push_to, writer), login
         )
-        desk = Desk(hall, identity, settings, partial(push_to, writer), login)
         serving = asyncio.create_task(serve_desk(desk, reader, writer))
         process: BaseProcess | None = None
         try:
@@ -191,8 +192,9 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._master, slave = os.openpty()
         tty.setraw(slave)
         os.set_blocking(self._master, False)
-        notice = self._notice
-        self.terminal_size_changed(*self._size, 0, 0)
+        self._size_pty()
+        most = f"{self._limits.columns:.0f}x{self._limits.rows:.0f}"
+        notice = f"this host draws at most {most}" * (self._size != self._asked_size)
         with Connection(slave) as pty:  # only so that multiprocessing hands the descriptor over
             arguments = pty, host, self._environ(), settings, code, notice
             process = self._gateway.forker.Process(target=run_screen, args=arguments, daemon=True)
