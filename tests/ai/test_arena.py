@@ -1,12 +1,12 @@
 import json
 import signal
 import subprocess
-import time
 
 import psutil
 import pytest
 
 from tests.support.terminal import WHOMP, whomp
+from tests.support.waiting import has_ended, wait_for
 from whomp.ai.arena import interval
 from whomp.saves.store import read_save
 
@@ -90,14 +90,6 @@ def test_a_bot_that_cannot_be_loaded_stops_the_arena_plainly(tmp_path):
     )
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 40
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
-
-
 def test_ctrl_c_gives_partial_results(tmp_path):
     command = [
         WHOMP,
@@ -127,7 +119,7 @@ def test_no_worker_outlives_a_killed_program():
         workers = wait_for(psutil.Process(process.pid).children)
         wait_for(lambda: workers[0].cpu_times().user > 1)
         process.kill()
-    wait_for(lambda: not workers[0].is_running() or workers[0].status() == psutil.STATUS_ZOMBIE)
+    wait_for(lambda: has_ended(workers[0]))
 
 
 def test_notes_that_are_not_plain_data_are_a_bots_error(tmp_path):

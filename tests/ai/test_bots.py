@@ -135,11 +135,14 @@ def test_a_review_keeps_a_bad_choice_apart_from_bad_dice():
     assert unlucky.dice < -0.5 and abs(unlucky.choices) < 0.05
 
 
-def test_fitting_is_repeatable_and_learns():
-    episodes = [episode for seed in range(60) if (episode := self_play("capitals", seed))]
-    first, second = train(episodes, 8), train(episodes, 8)
+def test_fitting_is_repeatable_and_foretells_games_that_it_has_not_seen():
+    episodes = [episode for seed in range(120) if (episode := self_play("capitals", seed))]
+    seen, unseen = episodes[:60], episodes[60:]
+    first, second = train(seen, 8), train(seen, 8)
     assert np.array_equal(first.hidden, second.hidden)
-    edge = [
-        np.dot(first.chances(positions[-1]), result) * len(result) for positions, result in episodes
-    ]
-    assert np.mean(edge) > 1.3
+
+    def edge(network):
+        """The chance given to the winner before the last turn, over an even share."""
+        return np.mean([network.chances(turns[-1]) @ won * len(won) for turns, won in unseen])
+
+    assert edge(first) > 1.3 > edge(train(seen, 0))

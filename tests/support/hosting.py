@@ -2,11 +2,14 @@
 
 import asyncio
 import contextlib
+import hashlib
 import re
 import subprocess
 import time
 
 import asyncssh
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from tests.support.terminal import WHOMP, Emulator
 
@@ -60,6 +63,13 @@ class Server:
 
 def new_key():
     return asyncssh.generate_private_key("ssh-ed25519")
+
+
+def key_of(name):
+    """The same key every time, so that a stored folder can have returning players."""
+    key = Ed25519PrivateKey.from_private_bytes(hashlib.sha256(name.encode()).digest())
+    pem, pkcs8 = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
+    return asyncssh.import_private_key(key.private_bytes(pem, pkcs8, serialization.NoEncryption()))
 
 
 class Visitor(Emulator):

@@ -1,6 +1,7 @@
 """`whomp serve` on loopback, with real SSH clients."""
 
 import asyncio
+import contextlib
 import re
 import shutil
 import socket
@@ -97,8 +98,7 @@ async def test_odd_terminals_and_bytes_do_no_harm(server, tmp_path):
     visitor = await server.visit(new_key(), size=(0, 0), term="teletype-33")
     await visitor.sees(MENU)
     await visitor.does(b"\xff\x10s", "Palette")  # ctrl+p would open Textual's command palette
-    visitor.send(b"\x1b[48;10;10;0;0t\x1b[48;10;")  # sizes claimed in band, one split in two
-    await asyncio.sleep(0.02)
+    visitor.send(b"\x1b[48;10;10;0;0t\x1b[48;10;")  # sizes claimed in band, one in two packets
     await visitor.does(b"10;0;0t\r", "Your name")
     assert b"48;5;" in visitor.raw and b"48;2;" not in visitor.raw
     assert b"Screenshot" not in visitor.raw and b"Whomp needs" not in visitor.raw
@@ -128,17 +128,25 @@ async def test_only_allowed_keys_get_in(tmp_path):
 
 
 async def test_limits_refuse_politely(tmp_path):
-    limits = ["per-address=2", "input-rate=100", "login-seconds=3", "columns=100"]
+    limits = ["per-address=2", "input-rate=100", "columns=100"]
     with Server(tmp_path, *(f"--limit={limit}" for limit in limits)) as server:
         wide = await server.visit(new_key(), size=(500, 24))
         assert (await wide.sees(MENU)).split(MENU)[0].rpartition("\n")[2].count(" ") < 50
         assert "draws at most 100x100" in wide.text
-        silent = await server.connect(new_key())
+        await (await server.visit(new_key())).sees(MENU)
         with pytest.raises(asyncssh.DisconnectError, match="too many connections"):
             await server.connect(new_key())
         wide.send("x" * 1000)
         assert "more input than this host accepts" in await wide.farewell()
-        await asyncio.wait_for(silent.wait_closed(), 30)
+
+
+async def test_a_connection_that_starts_no_game_is_hung_up_on(tmp_path):
+    with Server(tmp_path, "--limit", "login-seconds=1") as server:
+        # On a slow machine the limit may already end the login itself.
+        with contextlib.suppress(asyncssh.ConnectionLost):
+            silent = await server.connect(new_key())
+            await asyncio.wait_for(silent.wait_closed(), 30)
+        assert server.process.poll() is None
 
 
 async def test_an_idle_player_is_told_why_the_host_hangs_up(tmp_path):

@@ -5,13 +5,13 @@ import re
 import signal
 import sys
 import termios
-import time
 
 import psutil
 import pytest
 
 from tests.support.games import some_match, store_match
 from tests.support.terminal import WHOMP, Terminal, whomp
+from tests.support.waiting import has_ended, wait_for
 from whomp.saves.store import read_save
 
 PLAY = WHOMP, "play", "propaganda", "--seats", "human:Ada,greedy", "--seed", 1, "--pace", "instant"
@@ -91,16 +91,12 @@ def test_no_thinking_bot_outlives_the_program(tmp_path, ending):
     seats = f"{bot}:Spin,{bot}:Spin"
     with Terminal(WHOMP, "play", "capitals", "--seats", seats, "--think", 600) as terminal:
         terminal.sees("is thinking")
-        while not sign.exists():
-            terminal.read()
+        wait_for(sign.exists, terminal.read)
         workers = psutil.Process(terminal.process.pid).children(recursive=True)
         assert workers
         terminal.send("q") if ending == "q" else terminal.process.kill()
         terminal.ends()
-    deadline = time.monotonic() + 20
-    while any(w.is_running() and w.status() != psutil.STATUS_ZOMBIE for w in workers):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    wait_for(lambda: all(map(has_ended, workers)))
 
 
 def test_two_programs_on_one_save_keep_both_games(home):
