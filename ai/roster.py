@@ -1,6 +1,7 @@
 """The bots by name."""
 
 import importlib.util
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,8 +15,14 @@ from whomp.ai.planner import HeuristicBot, Planner, SearchBot
 from whomp.ai.propaganda.greedy import GreedyBot as PropagandaGreedy
 from whomp.ai.propaganda.planner import PropagandaPlanner
 from whomp.core.errors import SetupError, unknown
+from whomp.core.spelling import find_choice, read_choice
+from whomp.core.text import shortened
 
-LEVELS = ("random", "greedy", "heuristic", "mcts")
+LEVEL_TITLES = {"random": "Random", "greedy": "Easy", "heuristic": "Normal", "mcts": "Hard"}
+LEVELS = tuple(LEVEL_TITLES)
+_SHOWN_AS = {
+    words: level for level, title in LEVEL_TITLES.items() for words in (title, f"{title} bot")
+}
 
 
 @dataclass(frozen=True)
@@ -32,11 +39,15 @@ KITS = {
 }
 
 
+def find_level(text: str) -> str | None:
+    """The level that `text` names, by its own name or as the screens show it."""
+    return find_choice(text, LEVELS, _SHOWN_AS)
+
+
 def make_bot(level: str, game: str) -> Bot:
     """The built-in bot `level` for the game named `game`."""
-    if game not in KITS:
-        raise unknown("game", game, KITS)
-    match level:
+    game = read_choice("game", game, KITS)
+    match find_level(level):
         case "random":
             return RandomBot()
         case "greedy":
@@ -45,19 +56,21 @@ def make_bot(level: str, game: str) -> Bot:
             return HeuristicBot(KITS[game].planner)
         case "mcts":
             return SearchBot(KITS[game].planner)
-    raise unknown("bot", level, LEVELS)
+    raise unknown("bot", str(level), LEVELS)
 
 
 def checked_bot(name: str) -> str:
     """A level, or `file.py:Class` with the file's full path. Imports nothing."""
-    if name in LEVELS:
-        return name
+    if level := find_level(name):
+        return level
     file, _, class_name = name.rpartition(":")
     if not file.endswith(".py") or not class_name.isidentifier():
         raise unknown("bot", name, [*LEVELS, "FILE.py:ClassName"])
-    if not Path(file).is_file():
-        raise SetupError(f"there is no bot file {file!r}")
-    return f"{Path(file).resolve()}:{class_name}"
+    # Unlike Path's, these never raise, however long or odd the name is.
+    path = os.path.expanduser(file)  # noqa: PTH111
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise SetupError(f"there is no bot file {shortened(file)!r}")
+    return f"{Path(path).resolve()}:{class_name}"
 
 
 def load_bot(name: str, game: str) -> Bot:

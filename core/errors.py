@@ -15,6 +15,14 @@ class MapError(WhompError):
     """A map that cannot be played."""
 
 
+class UnreadableText(WhompError):
+    """Bytes that are not text in the encoding that they were read in."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
 class NotationError(WhompError):
     """Text that does not spell a move."""
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
 from random import Random
 from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
@@ -64,6 +65,11 @@ class Tally(Struct, frozen=True):
     more_is_better: bool = True
 
 
+def check_players(players: object) -> None:
+    if not (isinstance(players, Integral) and MIN_PLAYERS <= int(players) <= MAX_PLAYERS):
+        raise SetupError(f"a table seats {MIN_PLAYERS} to {MAX_PLAYERS}, not {players!r}")
+
+
 S = TypeVar("S", bound=State)
 Events = list[Event] | None
 Orders = Mapping[str, str]
@@ -79,8 +85,7 @@ class Game(ABC, Generic[S]):
     standing_orders: ClassVar[tuple[HouseRule, ...]] = ()
 
     def __init__(self, board: Board, players: int, rules: Mapping[str, str]) -> None:
-        if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-            raise SetupError(f"a table seats {MIN_PLAYERS} to {MAX_PLAYERS}, not {players}")
+        check_players(players)
         self.board = board
         self.players = players
         self.sides = players  # more than the players where an army belongs to nobody
@@ -179,6 +184,9 @@ class View(Generic[S]):
     """What one seat knows: `state` is a private copy with the hidden parts blanked out."""
 
     def __init__(self, game: Game[S], state: S, seat: int | None) -> None:
+        # Any `state.actor` will do: chance and nobody see what a spectator sees.
+        if seat is not None and seat not in range(NOBODY, game.players):
+            raise SetupError(f"there is no seat {seat!r}; use 0 to {game.players - 1}, or None")
         self.game = game
         self.state = game.redact(state, seat)
         self.seat = seat

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from whomp.core.errors import SetupError, unknown
+from whomp.core.errors import SetupError
+from whomp.core.spelling import find_choice, read_choice
 
 PRESETS = ("written", "balanced")
 MAX_NUMBER = 9999
+SWITCH_WORDS = {"yes": "on", "true": "on", "1": "on", "no": "off", "false": "off", "0": "off"}
 
 
 class HouseRule(Struct, frozen=True):
@@ -17,10 +19,11 @@ class HouseRule(Struct, frozen=True):
     words: tuple[str, ...]
     numeric: bool = False
 
-    def accept(self, value: str) -> str:
-        value = value.strip().lower()
-        if value in self.words:
-            return value
+    def accept(self, given: object) -> str:
+        """The rule's own spelling of a word, a number or a bool. Raises `SetupError`."""
+        if word := find_choice(given, self.words, SWITCH_WORDS):
+            return word
+        value = str(given).strip()
         number = value.isascii() and value.isdigit() and len(value) < 9
         if self.numeric and number and 1 <= int(value) <= MAX_NUMBER:
             return str(int(value))
@@ -46,13 +49,11 @@ def split_rules(pairs: Iterable[str]) -> dict[str, str]:
     return rules
 
 
-def settle(house_rules: Sequence[HouseRule], given: Mapping[str, str]) -> dict[str, str]:
+def settle(house_rules: Sequence[HouseRule], given: Mapping[str, object]) -> dict[str, str]:
     """Every rule's value: the one given, checked, or else its default."""
     known = {rule.key: rule for rule in house_rules}
-    for key in given:
-        if key not in known:
-            raise unknown("rule", key, known)
-    return {key: rule.accept(given.get(key, rule.words[0])) for key, rule in known.items()}
+    values = {read_choice("rule", key, known): value for key, value in given.items()}
+    return {key: rule.accept(values.get(key, rule.words[0])) for key, rule in known.items()}
 
 
 def number_or(value: str, otherwise: int) -> int:

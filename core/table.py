@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from whomp.core.errors import IllegalAction
-from whomp.core.game import CHANCE, Action, AnyGame, Event, Orders, State, View
+from whomp.core.errors import IllegalAction, SetupError
+from whomp.core.game import CHANCE, Action, AnyGame, Event, Game, Orders, State, View
 from whomp.core.history import Checkpoint, History, Step
 
 
@@ -19,6 +19,8 @@ class Table:
     """
 
     def __init__(self, game: AnyGame, seed: int | None = None) -> None:
+        if not isinstance(game, Game):
+            raise SetupError("a table needs a game: make one with new_game(name, players)")
         self.game = game
         self.seed = fresh_seed() if seed is None else _digest(f"seed {seed}".encode())
         self.rolls = 0
@@ -62,7 +64,10 @@ class Table:
         return action is not None
 
     def undo(self, seat: int) -> None:
-        """Take back `seat`'s last move. Stops at a roll, a shown card or another's decision."""
+        """Take back `seat`'s last `play`, while the decision is still its own.
+
+        Raises `IllegalAction` once dice were rolled, a card was shown, or play has passed on.
+        """
         history, steps = self.history, self.history.steps
         positions = {at: state.copy() for at, state in history.walk(-1, len(steps))}
         for index in range(len(steps) - 1, history.checkpoints[-1].step - 1, -1):

@@ -1,16 +1,23 @@
 """Making text from outside safe to show."""
 
+import re
 import unicodedata
 
 # Controls, direction overrides, surrogates and private use: all can steer a terminal.
 _UNSAFE = {"Cc", "Cf", "Cs", "Co"}
+JOINERS = "\u200c\u200d"  # zero-width: Persian, Indic scripts and emoji are spelled with them
+# One that starts or ends a word, or follows another, joins nothing.
+_NEEDLESS_JOINERS = re.compile(
+    rf"(?<![^ {JOINERS}])[{JOINERS}]|(?<![{JOINERS}])[{JOINERS}]+(?![^ ])"
+)
 
 
 def plain(text: str, limit: int) -> str:
     """`text` on one line, without control characters, at most `limit` characters long."""
     spaced = " ".join(text[: limit * 8].split())
-    kept = "".join(char for char in spaced if unicodedata.category(char) not in _UNSAFE)
-    return unicodedata.normalize("NFC", " ".join(kept.split()))[:limit].strip()
+    kept = "".join(c for c in spaced if c in JOINERS or unicodedata.category(c) not in _UNSAFE)
+    joined = " ".join(_NEEDLESS_JOINERS.sub("", kept).split())
+    return unicodedata.normalize("NFC", joined)[:limit].strip(" " + JOINERS)
 
 
 def unaccented(text: str) -> str:
@@ -25,3 +32,8 @@ def folded(text: str) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shortened(path: str) -> str:
+    """A path for a message. One that is too long keeps its end, where the file's name is."""
+    return path if len(path) <= 200 else f"...{path[-80:]}"

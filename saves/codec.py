@@ -1,5 +1,6 @@
 """A match to the bytes of a save, and back."""
 
+import contextlib
 import operator
 import time
 from collections.abc import Sequence
@@ -11,7 +12,8 @@ import msgpack
 import msgspec
 from msgspec.structs import replace
 
-from whomp.core.errors import WhompError, require
+from whomp.core.board.model import Board, MapData
+from whomp.core.errors import NotationError, WhompError, require
 from whomp.core.game import CHANCE, Event, Land, Side
 from whomp.core.history import Checkpoint, History, Step
 from whomp.core.options import settle
@@ -135,6 +137,7 @@ def _match(header: Header) -> Match:
         msgspec.convert(header.checkpoints, shapes[1]),
     )
     _check_history(history)
+    _update_codes(history, header.setup.board)
     seats = [
         Seat(
             plain(seat.name, MAX_NAME) or "Player",
@@ -147,6 +150,24 @@ def _match(header: Header) -> Match:
     table = Table.restore(state, history, header.seed, header.rolls)
     title = plain(header.title, MAX_SAVE_NAME)
     return Match(table, seats, header.think, header.terms, header.summary.id, title)
+
+
+def _update_codes(history: History, saved: MapData) -> None:
+    """Rewrite the moves of a save in which a code is another territory's name.
+
+    Such a code is replaced when the board is built, so the old moves would name the wrong land.
+    """
+    game = history.game
+    lands = zip(game.board.data.territories, saved.territories, strict=True)
+    as_saved = tuple(replace(land, code=old.code or land.code) for land, old in lands)
+    if as_saved == game.board.data.territories:
+        return
+    board = Board(replace(game.board.data, territories=as_saved))
+    old_game, start = type(game)(board, game.players, game.rules), game.start()
+    for index, step in enumerate(history.steps):
+        with contextlib.suppress(NotationError):
+            move = game.format(old_game.parse(step.move, start))
+            history.steps[index] = replace(step, move=move)
 
 
 @cache

@@ -87,7 +87,9 @@ class Store:
     def entries(self) -> list[Entry]:
         """Every save, newest first. A damaged one is listed with its fault."""
         listed = {}
-        for path in self.folder.glob(f"*{SUFFIX}"):
+        for path in self.folder.glob("*"):
+            if path.suffix.lower() != SUFFIX:
+                continue
             with contextlib.suppress(OSError):  # deleted meanwhile
                 stat = path.lstat()
                 key = path.name, stat.st_ino, stat.st_ctime_ns, stat.st_size

@@ -14,6 +14,7 @@ from textual import events
 from textual.app import App
 from textual.filter import LineFilter
 
+from whomp.core.text import JOINERS
 from whomp.tui.host.link import Link
 from whomp.tui.look.ascii import AsciiOnly
 from whomp.tui.look.look import Look
@@ -122,7 +123,8 @@ class WhompApp(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key):
-            printable = event.is_printable and event.character != " "
+            joiner = event.character in tuple(JOINERS)
+            printable = joiner or (event.is_printable and event.character != " ")
             await self._press(event.character or "" if printable else event.key)
         elif isinstance(event, events.Paste):
             self.pages[-1].paste(event.text)

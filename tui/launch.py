@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from whomp.tui.home import data_folder, settings_file
 from whomp.tui.host.link import LocalLink
-from whomp.tui.settings import Pace, read_settings
+from whomp.tui.settings import Pace
+from whomp.tui.settings_file import read_settings
 
 if TYPE_CHECKING:
     from whomp.tui.app import Opening
@@ -53,9 +54,9 @@ def run(
     need_terminal()
     from whomp.tui.app import WhompApp
 
-    settings, warning = read_settings(settings_file())
+    settings, faults = read_settings(settings_file())
     link = LocalLink(hall, pace)
-    app = WhompApp(link, settings, opening, notice=warning)
+    app = WhompApp(link, settings, opening, notice="; ".join(faults))
     try:
         app.run()
     finally:
@@ -64,6 +65,7 @@ def run(
         saved = "" if problems else "\nYour game is saved: whomp resume takes it up again."
         problems.append(report_failure(app.failure) + saved)
     with contextlib.suppress(OSError):  # the terminal may be gone
-        for problem in problems:
+        # The status line may have been too short for all that is wrong with the settings.
+        for problem in [*(f"whomp: {fault}" for fault in faults), *problems]:
             print(problem, file=sys.stderr)
     return 1 if problems else 0

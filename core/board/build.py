@@ -1,7 +1,8 @@
 """Checking a map, whatever file it came from, and filling in what it leaves out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import floor
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,32 +10,21 @@ from msgspec.structs import replace
 from whomp.core.board.labels import fill_codes, fill_shorts, is_code
 from whomp.core.board.model import (
     CARD_KINDS,
+    MAX_BONUS,
     Board,
     Distances,
     MapData,
     SeaRoute,
+    names_by_spelling,
     reversed_borders,
-    suggestion,
 )
-from whomp.core.errors import MapError
-from whomp.core.text import plain
+from whomp.core.board.source import Source
+from whomp.core.spelling import suggestion
+from whomp.core.text import folded, plain
 
 MIN_TERRITORIES, MAX_TERRITORIES = 4, 1000
 MAX_BORDERS = 10_000
 MAX_NAME = 60
-
-
-class Source(Struct, frozen=True):
-    """Where a map came from, so that a fault can name its file and line."""
-
-    file: str
-    lines: Sequence[int] = ()  # where each territory is defined
-
-    def fault(self, cause: str, line: int | None = None) -> MapError:
-        return MapError(f"{self.file}{f', line {line}' if line else ''}: {cause}")
-
-    def fault_at(self, land: int, cause: str) -> MapError:
-        return self.fault(cause, self.lines[land] if land < len(self.lines) else None)
 
 
 class MapReport(Struct, frozen=True):
@@ -44,10 +34,34 @@ class MapReport(Struct, frozen=True):
     borders: int
     one_way: int
     warnings: tuple[str, ...]
+    encoding: str = "utf-8"
 
 
-def _key(name: str) -> str:
-    return plain(name, MAX_NAME).casefold()
+class ListedContinent(NamedTuple):
+    name: str
+    bonus: int
+    line: int
+
+
+def clean_name(name: str) -> str:
+    return plain(name, MAX_NAME)
+
+
+def name_key(name: str) -> str:
+    """The form in which two names count as the same."""
+    return clean_name(name).casefold()
+
+
+def collect_bonuses(continents: Iterable[ListedContinent], source: Source) -> dict[str, int]:
+    by_key: dict[str, ListedContinent] = {}
+    for continent in continents:
+        name, bonus, line = clean_name(continent.name), continent.bonus, continent.line
+        if abs(bonus) > MAX_BONUS:
+            raise source.fault(f"a bonus must be from -{MAX_BONUS} to {MAX_BONUS}", line)
+        if earlier := by_key.get(name.casefold()):
+            source.warn(f"{name} is also on line {earlier.line}; this bonus, {bonus}, counts", line)
+        by_key[name.casefold()] = continent
+    return {clean_name(name): bonus for name, bonus, _ in by_key.values()}
 
 
 def check_size(territories: int, source: Source) -> None:
@@ -61,7 +75,7 @@ def build_board(data: MapData, source: Source) -> MapReport:
     check_size(len(lands), source)
     if len(lands) < MIN_TERRITORIES:
         raise source.fault(f"only {len(lands)} territories; a map needs {MIN_TERRITORIES}")
-    names = [plain(land.name, MAX_NAME) for land in lands]
+    names = [clean_name(land.name) for land in lands]
     index = _index(names, source)
     exits = _exits(data, names, index, source)
     pairs = {frozenset((land, other)) for land, row in enumerate(exits) for other in row}
@@ -71,18 +85,18 @@ def build_board(data: MapData, source: Source) -> MapReport:
     entrances = reversed_borders(exits)
     both_ways = [sorted({*out, *into}) for out, into in zip(exits, entrances, strict=True)]
     _check_joined(both_ways, names, source)
-    warnings = _dead_ends(exits, entrances, names)
-    if warnings:
+    if way := _missing_way(exits, entrances, names):
+        source.warn(f"one-way borders leave no way {way}, so all are played as two-way")
         exits = both_ways
 
     bonuses, continents = _continents(data, names, source)
-    codes = fill_codes(names, _given_codes(data, source))
-    shorts = fill_shorts(names, [plain(land.short, MAX_NAME) for land in lands])
+    codes = fill_codes(names, _given_codes(data, names, source))
+    shorts = fill_shorts(names, [clean_name(land.short) for land in lands])
     mean_borders = 2 * len(pairs) / len(lands)
     finished = []
     for number, land in enumerate(lands):
-        if land.centre is None and len(land.outline) < 3:
-            raise source.fault_at(number, f"{names[number]} needs a centre or an outline")
+        if 0 < len(land.outline) < 3:
+            source.warn("an outline needs three points or more", source.line_of(number))
         remoteness = floor((mean_borders - len(both_ways[number])) / 2 + 0.5)
         finished.append(
             replace(
@@ -98,14 +112,14 @@ def build_board(data: MapData, source: Source) -> MapReport:
         )
     routes = []
     for route in data.sea_routes:
-        start, end = (index.get(_key(name), -1) for name in route.between)
+        start, end = (index.get(name_key(name), -1) for name in route.between)
         if frozenset((start, end)) not in pairs:
-            ends = " and ".join(plain(name, MAX_NAME) for name in route.between)
+            ends = " and ".join(clean_name(name) for name in route.between)
             raise source.fault(f"a sea route joins {ends}, which are not neighbours")
         routes.append(SeaRoute((names[start], names[end]), route.paths))
-    title = plain(data.name, MAX_NAME) or "Unnamed map"
+    title = clean_name(data.name) or "Unnamed map"
     board = Board(MapData(bonuses, tuple(finished), title, data.canvas, tuple(routes)))
-    return MapReport(board, len(pairs), one_way, warnings)
+    return MapReport(board, len(pairs), one_way, tuple(source.warnings))
 
 
 def _index(names: list[str], source: Source) -> dict[str, int]:
@@ -125,11 +139,11 @@ def _exits(
     for land, territory in enumerate(data.territories):
         row = set()
         for name in dict.fromkeys(territory.borders):
-            other = index.get(name.casefold(), index.get(_key(name)))
+            other = index.get(name.casefold(), index.get(name_key(name)))
             if other is None:
                 raise source.fault_at(
                     land,
-                    f"{names[land]} borders {plain(name, MAX_NAME)!r}, "
+                    f"{names[land]} borders {clean_name(name)!r}, "
                     f"which is not on the map{suggestion(name, names)}",
                 )
             row.add(other)
@@ -147,25 +161,24 @@ def _check_joined(both_ways: list[list[int]], names: list[str], source: Source) 
         raise source.fault_at(island[0], f"no border joins {listed} to the rest of the map")
 
 
-def _dead_ends(
+def _missing_way(
     exits: Sequence[Sequence[int]], entrances: Sequence[Sequence[int]], names: list[str]
-) -> tuple[str, ...]:
+) -> str | None:
     for graph, gap in ((exits, "from {1} to {0}"), (entrances, "from {0} to {1}")):
         steps = Distances(graph)[0]
         if -1 in steps:
-            way = gap.format(names[steps.index(-1)], names[0])
-            return (f"one-way borders leave no way {way}, so all are played as two-way",)
-    return ()
+            return gap.format(names[steps.index(-1)], names[0])
+    return None
 
 
 def _continents(
     data: MapData, names: list[str], source: Source
 ) -> tuple[dict[str, int], list[str]]:
-    bonuses = {plain(name, MAX_NAME): bonus for name, bonus in data.continents.items()}
+    bonuses = {clean_name(name): bonus for name, bonus in data.continents.items()}
     spelled = {name.casefold(): name for name in bonuses}
     continents = []
     for land, territory in enumerate(data.territories):
-        name = plain(territory.continent, MAX_NAME)
+        name = clean_name(territory.continent)
         if name.casefold() not in spelled:
             raise source.fault_at(
                 land,
@@ -174,14 +187,22 @@ def _continents(
             )
         continents.append(spelled[name.casefold()])
     used = set(continents)
+    for name in bonuses:
+        if name not in used:
+            source.warn(f"the continent {name} has no territories, and is left out")
     return {name: bonus for name, bonus in bonuses.items() if name in used}, continents
 
 
-def _given_codes(data: MapData, source: Source) -> list[str]:
-    codes = [plain(land.code, MAX_NAME) for land in data.territories]
-    seen = set()
+def _given_codes(data: MapData, names: list[str], source: Source) -> list[str]:
+    """The map's own codes, with "" for each that is missing or is another territory's name."""
+    codes = [clean_name(land.code) for land in data.territories]
+    seen, named = set(), names_by_spelling(names)
     for land, code in enumerate(codes):
         if code and (not is_code(code) or code.casefold() in seen):
             raise source.fault_at(land, f"code {code!r} must be unique: 1 to 3 letters or digits")
         seen.add(code.casefold())
+        if code and named.get(folded(code), [land]) != [land]:
+            doubt = f"{names[land]} gets another code, as {code!r} is a territory's name"
+            source.warn(doubt, source.line_of(land))
+            codes[land] = ""
     return codes

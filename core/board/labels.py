@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations, count
+from itertools import chain, combinations, count
 from unicodedata import east_asian_width
 
-from whomp.core.text import unaccented
+from whomp.core.board.model import names_by_spelling
+from whomp.core.text import folded, unaccented
 
 CODE_WIDTH, SHORT_WIDTH = 3, 7
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -43,8 +44,6 @@ def _code_ideas(name: str) -> Iterator[str]:
         yield letters[0] + second + third
     for digit in _DIGITS[2:]:
         yield _clip(letters, 2) + digit
-    for number in count():
-        yield f"{_DIGITS[10 + number // 100]}{number % 100:02}"
 
 
 def _short_ideas(name: str) -> Iterator[str]:
@@ -71,7 +70,17 @@ def _fill(given: Sequence[str], ideas: Sequence[Iterator[str]]) -> list[str]:
 
 
 def fill_codes(names: Sequence[str], given: Sequence[str]) -> list[str]:
-    return _fill(given, [filter(is_code, _code_ideas(name)) for name in names])
+    """No code is another territory's name, so that a whole name always means its own."""
+    named = names_by_spelling(names)
+
+    spares = (f"{_DIGITS[10 + number // 100]}{number % 100:02}" for number in count())
+
+    def usable_ideas(land: int) -> Iterator[str]:
+        for idea in chain(_code_ideas(names[land]), spares):
+            if is_code(idea) and named.get(folded(idea), [land]) == [land]:
+                yield idea
+
+    return _fill(given, [usable_ideas(land) for land in range(len(names))])
 
 
 def fill_shorts(names: Sequence[str], given: Sequence[str]) -> list[str]:

@@ -1,13 +1,14 @@
 """A board as data, and as the graph that the rules walk."""
 
-from collections.abc import Sequence
-from difflib import get_close_matches
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from whomp.core.errors import AmbiguousName, NotationError
+from whomp.core.spelling import suggestion
 from whomp.core.text import folded
 
 Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
@@ -16,6 +17,8 @@ Path = Annotated[tuple[Point, ...], Meta(max_length=500)]
 CardKind = Literal["infantry", "cavalry", "cannon"]
 CARD_KINDS: tuple[CardKind, ...] = ("infantry", "cavalry", "cannon")
 Extent = Annotated[float, Meta(ge=1, le=1e6)]
+MAX_BONUS = 9999
+Bonus = Annotated[int, Meta(ge=-MAX_BONUS, le=MAX_BONUS)]
 
 
 class Territory(Struct, frozen=True, omit_defaults=True):
@@ -38,7 +41,7 @@ class SeaRoute(Struct, frozen=True):
 class MapData(Struct, frozen=True, omit_defaults=True):
     """Whomp's own map format. Saves embed it."""
 
-    continents: dict[str, Annotated[int, Meta(ge=0, le=9999)]]
+    continents: dict[str, Bonus]
     territories: tuple[Territory, ...]
     name: str = ""
     canvas: tuple[Extent, Extent] | None = None
@@ -56,12 +59,30 @@ class Distances(dict[int, list[int]]):
         steps[origin] = 0
         queue = [origin]
         for land in queue:
+            if len(queue) == len(steps):  # on a map of many borders, long before the last land
+                break
             for neighbour in self._neighbours[land]:
                 if steps[neighbour] < 0:
                     steps[neighbour] = steps[land] + 1
                     queue.append(neighbour)
         self[origin] = steps
         return steps
+
+    def nearest(self, origin: int, count: int, wanted: Callable[[int], bool]) -> dict[int, int]:
+        """The steps to the `count` nearest `wanted` territories, the lower first among equals.
+
+        It looks no further than it must, which on a big map costs far less than a whole row.
+        """
+        found: dict[int, int] = {}
+        ring, seen, steps = {origin}, {origin}, 0
+        while ring:
+            found |= dict.fromkeys(islice(filter(wanted, sorted(ring)), count - len(found)), steps)
+            if len(found) == count:
+                break
+            ring = {other for land in ring for other in self._neighbours[land]} - seen
+            seen |= ring
+            steps += 1
+        return found
 
 
 def reversed_borders(neighbours: Sequence[Sequence[int]]) -> tuple[tuple[int, ...], ...]:
@@ -70,6 +91,14 @@ def reversed_borders(neighbours: Sequence[Sequence[int]]) -> tuple[tuple[int, ..
         for neighbour in exits:
             entrances[neighbour].append(land)
     return tuple(map(tuple, entrances))
+
+
+def names_by_spelling(names: Sequence[str]) -> dict[str, list[int]]:
+    """The territories whose names fold to each spelling."""
+    named: dict[str, list[int]] = {}
+    for land, name in enumerate(names):
+        named.setdefault(folded(name), []).append(land)
+    return named
 
 
 class Board:
@@ -88,6 +117,7 @@ class Board:
         self.neighbours = tuple(tuple(self.index[name] for name in t.borders) for t in lands)
         self.entrances = reversed_borders(self.neighbours)
         self.distances = Distances(self.neighbours)
+        self.distances_to = Distances(self.entrances)  # [b][a]: one row serves all who head for b
         self.continents = {
             name: tuple(index for index, land in enumerate(lands) if land.continent == name)
             for name in data.continents
@@ -103,35 +133,36 @@ class Board:
         )
 
     @cached_property
-    def _exact(self) -> dict[str, int]:
-        # Later entries win: a code as it is written always means its own territory.
-        spellings = (map(folded, self.names), map(str.casefold, self.codes), self.names, self.codes)
-        return {text: land for texts in spellings for land, text in enumerate(texts) if text}
+    def _spellings(self) -> dict[str, int]:
+        """What each whole name or code means. Later entries win."""
+        named = names_by_spelling(self.names)
+        meanings = {text: lands[0] for text, lands in named.items() if text and len(lands) == 1}
+        casefolded = map(str.casefold, self.codes), map(str.casefold, self.names)
+        for texts in (*casefolded, self.names, self.codes):
+            meanings |= {text: land for land, text in enumerate(texts)}
+        return meanings
+
+    def _named_in_full(self, text: str) -> int | None:
+        if text in self._spellings:  # as in every move that was written by `format`
+            return self._spellings[text]
+        return self._spellings.get(text.casefold(), self._spellings.get(folded(text)))
 
     def search(self, text: str) -> list[int]:
         """Territories that `text` may mean, the likeliest first."""
-        wanted = folded(text)
-        exact = self._exact.get(text, self._exact.get(wanted))
+        wanted, exact = folded(text), self._named_in_full(text)
         names = [folded(name) for name in self.names]
         hits = [land for land, name in enumerate(names) if wanted in name or land == exact]
         return sorted(hits, key=lambda land: (land != exact, not names[land].startswith(wanted)))
 
     def find(self, text: str) -> int:
         """The territory with this code, name or start of a name."""
-        wanted = folded(text)
-        for spelling in (text, wanted):
-            if spelling in self._exact:
-                return self._exact[spelling]
-        hits = [i for i, name in enumerate(self.names) if folded(name).startswith(wanted or "?")]
+        if (land := self._named_in_full(text)) is not None:
+            return land
+        wanted = folded(text) or "?"
+        hits = [land for land, name in enumerate(self.names) if folded(name).startswith(wanted)]
         if len(hits) == 1:
             return hits[0]
         if hits:
             names = " or ".join(self.names[land] for land in hits[:4])
             raise AmbiguousName(f"{text[:40]!r} could be {names}")
         raise NotationError(f"there is no territory {text[:40]!r}{suggestion(text, self.names)}")
-
-
-def suggestion(text: str, names: Sequence[str]) -> str:
-    by_case = {name.casefold(): name for name in names}
-    close = get_close_matches(text[:60].casefold(), by_case, n=1, cutoff=0.5)
-    return f"; did you mean {by_case[close[0]]}?" if close else ""

@@ -36,7 +36,7 @@ class Buy(Action, frozen=True):
 
 
 class Trade(Action, frozen=True):
-    cards: tuple[int, ...]
+    cards: tuple[int, ...]  # ascending, so that a set is one action in whatever order it is named
 
 
 class Found(Action, frozen=True):

@@ -5,7 +5,7 @@ from itertools import combinations
 from random import Random
 
 from whomp.core.board.model import Board
-from whomp.core.capitals.state import HIDDEN, Position
+from whomp.core.capitals.state import HIDDEN, HeldOver, Position
 
 WILD, WILD_CARDS = 3, 2
 MUST_TRADE_AT = 5
@@ -49,9 +49,56 @@ def hide_hands(state: Position, viewer: int | None) -> None:
             with_hand(state, seat, [card if card in state.shown else HIDDEN for card in hand])
 
 
+def reshuffle(state: Position, board: Board) -> None:
+    """Make the discards the deck. Looks at public facts only, so it holds for a view too."""
+    accounted = set(state.traded).union(*(group.cards for group in state.held_over))
+    held = tuple(card for card in range(board.size + WILD_CARDS) if card not in accounted)
+    counts = tuple(
+        len(hand) - sum(group.counts[seat] for group in state.held_over)
+        for seat, hand in enumerate(state.hands)
+    )
+    if held:
+        state.held_over += (HeldOver(held, counts),)
+    state.traded = ()
+
+
+def discard(state: Position, seat: int, traded: tuple[int, ...]) -> None:
+    with_hand(state, seat, [card for card in state.hands[seat] if card not in traded])
+    state.shown = tuple(card for card in state.shown if card not in traded)
+    state.traded += traded
+    groups = []
+    for group in state.held_over:
+        kept, counts = tuple(card for card in group.cards if card not in traded), list(group.counts)
+        counts[seat] -= len(group.cards) - len(kept)
+        if kept:
+            groups.append(HeldOver(kept, tuple(counts)))
+    state.held_over = tuple(groups)
+
+
+def take_hand(state: Position, seat: int, victim: int) -> None:
+    with_hand(state, seat, state.hands[seat] + state.hands[victim])
+    with_hand(state, victim, ())
+    groups = []
+    for group in state.held_over:
+        counts = list(group.counts)
+        counts[seat], counts[victim] = counts[seat] + counts[victim], 0
+        groups.append(HeldOver(group.cards, tuple(counts)))
+    state.held_over = tuple(groups)
+
+
 def deal_hidden(state: Position, board: Board, rng: Random) -> None:
-    hidden = sum(hand.count(HIDDEN) for hand in state.hands)
-    if hidden:
-        drawn = rng.sample(unseen(state, board), hidden)
-        for seat, hand in enumerate(state.hands):
-            with_hand(state, seat, [drawn.pop() if card == HIDDEN else card for card in hand])
+    """Fill in the hidden cards: first those held over from a reshuffle, then from the deck."""
+    for group in state.held_over:
+        seen = [set(hand).intersection(group.cards) for hand in state.hands]
+        missing = [count - len(cards) for count, cards in zip(group.counts, seen, strict=True)]
+        _fill_hands(state, sorted(set(group.cards).difference(*seen)), missing, rng)
+    missing = [hand.count(HIDDEN) for hand in state.hands]
+    if any(missing):
+        _fill_hands(state, unseen(state, board), missing, rng)
+
+
+def _fill_hands(state: Position, pool: list[int], counts: list[int], rng: Random) -> None:
+    drawn = rng.sample(pool, sum(counts))
+    for seat, count in enumerate(counts):
+        # A hand is sorted, so its hidden cards come first.
+        with_hand(state, seat, [*(drawn.pop() for _ in range(count)), *state.hands[seat][count:]])

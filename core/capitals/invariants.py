@@ -46,6 +46,11 @@ def check_position(state: Position, board: Board, players: int, sides: int) -> N
     deck = set(range(board.size + WILD_CARDS))
     require(len(set(cards) & deck) == len(cards), "a card is unknown, or in two places")
     require(set(state.shown) <= set(held), "a shown card is in no hand")
+    held_over = [card for group in state.held_over for card in group.cards]
+    require(len(set(held_over) & set(held)) == len(held_over), "a held-over card is in no hand")
+    for group in state.held_over:
+        counts = tuple(len(set(hand) & set(group.cards)) for hand in state.hands)
+        require(counts == group.counts, "held-over cards are miscounted")
     require(state.phase != "draw" or unseen(state, board), "a draw from an empty deck")
 
 

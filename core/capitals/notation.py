@@ -64,7 +64,7 @@ def read(text: str, board: Board, players: int) -> Action:
         case ["depot", *name] if name:
             return act.Found(read_land(board, *name))
         case ["trade", *cards] if cards:
-            return act.Trade(tuple(_read_card(card, board) for card in cards))
+            return act.Trade(tuple(sorted(_read_card(card, board) for card in cards)))
         case ["draw", card]:
             return act.Draw(_read_card(card, board))
         case ["deal", order, owners, *capitals]:

@@ -47,6 +47,7 @@ class Capitals(Game[Position]):
             for name, lands in self.board.continents.items():
                 if all(owners[land] == seat for land in lands):
                     points += self.board.data.continents[name]
+            points = max(points, 0)  # a bonus may be negative
         if self.options.stagger and round_ == 1:
             return points * (state.order.index(seat) + 1) // self.players
         return points
@@ -141,9 +142,7 @@ class Capitals(Game[Position]):
 
     def _trade(self, state: Position, traded: tuple[int, ...], events: Events) -> None:
         seat, points = state.turn, cards.set_value(traded, self.board)
-        cards.with_hand(state, seat, [card for card in state.hands[seat] if card not in traded])
-        state.shown = tuple(card for card in state.shown if card not in traded)
-        state.traded += traded
+        cards.discard(state, seat, traded)
         state.points += points
         if events is not None:
             events.append(ev.Traded(seat, traded, points))
@@ -168,8 +167,7 @@ class Capitals(Game[Position]):
         if victim < self.players and victim not in owners:
             if events is not None:
                 events.append(ev.Eliminated(seat, victim, len(state.hands[victim])))
-            cards.with_hand(state, seat, state.hands[seat] + state.hands[victim])
-            cards.with_hand(state, victim, ())
+            cards.take_hand(state, seat, victim)
             if set(owners) <= {seat, self.players}:
                 self._finish(state, (seat,), "world", events)
                 return
@@ -191,7 +189,7 @@ class Capitals(Game[Position]):
             undealt = self.board.size + cards.WILD_CARDS - sum(map(len, state.hands))
             if state.conquered and undealt:
                 if undealt == len(state.traded):
-                    state.traded = ()
+                    cards.reshuffle(state, self.board)
                 state.phase, state.actor = "draw", CHANCE
             else:
                 self._next_turn(state, events)

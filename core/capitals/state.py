@@ -28,6 +28,13 @@ class Battle(Struct):
     defender_owes: Amount = 0
 
 
+class HeldOver(Struct, frozen=True):
+    """Cards that were in hands when the deck ran out. By elimination, everyone knows which."""
+
+    cards: tuple[int, ...]
+    counts: tuple[int, ...]  # how many of them each seat holds
+
+
 class Position(State, kw_only=True):
     owners: list[int]  # the side holding each territory; the neutral follows the last seat
     units: list[Force]
@@ -38,6 +45,7 @@ class Position(State, kw_only=True):
     unplaced: tuple[Force, ...] = ()  # by seat, during set-up
     shown: tuple[int, ...] = ()  # cards in hands that everyone has seen
     traded: tuple[int, ...] = ()
+    held_over: tuple[HeldOver, ...] = ()  # from each reshuffle, until they are traded
     points: Amount = 0
     conquered: bool = False  # whether this turn has earned a card
     arrived: list[tuple[int, Force]] = field(default_factory=list)  # this turn's moves

@@ -136,6 +136,14 @@ class Propaganda(Game[Position]):
             return state.scores[state.declarer] + 1
         return 0 if state.round >= FREE_CALL_ROUND else self.options.target
 
+    def may_declare_at_once(self, state: Position) -> bool:
+        """Whether a call may be made in the middle of this turn, which it ends."""
+        if state.round < FREE_CALL_ROUND:
+            return False
+        land = self.claimable(state)
+        gain = 0 if land is None else self.board.points[land]
+        return state.scores[state.turn] + gain >= self.needed(state)
+
     def still_to_play(self, state: Position) -> list[int]:
         """Under a standing call, the seats with a turn left, the present one first."""
         start = state.order.index(state.turn)
@@ -157,6 +165,8 @@ class Propaganda(Game[Position]):
             for land in neighbours[tokens[token]]
             if land not in tokens or self.resistance(state, token, land) < VALUES[token & 3]
         ]
+        if self.may_declare_at_once(state):
+            moves.append(DECLARE)
         moves.append(END)
         return moves
 
@@ -180,6 +190,8 @@ class Propaganda(Game[Position]):
             case "order", DrawOrder(order):
                 whole = sorted(order) == list(range(self.players))
                 return None if whole else "the order must name every seat once"
+            case "push" | "move", Declare() if self.may_declare_at_once(state):
+                return None
             case "push" | "move", Declare():
                 return f"you declare after ending a turn with {self.needed(state)} points or more"
         return _WANTED[state.phase]
@@ -234,8 +246,10 @@ class Propaganda(Game[Position]):
         elif type(action) is DrawOrder:
             state.order, state.phase = action.order[::-1], "place"
             state.actor = state.turn = action.order[0]
-        else:
+        elif state.phase == "declare":
             self._answer_call(state, type(action) is Declare, events)
+        else:
+            self._declare_at_once(state, events)
 
     def _place(self, state: Position, land: int, events: Events) -> None:
         token = self.next_to_place(state)
@@ -298,6 +312,12 @@ class Propaganda(Game[Position]):
             events.append(ev.Lapsed(state.turn, state.declarer))
         state.declarer = state.turn if declares else NO_CALL
         self._next_turn(state, events)
+
+    def _declare_at_once(self, state: Position, events: Events) -> None:
+        state.pushed = ()
+        self._end_turn(state, events)
+        if not state.over:  # the last claim ends the game before any call
+            self._answer_call(state, True, events)
 
     def _next_turn(self, state: Position, events: Events) -> None:
         place = (state.order.index(state.turn) + 1) % self.players

@@ -11,7 +11,7 @@ from time import perf_counter
 from tests.support.games import as_match
 from whomp.core import Table, new_game
 from whomp.core.capitals.actions import END, Attack
-from whomp.core.propaganda.actions import PASS
+from whomp.core.propaganda.actions import DECLARE, PASS
 
 
 @contextlib.contextmanager
@@ -40,6 +40,8 @@ def _endless_move(game, state, rng):
     """A random move, but never a call or an attack on a side's last territories."""
     move = PASS if state.phase == "declare" else game.random_move(state, rng)
     fatal = isinstance(move, Attack) and state.owners.count(state.owners[move.target]) <= 2
+    if move == DECLARE:
+        return game.parse("end", state)
     return END if fatal else move
 
 

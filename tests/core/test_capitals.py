@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.boards import grid_map
 from tests.support.games import capitals_position as position
-from tests.support.games import play, refusal
+from tests.support.games import play, random_positions, refusal
 from whomp.core import Table, View, new_game
 from whomp.core.board.files import parse_map
 from whomp.core.capitals.cards import set_value
@@ -215,6 +215,58 @@ def test_traded_cards_are_reshuffled_and_an_empty_deck_gives_none():
         )
         play(game, state, "end")
         assert (state.phase, state.traded) == (phase, ())
+
+
+def test_a_set_is_one_action_in_any_order():
+    game, state = position({"Arg": "R"}, phase="buy", hands=["Ala NWT Grn"])
+    first, second = (
+        game.parse(f"trade {cards}", state) for cards in ("Grn NWT Ala", "Ala NWT Grn")
+    )
+    assert first == second and len({first, second}) == 1
+    assert set_value(first.cards, game.board) and first in game.moves(state)
+
+
+def test_just_after_a_reshuffle_no_discard_is_dealt_into_a_hand():
+    game, state = position({"Arg": "R"}, phase="move", hands=["Ala", "NWT Grn"])
+    state.traded, state.conquered = tuple(range(3, 44)), True
+    play(game, state, "end", "draw Per")
+    assert {View(game, state, 0).deal(Random(seed)).hands[1] for seed in range(20)} == {(1, 2)}
+
+
+def test_a_deal_agrees_with_what_was_seen_over_many_reshuffles():
+    """A card can be in a hand only if its holder drew from the deck that it was last put in."""
+    board = parse_map(grid_map(4, 2).encode(), "grid", "Grid").board
+    game = new_game("capitals", 4, board=board, rules={"victory": "world"})
+    most_decks = eliminations = 0
+    for seed in range(30):
+        deck_of = [0] * (board.size + 2)
+        for state, action in random_positions(game, seed, 1500):
+            after = state.copy()
+            game.apply(after, action)
+            game.validate(after)
+            if state.traded and not after.traded:
+                newest = max(deck_of) + 1
+                deck_of = [newest if c in state.traded else d for c, d in enumerate(deck_of)]
+            eliminations += bool(after.held_over) and len({*after.owners}) < len({*state.owners})
+            if after.hands != state.hands:
+                for viewer in (0, None):
+                    dealt = View(game, after, viewer).deal(Random(seed))
+                    for true, guessed in zip(after.hands, dealt.hands, strict=True):
+                        assert sorted(deck_of[c] for c in true) == sorted(
+                            deck_of[c] for c in guessed
+                        )
+        most_decks = max(most_decks, *deck_of)
+    assert most_decks > 2 and eliminations
+
+
+def test_a_negative_bonus_costs_points_but_never_below_none():
+    for bonus, expected in ((-1, 3), (-99, 0)):
+        text = grid_map(4, 3).replace("Left=2", f"Left={bonus}")
+        board = parse_map(text.encode(), "grid", "Grid").board
+        game = new_game("capitals", 2, board=board, rules={"continents": "on"})
+        state = game.start()
+        state.owners = [int(land not in board.continents["Left"]) for land in range(board.size)]
+        assert game.income(state, 0, 2) == expected
 
 
 ONE_CAPITAL_TO_GO = {"Arg": "R", "Mad": "R", "Kam": "R5"}

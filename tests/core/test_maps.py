@@ -16,8 +16,8 @@ from whomp.core.registry import GAMES, Setup
 from whomp.tui.atlas.layout import lay_out
 
 
-def read(text, encoding="utf-8"):
-    return parse_map(text.encode(encoding), "twin.map", "Twin Isles")
+def read(text):
+    return parse_map(text.encode(), "twin.map", "Twin Isles")
 
 
 def test_the_shipped_boards():
@@ -46,7 +46,17 @@ def test_both_formats_give_the_same_board():
 def test_how_a_file_is_saved_makes_no_difference(text, encoding, ending, header, blank, extra):
     lines = [header(row) if row.startswith("[") else row for row in (text + extra).split("\n")]
     changed = ending.join(row.replace(" ", blank).replace(",", f"{blank},{blank}") for row in lines)
-    assert read(changed, encoding).board.data == read(text).board.data
+    # Two accents among English remarks fit several code pages, so that one is named.
+    given = encoding if encoding == "cp1252" else None
+    report = parse_map(changed.encode(encoding), "twin.map", "Twin Isles", given)
+    assert report.board.data == read(text).board.data
+
+
+@pytest.mark.parametrize("text", [DOMINATION, CONQUEST], ids=["domination", "conquest"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_the_western_code_page_is_guessed(text, ending):
+    report = parse_map(text.replace("\n", ending).encode("cp1252"), "twin.map", "Twin Isles")
+    assert (report.encoding, report.board.data) == ("cp1252", read(text).board.data)
 
 
 def test_neighbours_may_repeat_or_differ_in_case():
@@ -72,8 +82,18 @@ def test_neighbours_may_repeat_or_differ_in_case():
         (DOMINATION.replace("6 5 3", "6 5 9"), "line 25: there is no country number 9"),
         (DOMINATION.replace("5 Fjord", "4 Fjord"), "line 16: there are two countries numbered 4"),
         ('{"continents": {},\n "territories": [}', "line 2: not valid JSON"),
+        ('// Ring\n{"territories": []}', "line 1: not valid JSON"),
+        ('[{"territories": []}]', "one object"),
         ('{"continents": {}}', "missing required field `territories`"),
         ("{" + '"a":[' * 50_000, "twin.map"),
+        (DOMINATION.replace("Vale 1 15 40", "Vale 1 15"), "line 13: expected a number, a name"),
+        (
+            DOMINATION.replace("Vale 1 15", "Vale 1.5 15"),
+            "line 13: a country's continent must be a whole",
+        ),
+        (DOMINATION.replace("Mid_Vale 1", "Mid Vale 7"), "line 13: there is no continent number 7"),
+        (CONQUEST.replace("Isle=2", "Isle=2.5"), "line 5: a bonus must be a whole number"),
+        (CONQUEST.replace("Isle=2", "Isle=-10000"), "line 5: a bonus must be from -9999 to 9999"),
         ("Dear diary", "not a Whomp, Domination or Conquest map"),
         ("", "the file is empty"),
         (grid_map(40, 26), "more than 1,000 territories"),

@@ -141,6 +141,36 @@ def test_case_10_anyone_may_declare_from_round_31(round_, phase):
     assert state.phase == phase
 
 
+@pytest.mark.parametrize("roll", ["roll 3 4", "roll 2 2"], ids=["moving", "pushing"])
+def test_from_round_31_a_call_in_the_middle_of_a_turn_claims_and_ends_it(roll):
+    game, state = position("Bra Bra Bra Bra", FAR[1], round_=31)
+    play(game, state, roll)
+    assert [game.format(move) for move in game.moves(state)[-2:]] == ["declare", "end"]
+    play(game, state, "declare")
+    assert (state.scores, state.declarer, state.turn, state.phase) == ((10, 0), 0, 1, "roll")
+
+
+def test_in_round_30_a_call_waits_for_the_end_of_the_turn():
+    game, state = position(*FAR[:2], scores=(60,), round_=30)
+    play(game, state, "roll 3 4")
+    assert "after ending a turn with 55 points" in refusal(game, state, "declare")
+
+
+@pytest.mark.parametrize(("tokens", "allowed"), [("Bra Bra Bra Bra", True), (FAR[1], False)])
+def test_a_call_in_the_middle_of_a_turn_must_be_ahead_of_a_standing_one(tokens, allowed):
+    game, state = position(FAR[0], tokens, scores=(9,), round_=31)
+    play(game, state, "roll 3 4", "declare", "roll 3 4")
+    assert (refusal(game, state, "declare") is None) == allowed
+
+
+def test_pushing_is_optional():
+    game, state = position(*FAR[:2])
+    play(game, state, "roll 2 2")
+    assert state.phase == "push"
+    play(game, state, "end")
+    assert (state.phase, state.budget) == ("move", 4)
+
+
 def test_case_11_play_reverses_the_order_of_set_up():
     game = new_game("propaganda", 3)
     state, placers = game.start(), []

@@ -50,6 +50,14 @@ def test_undo_crosses_phases_but_not_a_shown_card_or_a_battle():
         table.undo(0)
 
 
+def test_undo_raises_once_the_decision_has_passed_on():
+    table = Table(new_game("propaganda", 2), 1)
+    seat = table.state.actor
+    table.play(seat, "place Peru")
+    with pytest.raises(IllegalAction, match="nothing to undo"):
+        table.undo(seat)
+
+
 def test_a_free_depot_shows_no_card_and_can_be_undone():
     game, state = capitals_position({"Per": "R"}, phase="depot")
     table = Table.restore(state, History(game, [], [Checkpoint(0, state.copy())]), bytes(16), 0)

@@ -44,6 +44,16 @@ def test_every_fixture_opens_whole_and_plays_out(path):
     assert advance(table).state.winners
 
 
+def test_a_save_in_which_a_code_is_anothers_name_replays_as_it_was_played():
+    path = FIXTURES[0].with_name("propaganda_with_a_name_for_a_code-finished.whomp")
+    stored, table = msgpack.unpackb(path.read_bytes()), decode(path.read_bytes())[0].table
+    oakland, oak = stored["setup"]["board"]["territories"][:2]
+    assert (oakland["code"], oak["name"]) == ("Oak", "Oak")
+    assert any(step[1].endswith(" Oak") for step in stored["steps"])
+    assert table.game.board.find("Oak") == 1
+    assert list(table.history.walk(0, len(table.history.steps)))[-1][1] == table.state
+
+
 def test_any_msgpack_reader_can_open_and_reseal_a_save(data):
     fields = msgpack.unpackb(data)
     assert fields["format"] == FORMAT and len(fields["setup"]["board"]["territories"]) == 42

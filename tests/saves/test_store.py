@@ -38,6 +38,21 @@ def test_a_full_disk_leaves_the_old_save_whole(home, monkeypatch, fails_at):
     assert path.read_bytes() == before and not list(path.parent.glob(".*"))
 
 
+def test_on_macos_a_save_is_pushed_past_the_drives_cache(home, monkeypatch):
+    fcntl, commands = pytest.importorskip("fcntl"), []
+    monkeypatch.setattr("sys.platform", "darwin")
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda descriptor, command: commands.append(command))
+    store_match(home, some_match())
+    assert commands == [51, 51]  # the file, then its folder
+
+
+def test_a_save_is_listed_whatever_the_case_of_its_suffix(home):
+    path = store_match(home, some_match())
+    path.rename(path.with_name("COPIED.WHOMP"))
+    assert [entry.file for entry in Store(path.parent).entries()] == ["COPIED.WHOMP"]
+
+
 def test_a_damaged_file_is_listed_never_lost_and_never_displaces_the_good_copy(home):
     match = some_match()
     store_match(home, match)

@@ -4,7 +4,7 @@ from tests.support.games import advance, as_match, capitals_position
 from tests.support.screens import running
 from whomp.core import Table, new_game
 from whomp.core.capitals.odds import battle_odds
-from whomp.tui.settings import read_settings
+from whomp.tui.settings_file import read_settings
 
 
 def seated(lands, people=1, **options):

@@ -1,14 +1,17 @@
 """The commands that need no screen, and what a mistake is told."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
+from tests.support.boards import grid_map
 from tests.support.games import some_match, store_match
-from tests.support.terminal import whomp
+from tests.support.terminal import WHOMP, Terminal, whomp
 from whomp.tui.cli.program import run_command
+from whomp.tui.host.maps import MapLibrary
 
 
 @pytest.fixture
@@ -112,3 +115,86 @@ for command in (["saves"], ["show", {str(path)!r}], ["odds", "3", "2"], ["maps"]
 assert "textual" not in sys.modules and "asyncssh" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "arena Capitals --map World --preset Balanced --seats Easy,Normal,Hard --rule Heavy=On",
+        "ARENA capitals --Preset BALANCED --seats easy_bot,NORMAL,Mcts, --RULE heavy=yes",
+    ],
+)
+def test_what_is_typed_may_be_in_any_case_and_in_the_screens_words(run, tmp_path, typed):
+    clean = "arena capitals --preset balanced --seats greedy,heuristic,mcts --rule heavy=on"
+    fixed = "--games", 1, "--seed", 1, "--simulations", 0, "--round-cap", 1
+    shown = []
+    for folder, command in enumerate((typed, clean)):
+        assert run(*command.split(), *fixed, "--save-to", tmp_path / str(folder))[0] == 0
+        shown.append(run("show", *(tmp_path / str(folder)).glob("*.whomp"), "--json")[1])
+    assert shown[0] == shown[1]
+
+
+def test_play_takes_the_screens_words_and_a_bot_in_the_home_folder(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "class X:\n  def choose(self, view, _): return view.moves()[0]"
+    )
+    table = "--seats", "Human:Ada, Hard,~/bot.py:X", "--map", "Isles", "--pace", "Fast"
+    with Terminal(WHOMP, "play", "Propaganda", *table, env={"HOME": str(tmp_path)}) as terminal:
+        assert "failed" not in terminal.sees("Ada: place your 2")
+        terminal.send("o")
+        terminal.sees("fast")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "play capitals --seats human,{}.py:Bot",
+        "play capitals --seats human,~{}/bot.py:Bot",
+        "play capitals --map {}.map",
+        "arena capitals --seats {}.py:Bot,greedy",
+        "maps check {}",
+        "show {}",
+    ],
+)
+def test_a_path_of_5000_characters_gets_a_plain_refusal(run, command):
+    status, _, err = run(*command.format("x" * 5000).split())
+    assert status == 2 and len(err) < 300 and "internal" not in err
+
+
+RUSSIAN = "Москва Тверь Казань Омск Сочи Тула Пермь Самара".split()  # noqa: SIM905
+
+
+def names_in(home, name):
+    return list(MapLibrary(home / "maps").board(name).names)
+
+
+def test_maps_check_names_the_encoding_and_an_added_map_keeps_the_choice(run, home, tmp_path):
+    file = tmp_path / "rus.map"
+    file.write_bytes(grid_map(4, 2, RUSSIAN.__getitem__).encode("cp1251"))
+    checked = json.loads(run("maps", "check", file, "--json")[1])
+    assert (checked["encoding"], checked["names"]) == ("cp1251", RUSSIAN)
+    assert re.search(r"encoding +cp1251\nnames +Москва, Тверь", run("maps", "check", file)[1])
+    assert (
+        "read as cp1251"
+        in run("arena", "capitals", "--map", file, "--games", 1, "--think", 0.01)[2]
+    )
+    chosen = [name.encode("cp1251").decode("koi8-r") for name in RUSSIAN]
+    assert (
+        json.loads(run("maps", "check", file, "--encoding", "KOI8-R", "--json")[1])["names"]
+        == chosen
+    )
+    run("maps", "add", file)
+    assert names_in(home, "rus") == RUSSIAN
+    run("maps", "add", file, "--encoding", "koi8-r")
+    assert names_in(home, "rus") == chosen and "rus-2" not in run("maps")[1]
+    assert (home / "maps" / "rus.map").stat().st_mode & 0o777 == 0o644
+
+
+def test_a_map_in_the_folder_is_found_in_any_case_and_never_written_over(run, home, tmp_path):
+    (home / "maps").mkdir(parents=True)
+    (home / "maps" / "EUROPE.MAP").write_text(grid_map(4, 2, RUSSIAN.__getitem__), "utf-8")
+    assert "EUROPE" in run("maps")[1] and names_in(home, "Europe") == RUSSIAN
+    (tmp_path / "europe.map").write_text(grid_map(3, 2))
+    assert (
+        json.loads(run("maps", "add", tmp_path / "europe.map", "--json")[1])["name"] == "europe-2"
+    )

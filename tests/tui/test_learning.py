@@ -98,8 +98,9 @@ async def test_a_review_lists_turning_points_that_lead_into_the_replay(home, nam
     async with running(home, finished(name)) as player:
         await player.sees("Game over")
         await player.press("r")
-        text = await player.sees("Turning points")
-        assert "choices" in text and "dice" in text
+        await player.sees("Turning points")
+        text = await player.sees("choices")
+        assert "dice" in text
         round_named = int(text.split("Round ")[1].split(",")[0])
         await player.press("1")
         assert player.page.dialog is None and player.scene.state.round == round_named

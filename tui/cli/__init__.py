@@ -7,7 +7,7 @@ import sys
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the sums are small; threads only cost
     # These two skip the argument parser, whose import would be most of their time.
-    if sys.argv[1:] == ["--version"]:
+    if [word.lower() for word in sys.argv[1:]] == ["--version"]:
         from whomp.tui import __version__
 
         print(f"whomp {__version__}")

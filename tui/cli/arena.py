@@ -9,7 +9,7 @@ from typer import Option
 
 from whomp.ai.arena import ROUND_CAP, Arena, Bout, Standings, interval
 from whomp.ai.clock import DEFAULT_THINK
-from whomp.ai.roster import checked_bot
+from whomp.ai.roster import checked_bot, find_level
 from whomp.core.options import split_rules
 from whomp.core.registry import new_game
 from whomp.saves.codec import Encoder
@@ -34,7 +34,8 @@ def arena(
     ] = None,
     round_cap: Annotated[int, Option(min=1, help="A longer game is nobody's win.")] = ROUND_CAP,
     jobs: Annotated[
-        int | None, Option(min=1, max=256, help="Games at once; by default one a core.")
+        int | None,
+        Option(min=1, max=256, help="Games at once; by default one for each usable core."),
     ] = None,
     save_to: Annotated[Path | None, Option(metavar="DIR", help="Keep every game there.")] = None,
     as_json: opt.AsJson = False,
@@ -43,7 +44,7 @@ def arena(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    names = [name.strip() for name in (seats or "").split(",")]
+    names = [find_level(name) or name for name in opt.split_seats(seats or "")]
     rules = new_game(
         game,
         len(names),
@@ -73,7 +74,7 @@ def arena(
             for bout in progress.track(bouts, games, description="Playing"):
                 standings.add(bout)
                 if save_to:
-                    _keep(bout, bots, think, save_to)
+                    _keep(bout, bots, think, opt.full_path(save_to))
     except KeyboardInterrupt:
         warn(f"stopped after {standings.games} of {games} games")
     report = _report(standings) | {"round_cap": round_cap, "seed": seed}

@@ -1,7 +1,7 @@
 """The commands that list, check and add maps."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -14,6 +14,10 @@ from whomp.tui.cli import options as opt
 from whomp.tui.cli.output import print_json, print_table, warn
 
 commands = typer.Typer(rich_markup_mode=None, help="List, check and add maps.")
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Such as cp1251; by default it is guessed.")
+]
+_NAMES_SHOWN = 6
 
 
 @commands.callback(invoke_without_command=True)
@@ -41,15 +45,19 @@ def list_maps(context: typer.Context, as_json: opt.AsJson = False) -> None:
 
 
 @commands.command()
-def check(context: typer.Context, file: Path, as_json: opt.AsJson = False) -> None:
+def check(
+    context: typer.Context, file: Path, encoding: Encoding = None, as_json: opt.AsJson = False
+) -> None:
     """Read a Whomp, Domination or Conquest map, and say what is in it or wrong with it."""
-    _describe(read_map(file), {}, as_json or context.obj)
+    _describe(read_map(opt.full_path(file), encoding=encoding), {}, as_json or context.obj)
 
 
 @commands.command()
-def add(context: typer.Context, file: Path, as_json: opt.AsJson = False) -> None:
+def add(
+    context: typer.Context, file: Path, encoding: Encoding = None, as_json: opt.AsJson = False
+) -> None:
     """Check a map and keep it, for --map, the new-game screen and hosted tables."""
-    name, report = opt.library().add(file)
+    name, report = opt.library().add(opt.full_path(file), encoding)
     _describe(report, {"name": name}, as_json or context.obj)
 
 
@@ -69,12 +77,18 @@ def _describe(report: MapReport, facts: dict[str, Any], as_json: bool) -> None:
         "continents": len(report.board.continents),
         "borders": report.borders,
         "one_way": report.one_way,
+        "encoding": report.encoding,
     }
     seats = {game: _most_players(report, game) for game in GAMES}
     if as_json:
-        print_json(facts | {"most_players": seats, "warnings": report.warnings})
+        lists = {"names": report.board.names, "warnings": report.warnings}
+        print_json(facts | {"most_players": seats} | lists)
         return
     for warning in report.warnings:
         warn(warning)
+    # The names that a wrong encoding would spoil come first.
+    names = sorted(report.board.names, key=str.isascii)
+    more = ", ..." if len(names) > _NAMES_SHOWN else ""
+    facts["names"] = ", ".join(names[:_NAMES_SHOWN]) + more
     fits = {game: f"up to {most} players" if most else "too small" for game, most in seats.items()}
     print_table([(key.replace("_", "-"), value) for key, value in (facts | fits).items()])

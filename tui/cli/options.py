@@ -1,14 +1,15 @@
 """Options that several commands share."""
 
 import os
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, cast
 
 from typer import Argument, Option
 
 from whomp.core.board.files import read_map
 from whomp.core.board.model import Board
-from whomp.core.errors import unknown
 from whomp.core.registry import GAMES
+from whomp.core.spelling import find_choice, read_choice
 from whomp.tui.cli.output import warn
 from whomp.tui.home import data_folder
 from whomp.tui.host.maps import MapLibrary
@@ -21,7 +22,8 @@ SaveName = Annotated[str, Argument(metavar="SAVE", help="A name from whomp saves
 Seats = Annotated[
     str | None,
     Option(
-        help="Comma-separated: human, human:Name, random, greedy, heuristic, mcts or FILE.py:Class."
+        help="Comma-separated: human, human:Name, random, greedy (Easy), heuristic (Normal), "
+        "mcts (Hard) or FILE.py:Class."
     ),
 ]
 MapName = Annotated[str, Option("--map", metavar="NAME|FILE", help="See whomp maps.")]
@@ -35,21 +37,34 @@ PaceName = Annotated[str | None, Option("--pace", help=", ".join(PACES))]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
+def split_seats(text: str) -> tuple[str, ...]:
+    return tuple(seat.strip() for seat in text.split(",") if seat.strip())
+
+
 def library() -> MapLibrary:
     return MapLibrary(data_folder() / "maps")
 
 
+def full_path(path: str | Path) -> Path:
+    """With `~` expanded, which a shell leaves alone after `=` or inside quotes."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111  (it never raises, whatever the name)
+
+
 def find_board(name: str) -> Board:
-    maps = library()
-    if name in maps.names() or not (os.path.exists(name) or "." in name or os.sep in name):  # noqa: PTH110
+    """A map by its exact name, else the file at that path, else a name in any spelling."""
+    maps, path = library(), full_path(name)
+    is_file = os.path.isfile(path)  # noqa: PTH113  (it never raises, whatever the name)
+    looks_like_path = "." in name or os.sep in name
+    known = name in maps.names() or (not is_file and find_choice(name, maps.names()))
+    if known or not (is_file or looks_like_path):
         return maps.board(name)
-    report = read_map(name)
+    report = read_map(path)
     for warning in report.warnings:
         warn(warning)
+    if not report.encoding.startswith(("ascii", "utf")):
+        warn(f"the map was read as {report.encoding}; whomp maps add --encoding chooses another")
     return report.board
 
 
 def checked_pace(name: str | None) -> Pace | None:
-    if name is not None and name not in PACES:
-        raise unknown("pace", name, PACES)
-    return name
+    return None if name is None else cast(Pace, read_choice("pace", name, PACES))

@@ -20,7 +20,8 @@ from whomp.tui.home import data_folder, settings_file
 from whomp.tui.host import messages as m
 from whomp.tui.host.hall import Hall
 from whomp.tui.host.seating import TableSpec, checked_think, new_match, seat_people
-from whomp.tui.settings import Pace, read_settings
+from whomp.tui.settings import Pace
+from whomp.tui.settings_file import read_settings
 
 if TYPE_CHECKING:
     from whomp.tui.app import WhompApp
@@ -65,7 +66,7 @@ def play(
     """Start a game."""
     settings = read_settings(settings_file())[0]
     default = (f"human:{settings.name}", *PRESENTERS[game_type(game).name].default_bots)
-    texts = default if seats is None else tuple(seats.split(","))
+    texts = default if seats is None else opt.split_seats(seats)
     spec = TableSpec(game, texts, preset=preset, rules=split_rules(rule or ()), think=think)
     match = new_match(spec, opt.find_board(map_name), settings.orders, seed=seed, bot_files=True)
     hall = Hall(data_folder())
@@ -92,7 +93,8 @@ def resume(
     match, remark = explained(hall.load, path)
     if seats is not None:
         orders = read_settings(settings_file())[0].orders
-        match.seats = seat_people(match.table.game, seats.split(","), orders, bot_files=True)
+        texts = opt.split_seats(seats)
+        match.seats = seat_people(match.table.game, texts, orders, bot_files=True)
         hall.trusted_bots.update(seat.bot for seat in match.seats if seat.bot)
     if think is not None:
         match.think = checked_think(think)

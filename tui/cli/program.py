@@ -13,7 +13,11 @@ from whomp.core.text import plain
 from whomp.tui.cli import arena, maps, odds, play, saves, serve
 from whomp.tui.launch import report_failure
 
-program = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
+program = typer.Typer(
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"token_normalize_func": str.lower},  # commands and options in any case
+)
 for command in (
     play.play,
     play.resume,

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Callable
+from math import inf
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from msgspec.structs import replace
 
 from whomp.core.text import plain
-from whomp.saves.atomic import write_atomically
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import MAX_NAME
 from whomp.saves.store import file_name, has_good_previous
@@ -22,7 +23,10 @@ from whomp.tui.host.reports import spectator_report
 from whomp.tui.host.room import Refused, Room
 from whomp.tui.host.seating import FILLER, bot_title, read_seat
 from whomp.tui.host.study import Adviser, Replay
-from whomp.tui.settings import Pace, Settings, read_settings, settings_bytes
+from whomp.tui.settings import Pace, Settings
+from whomp.tui.settings_file import read_settings, write_settings
+
+_REPLAY_STEP_SECONDS = 2  # a replay that plays by itself asks for a position more often
 
 
 def hosted_settings_file(hall: Hall, identity: str) -> Path:
@@ -48,6 +52,7 @@ class Desk:
         self._adviser = Adviser(hall.pool)
         self._room: Room | None = None
         self._replay: Replay | None = None
+        self._last_seek = -inf
         self._one_at_a_time = asyncio.Lock()
         self._chat = Allowance(hall.limits.chat_rate / 60 if hall.limits else 100, 5)
         self._guesses = Allowance(0.5, 10)
@@ -55,6 +60,12 @@ class Desk:
     def _use(self, settings: Settings) -> None:
         self.settings = replace(settings, name=settings.name or self._login)
         self._member.name = plain(self.settings.name, MAX_NAME)
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether this person waits for others or watches a game, and so needs to press no key."""
+        replay_plays = monotonic() - self._last_seek < _REPLAY_STEP_SECONDS
+        return replay_plays or bool(self._room and self._room.keeps_waiting(self._member))
 
     async def answer(self, request: m.Request[Any]) -> Any:
         match request:  # these take a while, and must not hold up the rest
@@ -107,6 +118,7 @@ class Desk:
                 self._replay = Replay(match, self._hall.pool, self._member.identity)
                 return spectator_report(match, history=True)
             case m.Seek(step):
+                self._last_seek = monotonic()
                 return self._replaying().seek(step)
             case m.PlayOn(step):
                 return await self._go_to(await lobby.play_on(self._replaying().match, step))
@@ -238,9 +250,10 @@ class Desk:
         return name or f"{match.name}-quick"
 
     async def _put_settings(self, settings: Settings) -> None:
+        before = self.settings
         self._use(settings)
         try:
-            await asyncio.to_thread(write_atomically, self._settings_file, settings_bytes(settings))
+            await asyncio.to_thread(write_settings, self._settings_file, before, settings)
         except OSError as error:
             raise SaveError(f"could not keep the settings: {error.strerror}") from None
 

@@ -5,7 +5,8 @@ from time import monotonic
 
 from msgspec import Struct, structs
 
-from whomp.core.errors import SetupError, unknown
+from whomp.core.errors import SetupError
+from whomp.core.spelling import read_choice
 
 
 class Limits(Struct, frozen=True):
@@ -27,9 +28,8 @@ class Limits(Struct, frozen=True):
     def read(cls, given: Mapping[str, str]) -> "Limits":
         names = {field.name.replace("_", "-"): field.name for field in structs.fields(cls)}
         values = {}
-        for key, text in given.items():
-            if key not in names:
-                raise unknown("limit", key, names)
+        for typed, text in given.items():
+            key = read_choice("limit", typed, names)
             try:
                 values[names[key]] = value = float(text)
             except ValueError:

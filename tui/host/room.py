@@ -129,6 +129,16 @@ class Room:
             member.knows_game = False
         self.changed_by_person()
 
+    def keeps_waiting(self, member: Member) -> bool:
+        """Whether the table is alive, and the next thing to happen is up to someone else."""
+        match = self.match
+        if match.table.state.over or not self.attendance.attended(match):
+            return False
+        if not match.terms.begun:
+            return bool(self.open_seats()) or not self.may_begin(member)
+        own_decision = match.table.state.actor in member.seats(match)
+        return not own_decision and not self.driver.paused
+
     def has_strangers(self, member: Member) -> bool:
         """Whether `member` shares the table with people at other terminals."""
         return bool(member.identity) and is_shared(self.match)

@@ -7,17 +7,17 @@ import msgspec
 from msgspec import Meta, Struct
 
 from whomp.ai.clock import DEFAULT_THINK, MAX_THINK
-from whomp.ai.roster import LEVELS, checked_bot
+from whomp.ai.roster import LEVEL_TITLES, LEVELS, checked_bot, find_level
 from whomp.core.board.model import Board
 from whomp.core.errors import SetupError, unknown
 from whomp.core.game import AnyGame
 from whomp.core.registry import new_game
+from whomp.core.spelling import find_choice
 from whomp.core.table import Table
 from whomp.core.text import plain
 from whomp.saves.match import MAX_NAME, Match, Seat, Terms
 
 COLOUR_NAMES = ("Red", "Blue", "Green", "Yellow", "Purple", "Teal")
-LEVEL_TITLES = {"random": "Random", "greedy": "Easy", "heuristic": "Normal", "mcts": "Hard"}
 OPEN = "open"  # a seat at a hosted table that waits for a person
 FILLER = "heuristic"  # takes an empty seat, and holds an absent player's
 
@@ -46,9 +46,9 @@ def checked_think(think: float, most: float = MAX_THINK) -> float:
 def read_seat(text: str, number: int, *, bot_files: bool) -> Seat:
     kind, _, name = text.strip().partition(":")
     colour = COLOUR_NAMES[number % len(COLOUR_NAMES)]
-    if kind == "human":
+    if find_choice(kind, ["human", "person"]):
         return Seat(plain(name, MAX_NAME) or colour)
-    if text.strip() in LEVELS or (bot_files and ".py" in text):
+    if find_level(text) or (bot_files and ".py" in text):
         return Seat(colour, checked_bot(text.strip()))
     others = ["FILE.py:ClassName"] if bot_files else []
     raise unknown("seat", text, ["human", "human:Name", *LEVELS, *others])

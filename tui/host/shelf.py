@@ -23,7 +23,9 @@ class Shelf:
 
     def entry(self, file: str) -> Entry:
         """`file` came from a screen, so it must be a plain name from the list."""
-        plain_name = file == Path(file).name and file.endswith(SUFFIX) and file.isprintable()
+        plain_name = (
+            file == Path(file).name and file.lower().endswith(SUFFIX) and file.isprintable()
+        )
         if plain_name and len(file) < 256 and (self._store.folder / file).exists():
             entry = self._store.entry(file)
             if self._is_mine(entry):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from whomp.ai.roster import LEVEL_TITLES, find_level
 from whomp.core.options import HouseRule
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import MAX_NAME, MAX_SAVE_NAME
@@ -12,7 +13,6 @@ from whomp.tui.games.log import result
 from whomp.tui.games.presenter import Panel
 from whomp.tui.host import messages as m
 from whomp.tui.host.room import Refused
-from whomp.tui.host.seating import LEVEL_TITLES
 from whomp.tui.lines import Line, Span, bold, buttons, cell, dim, line, wrap
 from whomp.tui.screens.load import open_saves
 from whomp.tui.screens.new_game import seat_title
@@ -23,8 +23,6 @@ from whomp.tui.widgets.form import Result, Row, cycled, settle
 
 if TYPE_CHECKING:
     from whomp.tui.screens.board import BoardPage
-
-_LEVELS = {title: level for level, title in LEVEL_TITLES.items()}
 
 
 class Commands:
@@ -167,7 +165,7 @@ class Commands:
         def hand_to(holder: str) -> Result:
             return self._page.link.call(m.Reseat(number, holder))
 
-        holder = _LEVELS.get(seat.bot, seat.bot) if seat.bot else f"human:{seat.name}"
+        holder = (find_level(seat.bot) or seat.bot) if seat.bot else f"human:{seat.name}"
         holders = ["human" if seat.bot else holder, *reversed(LEVEL_TITLES)]
         naming = Question(
             "Name", lambda name: hand_to(f"human:{name}"), text=seat.name, limit=MAX_NAME

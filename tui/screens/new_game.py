@@ -4,17 +4,19 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from whomp.core.board.build import Source, build_board
+from whomp.ai.roster import LEVEL_TITLES
+from whomp.core.board.build import build_board
 from whomp.core.board.model import Board
+from whomp.core.board.source import Source
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS, SEAT_LETTERS
-from whomp.core.options import PRESETS, HouseRule, settle
+from whomp.core.options import PRESETS, HouseRule
 from whomp.core.registry import GAMES, with_preset
 from whomp.core.text import plain
 from whomp.saves.match import MAX_NAME, Terms
 from whomp.tui.atlas.painter import Tile
 from whomp.tui.games.registry import PRESENTERS
 from whomp.tui.host import messages as m
-from whomp.tui.host.seating import FILLER, LEVEL_TITLES, OPEN, TableSpec
+from whomp.tui.host.seating import FILLER, OPEN, TableSpec
 from whomp.tui.lines import Span, dim, line
 from whomp.tui.look.look import OPEN_LAND
 from whomp.tui.screens.form_page import FormPage
@@ -197,8 +199,7 @@ class NewGamePage(FormPage):
     def rows(self) -> list[Row]:
         spec, game, presenter = self._spec, GAMES[self._spec.game], PRESENTERS[self._spec.game]
         balanced = game.balanced(len(spec.seats))
-        chosen = with_preset(spec.game, len(spec.seats), spec.preset, spec.rules)
-        rules = settle(game.house_rules, chosen)
+        rules = with_preset(spec.game, len(spec.seats), spec.preset, spec.rules)
         changes = ", ".join(f"{key}={value}" for key, value in balanced.items())
         effect = f"balanced sets {changes}." if changes else "Both are the same at this table."
         suggested = " Suggested here." * (presenter.suggested_preset(len(spec.seats)) == "balanced")

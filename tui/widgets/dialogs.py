@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
 
-from whomp.core.text import plain
+from whomp.core.text import JOINERS, plain
 from whomp.tui.lines import Keys, Line, Span, buttons, dim, line, wrap
 from whomp.tui.widgets.form import Form, Result, Row, settle
 
@@ -117,7 +117,9 @@ class Question(Dialog):
         return [*lines, line(" ", buttons(keys))]
 
     def paste(self, text: str) -> None:
-        text = (text if text == " " else plain(text, self._limit))[: self._limit - len(self.text)]
+        # Alone, these would be trimmed away; typed, they stand between letters.
+        text = text if text in (" ", *JOINERS) else plain(text, self._limit)
+        text = text[: self._limit - len(self.text)]
         self.text = self.text[: self._caret] + text + self.text[self._caret :]
         self._caret += len(text)
         self._edited()
@@ -132,7 +134,9 @@ class Question(Dialog):
             self.text = offered[self._chosen]
             self._caret = len(self.text)
         if key == "enter" or clicked:
-            await settle(self._answer(self.text.strip()))  # a refusal leaves the text to mend
+            await settle(
+                self._answer(self.text.strip(" " + JOINERS))
+            )  # a refusal leaves the text to mend
             self.close()
         elif key == "escape":
             self.close()

@@ -105,7 +105,7 @@ class CapitalsPresenter(Presenter[Position]):
         scene, land = self.scene, self.scene.cursor
         continent = scene.board.data.territories[land].continent
         if scene.game.rules["continents"] == "on":
-            continent += f" +{scene.board.data.continents[continent]}"
+            continent += f" {scene.board.data.continents[continent]:+}"
         about = joined(dim(" · "), [*self._facts(land), [dim(continent)]])
         return army(scene, width, height, about if scene.has_cursor else [])
 

@@ -1,0 +1,1 @@
+"""The text of each kind of map file, read as `MapData`."""

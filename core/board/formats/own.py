@@ -1,0 +1,109 @@
+"""Whomp's own map format: JSON, with its keys in any letter case."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from whomp.core.board.build import ListedContinent, check_size, collect_bonuses
+from whomp.core.board.model import CARD_KINDS, Bonus, MapData, SeaRoute, Territory
+from whomp.core.board.source import Source
+from whomp.core.spelling import find_choice, suggestion
+from whomp.core.text import plain
+
+T = TypeVar("T")
+_TOKEN = re.compile(r'[{}\n]|"(?:[^"\\]++|\\.)*+"(?P<key>(?=\s*:))?')
+_OTHER_SPELLINGS = {"center": "centre"}
+
+
+class _Entry(NamedTuple):
+    key: str
+    value: Any
+    line: int
+
+
+class _Object(dict[str, Any]):
+    """A JSON object that also knows its repeated keys, and the line of each."""
+
+    def __init__(self, pairs: list[tuple[str, Any]], lines: list[int]) -> None:
+        super().__init__(pairs)
+        self.entries = [_Entry(*pair, line) for pair, line in zip(pairs, lines, strict=True)]
+        self.line = lines[0] if lines else None
+
+
+def read_own(text: str, source: Source) -> MapData:
+    key_lines = _key_lines(text)
+    try:
+        top = json.loads(text, object_pairs_hook=lambda pairs: _Object(pairs, next(key_lines)))
+    except json.JSONDecodeError as error:
+        raise source.fault(f"not valid JSON: {error.msg}", error.lineno) from None
+    except (ValueError, RecursionError) as error:
+        raise source.fault(plain(str(error), 200)) from None
+    if not isinstance(top, _Object):
+        raise source.fault("a map in JSON is one object, in { }")
+    fields, remark = _known_fields(top, MapData, source)
+    if isinstance(listed := fields.get("continents"), _Object):
+        continents = [
+            ListedContinent(name, _convert(bonus, Bonus, line, source), line)
+            for name, bonus, line in listed.entries
+        ]
+        fields["continents"] = collect_bonuses(continents, source)
+    if isinstance(lands := fields.get("territories"), list):
+        check_size(len(lands), source)
+        fields["territories"] = [_read_record(land, Territory, source) for land in lands]
+        source.lines = [land.line for land in lands]
+    if isinstance(routes := fields.get("sea_routes"), list):
+        fields["sea_routes"] = [_read_record(route, SeaRoute, source) for route in routes]
+    return _convert(fields, MapData, None, source, remark)
+
+
+def _key_lines(text: str) -> Iterator[list[int]]:
+    """For each object, in the order in which they close, the line of each of its keys."""
+    line, open_objects = 1, list[list[int]]()
+    for token in _TOKEN.finditer(text):
+        if token[0] == "\n":
+            line += 1
+        elif token[0] == "{":
+            open_objects.append([])
+        elif token[0] == "}":
+            yield open_objects.pop()
+        elif token["key"] is not None:
+            open_objects[-1].append(line)
+
+
+def _known_fields(
+    given: _Object, kind: type[msgspec.Struct], source: Source
+) -> tuple[dict[str, Any], str]:
+    """The values by their proper keys; and, for a fault's message, a key that was not known."""
+    fields, remark = {}, ""
+    for typed, value, line in given.entries:
+        key = find_choice(typed, kind.__struct_fields__, _OTHER_SPELLINGS)
+        if key is None:
+            remark = (
+                f"the key {typed[:40]!r} is not known{suggestion(typed, kind.__struct_fields__)}"
+            )
+            source.warn(remark, line)
+        elif value is not None:
+            if key in fields:
+                source.warn(f"{key!r} is given twice; the later one counts", line)
+            fields[key] = value
+    return fields, remark
+
+
+def _read_record(given: object, kind: type[msgspec.Struct], source: Source) -> msgspec.Struct:
+    if not isinstance(given, _Object):
+        raise source.fault(f"expected an object in {{ }}, not {plain(json.dumps(given), 40)}")
+    fields, remark = _known_fields(given, kind, source)
+    if card := find_choice(fields.get("card"), CARD_KINDS):
+        fields["card"] = card
+    return _convert(fields, kind, given.line, source, remark)
+
+
+def _convert(value: object, kind: type[T], line: int | None, source: Source, remark: str = "") -> T:
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except ValueError as error:
+        cause = plain(str(error), 200)
+        raise source.fault(f"{cause}, and {remark}" if remark else cause, line) from None
