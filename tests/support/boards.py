@@ -69,6 +69,7 @@ def check_layout(layout):
             if min(pair) >= 0 and pair[0] != pair[1]:
                 touching.add((min(pair), max(pair)))
     assert touching <= board.borders, "a false border"
-    routes = {pair for pair, cells in layout.routes.items() if set(cells) - set(layout.label_at)}
+    labelled = set(layout.label_at)
+    routes = {pair for pair, cells in layout.routes.items() if set(cells) - labelled}
     assert touching | routes == board.borders, "a missing border"
     assert [layout.land_at(*corner) for corner in layout.labels] == list(range(board.size))

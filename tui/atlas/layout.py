@@ -1,13 +1,15 @@
 """Where everything on a board goes, at one size: land, labels, sea routes and crossings."""
 
-from collections import defaultdict
+import contextlib
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
-from math import ceil, dist, sqrt
+from itertools import chain, compress, count, pairwise
+from math import ceil, dist, inf
+from operator import ne
 
 from whomp.core.board.model import Board, Point
-from whomp.tui.atlas import raster
+from whomp.tui.atlas.land import Land, drawings, to_pixels
 from whomp.tui.atlas.raster import SEA
 
 Cell = tuple[int, int]
@@ -15,9 +17,8 @@ Pair = tuple[int, int]  # two territories, the lower first
 BRIDGE = -2  # a pixel of a route too short for dots
 SHADES = 4
 MAX_WIDTH, MAX_HEIGHT = 400, 150  # of the pane, whatever the terminal claims
-NARROW_LABEL, WIDE_LABEL = 5, 8
 _BRAILLE = ((1, 8), (2, 16), (4, 32), (64, 128))  # the bit of each dot, by row and column
-_MOST_STRETCH = 1.25
+_MOST_DOTS = 50_000  # in all routes; a route that is longer than its share shows only its ends
 
 
 class _Crowded(Exception):
@@ -27,81 +28,39 @@ class _Crowded(Exception):
 @lru_cache(maxsize=4)
 def lay_out(board: Board, width: int, height: int, depth: int, labelled: bool = True) -> "Layout":
     """The board in a pane of this size, with `depth` pixels to a cell. It may need to scroll."""
-    width, height = max(20, min(width, MAX_WIDTH)), max(6, min(height, MAX_HEIGHT))
-    _, _, across, down = raster.bounds(board)
-    aspect = min(max(across / down * 2, 0.5), 16)  # in cells
-    outlined = raster.has_outlines(board)
-    stretch = _MOST_STRETCH if outlined else 2.0
-    width = max(20, min(width, round(height * aspect * stretch)))
-    height = max(6, min(height, round(width / aspect * stretch)))
-    if not labelled:
-        return Layout(board, width, height, depth, 0, outlined)
-    needed = board.size * (30 if outlined else 34)
-    if width * height < needed:
-        width = max(width, round(sqrt(needed * aspect)))
-        height = max(height, ceil(needed / width))
-    for attempt in range(100):
-        roomy = width * height >= board.size * (68 if outlined else 80) and not attempt
-        try:
-            # Outlines that leave no room for labels even when enlarged are given up.
-            label = WIDE_LABEL if roomy else NARROW_LABEL
-            return Layout(board, width, height, depth, label, outlined and attempt < 5)
-        except _Crowded:
-            if not roomy:
-                width, height = ceil(width * 1.15), ceil(height * 1.15)
-    raise AssertionError("a canvas this large has room for any labels")
+    pane = max(20, min(width, MAX_WIDTH)), max(6, min(height, MAX_HEIGHT))
+    for land in drawings(board, pane, depth, labelled):
+        with contextlib.suppress(_Crowded):
+            return Layout(board, land, depth)
+    raise AssertionError("the last drawing has a slot for every label")
+
+
+def _row_ends(area: list[Cell]) -> dict[int, tuple[int, int]]:
+    """For each row of an area, its first and last column."""
+    ends: dict[int, tuple[int, int]] = {}
+    for x, y in area:
+        first, last = ends.get(y, (x, x))
+        ends[y] = min(first, x), max(last, x)
+    return ends
 
 
 class Layout:
-    def __init__(
-        self, board: Board, width: int, height: int, depth: int, label: int, outlined: bool
-    ) -> None:
-        self.board, self.width, self.height, self.depth = board, width, height, depth
-        self.label_width = label
-        self.pixels = [[SEA] * width for _ in range(height * depth)]
+    def __init__(self, board: Board, land: Land, depth: int) -> None:
+        self.board, self.width, self.height, self.depth = board, land.width, land.height, depth
+        self.label_width, self.pixels = land.label_width, land.pixels
         self.labels: list[Cell] = []  # the top left of each territory's two-row label box
         self.label_at: dict[Cell, int] = {}
         self.dots: dict[Cell, int] = {}  # braille bits
         self.routes: dict[Pair, list[Cell]] = {}
-        self._outlined = outlined
-        self._points = self._draw_land()
-        if label:
-            self._place_labels()
+        self._outlined, self._points = land.outlined, land.points
+        if self.label_width:
+            self._place_labels(land.on_grid)
         self.contacts = self._erase_false_contacts()
         self._areas = self._cells_of_each()
-        for pair in sorted(board.borders - self.contacts.keys()):
-            self._draw_route(pair)
+        self._row_ends = list(map(_row_ends, self._areas))
+        self._draw_routes(sorted(board.borders - self.contacts.keys()))
         self.shades = self._shade()
         self._crossings: dict[Pair, Cell] = {}
-
-    def _to_pixels(self, point: Point) -> Point:
-        left, top, across, down = self._bounds
-        x, y = (point[0] - left) / across, (point[1] - top) / down
-        return x * self.width, y * self.height * self.depth
-
-    def _draw_land(self) -> list[Point]:
-        board, depth = self.board, self.depth
-        self._bounds = raster.bounds(board)
-        points = [self._to_pixels(centre) for centre in raster.centres(board)]
-        if self._outlined:
-            for land, territory in enumerate(board.data.territories):
-                raster.fill_outline(
-                    self.pixels, list(map(self._to_pixels, territory.outline)), land
-                )
-            return points
-        size = self.width, self.height * depth
-        gap = (self.label_width + 1.6, 3.1 * depth) if self.label_width else (2.0, 1.0 * depth)
-        margin = max(gap[0] * 0.7, self.width / 22), max(gap[1] * 0.6, size[1] / 14)
-        points = [
-            (
-                margin[0] + x * (1 - 2 * margin[0] / size[0]),
-                margin[1] + y * (1 - 2 * margin[1] / size[1]),
-            )
-            for x, y in points
-        ]
-        points = raster.spread_out(points, gap, size)
-        raster.grow(self.pixels, board, points, 2 / depth, gap[0] * 0.7)
-        return points
 
     def _cells_of_each(self) -> list[list[Cell]]:
         areas: list[dict[Cell, None]] = [{} for _ in range(self.board.size)]
@@ -114,29 +73,46 @@ class Layout:
     def _adjoin(self, a: int, b: int) -> bool:
         return (min(a, b), max(a, b)) in self.board.borders
 
-    def _place_labels(self) -> None:
-        areas, width, depth = self._cells_of_each(), self.label_width, self.depth
+    def _place_labels(self, on_centres: bool) -> None:
+        width, depth = self.label_width, self.depth
+        areas = self._cells_of_each() if self._outlined else []
+        sizes = list(map(len, areas)) or Counter(chain.from_iterable(self.pixels))
         self.labels = [(0, 0)] * self.board.size
-        for land in sorted(range(self.board.size), key=lambda land: len(areas[land])):
+        for land in sorted(range(self.board.size), key=sizes.__getitem__):
             cx, cy = self._points[land][0], self._points[land][1] / depth
             if self._outlined and areas[land]:
                 cx = sum(x + 0.5 for x, _ in areas[land]) / len(areas[land])
                 cy = sum(y + 0.5 for _, y in areas[land]) / len(areas[land])
-            left, top, spots = round(cx - width / 2), round(cy - 1), []
-            for y in range(max(0, top - 2), min(self.height - 2, top + 2) + 1):
-                rows = self.pixels[y * depth : (y + 2) * depth]
-                for x in range(max(0, left - 4), min(self.width - width, left + 4) + 1):
-                    box = [pixel for row in rows for pixel in row[x : x + width]]
-                    foreign = 2 * (len(box) - box.count(land)) - box.count(SEA)
-                    offset = dist((x + width / 2, 2 * y + 2), (cx, 2 * cy))
-                    spots.append((foreign / depth + offset * 0.4, x, y))
-            spot = next(((x, y) for _, x, y in sorted(spots) if self._is_free(land, x, y)), None)
-            if spot is None:
-                raise _Crowded
-            x, y = self.labels[land] = spot
+            if on_centres:
+                x, y = int(cx - width / 2), int(cy - 1)
+            else:
+                x, y = self._best_spot(land, cx, cy)
+            self.labels[land] = x, y
             self.label_at.update({(x + dx, y + dy): land for dx in range(width) for dy in (0, 1)})
             for row in self.pixels[y * depth : (y + 2) * depth]:
                 row[x : x + width] = [land] * width
+
+    def _best_spot(self, land: int, cx: float, cy: float) -> Cell:
+        """A free place for a label near this point, as much on its own land as can be."""
+        width, depth = self.label_width, self.depth
+        left, top = round(cx - width / 2), round(cy - 1)
+        spots = sorted(
+            (0.4 * dist((x + width / 2, 2 * y + 2), (cx, 2 * cy)), x, y)
+            for y in range(max(0, top - 2), min(self.height - 2, top + 2) + 1)
+            for x in range(max(0, left - 4), min(self.width - width, left + 4) + 1)
+        )
+        best = inf, 0, 0
+        for offset, x, y in spots:
+            if offset > best[0]:
+                break
+            rows = self.pixels[y * depth : (y + 2) * depth]
+            box = [pixel for row in rows for pixel in row[x : x + width]]
+            foreign = 2 * (len(box) - box.count(land)) - box.count(SEA)
+            if (spot := (foreign / depth + offset, x, y)) < best and self._is_free(land, x, y):
+                best = spot
+        if best[0] == inf:
+            raise _Crowded
+        return best[1], best[2]
 
     def _is_free(self, land: int, left: int, top: int) -> bool:
         """Labels keep a column apart, and only neighbours' labels may touch from above."""
@@ -152,8 +128,10 @@ class Layout:
         for dx, dy in steps:
             for y in range(len(pixels) - dy):
                 here, there = pixels[y], pixels[y + dy]
-                for x in range(max(0, -dx), self.width - max(0, dx)):
-                    if 0 <= here[x] != there[x + dx] >= 0:
+                first = max(0, -dx)
+                differs = map(ne, here[first:], there[first + dx :])
+                for x in compress(count(first), differs):
+                    if here[x] >= 0 and there[x + dx] >= 0:
                         yield x, y, x + dx, y + dy
 
     def _erase_false_contacts(self) -> dict[Pair, list[Cell]]:
@@ -184,37 +162,52 @@ class Layout:
         west, east = sorted(self.centre(land)[0] for land in pair)
         return west < self.width * 0.15 and east > self.width * 0.85
 
-    def _route_paths(self, pair: Pair) -> list[list[Point]]:
-        """In cells: as the map gives them, round the edge of the world, or coast to coast."""
-        names = {self.board.names[land] for land in pair}
-        for route in self.board.data.sea_routes if self._outlined else ():
-            if set(route.between) == names:
-                paths = [list(map(self._to_pixels, path)) for path in route.paths]
-                return [[(x, y / self.depth) for x, y in path] for path in paths]
+    def _draw_routes(self, pairs: list[Pair]) -> None:
+        given: dict[Pair, list[list[Point]]] = {}
+        if self._outlined:
+            for route in reversed(self.board.data.sea_routes):
+                a, b = sorted(self.board.index[name] for name in route.between)
+                shown, size = self._outlined, (self.width, self.height)
+                given[a, b] = [[to_pixels(at, shown, size) for at in path] for path in route.paths]
+        for pair in pairs:
+            self._draw_route(
+                pair, given.get(pair) or self._own_paths(pair), _MOST_DOTS // len(pairs)
+            )
+
+    def _own_paths(self, pair: Pair) -> list[list[Point]]:
+        """In cells: round the edge of the world, or coast to coast."""
         west, east = sorted(map(self.centre, pair))
         if self._wraps(pair):
-            return [[west, (0, west[1])], [east, (self.width, east[1])]]
-        return [self._shortest_way(pair)]
-
-    def _shortest_way(self, pair: Pair) -> list[Point]:
+            return [[west, (0, west[1])], [(self.width, east[1]), east]]
         ends = list(map(self.centre, pair))
         for side in (0, 1, 0):
-            tx, ty = ends[1 - side]
-            cells = [(x + 0.5, y + 0.5) for x, y in self._areas[pair[side]]] or [ends[side]]
-            ends[side] = min(cells, key=lambda c: (c[0] - tx) ** 2 + 4 * (c[1] - ty) ** 2)
-        return ends
+            ends[side] = self._nearest_cell(pair[side], ends[1 - side]) or ends[side]
+        return [ends]
 
-    def _trace(self, paths: list[list[Point]]) -> list[Point]:
-        points = []
-        for start, stop in (leg for path in paths for leg in pairwise(path)):
-            dx, dy = stop[0] - start[0], stop[1] - start[1]
-            count = min(1000, max(1, ceil(max(abs(dx) * 2, abs(dy) * 4))))
-            points += [
-                (start[0] + dx * n / count, start[1] + dy * n / count) for n in range(count + 1)
-            ]
+    def _nearest_cell(self, land: int, point: Point) -> Point | None:
+        """The middle of the cell of `land` that is nearest to `point`."""
+        tx, ty = point[0] - 0.5, point[1] - 0.5
+        rows = self._row_ends[land]
+        nearest = [(min(max(round(tx), first), last), y) for y, (first, last) in rows.items()]
+        if not nearest:
+            return None
+        x, y = min(nearest, key=lambda cell: (cell[0] - tx) ** 2 + 4 * (cell[1] - ty) ** 2)
+        return x + 0.5, y + 0.5
+
+    def _trace(self, paths: list[list[Point]], most: int) -> list[Point]:
+        """Points along `paths`, a dot apart. Of more than `most`, the middle is left out."""
+        legs = [leg for path in paths for leg in pairwise(path)]
+        counts = [max(1, ceil(max(abs(b[0] - a[0]) * 2, abs(b[1] - a[1]) * 4))) for a, b in legs]
+        points, done, total = [], 0, sum(counts)
+        for ((x, y), stop), dots in zip(legs, counts, strict=True):
+            dx, dy = stop[0] - x, stop[1] - y
+            head = range(min(dots + 1, most // 2 - done))
+            tail = range(max(len(head), total - most // 2 - done), dots + 1)
+            points += [(x + dx * n / dots, y + dy * n / dots) for n in (*head, *tail)]
+            done += dots
         return [(x, y) for x, y in points if 0 <= x < self.width and 0 <= y < self.height]
 
-    def _draw_route(self, pair: Pair) -> None:
+    def _draw_route(self, pair: Pair, paths: list[list[Point]], most: int) -> None:
         def land_at(x: float, y: float) -> int:
             return self.pixels[int(y * self.depth)][int(x)]
 
@@ -226,7 +219,7 @@ class Layout:
                 self._is_sea(cell) or (crosses and not self._outlined)
             )
 
-        points, wraps = self._trace(self._route_paths(pair)), self._wraps(pair)
+        points, wraps = self._trace(paths, most), self._wraps(pair)
         dotted = [point for point in points if in_the_open(*point)]
         if not dotted and self.labels:  # a small preview may go without
             gap = [point for point in points if land_at(*point) in (SEA, BRIDGE)]
@@ -235,12 +228,20 @@ class Layout:
             if gap:
                 self.routes[pair] = list(dict.fromkeys((int(x), int(y)) for x, y in gap))
                 return
-            direct = self._trace([list(map(self.centre, pair))])
-            dotted = [(x, y) for x, y in direct if (int(x), int(y)) not in self.label_at]
+            dotted = self._past_the_labels(pair, most)
         for x, y in dotted:
             cell = int(x), int(y)
             self.dots[cell] = self.dots.get(cell, 0) | _BRAILLE[int(y % 1 * 4)][int(x % 1 * 2)]
         self.routes[pair] = list(dict.fromkeys((int(x), int(y)) for x, y in dotted))
+
+    def _past_the_labels(self, pair: Pair, most: int) -> list[Point]:
+        """The straight way from label to label or, if labels hide all of it, a dot beside each."""
+        ends = list(map(self.centre, pair))
+        direct = self._trace([ends], max(most, 4 * self.label_width + 8))
+        if showing := [(x, y) for x, y in direct if (int(x), int(y)) not in self.label_at]:
+            return showing
+        aside = self.label_width / 2 + 0.5
+        return [(x + aside if x + aside < self.width else x - aside, y) for x, y in ends]
 
     def _shade(self) -> list[int]:
         """Colour the touching territories differently, the most constrained first."""
@@ -250,14 +251,16 @@ class Layout:
             touching[b].append(a)
         shades = [-1] * self.board.size
         used: list[set[int]] = [set() for _ in shades]
-        waiting = set(range(self.board.size))
+        waiting = {land: (0, len(others)) for land, others in enumerate(touching)}
         while waiting:
-            land = max(waiting, key=lambda land: (len(used[land]), len(touching[land])))
-            waiting.remove(land)
+            land = max(waiting, key=waiting.__getitem__)
+            del waiting[land]
             around = [shades[other] for other in touching[land]]
             shades[land] = min(range(SHADES), key=around.count)
             for other in touching[land]:
                 used[other].add(shades[land])
+                if other in waiting:
+                    waiting[other] = len(used[other]), len(touching[other])
         return shades
 
     def box(self, land: int) -> tuple[int, int, int, int]:
@@ -294,7 +297,7 @@ class Layout:
             return None
         (ax, ay), (bx, by) = self.centre(origin), self.centre(target)
         if pair not in self._crossings:
-            near = [(x + dx, y + dy) for x, y in cells for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
+            near = ((x + dx, y + dy) for x, y in cells for dx in (-1, 0, 1) for dy in (-1, 0, 1))
             free = [c for c in cells if c not in self.label_at] or [
                 (x, y) for x, y in near if (x, y) not in self.label_at
             ]
