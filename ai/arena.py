@@ -1,6 +1,5 @@
 """Tournaments between bots: rotated seats, paired seeds, all cores."""
 
-import os
 import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -9,8 +8,9 @@ from math import sqrt
 from statistics import median
 
 from whomp.ai.clock import TurnClock, stand_in_move
+from whomp.ai.cores import usable_cores
 from whomp.ai.jobs import Job, Outcome, Prepare, needs_own_process, pack_game
-from whomp.ai.worker import LOAD_SECONDS, Worker, WorkerFailed
+from whomp.ai.worker import LOAD_SECONDS, Worker
 from whomp.core.errors import SetupError
 from whomp.core.game import AnyGame
 from whomp.core.table import Table
@@ -102,7 +102,7 @@ class Arena:
     def play(self, games: int, jobs: int | None = None) -> Generator[Bout, None, None]:
         """Games as they finish. Closing the iterator stops every bot at once."""
         # The threads only wait: each has its bots think in processes of its own.
-        with ThreadPoolExecutor(jobs or os.cpu_count()) as pool:
+        with ThreadPoolExecutor(jobs or usable_cores()) as pool:
             try:
                 for done in as_completed(pool.submit(self._bout, n) for n in range(games)):
                     yield done.result()
@@ -114,22 +114,19 @@ class Arena:
                         worker.stop()
 
     def _run(self, entrant: int, job: Job, timeout: float) -> Outcome:
-        bot = self._bots[entrant]
-        key = threading.get_ident(), entrant if needs_own_process(bot) else -1
+        key = threading.get_ident(), entrant if needs_own_process(job) else -1
         with self._lock:
             if self._stopped:
                 raise _Stopped
-            if key not in self._workers or self._workers[key].stopped:
-                self._workers[key] = Worker()
-        try:
-            return self._workers[key].run(job, timeout)
-        except WorkerFailed as failure:
-            return Outcome(seconds=timeout, error=str(failure))
+            worker = self._workers.setdefault(key, Worker())
+        return worker.run(job, timeout)
 
     def _bout(self, number: int) -> Bout:
         game, count = self._game, len(self._bots)
         for entrant, bot in enumerate(self._bots):
-            if error := self._run(entrant, Prepare(pack_game(game), bot), LOAD_SECONDS).error:
+            loading = Prepare(pack_game(game), bot)
+            error = self._run(entrant, loading, LOAD_SECONDS).error
+            if error and needs_own_process(loading):
                 raise SetupError(f"the bot {bot} cannot be loaded: {error}")
         table = Table(game, self._seed + number // count)
         seats = [(entrant + number) % count for entrant in range(count)]
@@ -141,9 +138,10 @@ class Arena:
             seat = table.state.actor
             entrant = seats.index(seat)
             clock = clocks[entrant]
-            outcome = self._run(entrant, clock.job(table, self._bots[entrant]), clock.patience)
+            job = clock.job(table, self._bots[entrant])
+            outcome = self._run(entrant, job, clock.patience)
             clock.charge(outcome)
             if outcome.error:
                 errors[entrant].append(outcome.error)
-            table.play(seat, stand_in_move(table) if outcome.error else outcome.move)
+            table.play(seat, stand_in_move(table, job) if outcome.error else outcome.move)
         return Bout(number, table, seats, errors, [clock.turn_seconds for clock in clocks])

@@ -4,8 +4,9 @@ from random import Random
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from whomp.ai.jobs import Decide, Outcome, pack_game
+from whomp.ai.jobs import Decide, Outcome, needs_own_process, pack_game, perform
 from whomp.core.game import Action
 from whomp.core.table import Table
 
@@ -55,6 +56,11 @@ class TurnClock:
             self._notes = outcome.notes
 
 
-def stand_in_move(table: Table) -> Action:
-    """A legal move for a bot that failed."""
+def stand_in_move(table: Table, failed: Decide) -> Action | str:
+    """A move for a bot that failed: the Normal bot's for a built-in one, else a random one."""
+    if not needs_own_process(failed):
+        # In this very process, since no other could be had.
+        outcome = perform(replace(failed, bot="heuristic"))
+        if not outcome.error:
+            return outcome.move
     return table.game.random_move(table.view(table.state.actor).state, Random(table.bot_seed()))

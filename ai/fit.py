@@ -11,12 +11,14 @@ from random import Random
 
 import numpy as np
 
+from whomp.ai.cores import usable_cores
 from whomp.ai.mcts import shares
 from whomp.ai.network import Array, Network, sharpened, with_rivals
 from whomp.ai.planner import planner_for
 from whomp.ai.roster import KITS
 from whomp.core.board.files import built_in_board
 from whomp.core.registry import new_game
+from whomp.core.spelling import find_choice
 
 FIRST_SEED = 1_000_000  # far from the seeds that benchmarks use
 EXPLORING = 0.25  # share of turns played by another plan than the best
@@ -121,12 +123,13 @@ def calibrate(network: Network, name: str, pool: Executor) -> None:
 
 
 def main(arguments: Sequence[str]) -> None:
-    if len(arguments) != 1 or arguments[0] not in KITS:
+    name = find_choice(" ".join(arguments), KITS)
+    if name is None:
         sys.exit(f"usage: python -m whomp.ai.fit {'|'.join(KITS)}")
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # in the processes that play
-    name, kind = arguments[0], KITS[arguments[0]].planner
+    kind = KITS[name].planner
     seeds = range(FIRST_SEED, FIRST_SEED + kind.training_games)
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+    with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as pool:
         kind.fit_features(pool)
         episodes = list(filter(None, pool.map(partial(self_play, name), seeds, chunksize=50)))
         network = train(episodes)

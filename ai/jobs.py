@@ -100,5 +100,6 @@ def perform(job: Job) -> Outcome:
         return Outcome(error=plain(f"{type(error).__name__}: {error} ({where})", 200))
 
 
-def needs_own_process(bot: str) -> bool:
-    return bot not in LEVELS
+def needs_own_process(job: Job) -> bool:
+    """Whether it runs a user's bot, which must not share a process with any other."""
+    return not isinstance(job, Review) and job.bot not in LEVELS

@@ -10,20 +10,23 @@ import queue
 import subprocess
 import sys
 import threading
+from math import ceil
 from typing import IO
 
 import msgspec
 
-from whomp.ai.jobs import Decide, Job, Outcome, Prepare, perform
+from whomp.ai.jobs import Decide, Job, Outcome, Prepare, needs_own_process, perform
 from whomp.core.text import plain
 
 _READY = b"ready"
 LOAD_SECONDS = 30.0
 _NICENESS = 10
+_BUILT_IN_TRIES = 3
+_WAITING_SLICE = 0.25  # seconds
 
 
 class WorkerFailed(Exception):
-    """A job ran out of time, or took its process down."""
+    """A job ran out of time, or its process ended or could not be started."""
 
 
 def _send(pipe: IO[bytes], data: bytes) -> None:
@@ -36,37 +39,44 @@ def _receive(pipe: IO[bytes]) -> bytes:
     return pipe.read(int.from_bytes(pipe.read(4)))
 
 
-class Worker:
-    """One process, which does one job at a time."""
+class _Process:
+    """One subprocess, and the exchange of jobs and answers with it. Raises `WorkerFailed`."""
 
     def __init__(self) -> None:
-        self._process = subprocess.Popen(
-            # -P: a folder named like a module, where the game was started, must not be imported.
-            [sys.executable, "-P", "-c", "from whomp.ai.worker import serve; serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl+C is for the parent to handle
-        )
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._ready = False
         self._loaded = b"", ""
-        self.stopped = False
+        try:
+            self._child = subprocess.Popen(
+                # -P: a folder named like a module, where the game was started, is not imported.
+                [sys.executable, "-P", "-c", "from whomp.ai.worker import serve; serve()"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+                # Out of reach of Ctrl+C. Not a new session: Linux would schedule that as an
+                # equal of the screen's, however nice it is.
+                process_group=0,
+            )
+        except OSError as error:
+            raise WorkerFailed(f"its process could not be started: {error.strerror}") from None
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
-        assert self._process.stdout and self._process.stdin
-        with self._process.stdout as pipe:
+        assert self._child.stdout and self._child.stdin
+        with self._child.stdout as pipe:
             while answer := _receive(pipe):
                 self._answers.put(answer)
         self._answers.put(b"")
-        self._process.wait()
+        self._child.wait()
         with contextlib.suppress(OSError):
-            self._process.stdin.close()
+            self._child.stdin.close()
+
+    @property
+    def has_ended(self) -> bool:
+        return self._child.poll() is not None
 
     def run(self, job: Job, timeout: float) -> Outcome:
-        """Blocks until `job` is done. On `WorkerFailed` the worker has been stopped."""
         if not self._ready:
             self._ready = self._answer(LOAD_SECONDS) == _READY
         if isinstance(job, Decide) and (job.setup, job.bot) != self._loaded:
@@ -78,27 +88,67 @@ class Worker:
         return self._exchange(job, timeout)
 
     def _exchange(self, job: Job, timeout: float) -> Outcome:
-        assert self._process.stdin
+        assert self._child.stdin
         with contextlib.suppress(OSError, ValueError):  # a dead process shows in its answer
-            _send(self._process.stdin, msgspec.msgpack.encode(job))
+            _send(self._child.stdin, msgspec.msgpack.encode(job))
         try:
             return msgspec.msgpack.decode(self._answer(timeout), type=Outcome)
         except msgspec.DecodeError as error:
             return Outcome(error=plain(f"its notes: {error}", 200))
 
     def _answer(self, timeout: float) -> bytes:
-        try:
-            if answer := self._answers.get(timeout=timeout):
-                return answer
-            cause = "its process ended"
-        except queue.Empty:
-            cause = f"no answer in {timeout:.1f} s"
-        self.stop()
-        raise WorkerFailed(cause)
+        # In slices, so that however long the whole program is suspended, that counts as one.
+        for _ in range(ceil(timeout / _WAITING_SLICE)):
+            with contextlib.suppress(queue.Empty):
+                if answer := self._answers.get(timeout=_WAITING_SLICE):
+                    return answer
+                raise WorkerFailed("its process ended")
+        raise WorkerFailed(f"no answer in {timeout:.1f} s")
+
+    def kill(self) -> None:
+        self._child.kill()
+
+
+class Worker:
+    """Does one job at a time, in a process that is replaced whenever it fails."""
+
+    def __init__(self) -> None:
+        self.stopped = False
+        self._process: _Process | None = None
+        self._lock = threading.Lock()  # `stop` comes from another thread
+
+    def run(self, job: Job, timeout: float) -> Outcome:
+        """Blocks until `job` is done. A failure comes back as the outcome's `error`.
+
+        Whomp's own code is asked again if its process fails; a user's bot may be the cause.
+        """
+        cause = ""
+        for _ in range(1 if needs_own_process(job) else _BUILT_IN_TRIES):
+            try:
+                return self._live_process().run(job, timeout)
+            except WorkerFailed as failure:
+                cause = str(failure)
+                self._drop_process()
+        return Outcome(seconds=timeout, error=cause)
+
+    def _live_process(self) -> _Process:
+        with self._lock:
+            if self.stopped:
+                raise WorkerFailed("it was stopped")
+            if self._process is None or self._process.has_ended:
+                self._process = _Process()
+            return self._process
+
+    def _drop_process(self) -> None:
+        with self._lock:
+            if self._process:
+                self._process.kill()
+            self._process = None
 
     def stop(self) -> None:
+        """For good, even in the middle of a thought."""
         self.stopped = True
-        self._process.kill()
+        self._drop_process()
 
 
 def serve() -> None:

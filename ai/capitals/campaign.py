@@ -190,15 +190,15 @@ class Campaign:
         return sorted(sorted(sites, key=promise, reverse=True)[:5], key=merit, reverse=True)
 
     def _way_to_capital(self, land: int) -> int:
-        away = self.board.distances[land]
-        return min([away[capital] for capital in self.missing], default=0)
+        towards = self.board.distances_to
+        return min([towards[capital][land] for capital in self.missing], default=0)
 
     def appeal(self, land: int, arriving: float) -> float:
         """How good a place `land` is for a stack of strength `arriving` to end the turn."""
         state = self.state
         if not attack_targets(state, self.board, land):
-            away = self.board.distances[land]
-            value = -3.0 * min([away[at] for at, by in enumerate(state.owners) if by != self.seat])
+            front = self.board.distances.nearest(land, 1, lambda at: state.owners[at] != self.seat)
+            value = -3.0 * min(front.values())
         else:
             recruits = land in state.depots or land == state.capitals[self.seat]
             value = 4.0 * recruits + min(self.power[land], arriving) / 2

@@ -78,7 +78,7 @@ def _move(campaign: Campaign) -> Action | None:
         if force == NONE or not reach:
             continue
         if rally != AUTO:
-            target = min([origin, *reach], key=lambda land: board.distances[land][rally])
+            target = min([origin, *reach], key=board.distances_to[rally].__getitem__)
         else:
             target = max([origin, *reach], key=lambda land: campaign.appeal(land, power[origin]))
         if target != origin:

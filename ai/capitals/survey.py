@@ -78,7 +78,7 @@ class March:
 
 def threat(game: Capitals, state: Position, power: list[float], land: int) -> tuple[float, int]:
     """The most strength that a rival could bring against `land` next turn, and that rival."""
-    owners, distances, players = state.owners, game.board.distances, game.players
+    owners, steps, players = state.owners, game.board.distances_to[land], game.players
     side, worst, rival = owners[land], 0.0, -1
     stacks = {at: strength for at, strength in enumerate(power) if strength > 3}
     for seat in range(players):
@@ -88,7 +88,7 @@ def threat(game: Capitals, state: Position, power: list[float], land: int) -> tu
                 stacks[site] = power[site] + fresh
     for at, strength in stacks.items():
         if owners[at] != side and owners[at] < players and strength > worst:
-            arriving = strength - 1 - STEP_COST * (distances[at][land] - 1)
+            arriving = strength - 1 - STEP_COST * (steps[at] - 1)
             if arriving > worst:
                 worst, rival = arriving, owners[at]
     return worst, rival

@@ -1,7 +1,7 @@
 """How long four tokens take to gather, and what that makes a position worth."""
 
 from functools import cache
-from itertools import product
+from itertools import islice, product
 
 from whomp.core.board.model import Board
 from whomp.core.propaganda.state import UNCLAIMED, VALUES
@@ -43,35 +43,40 @@ class Outlook:
 
     def __init__(self, board: Board, claims: tuple[int, ...]) -> None:
         self._board = board
-        self._open = [land for land, seat in enumerate(claims) if seat == UNCLAIMED]
+        self._claims = claims
         self._turns = turns_table()
-        self._near: dict[int, list[int]] = {}
+        self._near: dict[int, dict[int, int]] = {}
         self._worth: dict[int, float] = {}
         self._prospects: dict[tuple[int, ...], list[Prospect]] = {}
 
-    def near(self, land: int) -> list[int]:
-        """The unclaimed territories worth a thought from `land`."""
+    def near(self, land: int) -> dict[int, int]:
+        """The unclaimed territories worth a thought from `land`, nearest first, with the steps."""
         if land not in self._near:
-            away = self._board.distances[land]
-            ranked = sorted(self._open, key=away.__getitem__)
-            self._near[land] = ranked[:4] + [other for other in ranked[4:16] if away[other] <= 2]
+            ranked = self._board.distances.nearest(land, 16, self._is_unclaimed)
+            self._near[land] = {
+                other: steps
+                for rank, (other, steps) in enumerate(ranked.items())
+                if rank < 4 or steps <= 2
+            }
         return self._near[land]
+
+    def _is_unclaimed(self, land: int) -> bool:
+        return self._claims[land] == UNCLAIMED
 
     def worth(self, land: int) -> float:
         """A territory's points, and some of what the two best claims after it would gain."""
         if land not in self._worth:
-            gains = [
-                (self._gain(land, other), other) for other in self.near(land)[:8] if other != land
-            ]
+            nearest = islice(self.near(land), 8)
+            gains = [(self._gain(land, other), other) for other in nearest if other != land]
             follow = -12.0
             for gain, other in sorted(gains, reverse=True)[:3]:
-                onward = [self._gain(other, c) for c in self.near(other)[1:7] if c != land]
+                onward = [self._gain(other, c) for c in islice(self.near(other), 1, 7) if c != land]
                 follow = max(follow, gain + _FUTURE * max(onward, default=0.0))
             self._worth[land] = self._board.points[land] + _FUTURE * follow
         return self._worth[land]
 
     def _gain(self, origin: int, land: int) -> float:
-        steps = self._board.distances[origin][land]
+        steps = self._near[origin][land]
         turns = self._turns[min(steps, FAR) * sum(STRIDES)]
         return self._board.points[land] - POINTS_PER_TURN * turns
 

@@ -29,7 +29,7 @@ class GreedyBot:
         goal = _goal(state, board)
         if state.phase == "place":
             places = [move for move in moves if isinstance(move, Place)]
-            return min(places, key=lambda place: board.distances[place.land][goal])
+            return min(places, key=lambda place: board.distances_to[goal][place.land])
         nearer = [step for step in steps if _gain(state, board, step, goal) > 0]
         return max(nearer, key=lambda step: value_of(step.token), default=END)
 

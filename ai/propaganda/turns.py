@@ -178,16 +178,18 @@ def _placings(judge: Judge, state: Position, keep: int) -> list[Line]:
     game, seat = judge.game, state.turn
     board, outlook, turns = game.board, judge.outlook(state), turns_table()
     slot, own = game.next_to_place(state) & 3, state.tokens_of(seat)
-    free = [land for land in range(board.size) if land not in state.tokens]
+    taken = set(state.tokens)
     if own[3] == UNPLACED:
-        goals = nlargest(12, free, key=lambda land: board.points[land])
+        free = (land for land in range(board.size) if land not in taken)
+        goals = nlargest(12, free, key=board.points.__getitem__)
     else:
-        goals = outlook.near(own[3])
+        goals = list(outlook.near(own[3]))
     ranked: dict[int, float] = {}
     for goal in goals:
-        spots = sorted((min(board.distances[land][goal], FAR), land) for land in free)
+        nearest = board.distances_to.nearest(goal, 6, lambda land: land not in taken)
+        spots = [(min(steps, FAR), land) for land, steps in nearest.items()]
         squatters = sum(land == goal for land in state.tokens) - own.count(goal)
-        for distance, land in spots[:6]:
+        for distance, land in spots:
             later = [away for away, other in spots[:5] if other != land][:slot]
             placed = [min(board.distances[at][goal], FAR) for at in own[slot + 1 :]]
             index = sum(d * s for d, s in zip((*later, distance, *placed), STRIDES, strict=True))

@@ -138,17 +138,19 @@ class Driver:
             clock.forget()
         self.thinking, started = True, monotonic()
         self._changed(False)
-        outcome = await self._pool.run(clock.job(table, bot), clock.patience, f"{seat} {bot}")
+        job = clock.job(table, bot)
+        outcome = await self._pool.run(job, clock.patience, f"{seat} {bot}")
         self.thinking = False
         clock.charge(outcome)
         if outcome.error:
             name = self.match.seats[seat].name
-            self._note(f"{name}'s bot failed ({outcome.error}); a legal move is made for it.")
+            cure = "the Normal bot moves" if bot in LEVELS else "a legal move is made"
+            self._note(f"{name}'s bot failed ({outcome.error}); {cure} for it.")
             if bot not in LEVELS and monotonic() - started >= clock.patience:
                 self._hangs[bot] = self._hangs.get(bot, 0) + 1
                 if not self.may_run(bot):
                     self._note(f"{name}'s bot keeps hanging: the Normal bot takes over.")
-        table.play(seat, stand_in_move(table) if outcome.error else outcome.move)
+        table.play(seat, stand_in_move(table, job) if outcome.error else outcome.move)
         self._changed(True)
 
 

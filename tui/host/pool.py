@@ -3,8 +3,8 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-from whomp.ai.jobs import Decide, Job, Outcome, needs_own_process
-from whomp.ai.worker import Worker, WorkerFailed
+from whomp.ai.jobs import Job, Outcome, needs_own_process
+from whomp.ai.worker import Worker
 
 
 class BotPool:
@@ -18,17 +18,14 @@ class BotPool:
 
     async def run(self, job: Job, timeout: float, seat: str = "") -> Outcome:
         """Cancelling stops the thinking. A user's own bot keeps one process for its `seat`."""
-        own = isinstance(job, Decide) and needs_own_process(job.bot)
         async with self._slots:
-            idle = self._idle.setdefault(seat if own else "", [])
+            idle = self._idle.setdefault(seat if needs_own_process(job) else "", [])
             if not idle:
                 idle.append(Worker())
                 self._all = [*(worker for worker in self._all if not worker.stopped), idle[0]]
             worker, loop = idle.pop(), asyncio.get_running_loop()
             try:
                 outcome = await loop.run_in_executor(self._waiters, worker.run, job, timeout)
-            except WorkerFailed as failure:
-                return Outcome(seconds=timeout, error=str(failure))
             except asyncio.CancelledError:
                 worker.stop()
                 raise
