@@ -1,13 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test lint clean
+.PHONY: play test test-lowest lint clean
 
 play: .venv/.play
 	@$(BIN)/whomp
 
 test: .venv/.test
 	$(BIN)/pytest -q -n auto
+
+# The tests again, with the oldest version of each dependency that pyproject.toml allows.
+test-lowest: | $(BIN)/pip
+	$(BIN)/pip install -q --disable-pip-version-check uv
+	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install -q --python .venv/lowest --resolution lowest-direct -e '.[test]'
+	.venv/lowest/bin/pytest -q -n auto
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

@@ -14,31 +14,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from tests.support.terminal import WHOMP, Emulator
 
 
-class Server:
-    def __init__(self, folder, *arguments):
-        self._log, self._arguments, self.port = folder / "server.log", list(map(str, arguments)), 0
-        self.start()
+class Address:
+    """A port on loopback, where a test has started a server."""
 
-    def start(self):
-        with self._log.open("w") as log:
-            command = [WHOMP, "serve", "--port", str(self.port), *self._arguments]
-            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=log)
-        deadline = time.monotonic() + 30
-        while not (found := re.search(r"port (\d+), host key", self.log)):
-            assert self.process.poll() is None and time.monotonic() < deadline, self.log
-            time.sleep(0.05)
-        self.port = int(found[1])
-
-    @property
-    def log(self):
-        return self._log.read_text()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.process.terminate()
-        self.process.wait(20)
+    def __init__(self, port):
+        self.port = port
 
     def connect(self, key=None, **options):
         return asyncssh.connect(
@@ -59,6 +39,37 @@ class Server:
         connection = await self.connect(key, **options)
         process = await connection.create_process(term_type=term, term_size=size, encoding=None)
         return Visitor(connection, process, size if all(size) else (80, 24))
+
+
+class Server(Address):
+    def __init__(self, folder, *arguments, **process_options):
+        self._process_options = process_options
+        super().__init__(0)
+        self._log, self._arguments = folder / "server.log", list(map(str, arguments))
+        self.start()
+
+    def start(self):
+        with self._log.open("w") as log:
+            command = [WHOMP, "serve", "--port", str(self.port), *self._arguments]
+            self.process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stderr=log, **self._process_options
+            )
+        deadline = time.monotonic() + 30
+        while not (found := re.search(r"port (\d+), host key", self.log)):
+            assert self.process.poll() is None and time.monotonic() < deadline, self.log
+            time.sleep(0.05)
+        self.port = int(found[1])
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait(20)
 
 
 def new_key():

@@ -11,6 +11,7 @@ from typer import Option
 
 from whomp.core.errors import SetupError
 from whomp.core.options import split_rules
+from whomp.tui.cli.options import full_path
 from whomp.tui.home import data_folder
 from whomp.tui.host.limits import Limits
 
@@ -19,7 +20,7 @@ def _is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
-        return host == "localhost"
+        return host.lower() == "localhost"
 
 
 def serve(
@@ -49,4 +50,4 @@ def serve(
 
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("whomp").setLevel(logging.INFO)
-    run_gateway(data_folder(), host, port, allow, limits)
+    run_gateway(data_folder(), host, port, allow and full_path(allow), open_to_all, limits)

@@ -3,13 +3,12 @@
 import asyncio
 import logging
 from collections import Counter
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import asyncssh
 
-from whomp.core.errors import SetupError
 from whomp.tui.host.identity import key_identity
+from whomp.tui.ssh.allow_list import AllowList
 from whomp.tui.ssh.session import Session
 
 if TYPE_CHECKING:
@@ -18,23 +17,13 @@ if TYPE_CHECKING:
 _log = logging.getLogger("whomp")
 
 
-def read_allowed(path: Path) -> asyncssh.SSHAuthorizedKeys:
-    try:
-        return asyncssh.import_authorized_keys(path.read_text("utf-8-sig", "replace"))
-    except OSError as error:
-        raise SetupError(f"{path}: {error.strerror}") from None
-    except ValueError:
-        raise SetupError(
-            f"{path} holds no public key; it should be an authorized_keys file"
-        ) from None
-
-
 class Doorman(asyncssh.SSHServer):
     """One connection. Forwarding, subsystems and the like stay at their default: refused."""
 
     def __init__(self, gateway: "Gateway", census: Counter[str]) -> None:
         self._gateway, self._census = gateway, census
-        self._offered: str | None = None
+        self._key: asyncssh.SSHKey | None = None  # the one offered; once logged in, the one proved
+        self._failed_checks = 0
         self._refusal = ""
         self.session: Session | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -49,6 +38,7 @@ class Doorman(asyncssh.SSHServer):
         elif census[self.address] >= limits.per_address:
             self._refusal = "There are too many connections from your address. Please close one."
         census[self.address] += 1
+        self._gateway.doormen.add(self)
         # Saying why takes a handshake; far beyond the limits even that is too much.
         if (
             census.total() > 2 * limits.connections + 5
@@ -59,6 +49,7 @@ class Doorman(asyncssh.SSHServer):
     def connection_lost(self, exc: Exception | None) -> None:
         if self._timer:
             self._timer.cancel()
+        self._gateway.doormen.discard(self)
         self._census[self.address] -= 1
         if not self._census[self.address]:
             del self._census[self.address]
@@ -75,27 +66,25 @@ class Doorman(asyncssh.SSHServer):
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         # This runs before any signature is checked, so the key is only noted here.
-        self._offered = None
-        if self._gateway.allow:
-            try:
-                allowed = read_allowed(self._gateway.allow)
-            except SetupError as error:
-                _log.error("%s", error)
+        self._key = None
+        if allow := self._gateway.allow:
+            allow.reload()
+            if objection := allow.fault or allow.objection(key, self.address):
+                self._log_refusal(key, objection)
                 return False
-            if allowed.validate(key, self.address, self.address) is None:
-                return False
-        self._offered = key_identity(key.get_fingerprint("sha256"))
+        self._key = key
         return not self._refusal
 
     def kbdint_auth_supported(self) -> bool:
         return self._gateway.allow is None
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
-        self._offered = None  # a key that was shown but never proved is not this guest's
+        self._key = None  # a key that was shown but never proved is not this guest's
         return self._gateway.allow is None and not self._refusal
 
     def auth_completed(self) -> None:
-        self.identity = self._offered
+        if self._key:
+            self.identity = key_identity(self._key.get_fingerprint("sha256"))
         patience = self._gateway.limits.login_seconds
         self._timer = asyncio.get_running_loop().call_later(patience, self._expect_game)
 
@@ -104,6 +93,23 @@ class Doorman(asyncssh.SSHServer):
         if not (self.session and self.session.started):
             reason = "No game was started in the time that this host allows."
             self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
+
+    def check_still_allowed(self, allow: AllowList) -> None:
+        """Hang up if the key fails two checks in a row: once may be an editor in mid-save."""
+        if self.identity is None or self._key is None:
+            return
+        objection = allow.objection(self._key, self.address)
+        self._failed_checks = self._failed_checks + 1 if objection else 0
+        if objection and self._failed_checks == 2:
+            self._log_refusal(self._key, objection)
+            farewell = "Your key is no longer allowed on this host. Your game is saved."
+            if self.session and self.session.started:
+                self.session.end(farewell)
+            else:
+                self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, farewell)
+
+    def _log_refusal(self, key: asyncssh.SSHKey, objection: str) -> None:
+        _log.info("refused the key %s from %s: %s", key.get_fingerprint(), self.address, objection)
 
     def session_requested(self) -> Any:
         if self.session:

@@ -9,9 +9,7 @@ import socket
 import sys
 import termios
 import traceback
-from multiprocessing.connection import Connection
 
-import msgspec
 from textual import events
 from textual.geometry import Size
 
@@ -19,7 +17,7 @@ from whomp.tui import screens
 from whomp.tui.app import WhompApp
 from whomp.tui.collector import calm_collector
 from whomp.tui.host.wire import SocketLink
-from whomp.tui.settings import Settings
+from whomp.tui.ssh.screen_process import ScreenSpec
 
 
 def preload() -> None:
@@ -30,6 +28,8 @@ def preload() -> None:
     for name in (
         *names,
         "whomp.core.capitals.luck",
+        "whomp.tui.atlas.placement",
+        "whomp.tui.atlas.spacing",
         "textual.drivers.linux_driver",
         "textual.widgets._toast",
     ):
@@ -52,26 +52,20 @@ class _HostedApp(WhompApp):
             await super().on_event(event)
 
 
-def run_screen(
-    pty: Connection,
-    host: socket.socket,
-    environ: dict[str, str],
-    settings: bytes,
-    code: str,
-    notice: str,
-) -> None:
+def run_screen(pty: int, host: socket.socket, spec: ScreenSpec) -> bool:
+    """Make `pty` this process's terminal and run the app on it. Returns whether all went well."""
     log = os.fdopen(os.dup(2), "w")
     os.setsid()
-    fcntl.ioctl(pty.fileno(), termios.TIOCSCTTY, 0)
+    fcntl.ioctl(pty, termios.TIOCSCTTY, 0)
     for number in (0, 1, 2):
-        os.dup2(pty.fileno(), number)
+        os.dup2(pty, number)
     sys.stdin = sys.__stdin__ = open(0, closefd=False)  # type: ignore[misc]  # noqa: SIM115
     sys.stderr = sys.__stderr__ = open(2, "w", encoding="utf-8", errors="replace", closefd=False)  # type: ignore[misc]  # noqa: SIM115
     os.environ.clear()  # nothing of the host's own terminal or account applies here
-    os.environ.update(environ)
+    os.environ.update(spec.environ)
     try:
-        chosen = msgspec.msgpack.decode(settings, type=Settings)
-        app = _HostedApp(SocketLink(host), chosen, notice=notice, rejoin_code=code)
+        link = SocketLink(host)
+        app = _HostedApp(link, spec.settings, notice=spec.notice, rejoin_code=spec.rejoin_code)
         app.run()
         failure = app.failure
     except Exception as error:
@@ -79,4 +73,4 @@ def run_screen(
     if failure:
         traceback.print_exception(failure, file=log)  # the host's log, never the player's screen
         log.flush()
-    os._exit(1 if failure else 0)
+    return failure is None
