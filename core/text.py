@@ -5,7 +5,8 @@ import unicodedata
 
 # Controls, direction overrides, surrogates and private use: all can steer a terminal.
 _UNSAFE = {"Cc", "Cf", "Cs", "Co"}
-JOINERS = "\u200c\u200d"  # zero-width: Persian, Indic scripts and emoji are spelled with them
+ZERO_WIDTH_JOINER = "\u200d"
+JOINERS = "\u200c" + ZERO_WIDTH_JOINER  # Persian, Indic scripts and emoji are spelled with them
 # One that starts or ends a word, or follows another, joins nothing.
 _NEEDLESS_JOINERS = re.compile(
     rf"(?<![^ {JOINERS}])[{JOINERS}]|(?<![{JOINERS}])[{JOINERS}]+(?![^ ])"

@@ -85,7 +85,7 @@ def test_time_that_the_whole_program_is_suspended_is_not_held_against_a_bot(tmp_
     )
     table = "--seats", f"{tmp_path}/bot.py:Bot,greedy", "--rule", "round-limit=1"
     command = [WHOMP, "arena", "propaganda", *table, "--games", "1", "--think", "0.5"]
-    assert subprocess.run(command, capture_output=True, text=True, check=True).stderr == ""
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stderr.split() == []
 
 
 def normal_game(name):

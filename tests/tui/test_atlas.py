@@ -1,11 +1,12 @@
 """What is drawn is what is legal, at any size and in any look."""
 
 import pytest
+from rich.cells import cell_len
 
-from tests.support.boards import check_layout
+from tests.support.boards import check_layout, grid_map
 from tests.support.games import some_match
 from tests.support.screens import running
-from whomp.core.board.files import built_in_board
+from whomp.core.board.files import built_in_board, parse_map
 from whomp.tui.atlas.layout import lay_out
 from whomp.tui.atlas.steering import DIRECTIONS, step_from
 from whomp.tui.look.look import Look
@@ -53,6 +54,18 @@ async def test_with_no_colour_and_plain_ascii_a_letter_tells_each_side(home):
             label = rows[y + 1 - top][x - left : x - left + layout.label_width]
             assert "RBGYPTN"[match.table.state.owners[land]] in label
         assert "".join(rows).isascii()
+
+
+@pytest.mark.parametrize("characters", ["unicode", "ascii"])
+async def test_names_with_joiners_keep_every_row_its_width(home, characters):
+    family = "👩\u200d👩\u200d👧\u200d👦"
+    board = parse_map(grid_map(8, 4, lambda n: f"{family * 2}{n}").encode(), "grid", "Grid").board
+    match = some_match("capitals", board=board, until=lambda s: s.actor == 0)
+    match.seats[0].name = family
+    async with running(home, match, (120, 40), characters=characters) as player:
+        await player.decision()
+        await player.press("escape", *["right", "down"] * 4, "a")
+        assert {cell_len(row) for row in (await player.text()).split("\n")} == {120}
 
 
 async def test_settings_take_effect_at_once_and_are_remembered(home):

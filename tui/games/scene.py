@@ -6,6 +6,7 @@ import msgspec
 
 from whomp.core.game import SEAT_LETTERS, Event, Game, S, TurnBegan
 from whomp.core.registry import event_type
+from whomp.core.text import ZERO_WIDTH_JOINER
 from whomp.tui.host.messages import Note, Update
 from whomp.tui.lines import Line, Span
 from whomp.tui.look.look import NEUTRAL
@@ -80,8 +81,10 @@ class Scene(Generic[S]):
         return (seat.bot or words[seat.presence]) if seat else ""
 
     def land_names(self, land: int) -> list[str]:
+        """For the map, which is drawn cell by cell and so cannot join characters."""
         territory = self.board.data.territories[land]
-        return [territory.name, territory.short, territory.code]
+        names = territory.name, territory.short, territory.code
+        return [name.replace(ZERO_WIDTH_JOINER, "") for name in names]
 
     def borders(self, land: int) -> Line:
         """A territory's neighbours; arrows mark borders that can be crossed one way only."""

@@ -1,5 +1,6 @@
 """Pure ASCII output: whatever is drawn, one column stays one column."""
 
+import re
 from functools import lru_cache
 
 from rich.cells import cell_len
@@ -7,7 +8,7 @@ from rich.segment import Segment
 from textual.color import Color
 from textual.filter import LineFilter
 
-from whomp.core.text import unaccented
+from whomp.core.text import ZERO_WIDTH_JOINER, unaccented
 
 _STAND_INS = dict(
     zip(
@@ -16,6 +17,7 @@ _STAND_INS = dict(
         strict=True,
     )
 )
+_JOINED = re.compile(f"{ZERO_WIDTH_JOINER}.?")  # Rich counts no column for what is joined on
 
 
 @lru_cache(maxsize=4096)
@@ -30,6 +32,6 @@ class AsciiOnly(LineFilter):
         return [
             segment
             if segment.text.isascii()
-            else Segment("".join(map(_stand_in, segment.text)), segment.style)
+            else Segment("".join(map(_stand_in, _JOINED.sub("", segment.text))), segment.style)
             for segment in segments
         ]
