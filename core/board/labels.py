@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, combinations, count
 from unicodedata import east_asian_width
 
@@ -16,6 +17,7 @@ def _width(text: str) -> int:
     return sum(2 if east_asian_width(char) in "WF" else 1 for char in text)
 
 
+@lru_cache(maxsize=256)  # a thousand names that start alike ask for the same cuts
 def _clip(text: str, width: int) -> str:
     text = text[:width]
     while _width(text) > width:
