@@ -45,4 +45,4 @@ def main(sizes):
 
 
 if __name__ == "__main__":
-    main(list(map(int, sys.argv[1:])) or [150, 1000])
+    main(list(map(int, sys.argv[1:])) or [150, 700, 1000])

@@ -11,7 +11,9 @@ from whomp.tui.atlas.raster import SEA, Bounds, Grid
 
 NARROW_LABEL, WIDE_LABEL = 5, 8
 _GROWTH = 1.15  # of each side, when labels do not fit
-_MOST_TRIES, _EFFORT = 6, 1500  # of one way; and territories drawn in all of them
+_MOST_TRIES = 6
+# What all the tries of one way may cost, in cells drawn; and what a label costs, in the same.
+_EFFORT, _LABEL_EFFORT = 140_000, 40
 _SLOT = 8, 4  # the least columns and rows of a territory on the grid
 
 
@@ -65,9 +67,14 @@ def _canvases(
     if width * height < needed:
         width = max(width, round(sqrt(needed * aspect)))
         height = max(height, ceil(needed / width))
+    spent = 0
     if width * height >= roomy:
+        spent += width * height + board.size * _LABEL_EFFORT
         yield (width, height), WIDE_LABEL
-    for _ in range(min(_MOST_TRIES, _EFFORT // board.size)):
+    for tried in range(_MOST_TRIES):
+        spent += width * height + board.size * _LABEL_EFFORT
+        if tried and spent > _EFFORT:
+            return
         yield (width, height), NARROW_LABEL
         width, height = ceil(width * _GROWTH), ceil(height * _GROWTH)
 

@@ -19,6 +19,7 @@ SHADES = 4
 MAX_WIDTH, MAX_HEIGHT = 400, 150  # of the pane, whatever the terminal claims
 _BRAILLE = ((1, 8), (2, 16), (4, 32), (64, 128))  # the bit of each dot, by row and column
 _MOST_DOTS = 50_000  # in all routes; a route that is longer than its share shows only its ends
+_MOST_ROUTES = 2000  # beyond this they would only be a blur, so each is a dot at either end
 
 
 class _Crowded(Exception):
@@ -169,6 +170,10 @@ class Layout:
                 a, b = sorted(self.board.index[name] for name in route.between)
                 shown, size = self._outlined, (self.width, self.height)
                 given[a, b] = [[to_pixels(at, shown, size) for at in path] for path in route.paths]
+        if len(pairs) > _MOST_ROUTES:
+            for pair in pairs if self.labels else ():
+                self._dot_route(pair, self._beside_labels(pair))
+            return
         for pair in pairs:
             self._draw_route(
                 pair, given.get(pair) or self._own_paths(pair), _MOST_DOTS // len(pairs)
@@ -228,19 +233,20 @@ class Layout:
             if gap:
                 self.routes[pair] = list(dict.fromkeys((int(x), int(y)) for x, y in gap))
                 return
-            dotted = self._past_the_labels(pair, most)
+            direct = self._trace([list(map(self.centre, pair))], most)
+            showing = [(x, y) for x, y in direct if (int(x), int(y)) not in self.label_at]
+            dotted = showing or self._beside_labels(pair)
+        self._dot_route(pair, dotted)
+
+    def _dot_route(self, pair: Pair, dotted: list[Point]) -> None:
         for x, y in dotted:
             cell = int(x), int(y)
             self.dots[cell] = self.dots.get(cell, 0) | _BRAILLE[int(y % 1 * 4)][int(x % 1 * 2)]
         self.routes[pair] = list(dict.fromkeys((int(x), int(y)) for x, y in dotted))
 
-    def _past_the_labels(self, pair: Pair, most: int) -> list[Point]:
-        """The straight way from label to label or, if labels hide all of it, a dot beside each."""
-        ends = list(map(self.centre, pair))
-        direct = self._trace([ends], max(most, 4 * self.label_width + 8))
-        if showing := [(x, y) for x, y in direct if (int(x), int(y)) not in self.label_at]:
-            return showing
-        aside = self.label_width / 2 + 0.5
+    def _beside_labels(self, pair: Pair) -> list[Point]:
+        """A point next to each label, where no other label can be."""
+        aside, ends = self.label_width / 2 + 0.5, map(self.centre, pair)
         return [(x + aside if x + aside < self.width else x - aside, y) for x, y in ends]
 
     def _shade(self) -> list[int]:

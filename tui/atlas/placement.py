@@ -20,7 +20,7 @@ _FLAT = 0.02  # centres whose cloud is thinner than this lie on a line
 _HAPHAZARD = 0.75  # with borders this long against any two centres, they may be random
 _CLEARLY_BETTER = 0.7  # and they are given up for a layout with borders this much shorter
 _PIVOTS = 100  # territories whose distances to all others give the broad shape
-_MOST_ROUNDS, _EFFORT = 150, 20_000_000  # of settling; and pairs compared in all of them
+_MOST_ROUNDS, _EFFORT = 150, 15_000_000  # of settling; and pairs compared in all of them
 
 
 @lru_cache(maxsize=4)
@@ -93,9 +93,12 @@ def _steps_between(board: Board) -> Matrix:
         earlier = [at for at in {*board.neighbours[land], *board.entrances[land]} if at < land]
         if earlier:
             known = steps[:land, :land]
-            row = np.minimum(known[earlier].min(axis=0) + 1, board.size)
+            nearest, farthest = known[earlier].min(axis=0), known[earlier].max(axis=0)
+            row = np.minimum(nearest + 1, board.size)
             steps[land, :land] = steps[:land, land] = row
-            np.minimum(known, np.add.outer(row, row), out=known)
+            # It is a short cut only for those to whom its neighbours are over two steps apart.
+            helped = np.flatnonzero(farthest - nearest > 2)
+            known[helped] = np.minimum(known[helped], row[helped, None] + row)
     return steps.astype(np.float32)
 
 
