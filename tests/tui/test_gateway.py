@@ -24,17 +24,26 @@ def fork_server_of(server):
 
 
 async def test_a_long_paste_reaches_a_screen_that_is_slow_to_read(tmp_path):
-    with Server(tmp_path) as server:
+    # Not by SIGSTOP: at SIGCONT Textual starts a second reader, and the two share out the input.
+    busy = tmp_path / "busy"
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, time\n"
+        "def read(descriptor, size, real=os.read):\n"
+        f"    while descriptor == 0 and os.path.exists({str(busy)!r}):\n"
+        "        time.sleep(0.01)\n"
+        "    return real(descriptor, size)\n"
+        "os.read = read\n"
+    )
+    environ = os.environ | {"PYTHONPATH": str(tmp_path)}
+    with Server(tmp_path, "--limit", "input-rate=100000", env=environ) as server:
         visitor = await server.visit(new_key())
         await visitor.sees(MENU)
         await visitor.does("s\r", "Your name")
-        (screen,) = fork_server_of(server).children()
-        screen.suspend()
-        for part in ("\x1b[200~", *["x" * 1000] * 15, "\x1b[201~\x15Arrived"):
-            visitor.send(part)
+        busy.touch()
+        visitor.send("\x1b[200~" + "x" * 150_000 + "\x1b[201~\x15Arrived")
         with pytest.raises(asyncssh.ChannelOpenError):  # its answer shows that all has been read
             await visitor.connection.create_process()
-        screen.resume()
+        busy.unlink()
         await visitor.sees("Arrived")
 
 
