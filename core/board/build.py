@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from whomp.core.board.labels import fill_codes, fill_shorts, is_code
+from whomp.core.board.labels import fill_codes, fill_shorts, is_code, names_another
 from whomp.core.board.model import (
     CARD_KINDS,
     MAX_BONUS,
@@ -20,7 +20,7 @@ from whomp.core.board.model import (
 )
 from whomp.core.board.source import Source
 from whomp.core.spelling import suggestion
-from whomp.core.text import folded, plain
+from whomp.core.text import plain
 
 MIN_TERRITORIES, MAX_TERRITORIES = 4, 1000
 MAX_BORDERS = 10_000
@@ -201,7 +201,7 @@ def _given_codes(data: MapData, names: list[str], source: Source) -> list[str]:
         if code and (not is_code(code) or code.casefold() in seen):
             raise source.fault_at(land, f"code {code!r} must be unique: 1 to 3 letters or digits")
         seen.add(code.casefold())
-        if code and named.get(folded(code), [land]) != [land]:
+        if code and names_another(code, land, named):
             doubt = f"{names[land]} gets another code, as {code!r} is a territory's name"
             source.warn(doubt, source.line_of(land))
             codes[land] = ""

@@ -1,7 +1,7 @@
 """Short, unique labels for territories whose map gives none."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, combinations, count
 from unicodedata import east_asian_width
@@ -27,6 +27,11 @@ def _clip(text: str, width: int) -> str:
 
 def is_code(text: str) -> bool:
     return text.isalnum() and _width(text) <= CODE_WIDTH
+
+
+def names_another(code: str, land: int, named: Mapping[str, list[int]]) -> bool:
+    """Whether `code` spells the name of a territory other than `land`."""
+    return named.get(folded(code), [land]) != [land]
 
 
 def _words(name: str) -> list[str]:
@@ -74,12 +79,11 @@ def _fill(given: Sequence[str], ideas: Sequence[Iterator[str]]) -> list[str]:
 def fill_codes(names: Sequence[str], given: Sequence[str]) -> list[str]:
     """No code is another territory's name, so that a whole name always means its own."""
     named = names_by_spelling(names)
-
     spares = (f"{_DIGITS[10 + number // 100]}{number % 100:02}" for number in count())
 
     def usable_ideas(land: int) -> Iterator[str]:
         for idea in chain(_code_ideas(names[land]), spares):
-            if is_code(idea) and named.get(folded(idea), [land]) == [land]:
+            if is_code(idea) and not names_another(idea, land, named):
                 yield idea
 
     return _fill(given, [usable_ideas(land) for land in range(len(names))])

@@ -9,7 +9,7 @@ from math import ceil, dist, inf
 from operator import ne
 
 from whomp.core.board.model import Board, Point
-from whomp.tui.atlas.land import Land, drawings, to_pixels
+from whomp.tui.atlas.drawings import Drawing, drawings, to_pixels
 from whomp.tui.atlas.raster import SEA
 
 Cell = tuple[int, int]
@@ -30,9 +30,9 @@ class _Crowded(Exception):
 def lay_out(board: Board, width: int, height: int, depth: int, labelled: bool = True) -> "Layout":
     """The board in a pane of this size, with `depth` pixels to a cell. It may need to scroll."""
     pane = max(20, min(width, MAX_WIDTH)), max(6, min(height, MAX_HEIGHT))
-    for land in drawings(board, pane, depth, labelled):
+    for drawing in drawings(board, pane, depth, labelled):
         with contextlib.suppress(_Crowded):
-            return Layout(board, land, depth)
+            return Layout(board, drawing, depth)
     raise AssertionError("the last drawing has a slot for every label")
 
 
@@ -46,16 +46,17 @@ def _row_ends(area: list[Cell]) -> dict[int, tuple[int, int]]:
 
 
 class Layout:
-    def __init__(self, board: Board, land: Land, depth: int) -> None:
-        self.board, self.width, self.height, self.depth = board, land.width, land.height, depth
-        self.label_width, self.pixels = land.label_width, land.pixels
+    def __init__(self, board: Board, drawing: Drawing, depth: int) -> None:
+        self.board, self.depth = board, depth
+        self.width, self.height = drawing.width, drawing.height
+        self.label_width, self.pixels = drawing.label_width, drawing.pixels
         self.labels: list[Cell] = []  # the top left of each territory's two-row label box
         self.label_at: dict[Cell, int] = {}
         self.dots: dict[Cell, int] = {}  # braille bits
         self.routes: dict[Pair, list[Cell]] = {}
-        self._outlined, self._points = land.outlined, land.points
+        self._outlined, self._points = drawing.outlined, drawing.points
         if self.label_width:
-            self._place_labels(land.on_grid)
+            self._place_labels(drawing.on_grid)
         self.contacts = self._erase_false_contacts()
         self._areas = self._cells_of_each()
         self._row_ends = list(map(_row_ends, self._areas))

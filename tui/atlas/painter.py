@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from whomp.tui.atlas.land import NARROW_LABEL
+from whomp.tui.atlas.drawings import NARROW_LABEL
 from whomp.tui.atlas.layout import BRIDGE, Cell, Layout
 from whomp.tui.atlas.raster import SEA
 from whomp.tui.lines import Line, fit, width_of

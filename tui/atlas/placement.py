@@ -2,12 +2,12 @@
 
 from collections import Counter
 from functools import cache, lru_cache
-from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
 from whomp.core.board.model import Board, Point
+from whomp.tui.atlas.raster import given_centre
 
 Points = NDArray[np.float32]  # [territory, axis]
 Matrix = NDArray[np.float32]  # [territory, territory]
@@ -25,9 +25,7 @@ _MOST_ROUNDS, _EFFORT = 150, 15_000_000  # of settling; and pairs compared in al
 
 @lru_cache(maxsize=4)
 def centres(board: Board) -> list[Point]:
-    given = [
-        land.centre or _middle(land.outline) or (np.nan, np.nan) for land in board.data.territories
-    ]
+    given = [given_centre(land) or (np.nan, np.nan) for land in board.data.territories]
     points = np.array(given, np.float32)
     pairs, trusted = np.array(sorted(board.borders)), _trusted(points)
     if 2 * trusted.sum() <= board.size or _thickness(points[trusted]) < _FLAT:
@@ -41,10 +39,6 @@ def centres(board: Board) -> list[Point]:
             points = own if _border_length(own, pairs) < _CLEARLY_BETTER * length else points
     points = points - points.min(axis=0)
     return [(x, y) for x, y in (points * (_WIDTH / points.max())).tolist()]
-
-
-def _middle(outline: tuple[Point, ...]) -> Point | None:
-    return (fmean(x for x, _ in outline), fmean(y for _, y in outline)) if outline else None
 
 
 def _trusted(points: Points) -> Mask:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import ceil, dist
-from statistics import median
+from statistics import fmean, median
 
-from whomp.core.board.model import Board, Point
+from whomp.core.board.model import Board, Point, Territory
 
 SEA = -1
 Grid = list[list[int]]  # [row][column]: a territory, or SEA
@@ -24,6 +24,13 @@ def usable_outlines(board: Board) -> Bounds | None:
     covered = (0, 0, *canvas) if canvas else bounds([at for each in outlines for at in each])
     climb = sum(min(abs(a[1] - b[1]), covered[3]) for each in outlines for a, b in _edges(each))
     return covered if climb <= _MOST_EDGE_HEIGHTS * covered[3] else None
+
+
+def given_centre(land: Territory) -> Point | None:
+    """As the map gives it, or else the middle of the territory's outline."""
+    if land.centre or not land.outline:
+        return land.centre
+    return fmean(x for x, _ in land.outline), fmean(y for _, y in land.outline)
 
 
 def _edges(outline: Sequence[Point]) -> Iterator[tuple[Point, Point]]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import asyncssh
@@ -20,8 +19,8 @@ _log = logging.getLogger("whomp")
 class Doorman(asyncssh.SSHServer):
     """One connection. Forwarding, subsystems and the like stay at their default: refused."""
 
-    def __init__(self, gateway: "Gateway", census: Counter[str]) -> None:
-        self._gateway, self._census = gateway, census
+    def __init__(self, gateway: "Gateway") -> None:
+        self._gateway = gateway
         self._key: asyncssh.SSHKey | None = None  # the one offered; once logged in, the one proved
         self._failed_checks = 0
         self._refusal = ""
@@ -31,28 +30,22 @@ class Doorman(asyncssh.SSHServer):
         self.address = ""
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
-        limits, census = self._gateway.limits, self._census
+        limits, doormen = self._gateway.limits, self._gateway.doormen
         self.connection, self.address = conn, conn.get_extra_info("peername")[0]
-        if census.total() >= limits.connections:
+        others, from_here = len(doormen), sum(other.address == self.address for other in doormen)
+        if others >= limits.connections:
             self._refusal = "This host is full just now. Please try again later."
-        elif census[self.address] >= limits.per_address:
+        elif from_here >= limits.per_address:
             self._refusal = "There are too many connections from your address. Please close one."
-        census[self.address] += 1
-        self._gateway.doormen.add(self)
+        doormen.add(self)
         # Saying why takes a handshake; far beyond the limits even that is too much.
-        if (
-            census.total() > 2 * limits.connections + 5
-            or census[self.address] > 2 * limits.per_address + 5
-        ):
+        if others + 1 > 2 * limits.connections + 5 or from_here + 1 > 2 * limits.per_address + 5:
             conn.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
         if self._timer:
             self._timer.cancel()
         self._gateway.doormen.discard(self)
-        self._census[self.address] -= 1
-        if not self._census[self.address]:
-            del self._census[self.address]
 
     def begin_auth(self, username: str) -> bool:
         if self._refusal:

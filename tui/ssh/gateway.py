@@ -6,7 +6,6 @@ import errno
 import logging
 import resource
 import signal
-from collections import Counter
 from pathlib import Path
 
 import asyncssh
@@ -70,16 +69,12 @@ class Gateway:
                 doorman.check_still_allowed(allow)
 
     async def serve(self, host: str, port: int, open_to_all: bool) -> None:
-        key, census, stop = (
-            _host_key(self.hall.folder / "host_key"),
-            Counter[str](),
-            asyncio.Event(),
-        )
+        key, stop = _host_key(self.hall.folder / "host_key"), asyncio.Event()
         try:
             server = await asyncssh.listen(
                 host,
                 port,
-                server_factory=lambda: Doorman(self, census),
+                server_factory=lambda: Doorman(self),
                 server_host_keys=[key],
                 config=None,
                 encoding=None,

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil, sqrt
-from statistics import fmean
 
 from whomp.core.board.model import Board, Point
 from whomp.tui.atlas import raster
@@ -18,7 +17,7 @@ _SLOT = 8, 4  # the least columns and rows of a territory on the grid
 
 
 @dataclass
-class Land:
+class Drawing:
     """Territories as pixels, on a canvas of `width` by `height` cells."""
 
     width: int
@@ -30,7 +29,7 @@ class Land:
     on_grid: bool = False  # whether each label may simply stand on its centre
 
 
-def drawings(board: Board, pane: tuple[int, int], depth: int, labelled: bool) -> Iterator[Land]:
+def drawings(board: Board, pane: tuple[int, int], depth: int, labelled: bool) -> Iterator[Drawing]:
     """Ever roomier drawings for a pane of this size, with `depth` pixels to a cell."""
     if covered := raster.usable_outlines(board):
         for size, label in _canvases(board, _fitted(pane, covered, 1.25), labelled, (30, 68)):
@@ -81,20 +80,20 @@ def _canvases(
 
 def _from_outlines(
     board: Board, covered: Bounds, size: tuple[int, int], depth: int, label: int
-) -> Land:
+) -> Drawing:
     points, extent = [], (size[0], size[1] * depth)
     pixels = [[SEA] * extent[0] for _ in range(extent[1])]
     for land, territory in enumerate(board.data.territories):
-        outline = territory.outline
-        middle = territory.centre or (fmean(x for x, _ in outline), fmean(y for _, y in outline))
+        outline, middle = territory.outline, raster.given_centre(territory)
+        assert middle
         points.append(to_pixels(middle, covered, extent))
         raster.fill_outline(pixels, [to_pixels(at, covered, extent) for at in outline], land)
-    return Land(*size, pixels, points, label, covered)
+    return Drawing(*size, pixels, points, label, covered)
 
 
 def _from_centres(
     board: Board, centres: list[Point], size: tuple[int, int], depth: int, label: int
-) -> Land:
+) -> Drawing:
     from whomp.tui.atlas.spacing import spread_out  # brings in numpy
 
     width, height = size[0], size[1] * depth
@@ -104,10 +103,10 @@ def _from_centres(
     points = [(left + x, top + y) for x, y in (to_pixels(at, shown, inner) for at in centres)]
     points = spread_out(points, gap, (width, height))
     pixels = raster.grow((width, height), board, points, 2 / depth, gap[0] * 0.7)
-    return Land(*size, pixels, points, label)
+    return Drawing(*size, pixels, points, label)
 
 
-def _on_grid(board: Board, centres: list[Point], least: tuple[int, int], depth: int) -> Land:
+def _on_grid(board: Board, centres: list[Point], least: tuple[int, int], depth: int) -> Drawing:
     from whomp.tui.atlas.spacing import grid_shape, snap_to_grid  # brings in numpy
 
     _, _, across, down = raster.bounds(centres)
@@ -117,4 +116,4 @@ def _on_grid(board: Board, centres: list[Point], least: tuple[int, int], depth: 
     slots = snap_to_grid(centres, columns, rows)
     points = [((column + 0.5) * wide, (row + 0.5) * tall * depth) for column, row in slots]
     pixels = raster.grow((size[0], size[1] * depth), board, points, 2 / depth, _SLOT[0] / 2)
-    return Land(*size, pixels, points, NARROW_LABEL, on_grid=True)
+    return Drawing(*size, pixels, points, NARROW_LABEL, on_grid=True)
