@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Protocol
 
-from whomp.core.game import Action, View
+from whomp.core.game import Action, State, View
+
+Notes = dict[str, Any]  # whatever plain data a bot likes
 
 
 @dataclass
@@ -14,14 +16,15 @@ class Budget:
     seconds: float = 1.0  # left of the whole turn
     rng: Random = field(default_factory=Random)
     simulations: int | None = None  # if set, a search runs this many and ignores the clock
-    notes: dict[str, Any] = field(default_factory=dict)  # plain data, kept until the turn ends
+    notes: Notes = field(default_factory=dict)  # kept until the turn ends
 
 
 class Bot(Protocol):
+    # `Any`, so that a bot for one game may name that game's own state.
     def choose(self, view: View[Any], budget: Budget) -> Action | str:
         """One legal action, or its notation."""
 
 
 class RandomBot:
-    def choose(self, view: View[Any], budget: Budget) -> Action:
+    def choose(self, view: View[State], budget: Budget) -> Action:
         return view.game.random_move(view.state, budget.rng)

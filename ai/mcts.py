@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from math import ceil, log, log2, sqrt
 from random import Random
 from time import perf_counter
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from whomp.core.game import CHANCE, State
 
@@ -59,19 +59,19 @@ class Verdict(Generic[P]):
 
 def shares(state: State, players: int) -> list[float]:
     """A finished game's reward for each seat."""
-    return [(seat in state.winners) / len(state.winners) for seat in range(players)]
+    return [1 / len(state.winners) if seat in state.winners else 0.0 for seat in range(players)]
 
 
-class _Node:
+class _Node(Generic[P]):
     __slots__ = ("children", "counts", "offset", "plans", "rewards", "visits")
 
     def __init__(self) -> None:
         self.visits = 0
         self.offset = 0.0
-        self.plans: Sequence[tuple[Any, float]] = ()
+        self.plans: Sequence[tuple[P, float]] = ()
         self.counts: list[int] = []
         self.rewards: list[float] = []  # for the seat that decides here
-        self.children: dict[Hashable, _Node] = {}
+        self.children: dict[Hashable, _Node[P]] = {}
 
 
 class Search(Generic[S, P]):
@@ -81,7 +81,7 @@ class Search(Generic[S, P]):
         self._domain = domain
         self._deal = deal
         self._rng = rng
-        self._root = _Node()
+        self._root = _Node[P]()
 
     def run(self, seconds: float, simulations: int | None = None) -> Verdict[P]:
         """Search for `seconds` or, if given, for a repeatable number of `simulations`."""
@@ -123,7 +123,7 @@ class Search(Generic[S, P]):
 
     def _simulate(self, choice: int, rng: Random) -> Sequence[float]:
         domain, node, state = self._domain, self._root, self._deal(rng)
-        path: list[tuple[_Node, int, int]] = []
+        path: list[tuple[_Node[P], int, int]] = []
         while not state.over:
             node.visits += 1
             if state.actor == CHANCE:
@@ -149,10 +149,10 @@ class Search(Generic[S, P]):
         return rewards
 
     @staticmethod
-    def _expand(node: _Node, plans: Sequence[tuple[P, float]]) -> None:
+    def _expand(node: _Node[P], plans: Sequence[tuple[P, float]]) -> None:
         node.plans, node.counts, node.rewards = plans, [0] * len(plans), [0.0] * len(plans)
 
-    def _select(self, node: _Node) -> int:
+    def _select(self, node: _Node[P]) -> int:
         root_of_visits = sqrt(node.visits)
         width = min(len(node.plans), 1 + int(self._domain.widening * root_of_visits))
         if not node.counts[width - 1]:

@@ -1,7 +1,7 @@
 """A small network from each seat's features to each seat's chance of winning."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -11,6 +11,12 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float32]
 _ELIMINATED = 30.0  # taken from the logit of a seat whose first feature is 0
+
+
+def as_array(positions: Sequence[Sequence[Mapping[str, float]]]) -> Array:
+    """Named features as [position, seat, feature], in the order in which they were named."""
+    rows = [[list(features.values()) for features in seats] for seats in positions]
+    return np.array(rows, dtype=np.float32)
 
 
 def with_rivals(rows: Array) -> Array:
@@ -46,11 +52,11 @@ class Network:
         odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
         return units, odds / odds.sum(axis=-1, keepdims=True)
 
-    def chances(self, features: Sequence[Sequence[float]]) -> list[float]:
+    def chances(self, features: Sequence[Mapping[str, float]]) -> list[float]:
         return self.many([features])[0]
 
-    def many(self, positions: Sequence[Sequence[Sequence[float]]]) -> list[list[float]]:
-        inputs = with_rivals(np.array(positions, dtype=np.float32))
+    def many(self, positions: Sequence[Sequence[Mapping[str, float]]]) -> list[list[float]]:
+        inputs = with_rivals(as_array(positions))
         chances: list[list[float]] = self.forward(inputs)[1].tolist()
         return chances
 

@@ -5,28 +5,24 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from whomp.ai.bot import Budget
 from whomp.ai.mcts import Domain, P, S, Search, Verdict, shares
-from whomp.core.game import Action, AnyGame, View
+from whomp.core.game import Action, Game, State, View
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from whomp.ai.network import Network
 
-Features = list[list[float]]  # a row per seat
+Features = list[dict[str, float]]  # by seat; the weights rely on the order of the names
 
 
 class Planner(Domain[S, P]):
     """A game's plans and evaluation."""
 
     weights: ClassVar[Path]
-    training_tables: ClassVar[Sequence[tuple[int, dict[str, str]]]]  # players, house rules
-    training_games: ClassVar[int]
 
-    def __init__(self, game: AnyGame) -> None:
+    def __init__(self, game: Game[S]) -> None:
         self.game = game
 
     @cached_property
@@ -34,10 +30,6 @@ class Planner(Domain[S, P]):
         from whomp.ai.network import load_network  # brings in numpy
 
         return load_network(self.weights)
-
-    @classmethod
-    def fit_features(cls, pool: "Executor") -> None:
-        """Fit whatever `features` itself relies on, before the network is fitted."""
 
     def prepare(self, search: bool) -> None:
         """Build tables and load weights now, so that no turn pays for it."""
@@ -60,11 +52,11 @@ class Planner(Domain[S, P]):
         """
 
     @abstractmethod
-    def note(self, plan: P) -> Any:
+    def note(self, plan: P) -> object:
         """`plan` as plain data: a list of moves in notation, if it is one."""
 
     @abstractmethod
-    def next_move(self, state: S, note: Any) -> tuple[Action, Any]:
+    def next_move(self, state: S, note: object) -> tuple[Action, object]:
         """The next action of a noted plan, or of none, and the note for what is left of it."""
 
     @abstractmethod
@@ -87,21 +79,21 @@ class Planner(Domain[S, P]):
 
 
 @lru_cache(maxsize=16)
-def planner_for(kind: type[Planner[Any, Any]], game: AnyGame) -> Planner[Any, Any]:
+def planner_for(kind: type[Planner[State, object]], game: Game[State]) -> Planner[State, object]:
     """Planners keep caches, so there is one per game."""
     return kind(game)
 
 
 class HeuristicBot:
-    def __init__(self, kind: type[Planner[Any, Any]]) -> None:
+    def __init__(self, kind: type[Planner[State, object]]) -> None:
         self._kind = kind
 
-    def choose(self, view: View[Any], budget: Budget) -> Action:
+    def choose(self, view: View[State], budget: Budget) -> Action:
         return planner_for(self._kind, view.game).heuristic(view.state)
 
 
 class SearchBot(HeuristicBot):
-    def choose(self, view: View[Any], budget: Budget) -> Action:
+    def choose(self, view: View[State], budget: Budget) -> Action:
         planner, notes = planner_for(self._kind, view.game), budget.notes
         moment = planner.moment(view.state)
         if moment and moment[0] != notes.get("moment"):
@@ -111,6 +103,6 @@ class SearchBot(HeuristicBot):
         return action
 
     def search(
-        self, planner: Planner[Any, P], view: View[Any], seconds: float, budget: Budget
+        self, planner: Planner[State, P], view: View[State], seconds: float, budget: Budget
     ) -> Verdict[P]:
         return Search(planner, view.deal, budget.rng).run(seconds, budget.simulations)

@@ -1,14 +1,16 @@
 """Judging a played turn: how much came from the player's choices, and how much from the dice."""
 
+from itertools import pairwise
 from math import sqrt
 from statistics import fmean, stdev
-from typing import Any
 
 from msgspec import Struct
 
 from whomp.ai.planner import Planner
 from whomp.core.errors import WhompError
 from whomp.core.game import State
+
+_TURNING_POINTS, _SWING = 3, 0.05
 
 
 class TurnReview(Struct):
@@ -22,7 +24,7 @@ class TurnReview(Struct):
     instead: tuple[str, ...] = ()  # the bot's moves from there
 
 
-def review_turn(planner: Planner[Any, Any], state: State, moves: list[str]) -> TurnReview:
+def review_turn(planner: Planner[State, object], state: State, moves: list[str]) -> TurnReview:
     game, seat, turn = planner.game, state.turn, (state.round, state.turn)
     review = TurnReview(planner.calibrated_chances(state), bool(moves))
 
@@ -60,6 +62,17 @@ def review_turn(planner: Planner[Any, Any], state: State, moves: list[str]) -> T
     return review
 
 
+def turning_points(chances: list[list[float]]) -> list[tuple[int, int]]:
+    """From the chances before each turn: the few turns that changed them most, and who gained."""
+    gains = [
+        max((after[seat] - before[seat], turn, seat) for seat in range(len(before)))
+        for turn, (before, after) in enumerate(pairwise(chances))
+    ]
+    biggest = sorted(gains)[-_TURNING_POINTS:]
+    clear = [swing for swing in biggest if swing[0] >= _SWING] or biggest[-1:]
+    return sorted((turn, seat) for _, turn, seat in clear)
+
+
 def _is_noise(before: list[float], after: list[float]) -> bool:
     """Whether a change is too small to tell from the luck of the sampled dice."""
     if len(before) == 1:
@@ -68,7 +81,7 @@ def _is_noise(before: list[float], after: list[float]) -> bool:
     return 0 < abs(fmean(gaps)) < 2 * stdev(gaps) / sqrt(len(gaps))
 
 
-def _bot_moves(planner: Planner[Any, Any], state: State) -> list[str]:
+def _bot_moves(planner: Planner[State, object], state: State) -> list[str]:
     """What the bot does from `state`, up to the next roll or another's decision."""
     game, state, seat = planner.game, state.copy(), state.actor
     note = planner.note(planner.plans(state, root=False)[0][0])

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from whomp.ai.bot import Bot, RandomBot
 from whomp.ai.capitals.greedy import GreedyBot as CapitalsGreedy
@@ -15,27 +15,30 @@ from whomp.ai.planner import HeuristicBot, Planner, SearchBot
 from whomp.ai.propaganda.greedy import GreedyBot as PropagandaGreedy
 from whomp.ai.propaganda.planner import PropagandaPlanner
 from whomp.core.errors import SetupError, unknown
+from whomp.core.game import State
 from whomp.core.spelling import find_choice, read_choice
 from whomp.core.text import shortened
 
 LEVEL_TITLES = {"random": "Random", "greedy": "Easy", "heuristic": "Normal", "mcts": "Hard"}
 LEVELS = tuple(LEVEL_TITLES)
+STAND_IN = "heuristic"  # plays an empty seat, an absent player's, or one whose bot has failed
 _SHOWN_AS = {
     words: level for level, title in LEVEL_TITLES.items() for words in (title, f"{title} bot")
 }
 
 
 @dataclass(frozen=True)
-class Kit:
+class GameBots:
     """What a game brings so that every level can play it."""
 
     greedy: Callable[[], Bot]
-    planner: type[Planner[Any, Any]]
+    planner: type[Planner[State, object]]
 
 
-KITS = {
-    "propaganda": Kit(PropagandaGreedy, PropagandaPlanner),
-    "capitals": Kit(CapitalsGreedy, CapitalsPlanner),
+_SomePlanner = type[Planner[State, object]]  # it is only ever handed its own states and plans
+GAME_BOTS = {
+    "propaganda": GameBots(PropagandaGreedy, cast(_SomePlanner, PropagandaPlanner)),
+    "capitals": GameBots(CapitalsGreedy, cast(_SomePlanner, CapitalsPlanner)),
 }
 
 
@@ -46,16 +49,16 @@ def find_level(text: str) -> str | None:
 
 def make_bot(level: str, game: str) -> Bot:
     """The built-in bot `level` for the game named `game`."""
-    game = read_choice("game", game, KITS)
+    game = read_choice("game", game, GAME_BOTS)
     match find_level(level):
         case "random":
             return RandomBot()
         case "greedy":
-            return KITS[game].greedy()
+            return GAME_BOTS[game].greedy()
         case "heuristic":
-            return HeuristicBot(KITS[game].planner)
+            return HeuristicBot(GAME_BOTS[game].planner)
         case "mcts":
-            return SearchBot(KITS[game].planner)
+            return SearchBot(GAME_BOTS[game].planner)
     raise unknown("bot", str(level), LEVELS)
 
 

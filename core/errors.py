@@ -24,7 +24,7 @@ class UnreadableText(WhompError):
 
 
 class NotationError(WhompError):
-    """Text that does not spell a move."""
+    """Text that does not spell a move or a position."""
 
 
 class AmbiguousName(NotationError):
@@ -35,7 +35,7 @@ class IllegalAction(WhompError):
     """A well-formed move that the rules refuse."""
 
 
-class ImpossiblePosition(WhompError):
+class ImpossiblePosition(SetupError):
     """A position that no legal play leads to."""
 
 

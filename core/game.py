@@ -4,18 +4,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from random import Random
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+from typing import Annotated, ClassVar, Generic, Self, TypeVar
 
+import msgspec
 from msgspec import Meta, Struct
 
 from whomp.core.board.model import Board
-from whomp.core.errors import IllegalAction, SetupError, require
-from whomp.core.options import HouseRule, settle
+from whomp.core.errors import IllegalAction, ImpossiblePosition, NotationError, SetupError, require
+from whomp.core.notation import SEAT_LETTERS, read_number, read_order, read_seat, write_order
+from whomp.core.options import HouseRule, resolve_rules
+from whomp.core.position_text import Fields, write_line
 
 CHANCE = -1
 NOBODY = -2
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
-SEAT_LETTERS = "RBGYPT"
 
 # In events these two mark the fields that a loader checks against the board and the table.
 Land = Annotated[int, Meta(ge=0, title="territory")]
@@ -46,6 +48,7 @@ class State(Struct, kw_only=True):
     round: Amount = 0  # 0 during set-up
     order: tuple[int, ...] = ()  # the seats in order of play
     winners: tuple[int, ...] = ()
+    phase: str = ""
 
     def copy(self) -> Self:
         raise NotImplementedError
@@ -89,7 +92,7 @@ class Game(ABC, Generic[S]):
         self.board = board
         self.players = players
         self.sides = players  # more than the players where an army belongs to nobody
-        self.rules = settle(self.house_rules, rules)
+        self.rules = resolve_rules(self.house_rules, rules)
 
     def _need_territories(self, needed: int) -> None:
         if self.board.size < needed:
@@ -148,6 +151,59 @@ class Game(ABC, Generic[S]):
     def parse(self, text: str, state: S) -> Action:
         """The action that `text` spells; raises `NotationError`."""
 
+    def format_position(self, state: S) -> str:
+        """`state` as one line of text. A card that it hides stays hidden."""
+        actors = {CHANCE: "chance", NOBODY: "nobody", **dict(enumerate(SEAT_LETTERS))}
+        common: dict[str, object] = {
+            "seats": self.players,
+            "round": state.round,
+            "order": write_order(state.order),
+            "turn": SEAT_LETTERS[state.turn],
+            "actor": "" if state.actor == state.turn else actors[state.actor],
+            "winners": write_order(state.winners),
+            "phase": state.phase,
+        }
+        return write_line(self.name, common | self._position_fields(state))
+
+    def parse_position(self, text: str) -> S:
+        """The state that `text` spells. Raises `NotationError` or `ImpossiblePosition`."""
+        fields, players = Fields(text, self.name), self.players
+        if (seats := fields.read("seats", read_number)) != players:
+            raise NotationError(f"the position is for {seats} players, not {players}")
+        state = self._read_position_fields(fields)
+        state.round = fields.number("round")
+        state.order = fields.read("order", lambda word: read_order(word, players), ())
+        state.winners = fields.read("winners", lambda word: read_order(word, players), ())
+        state.turn = fields.read("turn", lambda letter: read_seat(letter, players))
+        actors = {"chance": CHANCE, "nobody": NOBODY}
+        state.actor = fields.read(
+            "actor", lambda word: actors.get(word.lower()) or read_seat(word, players), state.turn
+        )
+        fields.check_all_read()
+        self.complete(state, Random(0))
+        return state
+
+    @abstractmethod
+    def _position_fields(self, state: S) -> dict[str, object]:
+        """The fields of `format_position` that are this game's own."""
+
+    @abstractmethod
+    def _read_position_fields(self, fields: Fields) -> S:
+        """A state with this game's own fields and the phase; the rest are filled in later."""
+
+    def complete(self, state: S, rng: Random) -> S:
+        """A checked copy of a state from outside, with its hidden cards dealt.
+
+        Raises `ImpossiblePosition`.
+        """
+        try:
+            require(type(state) is self.state_type, f"it is not one of {self.name.title()}")
+            full = self.deal(msgspec.convert(msgspec.to_builtins(state), self.state_type), rng)
+            self.validate(full)
+        except (ImpossiblePosition, msgspec.ValidationError, TypeError) as error:
+            raise ImpossiblePosition(f"that position cannot be played: {error}") from None
+        return full
+
     def redact(self, state: S, seat: int | None) -> S:
         """A copy of `state` holding only what `seat`, or a spectator, may know."""
         return state.copy()
@@ -177,14 +233,11 @@ class Game(ABC, Generic[S]):
         require(state.over == bool(state.winners), "only a finished game has winners")
 
 
-AnyGame = Game[Any]
-
-
 class View(Generic[S]):
     """What one seat knows: `state` is a private copy with the hidden parts blanked out."""
 
     def __init__(self, game: Game[S], state: S, seat: int | None) -> None:
-        # Any `state.actor` will do: chance and nobody see what a spectator sees.
+        # Every `state.actor` will do: chance and nobody see what a spectator sees.
         if seat is not None and seat not in range(NOBODY, game.players):
             raise SetupError(f"there is no seat {seat!r}; use 0 to {game.players - 1}, or None")
         self.game = game

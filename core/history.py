@@ -2,12 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 
 from whomp.core.errors import ImpossiblePosition, WhompError
-from whomp.core.game import AnyGame, State, TurnBegan
+from whomp.core.game import Event, Game, S, TurnBegan
 
 E = TypeVar("E")
 P = TypeVar("P")
@@ -34,15 +34,15 @@ class Checkpoint(Struct, Generic[P], frozen=True, array_like=True):
     state: P
 
 
-class History:
+class History(Generic[S]):
     """Steps and checkpoints. Old moves that today's rules refuse cost detail, not the replay."""
 
-    def __init__(self, game: AnyGame, steps: list[Step[Any]], marks: list[Checkpoint[Any]]) -> None:
+    def __init__(self, game: Game[S], steps: list[Step[Event]], marks: list[Checkpoint[S]]) -> None:
         self.game = game
         self.steps = steps
         self.checkpoints = marks
 
-    def add(self, step: Step[Any], after: State) -> None:
+    def add(self, step: Step[Event], after: S) -> None:
         """A long game on a huge map gets fewer checkpoints, or its save would pass the limits."""
         self.steps.append(step)
         size, marks = self.game.board.size, self.checkpoints
@@ -50,14 +50,14 @@ class History:
         if due and step.ends_turn:
             marks.append(Checkpoint(len(self.steps), after.copy()))
 
-    def rest_of_turn(self, start: int) -> list[Step[Any]]:
+    def rest_of_turn(self, start: int) -> list[Step[Event]]:
         ends = (at + 1 for at in range(start, len(self.steps)) if self.steps[at].ends_turn)
         return self.steps[start : next(ends, None)]
 
     def checkpoint_before(self, step: int) -> int:
         return bisect_right(self.checkpoints, step, key=lambda mark: mark.step) - 1
 
-    def walk(self, checkpoint: int, stop: int) -> Iterator[tuple[int, State]]:
+    def walk(self, checkpoint: int, stop: int) -> Iterator[tuple[int, S]]:
         """Steps taken and the one changing state, from a checkpoint until `stop` or a refusal."""
         mark = self.checkpoints[checkpoint]
         try:
@@ -75,7 +75,7 @@ class History:
             self.game.apply(state, action)
             yield index + 1, state
 
-    def position(self, step: int) -> tuple[int, State]:
+    def position(self, step: int) -> tuple[int, S]:
         """The latest position that can be rebuilt at or before `step`, and its own step."""
         for checkpoint in range(self.checkpoint_before(step), -1, -1):
             reached = list(self.walk(checkpoint, step))

@@ -4,7 +4,9 @@ import shlex
 
 from whomp.core.board.model import Board
 from whomp.core.errors import NotationError
-from whomp.core.game import SEAT_LETTERS
+
+SEAT_LETTERS, NEUTRAL_LETTER = "RBGYPT", "N"
+SEAT_NAMES = ("Red", "Blue", "Green", "Yellow", "Purple", "Teal")
 
 
 def split_words(text: str) -> list[str]:
@@ -31,6 +33,10 @@ def read_seat(letter: str, players: int) -> int:
     if len(letter.upper()) != 1 or letter.upper() not in letters:
         raise NotationError(f"{letter[:20]!r} is no player; use one of {', '.join(letters)}")
     return letters.index(letter.upper())
+
+
+def side_letter(side: int, players: int) -> str:
+    return SEAT_LETTERS[side] if side < players else NEUTRAL_LETTER
 
 
 def read_order(word: str, players: int) -> tuple[int, ...]:

@@ -49,11 +49,19 @@ def split_rules(pairs: Iterable[str]) -> dict[str, str]:
     return rules
 
 
-def settle(house_rules: Sequence[HouseRule], given: Mapping[str, object]) -> dict[str, str]:
+def resolve_rules(house_rules: Sequence[HouseRule], given: Mapping[str, object]) -> dict[str, str]:
     """Every rule's value: the one given, checked, or else its default."""
     known = {rule.key: rule for rule in house_rules}
     values = {read_choice("rule", key, known): value for key, value in given.items()}
     return {key: rule.accept(values.get(key, rule.words[0])) for key, rule in known.items()}
+
+
+def valid_values(rules: Sequence[HouseRule], remembered: Mapping[str, str]) -> dict[str, str]:
+    """Every rule's value: as remembered where that is one of its words, else its default."""
+    return {
+        rule.key: remembered[rule.key] if remembered.get(rule.key) in rule.words else rule.words[0]
+        for rule in rules
+    }
 
 
 def number_or(value: str, otherwise: int) -> int:

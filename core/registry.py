@@ -1,31 +1,33 @@
 """The games by name, and a game as plain data."""
 
+import contextlib
 from collections.abc import Mapping
 from functools import reduce
 from operator import or_
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct
 
 from whomp.core.board.build import build_board
-from whomp.core.board.files import built_in_board
+from whomp.core.board.files import builtin_map
 from whomp.core.board.model import Board, MapData
 from whomp.core.board.source import Source
 from whomp.core.capitals.rules import Capitals
 from whomp.core.errors import SetupError
-from whomp.core.game import AnyGame, check_players
-from whomp.core.options import PRESETS, settle
+from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS, Event, Game, S, State, check_players
+from whomp.core.options import PRESETS, resolve_rules
 from whomp.core.propaganda.rules import Propaganda
 from whomp.core.spelling import read_choice
 
-GAMES: dict[str, type[AnyGame]] = {game.name: game for game in (Propaganda, Capitals)}
+# Code that serves every game sees `Game[State]`, and hands a game only the states that it made.
+GAMES = {game.name: cast(type[Game[State]], game) for game in (Propaganda, Capitals)}
 
 
-def game_type(name: str) -> type[AnyGame]:
+def game_type(name: str) -> type[Game[State]]:
     return GAMES[read_choice("game", name, GAMES)]
 
 
-def event_type(game: AnyGame) -> Any:
+def event_type(game: Game[S]) -> type[Event]:
     """The union of a game's events, to decode them by."""
     return reduce(or_, game.event_types)
 
@@ -37,7 +39,7 @@ def new_game(
     board: Board | str | None = None,
     preset: str = "written",
     rules: Mapping[str, object] | None = None,
-) -> AnyGame:
+) -> Game[Any]:  # the name decides the type of its states
     """The rules of game `name` for one table. Raises `SetupError`.
 
     `board` may be the name of a built-in map. `rules` override the preset.
@@ -47,8 +49,16 @@ def new_game(
     if not isinstance(rules or {}, Mapping):
         raise SetupError("rules must map each house rule to its value, as in {'hold': 'on'}")
     if not isinstance(board, Board):
-        board = built_in_board(board or "world")
+        board = builtin_map(board or "world")
     return game_type(name)(board, players, with_preset(name, players, preset, rules or {}))
+
+
+def most_players(name: str, board: Board) -> int:
+    """How many the game can seat on `board`; 0 if it is too small for any table."""
+    for players in range(MAX_PLAYERS, MIN_PLAYERS - 1, -1):
+        with contextlib.suppress(SetupError):
+            return new_game(name, players, board=board).players
+    return 0
 
 
 def with_preset(
@@ -58,7 +68,9 @@ def with_preset(
     game = game_type(name)
     check_players(players)
     balanced = read_choice("preset", preset, PRESETS) == "balanced"
-    return settle(game.house_rules, {**(game.balanced(players) if balanced else {}), **rules})
+    return resolve_rules(
+        game.house_rules, {**(game.balanced(players) if balanced else {}), **rules}
+    )
 
 
 class Setup(Struct, frozen=True):
@@ -70,9 +82,9 @@ class Setup(Struct, frozen=True):
     board: MapData
 
     @classmethod
-    def of(cls, game: AnyGame) -> "Setup":
+    def of(cls, game: Game[S]) -> "Setup":
         return cls(game.name, game.players, game.rules, game.board.data)
 
-    def build(self) -> AnyGame:
+    def build(self) -> Game[State]:
         board = build_board(self.board, Source("its map")).board
         return new_game(self.game, self.players, board=board, rules=self.rules)

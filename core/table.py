@@ -4,32 +4,36 @@ import hashlib
 import secrets
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Any
+from typing import Generic
 
 from whomp.core.errors import IllegalAction, SetupError
-from whomp.core.game import CHANCE, Action, AnyGame, Event, Game, Orders, State, View
+from whomp.core.game import CHANCE, Action, Event, Game, Orders, S, View
 from whomp.core.history import Checkpoint, History, Step
 
 
-class Table:
+class Table(Generic[S]):
     """Plays checked moves and rolls the dice that follow them.
 
     Every roll comes from the private seed and the number of rolls before it, so the same moves
     always meet the same dice.
     """
 
-    def __init__(self, game: AnyGame, seed: int | None = None) -> None:
+    def __init__(self, game: Game[S], seed: int | None = None, position: S | None = None) -> None:
+        """A new game, or one from `position`, whose hidden cards are dealt. Raises `SetupError`."""
         if not isinstance(game, Game):
             raise SetupError("a table needs a game: make one with new_game(name, players)")
         self.game = game
         self.seed = fresh_seed() if seed is None else _digest(f"seed {seed}".encode())
         self.rolls = 0
-        self.state: Any = game.start()
+        if position is None:
+            self.state = game.start()
+        else:
+            self.state = game.complete(position, Random(_digest(self.seed + b"deal")))
         self.history = History(game, [], [Checkpoint(0, self.state.copy())])
         self._roll()
 
     @classmethod
-    def restore(cls, state: State, history: History, seed: bytes, rolls: int) -> "Table":
+    def restore(cls, state: S, history: History[S], seed: bytes, rolls: int) -> "Table[S]":
         """A table at `state`, which need not follow from `history` under today's rules."""
         table = cls.__new__(cls)
         table.game, table.state, table.history = history.game, state, history
@@ -37,7 +41,7 @@ class Table:
         table._roll()
         return table
 
-    def view(self, seat: int | None) -> View[Any]:
+    def view(self, seat: int | None) -> View[S]:
         """What `seat` may see; None is a spectator."""
         return View(self.game, self.state, seat)
 
@@ -87,7 +91,7 @@ class Table:
                 return
         raise IllegalAction("nothing to undo")
 
-    def branch(self, step: int) -> "Table":
+    def branch(self, step: int) -> "Table[S]":
         """A new table from the position after `step` steps, with fresh dice.
 
         Cards that were hidden are dealt again unless this game is over.
@@ -105,7 +109,7 @@ class Table:
             marks = [*(mark for mark in marks if mark.step < reached), Checkpoint(reached, state)]
         return Table.restore(state.copy(), History(self.game, steps, marks), fresh_seed(), 0)
 
-    def position(self, step: int) -> tuple[int, Any]:
+    def position(self, step: int) -> tuple[int, S]:
         """As `History.position`, but the last position is always the table's own."""
         if step >= len(self.history.steps):
             return len(self.history.steps), self.state.copy()
@@ -133,7 +137,7 @@ class Table:
 
     def _record(self, action: Action, follows: bool) -> None:
         # On a copy, so that an interruption leaves a whole position to save.
-        state: State = self.state.copy()
+        state = self.state.copy()
         events: list[Event] = []
         self.game.apply(state, action, events)
         step = Step(self.state.actor, self.game.format(action), tuple(events), follows)

@@ -14,9 +14,9 @@ from msgspec.structs import replace
 
 from whomp.core.board.model import Board, MapData
 from whomp.core.errors import NotationError, WhompError, require
-from whomp.core.game import CHANCE, Event, Land, Side
+from whomp.core.game import CHANCE, Event, Land, Side, State
 from whomp.core.history import Checkpoint, History, Step
-from whomp.core.options import settle
+from whomp.core.options import resolve_rules
 from whomp.core.registry import Setup, event_type
 from whomp.core.table import Table
 from whomp.core.text import plain
@@ -26,7 +26,7 @@ from whomp.saves.match import MAX_NAME, MAX_SAVE_NAME, Kind, Match, Seat
 from whomp.saves.schema import Header, Summary
 
 
-def _pack(value: Any) -> bytes:
+def _pack(value: object) -> bytes:
     return envelope.pack(msgspec.to_builtins(value, builtin_types=(bytes,)))
 
 
@@ -41,13 +41,13 @@ class _GrowingArray:
     def __init__(self) -> None:
         self._count, self._front = 0, bytearray()
 
-    def pack(self, items: Sequence[Any], settled: int) -> bytes:
+    def pack(self, items: Sequence[object], settled: int) -> bytes:
         self._front += self._elements(items[self._count : settled])
         self._count = settled
         return b"".join((_array_header(len(items)), self._front, self._elements(items[settled:])))
 
     @staticmethod
-    def _elements(items: Sequence[Any]) -> bytes:
+    def _elements(items: Sequence[object]) -> bytes:
         return _pack(items)[len(_array_header(len(items))) :]
 
 
@@ -64,7 +64,7 @@ class Encoder:
         steps, checkpoints = table.history.steps, table.history.checkpoints
         summary = Summary(
             id=match.id,
-            name=name or match.name + "-quick" * (kind == "quick"),
+            name=name or (match.quick_save_name if kind == "quick" else match.name),
             kind=kind,
             game=table.game.name,
             map=table.game.board.name,
@@ -143,7 +143,7 @@ def _match(header: Header) -> Match:
             plain(seat.name, MAX_NAME) or "Player",
             seat.bot if seat.bot is None else plain(seat.bot, 1000),
             seat.owner,
-            settle(game.standing_orders, seat.orders),
+            resolve_rules(game.standing_orders, seat.orders),
         )
         for seat in header.seats
     ]
@@ -152,7 +152,7 @@ def _match(header: Header) -> Match:
     return Match(table, seats, header.think, header.terms, header.summary.id, title)
 
 
-def _update_codes(history: History, saved: MapData) -> None:
+def _update_codes(history: History[State], saved: MapData) -> None:
     """Rewrite the moves of a save in which a code is another territory's name.
 
     Such a code is replaced when the board is built, so the old moves would name the wrong land.
@@ -176,7 +176,7 @@ def _fields_marked(kind: type[Event], mark: object) -> list[str]:
     return [name for name, hint in hints.items() if hint == mark]
 
 
-def _check_history(history: History) -> None:
+def _check_history(history: History[State]) -> None:
     """Old moves need not be legal today, but all that they name must exist."""
     game = history.game
     marks = [mark.step for mark in history.checkpoints]

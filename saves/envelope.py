@@ -26,7 +26,7 @@ class DamagedSave(SaveError):
     """The file is no longer as it was written, so its previous copy may help."""
 
 
-def pack(value: Any) -> bytes:
+def pack(value: object) -> bytes:
     packed: bytes = msgpack.packb(value)
     return packed
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from whomp.core.game import State
 from whomp.core.table import Table
 
 MAX_NAME, MAX_SAVE_NAME = 16, 40
@@ -41,7 +42,7 @@ def new_id() -> str:
 
 @dataclass
 class Match:
-    table: Table
+    table: Table[State]
     seats: list[Seat]
     think: float = 1.0
     terms: Terms = field(default_factory=Terms)
@@ -51,3 +52,7 @@ class Match:
     @property
     def name(self) -> str:
         return self.title or f"{self.table.game.name}-{self.id[:6]}"
+
+    @property
+    def quick_save_name(self) -> str:
+        return f"{self.name}-quick"

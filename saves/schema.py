@@ -33,10 +33,6 @@ class Summary(Struct, frozen=True):
     code: Word
     begun: bool
 
-    @property
-    def is_shared_table(self) -> bool:
-        return self.kind == "auto" and len(set(self.owners) - {""}) > 1
-
 
 class Header(Struct):
     """The part of a save whose shape is the same for every game."""

@@ -16,8 +16,8 @@ import whomp.core
 from tests.support.mutants import FIXTURES
 from tests.support.terminal import whomp as run_whomp
 from whomp.core.registry import GAMES
-from whomp.tui.games.registry import PRESENTERS
-from whomp.tui.host.limits import Limits
+from whomp.tui.client.games.registry import PRESENTERS
+from whomp.tui.server.limits import Limits
 
 ROOT = Path(__file__).parents[1]
 

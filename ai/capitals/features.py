@@ -2,12 +2,10 @@
 
 from math import log
 
-from whomp.ai.capitals.survey import detour, strengths, threat
+from whomp.ai.capitals.survey import FULL_INCOME_ROUND, detour, strengths, threat
 from whomp.ai.planner import Features
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
-
-_WIDTH = 28
 
 
 def features(game: Capitals, state: Position) -> Features:
@@ -18,17 +16,14 @@ def features(game: Capitals, state: Position) -> Features:
     for land, side in enumerate(owners):
         lands[side].append(land)
     living = [seat for seat in state.order if lands[seat]]
-    incomes = [game.income(state, seat, 2) for seat in range(players)]
+    incomes = [game.income(state, seat, FULL_INCOME_ROUND) for seat in range(players)]
     armies = [sum(map(power.__getitem__, lands[seat])) for seat in range(players)]
     whole = sum(armies) + sum(incomes)
     mover = living.index(state.turn)
     ending = 1 / max(1, options.round_limit - state.round + 1) if options.round_limit else 0.0
-    rows = []
-    for seat in range(players):
+    rows: dict[int, dict[str, float]] = {}
+    for seat in living:
         own = lands[seat]
-        if not own:
-            rows.append([0.0] * _WIDTH)
-            continue
         cards = len(state.hands[seat])
         fresh = incomes[seat] + (0, 0, 0, 4, 8, 10)[min(cards, 5)]
         sites = state.recruiting(seat)
@@ -47,36 +42,36 @@ def features(game: Capitals, state: Position) -> Features:
         cost = detour(board, power, base, missing) if options.capitals_win else 1e3
         wait = (living.index(seat) - mover) % len(living)
         rush = punch / (punch + cost)
-        rows.append(
-            [
-                1.0,
-                log((armies[seat] + fresh) / whole * len(living)),
-                3 * armies[seat] / whole,
-                3 * (armies[seat] - len(own)) / whole,
-                3 * len(own) / board.size,
-                6 * incomes[seat] / whole,
-                4 * punch / whole,
-                4 * power[main] / whole,
-                4 * power[main] / whole * (exposure > power[main]),
-                exposure / (exposure + power[main]),
-                len(held) / game.sides,
-                float(len(held) == game.sides and options.capitals_win),
-                float(len(held) == game.sides - 1 and options.capitals_win),
-                min(safety, default=0.0),
-                max(safety, default=0.0),
-                float(owners[state.capitals[seat]] == seat),
-                min(len(sites), 4) / 2,
-                min(cards, 6) / 3,
-                2 * rush,
-                2 * rush * (wait == 0),
-                float(len(own) <= 3),
-                float(wait == 0),
-                wait / len(living),
-                2 / len(living),
-                float(options.hold),
-                float(options.capitals_win),
-                ending,
-                float(options.stagger and state.round == 1),
-            ]
-        )
-    return rows
+        main_share = 4 * power[main] / whole
+        rows[seat] = {
+            "alive": 1.0,
+            "force against the average": log((armies[seat] + fresh) / whole * len(living)),
+            "army": 3 * armies[seat] / whole,
+            "spare army": 3 * (armies[seat] - len(own)) / whole,
+            "land": 3 * len(own) / board.size,
+            "income": 6 * incomes[seat] / whole,
+            "strongest front": 4 * punch / whole,
+            "main stack": main_share,
+            "main stack in danger": main_share if exposure > power[main] else 0.0,
+            "threat to the main stack": exposure / (exposure + power[main]),
+            "capitals": len(held) / game.sides,
+            "every capital": len(held) == game.sides and options.capitals_win,
+            "all capitals but one": len(held) == game.sides - 1 and options.capitals_win,
+            "least safe capital": min(safety, default=0.0),
+            "safest capital": max(safety, default=0.0),
+            "holds own capital": owners[state.capitals[seat]] == seat,
+            "places to buy": min(len(sites), 4) / 2,
+            "cards": min(cards, 6) / 3,
+            "rush": 2 * rush,
+            "rush now": 2 * rush if wait == 0 else 0.0,
+            "nearly eliminated": len(own) <= 3,
+            "to move": wait == 0,
+            "turns to wait": wait / len(living),
+            "few players": 2 / len(living),
+            "rule hold": options.hold,
+            "capitals win": options.capitals_win,
+            "near the round limit": ending,
+            "staggered round": options.stagger and state.round == 1,
+        }
+    eliminated = dict.fromkeys(rows[state.turn], 0.0)
+    return [rows.get(seat, eliminated) for seat in range(players)]

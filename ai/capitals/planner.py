@@ -3,14 +3,13 @@
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from whomp.ai.capitals.campaign import Campaign
 from whomp.ai.capitals.features import features
 from whomp.ai.capitals.policy import choose
+from whomp.ai.capitals.strategy import Strategy
 from whomp.ai.capitals.style import NORMAL, NOWHERE, Style
 from whomp.ai.planner import Features, Planner
 from whomp.core.capitals.choices import depot_sites, move_range
@@ -18,25 +17,12 @@ from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.core.game import CHANCE, Action
 
-_BALANCED = Capitals.balanced(2)
 _REVIEW_SAMPLES = 40
 _REPLIES = 1  # rivals' turns played before the network judges
 
 
 class CapitalsPlanner(Planner[Position, Style]):
     weights = Path(__file__).with_name("weights.json")
-    training_games = 9000
-    training_tables = (
-        *[(2, _BALANCED)] * 4,
-        *[(4, {})] * 4,
-        (2, {}),
-        (3, {}),
-        (3, _BALANCED),
-        (2, {"victory": "world", "heavy": "on"}),
-        (4, {"continents": "on", "round-limit": "10"}),
-        (5, {}),
-        (6, {}),
-    )
     game: Capitals
     prior_weight = 0.15
 
@@ -52,15 +38,15 @@ class CapitalsPlanner(Planner[Position, Style]):
         return [(style, (2 if style == NORMAL else 1) / (len(styles) + 1)) for style in styles]
 
     def _styles(self, state: Position) -> list[Style]:
-        campaign, seat = Campaign(self.game, state, NORMAL), state.turn
-        stacks = campaign.stacks()
+        strategy, seat = Strategy(self.game, state, NORMAL), state.turn
+        stacks = strategy.stacks()
         if state.phase == "move":
             spots = [at for stack in stacks[:2] for at in move_range(state, self.game.board, stack)]
-            spots.sort(key=lambda land: campaign.appeal(land, 10), reverse=True)
+            spots.sort(key=lambda land: strategy.appeal(land, 10), reverse=True)
             rallies = list(dict.fromkeys([*stacks[:2], *spots]))[:6]
             return [NORMAL, Style(rally=NOWHERE), *(Style(rally=at, guard=0) for at in rallies)]
         if state.phase == "place":
-            sites = campaign.ranked_sites(state.lands_of(seat))
+            sites = strategy.ranked_sites(state.lands_of(seat))
             return [NORMAL, *(Style(site=site) for site in sites[1:])]
         styles = [
             NORMAL,
@@ -73,12 +59,12 @@ class CapitalsPlanner(Planner[Position, Style]):
         ]
         if state.phase in ("buy", "depot"):
             sites = state.recruiting(seat) + depot_sites(state, seat)
-            for site in campaign.ranked_sites(sites or state.lands_of(seat))[1:3]:
+            for site in strategy.ranked_sites(sites or state.lands_of(seat))[1:3]:
                 styles += [Style(site=site), Style(site=site, raid="hold")]
         if stacks:
-            away, power = self.game.board.distances[stacks[0]], campaign.power
+            away, power = self.game.board.distances[stacks[0]], strategy.power
             rivals = [land for land, side in enumerate(state.owners) if side != seat]
-            goals = sorted(campaign.missing, key=lambda land: 1.4 * away[land] + power[land])[:2]
+            goals = sorted(strategy.missing, key=lambda land: 1.4 * away[land] + power[land])[:2]
             goals.append(max(rivals, key=lambda land: power[land] - 1.4 * away[land]))
             for goal in goals:
                 if power[goal] + away[goal] < 1.2 * (power[stacks[0]] + state.points):
@@ -121,10 +107,10 @@ class CapitalsPlanner(Planner[Position, Style]):
             return "move", 0.7
         return f"with {state.capitals_held(state.turn)} capitals", 0.6
 
-    def note(self, plan: Style) -> Any:
+    def note(self, plan: Style) -> object:
         return msgspec.to_builtins(plan)
 
-    def next_move(self, state: Position, note: Any) -> tuple[Action, Any]:
+    def next_move(self, state: Position, note: object) -> tuple[Action, object]:
         return choose(self.game, state, msgspec.convert(note or {}, Style)), note
 
     def features(self, state: Position) -> Features:

@@ -1,13 +1,13 @@
 """Choosing each move of Capitals in a given style."""
 
-from whomp.ai.capitals.campaign import Campaign
+from whomp.ai.capitals.strategy import Strategy
 from whomp.ai.capitals.style import AUTO, NOWHERE, Style
 from whomp.ai.capitals.survey import strengths, win_chance
 from whomp.core.capitals import actions as act
 from whomp.core.capitals.battle import owed
 from whomp.core.capitals.cards import sets_in
 from whomp.core.capitals.choices import depot_sites, movable, move_range
-from whomp.core.capitals.force import NONE, cheapest, minus
+from whomp.core.capitals.force import COSTS, NONE, cheapest, minus
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import Action
@@ -21,12 +21,12 @@ def choose(game: Capitals, state: Position, style: Style) -> Action:
         return _in_battle(game, state, state.battle, style)
     seat, phase = state.turn, state.phase
     if phase == "attack":
-        return Campaign(game, state, style).attack() or act.END
+        return Strategy(game, state, style).attack() or act.END
     if phase == "move":
-        return _move(Campaign(game, state, style)) or act.END
+        return _move(Strategy(game, state, style)) or act.END
     if phase == "buy":
         return _buy(game, state, style)
-    site = Campaign(game, state, style).best_site(state.lands_of(seat))
+    site = Strategy(game, state, style).best_site(state.lands_of(seat))
     return act.Found(site) if phase == "depot" else act.Place(site, state.unplaced[seat])
 
 
@@ -54,25 +54,25 @@ def _buy(game: Capitals, state: Position, style: Style) -> Action:
         return act.Trade(sets[0])
     if not state.points:
         return act.END
-    site = Campaign(game, state, style).best_site(state.recruiting(seat))
+    site = Strategy(game, state, style).best_site(state.recruiting(seat))
     cannon = state.points // _HEAVY_CANNON_SHARE // 2 if game.options.heavy else 0
-    return act.Buy(site, (state.points - 3 * cannon, 0, cannon))
+    return act.Buy(site, (state.points - COSTS[2] * cannon, 0, cannon))
 
 
-def _move(campaign: Campaign) -> Action | None:
+def _move(strategy: Strategy) -> Action | None:
     state, board, power, rally = (
-        campaign.state,
-        campaign.board,
-        campaign.power,
-        campaign.style.rally,
+        strategy.state,
+        strategy.board,
+        strategy.power,
+        strategy.style.rally,
     )
     if rally == NOWHERE:
         return None
-    for origin in campaign.stacks():
+    for origin in strategy.stacks():
         force = movable(state, origin)
         if force == NONE:
             continue
-        kept = campaign.garrison(origin) - (sum(state.units[origin]) - sum(force))
+        kept = strategy.garrison(origin) - (sum(state.units[origin]) - sum(force))
         force = minus(force, cheapest(force, kept))
         reach = move_range(state, board, origin)
         if force == NONE or not reach:
@@ -80,7 +80,7 @@ def _move(campaign: Campaign) -> Action | None:
         if rally != AUTO:
             target = min([origin, *reach], key=board.distances_to[rally].__getitem__)
         else:
-            target = max([origin, *reach], key=lambda land: campaign.appeal(land, power[origin]))
+            target = max([origin, *reach], key=lambda land: strategy.appeal(land, power[origin]))
         if target != origin:
             return act.Move(origin, target, force)
     return None

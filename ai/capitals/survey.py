@@ -3,20 +3,25 @@
 from functools import lru_cache
 from heapq import heappop, heappush
 from math import exp, sqrt
+from operator import mul
 
 from whomp.core.board.model import Board
-from whomp.core.capitals.force import Force
+from whomp.core.capitals.force import HITS_ON, Force, dice_of
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 
 STEP_COST = 1.4  # a unit left behind, and the usual loss against a lone defender
+FULL_INCOME_ROUND = 2  # the first that `stagger` leaves alone
+_LIKELY_SET = 8  # points, from a hand of four cards or more
 
 
 class Strengths(dict[Force, float]):
     """How many infantry a force is worth in a fight to the end (Lanchester's square law)."""
 
     def __init__(self, heavy: bool) -> None:
-        self._fire = (6, 12) if heavy else (3, 4)
+        # Hits a round, in sixths: infantry's are the unit of the formula below.
+        _, cavalry, cannon = map(mul, dice_of((1, 1, 1), heavy), HITS_ON)
+        self._fire = cavalry, cannon
 
     def __missing__(self, force: Force) -> float:
         infantry, cavalry, cannon = force
@@ -83,7 +88,9 @@ def threat(game: Capitals, state: Position, power: list[float], land: int) -> tu
     stacks = {at: strength for at, strength in enumerate(power) if strength > 3}
     for seat in range(players):
         if seat != side and seat in owners:
-            fresh = owners.count(seat) // 3 * 2 + (8 if len(state.hands[seat]) > 3 else 0)
+            fresh = game.income(state, seat, FULL_INCOME_ROUND)
+            if len(state.hands[seat]) > 3:
+                fresh += _LIKELY_SET
             for site in state.recruiting(seat):
                 stacks[site] = power[site] + fresh
     for at, strength in stacks.items():

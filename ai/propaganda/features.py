@@ -35,38 +35,37 @@ def features(judge: Judge, state: Position) -> Features:
         short, needed = options.target - score, max(options.target, top + 1) - score
         winning = [t for _, land, t, _ in prospects if points[land] >= needed]
         passing = judge.chance_to_reach(state, seat, top + 1)
-        details = [
-            max(-3.0, min(3.0, (score - top) / 10)),
-            score > top,
-            score == top,
-            max(-1.0, min(3.0, short / 15)),
-            0 < short <= points[goal],
-            short <= 0,
-            0 < short <= 10,
-            0 < short - points[goal] <= 10,
-            0 < short - points[goal] <= 7,
-            min(turns, 10.0) / 3,
-            min(points[goal], 15) / 5 - 1.5,
-            chance_of_rolling(cost),
-            chance_of_rolling(cost) * (wait == 0),
-            passing,
-            judge.chance_to_reach(state, seat, score + needed),
-            1 / min(winning, default=20.0),
-        ]
-        rows.append(
-            [
-                1.0,
-                max(-4.0, min(4.0, lead * urgency / 6)),
-                max(-4.0, min(4.0, (totals[seat] - sum(totals) / players) * urgency / 4)),
-                urgency,
-                2 / players,
-                float(wait == 0),
-                wait / players,
-                float(called),
-                float(seat == state.declarer),
-                float(seat in last_turns),
-                passing * (seat in last_turns),
-                *[race * detail for detail in details],
-            ]
-        )
+        details = {
+            "points ahead": max(-3.0, min(3.0, (score - top) / 10)),
+            "ahead": score > top,
+            "level": score == top,
+            "points short": max(-1.0, min(3.0, short / 15)),
+            "next claim reaches the target": 0 < short <= points[goal],
+            "at the target": short <= 0,
+            "within 10": 0 < short <= 10,
+            "within 10 after the next claim": 0 < short - points[goal] <= 10,
+            "within 7 after the next claim": 0 < short - points[goal] <= 7,
+            "turns to the next claim": min(turns, 10.0) / 3,
+            "points of the next claim": min(points[goal], 15) / 5 - 1.5,
+            "chance to claim": chance_of_rolling(cost),
+            "chance to claim now": chance_of_rolling(cost) if wait == 0 else 0.0,
+            "chance to get ahead": passing,
+            "chance of a winning claim": judge.chance_to_reach(state, seat, score + needed),
+            "nearness of a winning claim": 1 / min(winning, default=20.0),
+        }
+        above_average = totals[seat] - sum(totals) / players
+        row = {
+            "alive": 1.0,
+            "forecast lead": max(-4.0, min(4.0, lead * urgency / 6)),
+            "forecast above the average": max(-4.0, min(4.0, above_average * urgency / 4)),
+            "urgency": urgency,
+            "few players": 2 / players,
+            "to move": wait == 0,
+            "turns to wait": wait / players,
+            "a call stands": called,
+            "declarer": seat == state.declarer,
+            "has a last turn": seat in last_turns,
+            "chance to beat the call": passing if seat in last_turns else 0.0,
+        }
+        rows.append(row | {name: race * detail for name, detail in details.items()})
     return rows

@@ -11,13 +11,15 @@ from math import sqrt
 from operator import mul
 from pathlib import Path
 
+from whomp.ai.planner import Features
 from whomp.ai.propaganda.gathering import chance_of_rolling
 from whomp.ai.propaganda.judge import Judge
-from whomp.core.propaganda.state import VALUES, Position
+from whomp.core.propaganda.options import HIGHEST_PUSH_ROLL
+from whomp.core.propaganda.state import VALUES, Position, eight_of, owner_of, value_of
 
 FORECAST_FILE = Path(__file__).with_name("forecast.json")
 Weights = Sequence[Sequence[float]]  # for the seat about to roll, and for the others
-_NO_PUSH = chance_of_rolling(7)
+_NO_PUSH = chance_of_rolling(HIGHEST_PUSH_ROLL + 1)
 
 
 @cache
@@ -26,23 +28,23 @@ def load_forecast() -> Weights:
     return weights
 
 
-def forecast(state: Position, rows: list[list[float]], weights: Weights) -> list[float]:
+def forecast(state: Position, rows: Features, weights: Weights) -> list[float]:
     """Each seat's score plus what it stands to gain. Only the differences mean anything."""
     return [
-        score + sum(map(mul, weights[seat != state.turn], rows[seat]))
+        score + sum(map(mul, weights[0 if seat == state.turn else 1], rows[seat].values()))
         for seat, score in enumerate(state.scores)
     ]
 
 
-def terms(judge: Judge, state: Position) -> list[list[float]]:
+def terms(judge: Judge, state: Position) -> Features:
     """A row for each seat. They are few and alike in size: a search exploits any that cancel."""
-    game, tokens = judge.game, state.tokens
+    game = judge.game
     prospects = [judge.prospects(state, seat) for seat in range(game.players)]
     rows = []
     for seat, own_prospects in enumerate(prospects):
         worth, goal, turns, cost = own_prospects[0]
         gap = min(worth - own_prospects[1][0], 10.0) / 5 if len(own_prospects) > 1 else 2.0
-        own = tokens[seat * 4 : seat * 4 + 4]
+        own = state.tokens_of(seat)
         a, b, c, d = [min(game.board.distances[land][goal], 5) for land in own]
         contest = min(
             [
@@ -57,13 +59,30 @@ def terms(judge: Judge, state: Position) -> list[list[float]]:
         points, slowness = min(game.board.points[goal], 15) / 5 - 1.5, min(turns, 10.0) / 3
         claiming = chance_of_rolling(cost)
         saving, crowd, nearness = _rivals_about(judge, state, seat, goal)
-        row: list[float] = [
-            1.0, max(worth, -20.0) / 5, gap, sqrt(gap), slowness, slowness**2, points,
-            claiming, claiming * points, a / 2, b / 2, c / 2, d / 2,
-            a > 0, b > 0, c > 0, d > 0, a > 1, b > 1, c > 1, d > 1, (own.count(own[0]) - 1) / 3,
-            1 / contest, contest + (seat != state.turn) - 0.5 < turns,
-            game.resistance(state, seat * 4, goal) / 8, saving, saving * (a == 0), crowd, nearness,
-        ]  # fmt: skip
+        rivals_turn = contest if seat == state.turn else contest + 1
+        row = {
+            "constant": 1.0,
+            "worth of the goal": max(worth, -20.0) / 5,
+            "gap to the second goal": gap,
+            "root of that gap": sqrt(gap),
+            "turns to gather": slowness,
+            "square of those turns": slowness**2,
+            "points of the goal": points,
+            "chance to claim": claiming,
+            "points expected": claiming * points,
+            "steps of the 8": a / 2, "steps of the 4": b / 2,
+            "steps of the 3": c / 2, "steps of the 2": d / 2,
+            "8 away": a > 0, "4 away": b > 0, "3 away": c > 0, "2 away": d > 0,
+            "8 far": a > 1, "4 far": b > 1, "3 far": c > 1, "2 far": d > 1,
+            "tokens with the 8": (own.count(own[0]) - 1) / 3,
+            "nearness of a rival's claim": 1 / contest,
+            "a rival claims first": rivals_turn - 0.5 < turns,
+            "rivals on the goal": game.resistance(state, eight_of(seat), goal) / 8,
+            "saved by a push": saving,
+            "saved with the 8 home": saving if a == 0 else 0.0,
+            "rivals near the goal": crowd,
+            "nearness of a rival's 8": nearness,
+        }  # fmt: skip
         rows.append(row)
     return rows
 
@@ -71,18 +90,20 @@ def terms(judge: Judge, state: Position) -> list[list[float]]:
 def _rivals_about(judge: Judge, state: Position, seat: int, goal: int) -> tuple[float, ...]:
     """The walking that a push could save by whomping a straggler, and how near rivals are."""
     game, tokens = judge.game, state.tokens
-    distances, eight = game.board.distances, tokens[seat * 4]
+    distances, own = game.board.distances, state.tokens_of(seat)
+    eight = own[0]
     best, crowd = 0.0, 0
     for token, origin in enumerate(tokens):
-        if token >> 2 == seat:
+        if owner_of(token) == seat:
             continue
-        away, value = distances[origin], VALUES[token & 3]
-        crowd += away[goal] <= 1
+        away, value = distances[origin], value_of(token)
+        if away[goal] <= 1:
+            crowd += 1
         for slot in (2, 3) if value in (3, 4) else ():
-            land = tokens[seat * 4 + slot]
+            land = own[slot]
             price = away[land] * value
-            if price <= 6 and game.resistance(state, token, land) < value:
+            if price <= HIGHEST_PUSH_ROLL and game.resistance(state, token, land) < value:
                 saved = VALUES[slot] * (distances[land][goal] - distances[eight][goal])
                 best = max(best, saved * (chance_of_rolling(price) - _NO_PUSH))
-    nearest = min([distances[land][eight] for land in tokens[::4] if land != eight])
+    nearest = min([distances[land][eight] for land in state.eights() if land != eight])
     return min(best, 4.0) / 2, crowd / 4, 1 / nearest

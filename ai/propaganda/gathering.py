@@ -1,14 +1,17 @@
 """How long four tokens take to gather, and what that makes a position worth."""
 
+from collections import Counter
 from functools import cache
 from itertools import islice, product
 
 from whomp.core.board.model import Board
+from whomp.core.propaganda.rules import ROLLS
 from whomp.core.propaganda.state import UNCLAIMED, VALUES
 
 FAR = 6  # distances beyond this count as this
 STRIDES = ((FAR + 1) ** 3, (FAR + 1) ** 2, FAR + 1, 1)
-ROLL_CHANCES = {total: (6 - abs(total - 7)) / 36 for total in range(2, 13)}
+_WAYS = Counter(roll.first + roll.second for roll in ROLLS)
+ROLL_CHANCES = {total: ways / len(ROLLS) for total, ways in _WAYS.items()}
 POINTS_PER_TURN = 2.2  # what a turn spent walking costs
 _FUTURE = 0.6  # weight of the claims that could follow the next
 _AT_LEAST = [sum(p for total, p in ROLL_CHANCES.items() if total >= cost) for cost in range(13)]
@@ -88,11 +91,11 @@ class Outlook:
             found = []
             for land in self.near(tokens[0]):
                 a, b, c, d = eight[land], four[land], three[land], two[land]
-                cost = 8 * a + 4 * b + 3 * c + 2 * d
+                cost = VALUES[0] * a + VALUES[1] * b + VALUES[2] * c + VALUES[3] * d
                 if a > FAR or b > FAR or c > FAR or d > FAR:
                     turns = cost / 6 + 5
                 else:
-                    turns = self._turns[((a * 7 + b) * 7 + c) * 7 + d] or 1.0
+                    turns = self._turns[a * STRIDES[0] + b * STRIDES[1] + c * STRIDES[2] + d] or 1.0
                 found.append((self.worth(land) - POINTS_PER_TURN * turns, land, turns, cost))
             found.sort(reverse=True)
             self._prospects[tokens] = found

@@ -3,7 +3,7 @@
 from whomp.ai.bot import Budget
 from whomp.core.board.model import Board
 from whomp.core.game import Action, View
-from whomp.core.propaganda.actions import DECLARE, END, PASS, Place, Step
+from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
 from whomp.core.propaganda.state import (
     UNCLAIMED,
     UNPLACED,
@@ -23,7 +23,7 @@ class GreedyBot:
             return DECLARE if state.scores[state.turn] == max(state.scores) else PASS
         moves = view.moves()
         budget.rng.shuffle(moves)
-        steps = [move for move in moves if isinstance(move, Step)]
+        steps = [move for move in moves if isinstance(move, MoveToken)]
         if state.phase == "push":
             return _push(state, board, steps)
         goal = _goal(state, board)
@@ -34,7 +34,7 @@ class GreedyBot:
         return max(nearer, key=lambda step: value_of(step.token), default=END)
 
 
-def _gain(state: Position, board: Board, step: Step, goal: int) -> int:
+def _gain(state: Position, board: Board, step: MoveToken, goal: int) -> int:
     return board.distances[state.tokens[step.token]][goal] - board.distances[step.land][goal]
 
 
@@ -47,9 +47,9 @@ def _goal(state: Position, board: Board) -> int:
     )
 
 
-def _push(state: Position, board: Board, steps: list[Step]) -> Action:
+def _push(state: Position, board: Board, steps: list[MoveToken]) -> Action:
     rivals = [seat for seat in state.order if seat != state.turn]
     leader = max(rivals, key=state.scores.__getitem__)
-    eight = state.tokens[leader * 4]
+    eight = state.eights()[leader]
     away = [s for s in steps if owner_of(s.token) == leader and _gain(state, board, s, eight) < 0]
     return max(away, key=lambda step: value_of(step.token), default=END)

@@ -24,13 +24,12 @@ class Judge:
 
     def prospects(self, state: Position, seat: int) -> list[Prospect]:
         """A seat's prospects, best first, with those under a rival's 8 marked down."""
-        tokens = state.tokens
-        prospects = self.outlook(state).prospects(tuple(tokens[seat * 4 : seat * 4 + 4]))
-        rivals = tokens[::4]
+        prospects = self.outlook(state).prospects(tuple(state.tokens_of(seat)))
+        rivals = state.eights()
         del rivals[seat]
         if prospects[0][1] not in rivals:
             return prospects
-        marked = [(w - _SQUATTED * (at in rivals), at, t, c) for w, at, t, c in prospects]
+        marked = [(w - _SQUATTED if at in rivals else w, at, t, c) for w, at, t, c in prospects]
         return sorted(marked, reverse=True)
 
     def value(self, state: Position, seat: int) -> float:
@@ -47,7 +46,7 @@ class Judge:
         if state.declarer != NO_CALL:  # only getting ahead keeps the game going
             lead += _WON / 10
         holds = self.call_holds(state, seat)
-        return lead + 20 * holds * (holds >= _SAFE_CALL)
+        return lead + 20 * holds if holds >= _SAFE_CALL else lead
 
     def chance_to_reach(self, state: Position, seat: int, score: int) -> float:
         """The chance that `seat` has `score` or more after its next turn."""

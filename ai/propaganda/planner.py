@@ -6,20 +6,16 @@ from itertools import accumulate
 from math import exp
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any
 
 from whomp.ai.planner import Features, Planner
 from whomp.ai.propaganda.features import features
 from whomp.ai.propaganda.gathering import ROLL_CHANCES, turns_table
 from whomp.ai.propaganda.judge import Judge
-from whomp.ai.propaganda.turns import Moves, best_lines, play_turn, without_dawdling
+from whomp.ai.propaganda.turns import Moves, best_lines, drop_delayed_claims, play_turn
 from whomp.core.game import CHANCE, Action
 from whomp.core.propaganda.actions import DECLARE, PASS, Roll
 from whomp.core.propaganda.rules import ROLLS, Propaganda
 from whomp.core.propaganda.state import UNPLACED, Position
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 _QUANTILES = list(accumulate(ROLL_CHANCES.values()))[:-1]
 _TEMPERATURE = 0.02  # a gap in the chance of winning that makes a prior e times smaller
@@ -32,17 +28,6 @@ def _roll_of(total: int) -> Roll:
 
 class PropagandaPlanner(Planner[Position, Moves]):
     weights = Path(__file__).with_name("weights.json")
-    training_games = 8000
-    training_tables = (
-        *[(2, {})] * 4,
-        *[(4, {})] * 4,
-        (2, {"target": "30"}),
-        (2, {"round-limit": "12", "push": "any"}),
-        (3, {}),
-        (4, {"target": "30"}),
-        (5, {}),
-        (6, {"target": "25"}),
-    )
     exploration = 0.1
     widening = 0.4
     prior_weight = 4 * _TEMPERATURE  # the plain evaluation counts as four simulations
@@ -50,12 +35,6 @@ class PropagandaPlanner(Planner[Position, Moves]):
     def __init__(self, game: Propaganda) -> None:
         super().__init__(game)
         self._judge = Judge(game)
-
-    @classmethod
-    def fit_features(cls, pool: "Executor") -> None:
-        from whomp.ai.propaganda.fitting import fit_forecast  # brings in numpy
-
-        fit_forecast(pool)
 
     def prepare(self, search: bool) -> None:
         super().prepare(search)
@@ -72,7 +51,7 @@ class PropagandaPlanner(Planner[Position, Moves]):
         if state.phase == "place":
             values = [value / 100 for value, _, _ in lines]
         else:
-            lines = without_dawdling(self._judge, state, lines)
+            lines = drop_delayed_claims(self._judge, state, lines)
             lines = lines if root else lines[:5]
             values = [chances[state.actor] for chances in self._judged([ln[2] for ln in lines])]
         ranked = sorted(zip(values, range(0, -len(lines), -1), strict=True), reverse=True)
@@ -83,9 +62,12 @@ class PropagandaPlanner(Planner[Position, Moves]):
     def _judged(self, states: list[Position]) -> list[Sequence[float]]:
         plain = [self.features(state) for state in states if state.phase == "roll"]
         batch = iter(self.network.many(plain) if plain else ())
-        return [next(batch) if state.phase == "roll" else self._settled(state) for state in states]
+        return [
+            next(batch) if state.phase == "roll" else self._chances_after_call(state)
+            for state in states
+        ]
 
-    def _settled(self, state: Position) -> Sequence[float]:
+    def _chances_after_call(self, state: Position) -> Sequence[float]:
         """The chances once a pending call is answered as the network likes best."""
         if state.phase != "declare":
             return self.chances(state)
@@ -107,7 +89,7 @@ class PropagandaPlanner(Planner[Position, Moves]):
     def evaluate(self, state: Position, rng: Random) -> Sequence[float]:
         while state.phase == "place":
             self.play_turn(state, rng)
-        return self._settled(state)
+        return self._chances_after_call(state)
 
     def turn_ends(self, state: Position) -> list[Position]:
         def end_of(roll: Roll | None) -> Position:
@@ -129,13 +111,13 @@ class PropagandaPlanner(Planner[Position, Moves]):
         if state.phase == "declare":
             return "declare", 0.8
         may_declare = state.scores[state.turn] + max(self.game.board.points)
-        return "turn", 0.7 if may_declare >= self._judge.game.needed(state) else 0.92
+        return "turn", 0.7 if may_declare >= self._judge.game.points_to_declare(state) else 0.92
 
-    def note(self, plan: Moves) -> Any:
+    def note(self, plan: Moves) -> object:
         return [self.game.format(move) for move in plan]
 
-    def next_move(self, state: Position, note: Any) -> tuple[Action, Any]:
-        if not note:
+    def next_move(self, state: Position, note: object) -> tuple[Action, object]:
+        if not (isinstance(note, list) and note):
             return self.heuristic(state), None
         return self.game.parse(note[0], state), note[1:]
 

@@ -7,8 +7,8 @@ from random import Random
 from whomp.ai.propaganda.gathering import FAR, POINTS_PER_TURN, STRIDES, turns_table
 from whomp.ai.propaganda.judge import Judge
 from whomp.core.game import CHANCE, Action
-from whomp.core.propaganda.actions import DECLARE, END, PASS, Place, Step
-from whomp.core.propaganda.state import UNPLACED, VALUES, Position
+from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
+from whomp.core.propaganda.state import UNPLACED, VALUES, Position, owner_of, slot_of, token_of
 
 Moves = tuple[Action, ...]
 Line = tuple[float, Moves, Position]  # the judge's value, the moves, the position after them
@@ -57,7 +57,7 @@ def _after(judge: Judge, state: Position, moves: Moves) -> Position:
 
 
 def _walk(token: int, way: tuple[int, ...]) -> Moves:
-    return tuple([Step(token, land) for land in way])
+    return tuple([MoveToken(token, land) for land in way])
 
 
 def _pushes(judge: Judge, state: Position, keep: int) -> list[Line]:
@@ -89,7 +89,7 @@ def _own_moves(judge: Judge, state: Position, before: Moves, keep: int, ties: in
     """Rank the splits of the budget by table look-ups, then play the best by the rules."""
     game, seat, budget = judge.game, state.turn, state.budget
     own, turns, outlook = state.tokens_of(seat), turns_table(), judge.outlook(state)
-    walks = [game.walks(state, seat * 4 + slot) for slot in range(4)]
+    walks = [game.walks(state, token_of(seat, slot)) for slot in range(4)]
     bonuses = _whomp_bonuses(judge, state, walks)
     prospects = judge.prospects(state, seat)
     goals = [
@@ -122,7 +122,7 @@ def _own_moves(judge: Judge, state: Position, before: Moves, keep: int, ties: in
     for places in dict.fromkeys(best + claims):
         moves: Moves = ()
         for slot, land in enumerate(places):
-            moves += _walk(seat * 4 + slot, walks[slot].get(land, ()))
+            moves += _walk(token_of(seat, slot), walks[slot].get(land, ()))
         moves += (END,)
         after = _after(judge, state, moves)
         lines.append((judge.value(after, seat), before + moves, after))
@@ -134,11 +134,11 @@ def _whomp_bonuses(
 ) -> list[dict[int, float]]:
     """For each token's walks that whomp: the harm done to rivals. Often it helps them."""
     seat = state.turn
-    rivals = {land for token, land in enumerate(state.tokens) if token >> 2 != seat}
+    rivals = {land for token, land in enumerate(state.tokens) if owner_of(token) != seat}
     bonuses: list[dict[int, float]] = [{}, {}, {}, {}]
     base = judge.value(state, seat)
     for slot in range(3):
-        token = seat * 4 + slot
+        token = token_of(seat, slot)
         for land, way in walks[slot].items():
             if not rivals.isdisjoint(way):
                 after = _after(judge, state, _walk(token, way))
@@ -177,7 +177,7 @@ def _placings(judge: Judge, state: Position, keep: int) -> list[Line]:
     """Value each free spot as if the tokens still in hand will get good ones too."""
     game, seat = judge.game, state.turn
     board, outlook, turns = game.board, judge.outlook(state), turns_table()
-    slot, own = game.next_to_place(state) & 3, state.tokens_of(seat)
+    slot, own = slot_of(game.next_to_place(state)), state.tokens_of(seat)
     taken = set(state.tokens)
     if own[3] == UNPLACED:
         free = (land for land in range(board.size) if land not in taken)
@@ -199,13 +199,13 @@ def _placings(judge: Judge, state: Position, keep: int) -> list[Line]:
     return [(ranked[land], (Place(land),), _after(judge, state, (Place(land),))) for land in best]
 
 
-def without_dawdling(judge: Judge, state: Position, lines: list[Line]) -> list[Line]:
+def drop_delayed_claims(judge: Judge, state: Position, lines: list[Line]) -> list[Line]:
     """Drop the lines that head for a territory which another line claims at once.
 
     A fitted value can rate being about to claim above having claimed, and would wait for ever.
     """
     seat, score = state.turn, state.scores[state.turn]
-    claimed = {after.tokens[seat * 4] for _, _, after in lines if after.scores[seat] > score}
+    claimed = {after.eights()[seat] for _, _, after in lines if after.scores[seat] > score}
     if not claimed:
         return lines
     return [

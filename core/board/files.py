@@ -22,7 +22,13 @@ MAX_MAP_BYTES = 1_000_000
 BUILT_IN = ("world", "isles")
 
 
-def built_in_board(name: str = "world") -> Board:
+def builtin_maps() -> list[str]:
+    """The names of the maps that ship with Whomp."""
+    return list(BUILT_IN)
+
+
+def builtin_map(name: str = "world") -> Board:
+    """Raises `SetupError` unless `name` is one of `builtin_maps()`."""
     return _read_built_in(read_choice("map", name, BUILT_IN))
 
 

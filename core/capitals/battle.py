@@ -104,11 +104,11 @@ class Combat:
             events.append(ev.Rolled(*sides, attackers, defenders, dice.attack, dice.defence))
         if everything_falls:  # a territory is never left empty: its strongest unit stands
             self._remove(state, battle, False, cheapest(defenders, sum(defenders) - 1), events)
-        self._settle(state, battle, events)
+        self._take_casualties(state, battle, events)
 
     def lose(self, state: Position, battle: Battle, force: Force, events: Events) -> None:
         self._remove(state, battle, state.actor == state.turn, force, events)
-        self._settle(state, battle, events)
+        self._take_casualties(state, battle, events)
 
     def retreat(self, state: Position, battle: Battle, lost: Force, events: Events) -> None:
         self._remove(state, battle, True, lost, events)
@@ -127,7 +127,7 @@ class Combat:
         if events is not None and force != NONE:
             events.append(ev.Lost(state.turn if attacker else state.owners[battle.target], force))
 
-    def _settle(self, state: Position, battle: Battle, events: Events) -> None:
+    def _take_casualties(self, state: Position, battle: Battle, events: Events) -> None:
         """Take the casualties that need no choice, then see where the battle stands."""
         for side, force, count in (
             (state.turn, battle.attackers, battle.attacker_owes),

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from itertools import combinations
 from random import Random
 
-from whomp.core.board.model import Board
+from whomp.core.board.model import CARD_KINDS, Board
 from whomp.core.capitals.state import HIDDEN, HeldOver, Position
+from whomp.core.errors import require
 
-WILD, WILD_CARDS = 3, 2
+KINDS = (*CARD_KINDS, "wild")
+WILD, WILD_CARDS = KINDS.index("wild"), 2
 MUST_TRADE_AT = 5
 _THREE_ALIKE = (6, 8, 10)
 _ONE_OF_EACH = 12
@@ -89,6 +91,7 @@ def take_hand(state: Position, seat: int, victim: int) -> None:
 def deal_hidden(state: Position, board: Board, rng: Random) -> None:
     """Fill in the hidden cards: first those held over from a reshuffle, then from the deck."""
     for group in state.held_over:
+        require(len(group.counts) == len(state.hands), "held-over cards are miscounted")
         seen = [set(hand).intersection(group.cards) for hand in state.hands]
         missing = [count - len(cards) for count, cards in zip(group.counts, seen, strict=True)]
         _fill_hands(state, sorted(set(group.cards).difference(*seen)), missing, rng)
@@ -98,6 +101,9 @@ def deal_hidden(state: Position, board: Board, rng: Random) -> None:
 
 
 def _fill_hands(state: Position, pool: list[int], counts: list[int], rng: Random) -> None:
+    hidden = [hand.count(HIDDEN) for hand in state.hands]
+    fits = all(0 <= count <= most for count, most in zip(counts, hidden, strict=True))
+    require(fits and sum(counts) <= len(pool), "the hidden cards do not fit the deck")
     drawn = rng.sample(pool, sum(counts))
     for seat, count in enumerate(counts):
         # A hand is sorted, so its hidden cards come first.

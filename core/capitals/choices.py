@@ -8,7 +8,17 @@ from whomp.core.board.model import Board
 from whomp.core.capitals import actions as act
 from whomp.core.capitals.battle import least_defence, owed
 from whomp.core.capitals.cards import MUST_TRADE_AT, sets_in
-from whomp.core.capitals.force import COSTS, NONE, SINGLES, Force, cheapest, minus, plus, strongest
+from whomp.core.capitals.force import (
+    COSTS,
+    NONE,
+    SINGLES,
+    Force,
+    cheapest,
+    minus,
+    of_one_kind,
+    plus,
+    strongest,
+)
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import Action, Orders
 
@@ -47,6 +57,18 @@ def attack_targets(state: Position, board: Board, origin: int) -> list[int]:
 def attack_origins(state: Position, board: Board) -> list[int]:
     stacks = [land for land in state.lands_of(state.turn) if sum(state.units[land]) > 1]
     return [land for land in stacks if attack_targets(state, board, land)]
+
+
+def starting_points(state: Position, board: Board) -> list[int]:
+    """Where the deciding seat can place, buy or found its depot, or attack or move from."""
+    if state.phase == "buy":
+        return state.recruiting(state.turn) if state.points else []
+    if state.phase == "attack":
+        return attack_origins(state, board)
+    lands = state.lands_of(state.turn)
+    if state.phase == "move":
+        return [at for at in lands if movable(state, at) != NONE and move_range(state, board, at)]
+    return lands
 
 
 def depot_sites(state: Position, seat: int) -> list[int]:
@@ -113,7 +135,7 @@ def random_move(state: Position, board: Board, rng: Random) -> Action:
     if isinstance(move, act.Buy):
         kind = rng.choice([kind for kind in range(3) if COSTS[kind] <= state.points])
         count = rng.randint(1, state.points // COSTS[kind])
-        return act.Buy(move.land, (count * (kind == 0), count * (kind == 1), count * (kind == 2)))
+        return act.Buy(move.land, of_one_kind(kind, count))
     if state.battle and isinstance(move, act.Defend):
         units = state.units[state.battle.target]
         count = rng.randint(least_defence(state, state.battle), sum(units))

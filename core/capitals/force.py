@@ -19,6 +19,12 @@ def minus(a: Force, b: Force) -> Force:
     return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
+def of_one_kind(kind: int, count: int) -> Force:
+    counts = [0, 0, 0]
+    counts[kind] = count
+    return counts[0], counts[1], counts[2]
+
+
 def within(part: Force, whole: Force) -> bool:
     return 0 <= part[0] <= whole[0] and 0 <= part[1] <= whole[1] and 0 <= part[2] <= whole[2]
 

@@ -51,6 +51,20 @@ def seat_objection(state: Position, action: Action, board: Board) -> str | None:
     return _WANTED[state.phase]
 
 
+def why_no_start(state: Position, land: int, board: Board) -> str:
+    """Why `land` is not one of the `starting_points`."""
+    name = board.names[land]
+    if reason := _not_own(state, land, board):
+        return reason
+    if state.phase == "buy":
+        return _buying(state, land, (1, 0, 0), board) or ""
+    if sum(state.units[land]) == 1:
+        return f"{name} has only the one unit that must stay"
+    if state.phase == "attack":
+        return f"{name} has no enemy next to it"
+    return f"the units in {name} have moved already, or have nowhere to go"
+
+
 def _not_own(state: Position, land: int, board: Board) -> str | None:
     if not 0 <= land < board.size:
         return "there is no such territory"

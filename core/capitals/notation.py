@@ -11,11 +11,11 @@ from whomp.core.notation import read_land, read_number, read_order, split_words,
 _WILDS = [f"wild{number + 1}" for number in range(WILD_CARDS)]
 
 
-def _write_card(card: int, board: Board) -> str:
+def write_card(card: int, board: Board) -> str:
     return board.codes[card] if card < board.size else _WILDS[card - board.size]
 
 
-def _read_card(word: str, board: Board) -> int:
+def read_card(word: str, board: Board) -> int:
     return board.size + _WILDS.index(word.lower()) if word.lower() in _WILDS else board.find(word)
 
 
@@ -33,9 +33,9 @@ def write(action: Action, board: Board) -> str:
         case act.Found(land):
             return f"depot {codes[land]}"
         case act.Trade(cards):
-            return " ".join([verb, *(_write_card(card, board) for card in cards)])
+            return " ".join([verb, *(write_card(card, board) for card in cards)])
         case act.Draw(card):
-            return f"draw {_write_card(card, board)}"
+            return f"draw {write_card(card, board)}"
         case act.Deal(order, capitals, owners):
             sides = "".join(map(str, owners))
             return " ".join([verb, write_order(order), sides, *(codes[c] for c in capitals)])
@@ -64,9 +64,9 @@ def read(text: str, board: Board, players: int) -> Action:
         case ["depot", *name] if name:
             return act.Found(read_land(board, *name))
         case ["trade", *cards] if cards:
-            return act.Trade(tuple(sorted(_read_card(card, board) for card in cards)))
+            return act.Trade(tuple(sorted(read_card(card, board) for card in cards)))
         case ["draw", card]:
-            return act.Draw(_read_card(card, board))
+            return act.Draw(read_card(card, board))
         case ["deal", order, owners, *capitals]:
             sides = tuple(map(read_number, owners))
             return act.Deal(read_order(order, players), tuple(map(board.find, capitals)), sides)

@@ -5,7 +5,7 @@ from random import Random
 
 from whomp.core.board.model import Board
 from whomp.core.capitals import actions as act
-from whomp.core.capitals import cards, choices, dealing, notation
+from whomp.core.capitals import cards, choices, dealing, notation, position_text
 from whomp.core.capitals import events as ev
 from whomp.core.capitals.battle import Combat
 from whomp.core.capitals.force import NONE, cost, minus, plus
@@ -13,8 +13,9 @@ from whomp.core.capitals.invariants import check_position
 from whomp.core.capitals.legality import seat_objection
 from whomp.core.capitals.options import HOUSE_RULES, STANDING_ORDERS, Options
 from whomp.core.capitals.state import HIDDEN, Battle, Position
-from whomp.core.errors import require
+from whomp.core.errors import SetupError, require
 from whomp.core.game import CHANCE, NOBODY, Action, Event, Events, Game, Orders, Tally, TurnBegan
+from whomp.core.position_text import Fields
 
 
 class Capitals(Game[Position]):
@@ -51,6 +52,12 @@ class Capitals(Game[Position]):
         if self.options.stagger and round_ == 1:
             return points * (state.order.index(seat) + 1) // self.players
         return points
+
+    def card_kind(self, card: int) -> str | None:
+        """`infantry`, `cavalry`, `cannon` or `wild`; None for a hidden card."""
+        if card not in range(HIDDEN, self.board.size + cards.WILD_CARDS):
+            raise SetupError(f"there is no card {card!r}")
+        return None if card == HIDDEN else cards.KINDS[cards.kind_of(card, self.board)]
 
     def holds_every_capital(self, state: Position, seat: int) -> bool:
         return self.options.capitals_win and state.capitals_held(seat) == self.sides
@@ -243,6 +250,12 @@ class Capitals(Game[Position]):
 
     def parse(self, text: str, state: Position) -> Action:
         return notation.read(text, self.board, self.players)
+
+    def _position_fields(self, state: Position) -> dict[str, object]:
+        return position_text.write_fields(state, self.board)
+
+    def _read_position_fields(self, fields: Fields) -> Position:
+        return position_text.read_fields(fields, self.start(), self.board)
 
     def redact(self, state: Position, seat: int | None) -> Position:
         seen = state.copy()

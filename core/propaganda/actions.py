@@ -18,7 +18,7 @@ class Place(Action, frozen=True):
     land: int
 
 
-class Step(Action, frozen=True):
+class MoveToken(Action, frozen=True):
     """Move or push a token across one border. `token` indexes `Position.tokens`."""
 
     token: int

@@ -4,12 +4,12 @@ from whomp.core.board.model import Board
 from whomp.core.errors import require
 from whomp.core.game import CHANCE, NOBODY
 from whomp.core.propaganda.options import HIGHEST_PUSH_ROLL
-from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, UNPLACED, Position, owner_of
+from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, UNPLACED, Position, owner_of, token_of
 
 
 def placing_order(state: Position) -> list[int]:
     """Every token, in the order in which set-up places them."""
-    return [seat * 4 + slot for slot in (3, 2, 1, 0) for seat in reversed(state.order)]
+    return [token_of(seat, slot) for slot in (3, 2, 1, 0) for seat in reversed(state.order)]
 
 
 def check_position(state: Position, board: Board, players: int) -> None:

@@ -2,8 +2,9 @@
 
 from whomp.core.board.model import Board
 from whomp.core.errors import NotationError
-from whomp.core.game import SEAT_LETTERS, Action
+from whomp.core.game import Action
 from whomp.core.notation import (
+    SEAT_LETTERS,
     read_land,
     read_number,
     read_order,
@@ -11,16 +12,26 @@ from whomp.core.notation import (
     split_words,
     write_order,
 )
-from whomp.core.propaganda.actions import DECLARE, END, PASS, DrawOrder, Place, Roll, Step
-from whomp.core.propaganda.state import SLOT, owner_of, value_of
+from whomp.core.propaganda.actions import DECLARE, END, PASS, DrawOrder, MoveToken, Place, Roll
+from whomp.core.propaganda.state import SLOT, owner_of, token_of, value_of
 
 _PLAIN: dict[str, Action] = {"end": END, "declare": DECLARE, "pass": PASS}
 
 
+def write_token(token: int) -> str:
+    return f"{SEAT_LETTERS[owner_of(token)]}{value_of(token)}"
+
+
+def read_token(word: str, players: int) -> int:
+    if len(word) != 2 or word[1] not in "8432":
+        raise NotationError(f"{word[:20]!r} is not a token, such as B4")
+    return token_of(read_seat(word[0], players), SLOT[int(word[1])])
+
+
 def write(action: Action, board: Board) -> str:
     match action:
-        case Step(token, land):
-            return f"{SEAT_LETTERS[owner_of(token)]}{value_of(token)} {board.codes[land]}"
+        case MoveToken(token, land):
+            return f"{write_token(token)} {board.codes[land]}"
         case Roll(first, second):
             return f"roll {first} {second}"
         case Place(land):
@@ -41,8 +52,8 @@ def read(text: str, board: Board, players: int, mover: int) -> Action:
         case ["place", *name] if name:
             return Place(read_land(board, *name))
         case [token, *name] if name and len(token) <= 2 and token[-1] in "8432":
-            owner = read_seat(token[0], players) if len(token) == 2 else mover
-            return Step(owner * 4 + SLOT[int(token[-1])], read_land(board, *name))
+            in_full = token if len(token) == 2 else SEAT_LETTERS[mover] + token
+            return MoveToken(read_token(in_full, players), read_land(board, *name))
     raise NotationError(
         f"{text[:30]!r} is not a move; try 4 Peru, B2 Egypt, place Peru, end, declare or pass"
     )

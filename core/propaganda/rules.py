@@ -5,8 +5,9 @@ from random import Random
 
 from whomp.core.board.model import Board
 from whomp.core.game import CHANCE, NOBODY, Action, Event, Events, Game, Orders, Tally, TurnBegan
+from whomp.core.position_text import Fields
 from whomp.core.propaganda import events as ev
-from whomp.core.propaganda import notation
+from whomp.core.propaganda import notation, position_text
 from whomp.core.propaganda.actions import (
     DECLARE,
     END,
@@ -14,10 +15,10 @@ from whomp.core.propaganda.actions import (
     Declare,
     DrawOrder,
     End,
+    MoveToken,
     Pass,
     Place,
     Roll,
-    Step,
 )
 from whomp.core.propaganda.invariants import check_position, placing_order
 from whomp.core.propaganda.options import (
@@ -33,7 +34,9 @@ from whomp.core.propaganda.state import (
     UNPLACED,
     VALUES,
     Position,
+    eight_of,
     owner_of,
+    token_of,
     value_of,
 )
 
@@ -74,7 +77,7 @@ class Propaganda(Game[Position]):
 
     def claimable(self, state: Position) -> int | None:
         """The territory that ending the turn now would claim."""
-        land = state.tokens[state.turn * 4]
+        land = state.tokens[eight_of(state.turn)]
         gathered = state.tokens.count(land) == 4 and state.claims[land] == UNCLAIMED
         return land if gathered else None
 
@@ -83,29 +86,29 @@ class Propaganda(Game[Position]):
         tokens = state.tokens
         if land not in tokens:
             return 0
-        first = tokens.index(land) & ~3
-        if first == token & ~3:
+        holder = owner_of(tokens.index(land))
+        if holder == owner_of(token):
             return 0
-        return (
-            8 * (tokens[first] == land)
-            + 4 * (tokens[first + 1] == land)
-            + 3 * (tokens[first + 2] == land)
-            + 2 * (tokens[first + 3] == land)
-        )
+        total = 0
+        for slot, place in enumerate(state.tokens_of(holder)):
+            if place == land:
+                total += VALUES[slot]
+        return total
 
     def movable(self, state: Position) -> list[int]:
         """The tokens that the phase and the budget allow a step, if a way is open."""
-        own, budget = state.turn * 4, state.budget
+        slots = [slot for slot, value in enumerate(VALUES) if value <= state.budget]
         if state.phase == "move":
-            return [own + slot for slot in (0, 1, 2, 3) if VALUES[slot] <= budget]
+            return [token_of(state.turn, slot) for slot in slots]
         if state.phase != "push":
             return []
-        pushed = () if self.options.push_any else state.pushed
-        used = {own, *(token & ~3 for token in pushed)}
+        chosen = {} if self.options.push_any else {owner_of(t): t for t in state.pushed}
         return [
             token
-            for token in range(4 * self.players)
-            if VALUES[token & 3] <= budget and (token & ~3 not in used or token in pushed)
+            for seat in range(self.players)
+            if seat != state.turn
+            for slot in slots
+            if chosen.get(seat, token := token_of(seat, slot)) == token
         ]
 
     def walks(self, state: Position, token: int) -> dict[int, tuple[int, ...]]:
@@ -130,7 +133,7 @@ class Propaganda(Game[Position]):
     def next_to_place(self, state: Position) -> int:
         return placing_order(state)[-state.tokens.count(UNPLACED)]
 
-    def needed(self, state: Position) -> int:
+    def points_to_declare(self, state: Position) -> int:
         """The score with which the player whose turn it is may declare."""
         if state.declarer != NO_CALL:
             return state.scores[state.declarer] + 1
@@ -142,7 +145,7 @@ class Propaganda(Game[Position]):
             return False
         land = self.claimable(state)
         gain = 0 if land is None else self.board.points[land]
-        return state.scores[state.turn] + gain >= self.needed(state)
+        return state.scores[state.turn] + gain >= self.points_to_declare(state)
 
     def still_to_play(self, state: Position) -> list[int]:
         """Under a standing call, the seats with a turn left, the present one first."""
@@ -160,10 +163,10 @@ class Propaganda(Game[Position]):
             return []
         neighbours = self.board.neighbours
         moves: list[Action] = [
-            Step(token, land)
+            MoveToken(token, land)
             for token in self.movable(state)
             for land in neighbours[tokens[token]]
-            if land not in tokens or self.resistance(state, token, land) < VALUES[token & 3]
+            if land not in tokens or self.resistance(state, token, land) < value_of(token)
         ]
         if self.may_declare_at_once(state):
             moves.append(DECLARE)
@@ -177,7 +180,7 @@ class Propaganda(Game[Position]):
 
     def objection(self, state: Position, action: Action) -> str | None:
         match state.phase, action:
-            case "push" | "move", Step(token, land):
+            case "push" | "move", MoveToken(token, land):
                 return self._step_objection(state, token, land)
             case ("push" | "move", End()) | ("declare", Declare() | Pass()):
                 return None
@@ -193,7 +196,8 @@ class Propaganda(Game[Position]):
             case "push" | "move", Declare() if self.may_declare_at_once(state):
                 return None
             case "push" | "move", Declare():
-                return f"you declare after ending a turn with {self.needed(state)} points or more"
+                needed = self.points_to_declare(state)
+                return f"you declare after ending a turn with {needed} points or more"
         return _WANTED[state.phase]
 
     def _step_objection(self, state: Position, token: int, land: int) -> str | None:
@@ -226,7 +230,7 @@ class Propaganda(Game[Position]):
         return DrawOrder(tuple(rng.sample(range(self.players), self.players)))
 
     def apply(self, state: Position, action: Action, events: Events = None) -> None:
-        if type(action) is Step:
+        if type(action) is MoveToken:
             self._step(state, action.token, action.land, events)
         elif type(action) is End:
             if state.phase == "push":
@@ -262,12 +266,12 @@ class Propaganda(Game[Position]):
             self._begin_turn(state, state.order[0], 1, events)
 
     def _step(self, state: Position, token: int, land: int, events: Events) -> None:
-        tokens, value = state.tokens, VALUES[token & 3]
+        tokens, value = state.tokens, value_of(token)
         if events is not None:
             events.append(ev.Stepped(state.turn, owner_of(token), value, tokens[token], land))
         if self.resistance(state, token, land):
             for victim in state.tokens_on(land):
-                tokens[victim] = home = tokens[victim & ~3]
+                tokens[victim] = home = tokens[eight_of(owner_of(victim))]
                 if events is not None:
                     events.append(ev.Whomped(owner_of(victim), value_of(victim), land, home))
         tokens[token] = land
@@ -282,7 +286,7 @@ class Propaganda(Game[Position]):
             return
         for token in self.movable(state):
             for land in self.board.neighbours[state.tokens[token]]:
-                if self.resistance(state, token, land) < VALUES[token & 3]:
+                if self.resistance(state, token, land) < value_of(token):
                     return
         self._begin_moving(state)
 
@@ -300,7 +304,7 @@ class Propaganda(Game[Position]):
             if UNCLAIMED not in state.claims:
                 self._finish(state, "last-claim", events)
                 return
-        if state.scores[seat] >= self.needed(state):
+        if state.scores[seat] >= self.points_to_declare(state):
             state.phase = "declare"
         else:
             self._next_turn(state, events)
@@ -349,6 +353,12 @@ class Propaganda(Game[Position]):
 
     def parse(self, text: str, state: Position) -> Action:
         return notation.read(text, self.board, self.players, state.turn)
+
+    def _position_fields(self, state: Position) -> dict[str, object]:
+        return position_text.write_fields(state, self.board)
+
+    def _read_position_fields(self, fields: Fields) -> Position:
+        return position_text.read_fields(fields, self.board, self.players)
 
     def standing(self, state: Position) -> Sequence[int]:
         return state.scores

@@ -29,15 +29,36 @@ class Position(State, kw_only=True):
         return replace(self, tokens=self.tokens[:])
 
     def tokens_of(self, seat: int) -> list[int]:
+        """Where a seat's 8, 4, 3 and 2 stand."""
         return self.tokens[seat * 4 : seat * 4 + 4]
+
+    def eights(self) -> list[int]:
+        """Where each seat's 8 stands."""
+        return self.tokens[::4]
 
     def tokens_on(self, land: int) -> list[int]:
         return [token for token, place in enumerate(self.tokens) if place == land]
+
+
+# A token is its index in `Position.tokens`. Only this module knows how that is made up.
+
+
+def token_of(seat: int, slot: int) -> int:
+    """`slot` is the place of its value in `VALUES`."""
+    return seat * 4 + slot
 
 
 def owner_of(token: int) -> int:
     return token >> 2
 
 
+def slot_of(token: int) -> int:
+    return token & 3
+
+
 def value_of(token: int) -> int:
     return VALUES[token & 3]
+
+
+def eight_of(seat: int) -> int:
+    return seat * 4

@@ -7,8 +7,8 @@ import pytest
 
 from tests.support.terminal import WHOMP, whomp
 from tests.support.waiting import has_ended, wait_for
-from whomp.ai.arena import interval
-from whomp.saves.store import read_save
+from whomp.ai.standings import interval
+from whomp.saves.files import read_save
 
 UNRULY = """
 import os, pathlib

@@ -6,10 +6,11 @@ import pytest
 from tests.support.boards import grid_map
 from tests.support.games import advance, bot_move, capitals_position, play
 from whomp.ai import Budget, make_bot
-from whomp.ai.fit import self_play, train
 from whomp.ai.planner import planner_for
 from whomp.ai.review import review_turn
-from whomp.ai.roster import KITS, LEVELS
+from whomp.ai.roster import GAME_BOTS, LEVELS
+from whomp.ai.training.learning import train
+from whomp.ai.training.self_play import self_play
 from whomp.core import CHANCE, Table, View, new_game
 from whomp.core.board.files import parse_map
 from whomp.core.registry import GAMES
@@ -115,7 +116,7 @@ def test_it_gathers_by_pushing_a_rival_onto_its_own_token(level):
 
 def test_a_review_keeps_a_bad_choice_apart_from_bad_dice():
     game, state = capitals_position({"Arg": "R", "Mad": "R", "Kam": "R5", "Per": "B20"})
-    planner = planner_for(KITS["capitals"].planner, game)
+    planner = planner_for(GAME_BOTS["capitals"].planner, game)
     timid = review_turn(planner, state.copy(), ["end", "end"])
     unlucky = review_turn(
         planner,

@@ -15,9 +15,9 @@ from tests.support.shapes import shaped_board
 from tests.support.terminal import WHOMP
 from tests.support.waiting import has_ended, wait_for
 from whomp.ai.arena import Arena
-from whomp.ai.clock import TurnClock
-from whomp.ai.jobs import perform
-from whomp.ai.worker import Worker
+from whomp.ai.runtime.clock import TurnClock
+from whomp.ai.runtime.jobs import perform
+from whomp.ai.runtime.worker import Worker
 from whomp.core import Table, new_game
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it looks at Linux's scheduling")
@@ -111,8 +111,8 @@ async def test_with_no_process_to_be_had_the_normal_bot_moves(home, monkeypatch,
 def test_so_it_does_in_the_arena(home, monkeypatch):
     expected = normal_game("capitals")
     monkeypatch.setattr(sys, "executable", str(home / "no-python"))
-    (bout,) = Arena(expected.game, ["mcts", "mcts"], think=1, seed=1).play(1)
-    assert bout.table.history.steps == expected.history.steps and all(bout.errors)
+    (result,) = Arena(expected.game, ["mcts", "mcts"], think=1, seed=1).play(1)
+    assert result.table.history.steps == expected.history.steps and all(result.errors)
 
 
 @on_linux

@@ -6,7 +6,7 @@ import numpy as np
 
 from whomp.ai.mcts import shares
 from whomp.ai.planner import planner_for
-from whomp.ai.roster import KITS
+from whomp.ai.roster import GAME_BOTS
 from whomp.core import new_game
 
 ENOUGH = 200  # positions in a tenth of the range
@@ -15,7 +15,7 @@ ENOUGH = 200  # positions in a tenth of the range
 def calibrate(name, players, preset, games, varied=False):
     """Normal bots always open Propaganda alike, unless their set-up is `varied`."""
     game, pairs = new_game(name, players, preset=preset), []
-    planner = planner_for(KITS[name].planner, game)
+    planner = planner_for(GAME_BOTS[name].planner, game)
     for seed in range(games):
         rng, state, predictions = Random(seed), game.start(), []
         while not state.over and state.round <= 100:

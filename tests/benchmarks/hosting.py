@@ -10,7 +10,7 @@ from tests.benchmarks.common import fresh_home, percentile
 from tests.support.games import some_match, store_match
 from tests.support.hosting import Server, new_key
 from whomp.saves.match import Terms
-from whomp.tui.host.identity import key_identity
+from whomp.tui.server.players import key_id
 
 TABLES, SECONDS, SIZE = 25, 40, (120, 40)
 ARROWS = "\x1b[C", "\x1b[B", "\x1b[D", "\x1b[A"
@@ -23,7 +23,7 @@ def seat_pair(home, number):
         (new_key(), new_key()),
     )
     for seat, key in zip(match.seats, keys, strict=False):
-        seat.bot, seat.owner = None, key_identity(key.get_fingerprint("sha256"))
+        seat.bot, seat.owner = None, key_id(key.get_fingerprint("sha256"))
     match.terms = Terms(match.seats[0].owner)
     store_match(home / "hosted", match)
     return keys

@@ -10,10 +10,10 @@ from time import perf_counter
 
 from tests.support.boards import check_layout
 from tests.support.shapes import BORDERS, PLACES, shaped_board
-from whomp.tui.atlas.layout import lay_out
-from whomp.tui.atlas.painter import Painter
-from whomp.tui.look.look import Look
-from whomp.tui.settings import Settings
+from whomp.saves.settings import Settings
+from whomp.tui.client.look.look import Look
+from whomp.tui.client.map.layout import lay_out
+from whomp.tui.client.map.painter import Painter
 
 PANES = (80, 19), (400, 150)  # the smallest and the largest
 

@@ -15,7 +15,7 @@ from whomp.ai import Budget, make_bot
 from whomp.ai.mcts import Verdict, shares
 from whomp.ai.planner import SearchBot, planner_for
 from whomp.ai.propaganda.gathering import ROLL_CHANCES
-from whomp.ai.roster import KITS
+from whomp.ai.roster import GAME_BOTS
 from whomp.core import CHANCE, Table, new_game
 
 _GAME = SimpleNamespace(
@@ -121,7 +121,7 @@ class OpenSpiel(SearchBot):
         super().__init__(None)
 
     def choose(self, view, budget):
-        self._kind = KITS[view.game.name].planner
+        self._kind = GAME_BOTS[view.game.name].planner
         return super().choose(view, budget)
 
     def search(self, planner, view, seconds, budget):
@@ -157,13 +157,13 @@ def simulations_per_second(name, preset):
         while not table.state.over and table.state.round < 2 + seed % 3:
             table.play(table.state.actor, normal.choose(table.view(table.state.actor), Budget()))
         views += [] if table.state.over else [table.view(table.state.actor)]
-    planner = planner_for(KITS[name].planner, game)
+    planner = planner_for(GAME_BOTS[name].planner, game)
     planner.prepare(search=True)
     bots = make_bot("mcts", name), OpenSpiel(), OpenSpielWithOurRollouts()
     totals = np.zeros((len(bots), 2))
     for view in views:
         for total, bot in zip(totals, bots, strict=True):
-            vars(planner).update(vars(KITS[name].planner(game)))  # nobody inherits warm caches
+            vars(planner).update(vars(GAME_BOTS[name].planner(game)))  # nobody inherits warm caches
             started = perf_counter()
             done = bot.search(planner, view, 0.25, Budget(rng=Random(1))).simulations
             total += done, perf_counter() - started

@@ -8,8 +8,9 @@ from tests.support.games import some_match, store_match
 from tests.support.mutants import FIXTURES, mutate, try_mutant
 from tests.support.terminal import WHOMP, Terminal
 from whomp.saves.codec import Encoder
+from whomp.saves.files import read_save
 from whomp.saves.match import new_id
-from whomp.saves.store import Store, read_save
+from whomp.saves.store import Store
 
 
 def speed(home, name, rounds):

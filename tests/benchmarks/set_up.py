@@ -3,8 +3,8 @@
 from itertools import product
 
 from tests.support.shapes import shaped_board
-from whomp.ai.clock import TurnClock
-from whomp.ai.jobs import Prepare, pack_game, perform
+from whomp.ai.runtime.clock import TurnClock
+from whomp.ai.runtime.jobs import Prepare, pack_game, perform
 from whomp.core import Table, new_game
 from whomp.core.registry import GAMES
 

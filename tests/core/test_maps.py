@@ -11,9 +11,9 @@ from rich.cells import cell_len
 from tests.support.boards import CONQUEST, DOMINATION, check_layout, grid_map
 from tests.support.games import advance
 from whomp.core import MapError, SetupError, Table, new_game, read_map
-from whomp.core.board.files import built_in_board, parse_map
+from whomp.core.board.files import builtin_map, parse_map
 from whomp.core.registry import GAMES, Setup
-from whomp.tui.atlas.layout import lay_out
+from whomp.tui.client.map.layout import lay_out
 
 
 def read(text):
@@ -21,7 +21,7 @@ def read(text):
 
 
 def test_the_shipped_boards():
-    world, isles = built_in_board("world"), built_in_board("isles")
+    world, isles = builtin_map("world"), builtin_map("isles")
     assert (world.size, len(world.borders), isles.size) == (42, 83, 24)
     assert [world.cards.count(kind) for kind in range(3)] == [14] * 3
 

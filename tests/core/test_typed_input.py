@@ -24,7 +24,7 @@ def test_rules_may_be_given_in_any_case_and_as_numbers_or_bools(typed, clean):
     assert new_game("Capitals", 2, **typed).rules == new_game("capitals", 2, **clean).rules
 
 
-def test_a_built_in_board_may_be_given_by_name():
+def test_a_builtin_map_may_be_given_by_name():
     assert new_game("propaganda", 2, board="Isles").board.size == 24
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from tests.support.games import advance, some_match, store_match
 from whomp.saves.envelope import SaveError
-from whomp.saves.store import Store, latest_unfinished, previous_copy, read_save
-from whomp.tui.host.hall import Hall
+from whomp.saves.files import previous_copy, read_save
+from whomp.saves.store import Store
 
 
 def play_on(match):
@@ -86,24 +86,4 @@ def test_the_latest_unfinished_game_is_not_the_quick_save_of_a_finished_one(home
     store_match(home, ended, "quick")
     advance(ended.table)
     store_match(home, ended)
-    assert latest_unfinished(Store(home / "saves").entries()).file == older.name
-
-
-def test_a_second_program_plays_on_in_a_copy(home):
-    path, first, second = store_match(home, match := some_match()), Hall(home), Hall(home)
-    assert first.load(path)[0].id == match.id
-    copy, remark = second.load(path)
-    assert copy.id != match.id and "open elsewhere" in remark
-    first.close()
-    assert second.load(path)[0].id == match.id
-    second.close()
-
-
-def test_an_earlier_save_never_overwrites_later_play(home):
-    match, hall = some_match(), Hall(home)
-    quick = store_match(home, match, "quick")
-    store_match(home, match)
-    assert hall.load(quick)[0].id == match.id
-    store_match(home, play_on(match))
-    assert hall.load(quick)[0].id != match.id
-    hall.close()
+    assert Store(home / "saves").latest_unfinished().file == older.name

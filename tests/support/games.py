@@ -5,10 +5,11 @@ from random import Random
 from whomp.ai import Budget, make_bot
 from whomp.core import CHANCE, Table, View, new_game
 from whomp.core.capitals.force import read_force
-from whomp.core.options import settle
+from whomp.core.options import resolve_rules
 from whomp.saves.codec import Encoder
+from whomp.saves.entry import file_name
+from whomp.saves.files import write_save
 from whomp.saves.match import Match, Seat
-from whomp.saves.store import Store, file_name
 
 
 def play(game, state, *moves):
@@ -57,7 +58,7 @@ def random_positions(game, seed, count):
 
 def as_match(table, bots=("heuristic",)):
     """`table` with a person in the first seat."""
-    orders = settle(table.game.standing_orders, {})
+    orders = resolve_rules(table.game.standing_orders, {})
     others = [bots[n % len(bots)] for n in range(table.game.players - 1)]
     seats = [
         Seat("Ada", orders=orders),
@@ -74,9 +75,9 @@ def some_match(name="propaganda", players=2, seed=1, until=None, **options):
 
 
 def store_match(home, match, kind="auto", name=""):
-    store, file = Store(home / "saves"), file_name(match.id, kind, name)
-    store.write(file, Encoder(match).encode(kind, name))
-    return store.folder / file
+    path = home / "saves" / file_name(match.id, kind, name)
+    write_save(path, Encoder(match).encode(kind, name))
+    return path
 
 
 def capitals_position(lands, players=2, phase="attack", capitals="Arg Jpn Mad", hands=(), **rules):

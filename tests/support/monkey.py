@@ -8,7 +8,7 @@ from textual.geometry import Size
 
 from tests.support.games import some_match, store_match
 from tests.support.screens import running
-from whomp.tui.screens.menu import MenuPage
+from whomp.tui.client.screens.menu import MenuScreen
 
 _NAMED = ["enter"] * 14 + ["tab", "up", "down", "left", "right"] * 3 + ["escape"] * 4
 _NAMED += ["shift+tab", "backspace", "delete", "space", "home", "end", "pageup", "pagedown", "f5"]
@@ -35,24 +35,23 @@ async def run_monkey(home, seed, inputs):
         store_match(home, some_match(name, 2, seed, lambda s: False, rules={"round-limit": "3"}))
     async with running(home) as player:
         app = player.app
-        app.exit = lambda: visits.update(["quit"])  # carry on instead
+        app.exit = lambda *_: visits.update(["quit"])  # carry on instead
         for count in range(inputs):
             page, (width, height), chance = player.page, app.size, rng.random()
             game = page.scene.game.name if hasattr(page, "scene") else ""
-            visits[f"{type(page).__name__} {game} {type(page.dialog).__name__}"] += 1
+            visits[f"{type(page).__name__} {game}"] += 1
             if chance < 0.01 or (chance < 0.3 and (width < 80 or height < 24)):
                 size = Size(*rng.choice(_SIZES))
                 app.post_message(events.Resize(size, size))
                 await player.pilot.pause(0)
             elif chance < 0.03:
-                app.post_message(events.Paste(rng.choice(_PASTES)))
+                await player.send(events.Paste(rng.choice(_PASTES)))
             elif chance < 0.15:
                 x, y, button = rng.randrange(width), rng.randrange(height), rng.choice((1, 1, 1, 3))
-                for kind in (events.MouseMove, events.MouseDown, events.MouseUp):
-                    app.post_message(kind(None, x, y, 0, 0, button, False, False, False))
+                await player.click_at(x, y, button)
             elif count % 150 == 149:  # go home now and then, to start somewhere else
                 await player.press(*["escape", "escape", "q"] * 3)
-            elif isinstance(page, MenuPage) and not page.dialog:
+            elif isinstance(page, MenuScreen):
                 await player.press(
                     *rng.choice(
                         [
@@ -65,9 +64,7 @@ async def run_monkey(home, seed, inputs):
                 )
             else:
                 await player.press(rng.choice(_KEYS))
-            await player.press()
-            if app.failure:
-                raise app.failure
-            for room in player.hall.rooms.values():
+            assert app.is_running, app.failure
+            for room in player.server.rooms.values():
                 room.match.table.game.validate(room.match.table.state)
     return visits

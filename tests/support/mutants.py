@@ -8,11 +8,12 @@ import msgpack
 from tests.support.games import advance
 from whomp.saves.codec import Encoder, decode
 from whomp.saves.envelope import SaveError
-from whomp.tui.games.log import Log
-from whomp.tui.games.luck import luck_report
-from whomp.tui.games.registry import presenter_for
-from whomp.tui.games.scene import Scene
-from whomp.tui.host.reports import spectator_report
+from whomp.tui.client.games.log import Log
+from whomp.tui.client.games.luck import luck_report
+from whomp.tui.client.games.registry import presenter_for
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.protocol.permissions import Permissions
+from whomp.tui.server.reports import spectator_report
 
 FIXTURES = sorted((Path(__file__).parents[1] / "saves" / "fixtures").glob("*/*.whomp"))
 _ODD = [None, True, -3, -1, 0, 1, 2, 5, 7, 41, 44, 10**6, 2**63 - 1, 0.5, float("nan")]
@@ -60,7 +61,7 @@ def try_mutant(data):
     except SaveError:
         return False
     table = match.table
-    presenter = presenter_for(Scene(spectator_report(match, history=True)))
+    presenter = presenter_for(Scene(spectator_report(match, Permissions(), history=True)))
     log = Log(presenter)
     shown = [log.turn(number, detail=True) for number in range(log.turns + 1)]
     shown += [

@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 
 from textual import events
+from textual._context import visible_screen_stack
+from textual.keys import _character_to_key
 
 from tests.support.games import bot_move
 from whomp.core import View
@@ -11,12 +13,20 @@ from whomp.core.capitals import actions as capitals
 from whomp.core.capitals.force import write_force
 from whomp.core.propaganda import actions as propaganda
 from whomp.core.propaganda.state import value_of
-from whomp.tui.app import WhompApp
-from whomp.tui.host import messages as m
-from whomp.tui.host.hall import Hall
-from whomp.tui.host.link import LocalLink
-from whomp.tui.screens.board import BoardPage
-from whomp.tui.settings import Settings
+from whomp.saves.maps import MapLibrary
+from whomp.saves.settings import Settings
+from whomp.saves.store import Store
+from whomp.tui.client.app import WhompApp
+from whomp.tui.client.screens.board import BoardScreen
+from whomp.tui.protocol.requests import Resume
+from whomp.tui.server import players
+from whomp.tui.server.access import LocalAccess
+from whomp.tui.server.local_link import LocalLink
+from whomp.tui.server.server import Server
+
+
+def server_at(home, access=None):
+    return Server(Store(home / "saves"), MapLibrary(home / "maps"), access or LocalAccess())
 
 
 class Player:
@@ -28,26 +38,37 @@ class Player:
         return self.app.screen
 
     @property
-    def scene(self):
-        return self.page.scene
+    def table_screen(self):
+        return next(s for s in reversed(self.app.screen_stack) if hasattr(s, "scene"))
 
-    def strips(self):
-        return self.page._compositor.render_strips()
+    @property
+    def scene(self):
+        return self.table_screen.scene
 
     async def text(self):
         await self.pilot.pause(0)
-        return "\n".join(strip.text for strip in self.strips())
+        with self.app._context():
+            visible_screen_stack.set(self.app._background_screens)
+            return "\n".join(strip.text for strip in self.page._compositor.render_strips())
 
-    async def _handled(self):
-        done = asyncio.Event()
-        if self.app.call_later(done.set):
-            with contextlib.suppress(TimeoutError):  # the app may have ended
-                await asyncio.wait_for(done.wait(), 0.5 if self.app._exit else 20)
+    async def send(self, *inputs):
+        """All at once, as a fast typist's come. Returns when they have been handled."""
+        for event in inputs:
+            await self.app.on_event(event)
+        handled = asyncio.ensure_future(self.app.input.events.join())
+        await self.until(lambda: handled.done() or not self.app.is_running)
+        handled.cancel()
 
     async def press(self, *keys):
-        for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
-        await self._handled()
+        names = {"space": " ", "enter": "\r"}
+        await self.send(
+            *(
+                events.Key(_character_to_key(key), key)
+                if len(key) == 1
+                else events.Key(key, names.get(key))
+                for key in keys
+            )
+        )
 
     async def type(self, text):
         await self.press(*text, "enter")
@@ -55,8 +76,8 @@ class Player:
     async def until(self, condition, seconds=30):
         async with asyncio.timeout(seconds):
             while not condition():
-                assert not self.app.failure
-                await asyncio.sleep(0.005)
+                assert not self.app.failure, self.app.failure
+                await asyncio.sleep(0.002)
 
     async def sees(self, wanted, seconds=30):
         deadline = asyncio.get_running_loop().time() + seconds
@@ -67,12 +88,12 @@ class Player:
 
     async def decision(self):
         """Wait until the game wants this player, or is over."""
-        await self.until(lambda: isinstance(self.page, BoardPage) and self.page.is_mounted)
+        await self.until(lambda: any(isinstance(s, BoardScreen) for s in self.app.screen_stack))
         await self.until(lambda: self.scene.status.deciding or self.scene.state.over)
 
-    async def click_at(self, x, y):
-        await self.pilot.click(offset=(x, y))
-        await self._handled()
+    async def click_at(self, x, y, button=1):
+        kinds = events.MouseMove, events.MouseDown, events.MouseUp
+        await self.send(*(kind(None, x, y, 0, 0, button, False, False, False) for kind in kinds))
 
     async def click(self, wanted):
         """Click on the lowest place where the screen says `wanted`."""
@@ -82,7 +103,8 @@ class Player:
 
     async def click_land(self, land):
         await self.pilot.pause(0)
-        (x, y), (left, top) = self.page.world.layout_now.labels[land], self.page.world.origin
+        pane = self.page.map_pane
+        (x, y), (left, top) = pane.painter.layout.labels[land], pane.origin
         await self.click_at(x - left + 2, y - top)
 
     async def tab_to(self, land):
@@ -103,7 +125,7 @@ class Player:
         match action:
             case propaganda.Place(land):
                 await self.choose(land)
-            case propaganda.Step(token, land):
+            case propaganda.MoveToken(token, land):
                 await self.tab_to(state.tokens[token])
                 await self.press(str(value_of(token)))
                 await self.choose(land)
@@ -131,7 +153,7 @@ class Player:
             scene = self.scene
             if scene.state.over or until(scene.state):
                 return
-            if scene.veiled and self.page.presenter.has_secrets():
+            if self.page.decision.awaits_next_person:
                 await self.press("enter")
             await self.key_in(
                 bot_move("heuristic", View(scene.game, scene.state, scene.state.actor))
@@ -141,20 +163,21 @@ class Player:
 @contextlib.asynccontextmanager
 async def running(home, match=None, size=(80, 24), trusted=(), **settings):
     """The app at its menu or, given a match, at the board."""
-    hall = Hall(home)
-    hall.trusted_bots.update(trusted)
-    link = LocalLink(hall, settings.setdefault("pace", "instant"))
-
-    async def sit_down(app):
-        hall.open(match).autosave.touch()
-        await link.call(m.Join(match.id))
-
-    app = WhompApp(link, Settings(**settings), sit_down if match else None)
+    server = server_at(home)
+    server.trusted_bots.update(trusted)
+    person = players.Player("", home / "settings.json", Settings(**{"pace": "instant"} | settings))
+    link = LocalLink(lambda: server, person)
     try:
+        if match:  # opened here, so that a test can look at this very object
+            room = server.open(match)
+            room.autosave.touch()
+            await room.autosave.flush()
+            await link.call(Resume(str(server.store.autosave_of(match.id))))
+        app = WhompApp(link, server.access.greeting(person), menu=not match)
         async with app.run_test(size=size) as pilot:
             player = Player(app, pilot)
-            player.hall = hall
+            player.server = server
             await pilot.pause(0)
             yield player
     finally:
-        link.close()
+        server.close()

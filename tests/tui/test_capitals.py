@@ -4,7 +4,7 @@ from tests.support.games import advance, as_match, capitals_position
 from tests.support.screens import running
 from whomp.core import Table, new_game
 from whomp.core.capitals.odds import battle_odds
-from whomp.tui.settings_file import read_settings
+from whomp.saves.settings_file import read_settings
 
 
 def seated(lands, people=1, **options):
@@ -115,9 +115,7 @@ async def test_at_one_terminal_a_hand_shows_only_to_its_holder_in_their_turn(hom
     async with running(home, match, (120, 40)) as player:
 
         async def hands():
-            await player.pilot.pause(0)
-            rows = player.page.presenter.army(100, 100)
-            text = "".join(span.text for row in rows for span in row)
+            text = "\n".join(row[:66] for row in (await player.text()).split("\n")[30:38])
             return {name for name in ("Siam", "Yakutsk") if name in text}
 
         await player.sees("Pass the keyboard to Ada")

@@ -10,14 +10,15 @@ import pytest
 from tests.support.boards import grid_map
 from tests.support.games import some_match, store_match
 from tests.support.terminal import WHOMP, Terminal, whomp
+from whomp.saves.maps import MapLibrary
+from whomp.tui.cli.failure import exit_status
 from whomp.tui.cli.program import run_command
-from whomp.tui.host.maps import MapLibrary
 
 
 @pytest.fixture
 def run(capsys):
     def run(*arguments):
-        status = run_command(list(map(str, arguments)))
+        status = exit_status(lambda: run_command(list(map(str, arguments))))
         return status, *capsys.readouterr()
 
     return run

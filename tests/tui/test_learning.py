@@ -4,9 +4,9 @@ import pytest
 
 from tests.support.games import some_match, store_match
 from tests.support.screens import running
-from whomp.saves.store import read_save
-from whomp.tui.games.registry import PRESENTERS
-from whomp.tui.screens.replay import ReplayPage
+from whomp.saves.files import read_save
+from whomp.tui.client.games.registry import PRESENTERS
+from whomp.tui.client.screens.replay import ReplayScreen
 
 GAMES = list(PRESENTERS)
 
@@ -19,7 +19,7 @@ def finished(name):
 
 async def open_replay(player):
     await player.press("l", "v")
-    await player.until(lambda: isinstance(player.page, ReplayPage))
+    await player.until(lambda: isinstance(player.page, ReplayScreen))
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -86,7 +86,7 @@ async def test_an_unfinished_replay_hides_hands_and_playing_on_leaves_the_origin
         assert all(card < 0 for hand in player.scene.state.hands for card in hand)
         await player.press("p", "y")
         await player.decision()
-        (room,) = player.hall.rooms.values()
+        (room,) = player.server.rooms.values()
         assert room.match.id != match.id and room.match.table.seed != match.table.seed
         assert room.match.table.state.units == match.table.state.units
     assert path.read_bytes() == before
@@ -103,7 +103,7 @@ async def test_a_review_lists_turning_points_that_lead_into_the_replay(home, nam
         assert "dice" in text
         round_named = int(text.split("Round ")[1].split(",")[0])
         await player.press("1")
-        assert player.page.dialog is None and player.scene.state.round == round_named
+        assert isinstance(player.page, ReplayScreen) and player.scene.state.round == round_named
 
 
 @pytest.mark.parametrize(("name", "measure"), [("propaganda", "rolled"), ("capitals", "hits")])

@@ -5,7 +5,8 @@ import os
 
 from tests.support.games import some_match, store_match
 from tests.support.screens import running
-from whomp.saves.store import Store, read_save
+from whomp.saves.files import read_save
+from whomp.saves.store import Store
 
 
 def names(home):
@@ -56,7 +57,7 @@ async def test_any_seat_can_be_handed_over_on_resuming(home):
     async with running(home) as player:
         await player.press("l", "p")
         await player.sees("Seat 2")
-        await player.press("down", "down", "left", "left")
+        await player.press("down", "down", "down", "left", "left")
     assert [seat.bot for seat in read_save(path)[0].seats] == [None, None]
 
 

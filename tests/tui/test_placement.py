@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.boards import check_layout
 from tests.support.shapes import BORDERS, PLACES, shaped_board
-from whomp.tui.atlas.layout import lay_out
+from whomp.tui.client.map.layout import lay_out
 
 
 def drawn(board):

@@ -6,9 +6,9 @@ from tests.support.games import as_match, bot_move, some_match
 from tests.support.screens import running
 from whomp.core import Table, View, new_game
 from whomp.core.history import Checkpoint, History
-from whomp.core.propaganda.actions import Place, Step
+from whomp.core.propaganda.actions import MoveToken, Place
+from whomp.saves.files import read_save
 from whomp.saves.match import Match, Seat
-from whomp.saves.store import read_save
 
 
 def position(red, blue, budget):
@@ -54,15 +54,15 @@ async def test_a_whole_game_by_mouse_alone(home):
             match bot_move("heuristic", View(player.scene.game, state, 0)):
                 case Place(land):
                     await player.click_land(land)
-                case Step(token, land):
-                    while player.page.flow._token != token:
+                case MoveToken(token, land):
+                    while player.page.decision.flow._token != token:
                         await player.click_land(state.tokens[token])
                     await player.click_land(land)
                 case _:
                     await player.click("e done" if state.phase == "push" else "e end turn")
             await player.until(lambda revision=revision: player.scene.revision != revision)
         await player.click("Leave")
-        assert player.app._exit
+        assert player.app.return_code is not None
 
 
 async def test_a_destination_shows_its_cost_and_victims_before_the_walk(home):
@@ -163,7 +163,7 @@ async def test_names_stay_text(home):
     match.seats[0].name, match.seats[1].name = "[@click=app.quit]", "[/"
     async with running(home, match, (120, 40)) as player:
         await player.click("[@click=app.quit")
-        assert not player.app._exit
+        assert player.app.return_code is None
         assert "[/" in await player.text()
 
 

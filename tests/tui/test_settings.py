@@ -9,8 +9,8 @@ from tests.support.games import some_match
 from tests.support.screens import running
 from tests.support.terminal import WHOMP, Terminal
 from tests.support.waiting import wait_for
-from whomp.tui.settings import Settings
-from whomp.tui.settings_file import read_settings, write_settings
+from whomp.saves.settings import Settings
+from whomp.saves.settings_file import read_settings, write_settings
 
 CLEAN = """{
   "name": "Zoë",
@@ -107,7 +107,7 @@ def test_changing_the_pace_at_the_board_loses_nothing(file):
 
 async def test_a_name_with_a_joiner_can_be_typed(home):
     async with running(home) as player:
-        await player.press("s", "enter")
+        await player.press("s")
         await player.type("علی\u200cرضا")
     assert read_settings(home / "settings.json")[0].name == "علی\u200cرضا"
 

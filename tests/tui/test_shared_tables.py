@@ -7,7 +7,7 @@ import pytest
 from tests.support.games import some_match, store_match
 from tests.support.hosting import Server, new_key
 from whomp.saves.match import Terms
-from whomp.tui.host.identity import key_identity
+from whomp.tui.server.players import key_id
 
 DOWN, UP, RIGHT, LEFT = "\x1b[B", "\x1b[A", "\x1b[C", "\x1b[D"
 END, HOME = "\x1b[F", "\x1b[H"
@@ -49,7 +49,7 @@ async def test_they_finish_a_game_through_a_drop_and_a_killed_server(tmp_path, g
         await ada.sees("Open a table")
         # Choose the game, a limit of five rounds, and start.
         await ada.does(
-            "o" + DOWN + RIGHT * (game == "capitals") + END + RIGHT + HOME + "\r",
+            "o" + DOWN + RIGHT * (game == "capitals") + END + "5" + DOWN + "\r",
             "waiting for players",
         )
         await bea.sees("Join or watch")
@@ -76,7 +76,7 @@ async def test_a_battle_goes_on_after_a_restart(tmp_path, home):
     )
     keys, attacker = (new_key(), new_key()), match.table.state.turn
     for seat, key in zip(match.seats, keys, strict=True):
-        seat.bot, seat.owner = None, key_identity(key.get_fingerprint("sha256"))
+        seat.bot, seat.owner = None, key_id(key.get_fingerprint("sha256"))
         seat.orders["roll"] = "ask"
     match.terms = Terms(match.seats[0].owner)
     store_match(home / "hosted", match)

@@ -99,7 +99,7 @@ async def test_odd_terminals_and_bytes_do_no_harm(server, tmp_path):
     await visitor.sees(MENU)
     await visitor.does(b"\xff\x10s", "Palette")  # ctrl+p would open Textual's command palette
     visitor.send(b"\x1b[48;10;10;0;0t\x1b[48;10;")  # sizes claimed in band, one in two packets
-    await visitor.does(b"10;0;0t\r", "Your name")
+    await visitor.does(b"10;0;0t\r", "How long bots linger")
     assert b"48;5;" in visitor.raw and b"48;2;" not in visitor.raw
     assert b"Screenshot" not in visitor.raw and b"Whomp needs" not in visitor.raw
 

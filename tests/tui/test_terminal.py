@@ -12,7 +12,7 @@ import pytest
 from tests.support.games import some_match, store_match
 from tests.support.terminal import WHOMP, Terminal, whomp
 from tests.support.waiting import has_ended, wait_for
-from whomp.saves.store import read_save
+from whomp.saves.files import read_save
 
 PLAY = WHOMP, "play", "propaganda", "--seats", "human:Ada,greedy", "--seed", 1, "--pace", "instant"
 
@@ -68,7 +68,7 @@ def test_however_it_is_stopped_the_game_stands_at_the_same_decision(home, ending
 
 def test_an_internal_error_leaves_a_line_a_log_and_the_game(home):
     broken = (
-        "from whomp.tui.screens import panes; panes.luck_report = None\n"
+        "from whomp.tui.client.screens import table; table.luck_report = None\n"
         "from whomp.tui.cli import main; main()"
     )
     with Terminal(sys.executable, "-c", broken, *PLAY[1:]) as terminal:

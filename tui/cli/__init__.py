@@ -6,16 +6,20 @@ import sys
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the sums are small; threads only cost
+    # Under that protocol Alt alone counts as a key, and an input method's text is misread.
+    os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
     # These two skip the argument parser, whose import would be most of their time.
     if [word.lower() for word in sys.argv[1:]] == ["--version"]:
         from whomp.tui import __version__
 
         print(f"whomp {__version__}")
     elif not sys.argv[1:] and "_WHOMP_COMPLETE" not in os.environ:
-        from whomp.tui.launch import run
+        from whomp.tui.cli.failure import exit_status
+        from whomp.tui.cli.launch import run
 
-        sys.exit(run())
+        sys.exit(exit_status(run))
     else:
+        from whomp.tui.cli.failure import exit_status
         from whomp.tui.cli.program import run_command
 
-        sys.exit(run_command(sys.argv[1:]))
+        sys.exit(exit_status(lambda: run_command(sys.argv[1:])))

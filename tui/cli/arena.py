@@ -3,21 +3,24 @@
 import contextlib
 import secrets
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
+import msgspec
 from typer import Option
 
-from whomp.ai.arena import ROUND_CAP, Arena, Bout, Standings, interval
-from whomp.ai.clock import DEFAULT_THINK
+from whomp.ai.arena import ROUND_CAP, Arena, GameResult
 from whomp.ai.roster import checked_bot, find_level
+from whomp.ai.runtime.clock import DEFAULT_THINK, checked_think
+from whomp.ai.standings import Report, Standings
+from whomp.core.notation import SEAT_NAMES
 from whomp.core.options import split_rules
 from whomp.core.registry import new_game
 from whomp.saves.codec import Encoder
+from whomp.saves.entry import SUFFIX
+from whomp.saves.files import write_save
 from whomp.saves.match import Match, Seat
-from whomp.saves.store import SUFFIX, Store
 from whomp.tui.cli import options as opt
 from whomp.tui.cli.output import print_json, print_table, warn
-from whomp.tui.host.seating import COLOUR_NAMES, checked_think
 
 
 def arena(
@@ -70,67 +73,38 @@ def arena(
         disable=not console.is_terminal,
     )
     try:
-        with progress, contextlib.closing(contest.play(games, jobs)) as bouts:
-            for bout in progress.track(bouts, games, description="Playing"):
-                standings.add(bout)
+        with progress, contextlib.closing(contest.play(games, jobs)) as results:
+            for result in progress.track(results, games, description="Playing"):
+                standings.add(result)
                 if save_to:
-                    _keep(bout, bots, think, opt.full_path(save_to))
+                    _keep(result, bots, think, opt.full_path(save_to))
     except KeyboardInterrupt:
         warn(f"stopped after {standings.games} of {games} games")
-    report = _report(standings) | {"round_cap": round_cap, "seed": seed}
+    report = standings.report(round_cap, seed)
     for score in standings.scores:
         if score.errors:
             warn(f"{score.bot} failed {len(score.errors)} times, first with: {score.errors[0]}")
-    print_json(report) if as_json else _print(report)
+    print_json(msgspec.to_builtins(report)) if as_json else _print(report)
     return 130 if standings.games < games else 0
 
 
-def _keep(bout: Bout, bots: list[str], think: float, folder: Path) -> None:
-    seats = [Seat(COLOUR_NAMES[seat], bots[bout.seats.index(seat)]) for seat in range(len(bots))]
-    match = Match(bout.table, seats, think)
-    Store(folder).write(
-        f"{bout.number + 1:04}-{match.name}{SUFFIX}", Encoder(match).encode("named")
-    )
+def _keep(result: GameResult, bots: list[str], think: float, folder: Path) -> None:
+    seats = [Seat(SEAT_NAMES[seat], bots[result.seats.index(seat)]) for seat in range(len(bots))]
+    match = Match(result.table, seats, think)
+    path = folder / f"{result.number + 1:04}-{match.name}{SUFFIX}"
+    write_save(path, Encoder(match).encode("named"))
 
 
-def _report(standings: Standings) -> dict[str, Any]:
-    games, seats = standings.games, []
-    for score in standings.scores:
-        low, high = interval(score.wins, games)
-        turns = sorted(score.turn_seconds) or [0.0]
-        seats.append(
-            {
-                "bot": score.bot,
-                "wins": score.wins,
-                "rate": score.wins / games if games else 0.0,
-                "low": low,
-                "high": high,
-                "errors": len(score.errors),
-                "slowest_turn_s": turns[-1],
-                "p99_turn_s": turns[len(turns) * 99 // 100],
-            }
-        )
-    lengths = {
-        "median_rounds": standings.median_rounds,
-        "longest_rounds": max(standings.rounds, default=0),
-    }
-    return {"games": games, "unfinished": standings.unfinished, **lengths, "seats": seats}
-
-
-def _print(report: dict[str, Any]) -> None:
-    rows = [
-        (
-            s["bot"],
-            f"{s['wins']:g}",
-            f"{s['rate']:.1%}",
-            f"{s['low']:.1%} to {s['high']:.1%}",
-            s["errors"],
-            f"{s['slowest_turn_s']:.2f} s",
-        )
-        for s in report["seats"]
+def _print(report: Report) -> None:
+    rows: list[tuple[object, ...]] = [
+        ("BOT", "WINS", "RATE", "95% INTERVAL", "ERRORS", "SLOWEST TURN")
     ]
-    print_table([("BOT", "WINS", "RATE", "95% INTERVAL", "ERRORS", "SLOWEST TURN"), *rows])
+    for s in report.seats:
+        interval, slowest = f"{s.low:.1%} to {s.high:.1%}", f"{s.slowest_turn_s:.2f} s"
+        rows.append((s.bot, f"{s.wins:g}", f"{s.rate:.1%}", interval, s.errors, slowest))
+    print_table(rows)
     print(
-        "\n{games} games from seed {seed}; {unfinished} unfinished at the cap of {round_cap} "
-        "rounds.\nRounds: median {median_rounds:g}, longest {longest_rounds}.".format(**report)
+        f"\n{report.games} games from seed {report.seed}; {report.unfinished} unfinished at the "
+        f"cap of {report.round_cap} rounds.\n"
+        f"Rounds: median {report.median_rounds:g}, longest {report.longest_rounds}."
     )

@@ -1,15 +1,14 @@
 """The commands that list, check and add maps."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from whomp.core.board.build import MapReport
 from whomp.core.board.files import read_map
-from whomp.core.errors import MapError, SetupError
-from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS
-from whomp.core.registry import GAMES, new_game
+from whomp.core.errors import MapError
+from whomp.core.registry import GAMES, most_players
 from whomp.tui.cli import options as opt
 from whomp.tui.cli.output import print_json, print_table, warn
 
@@ -61,16 +60,7 @@ def add(
     _describe(report, {"name": name}, as_json or context.obj)
 
 
-def _most_players(report: MapReport, game: str) -> int:
-    for players in range(MAX_PLAYERS, MIN_PLAYERS - 1, -1):
-        try:
-            return new_game(game, players, board=report.board).players
-        except SetupError:
-            continue
-    return 0
-
-
-def _describe(report: MapReport, facts: dict[str, Any], as_json: bool) -> None:
+def _describe(report: MapReport, facts: dict[str, object], as_json: bool) -> None:
     facts |= {
         "title": report.board.name,
         "territories": report.board.size,
@@ -79,7 +69,7 @@ def _describe(report: MapReport, facts: dict[str, Any], as_json: bool) -> None:
         "one_way": report.one_way,
         "encoding": report.encoding,
     }
-    seats = {game: _most_players(report, game) for game in GAMES}
+    seats = {game: most_players(game, report.board) for game in GAMES}
     if as_json:
         lists = {"names": report.board.names, "warnings": report.warnings}
         print_json(facts | {"most_players": seats} | lists)

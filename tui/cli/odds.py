@@ -8,7 +8,7 @@ from typer import Argument
 from whomp.core.capitals.force import NONE, read_force, write_force
 from whomp.core.capitals.options import HOUSE_RULES
 from whomp.core.errors import NotationError
-from whomp.core.options import settle, split_rules
+from whomp.core.options import resolve_rules, split_rules
 from whomp.tui.cli import options as opt
 from whomp.tui.cli.output import print_json, print_table
 
@@ -24,7 +24,9 @@ def odds(
     forces = read_force(attack), read_force(defence)
     if NONE in forces:
         raise NotationError("each side needs at least one unit")
-    result = battle_odds(*forces, settle(HOUSE_RULES, split_rules(rule or ()))["heavy"] == "on")
+    result = battle_odds(
+        *forces, resolve_rules(HOUSE_RULES, split_rules(rule or ()))["heavy"] == "on"
+    )
     if as_json:
         print_json(msgspec.to_builtins(result))
         return

@@ -6,14 +6,17 @@ from typing import Annotated, cast
 
 from typer import Argument, Option
 
+from whomp.ai.roster import LEVELS, checked_bot, find_level
 from whomp.core.board.files import read_map
 from whomp.core.board.model import Board
+from whomp.core.errors import unknown
 from whomp.core.registry import GAMES
 from whomp.core.spelling import find_choice, read_choice
+from whomp.saves.folders import data_folder
+from whomp.saves.maps import MapLibrary
+from whomp.saves.settings import PACES, Pace
 from whomp.tui.cli.output import warn
-from whomp.tui.home import data_folder
-from whomp.tui.host.maps import MapLibrary
-from whomp.tui.settings import PACES, Pace
+from whomp.tui.protocol.tables import BotSeat, Holder, Person
 
 GameName = Annotated[
     str, Argument(metavar="GAME", help=" or ".join(GAMES), autocompletion=lambda: list(GAMES))
@@ -39,6 +42,19 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 def split_seats(text: str) -> tuple[str, ...]:
     return tuple(seat.strip() for seat in text.split(",") if seat.strip())
+
+
+def read_seats(text: str) -> tuple[Holder, ...]:
+    return tuple(map(_read_seat, split_seats(text)))
+
+
+def _read_seat(text: str) -> Holder:
+    kind, _, name = text.partition(":")
+    if find_choice(kind, ["human", "person"]):
+        return Person(name)
+    if find_level(text) or ".py" in text:
+        return BotSeat(checked_bot(text))
+    raise unknown("seat", text, ["human", "human:Name", *LEVELS, "FILE.py:ClassName"])
 
 
 def library() -> MapLibrary:

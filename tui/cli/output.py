@@ -3,18 +3,17 @@
 import json
 import sys
 from collections.abc import Sequence
-from typing import Any
 
 from rich.cells import cell_len
 
-from whomp.tui.lines import cell
+from whomp.tui.client.lines import cell
 
 
 def warn(text: str) -> None:
     print(f"whomp: {text}", file=sys.stderr)
 
 
-def print_json(value: Any) -> None:
+def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 

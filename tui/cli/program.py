@@ -1,17 +1,13 @@
-"""The commands, and how their errors reach the user."""
+"""The commands."""
 
 import io
-import os
 import sys
-from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
 from whomp.core.errors import WhompError
-from whomp.core.text import plain
 from whomp.tui.cli import arena, maps, odds, play, saves, serve
-from whomp.tui.launch import report_failure
 
 program = typer.Typer(
     rich_markup_mode=None,
@@ -39,26 +35,14 @@ def whomp(
     """Two strategy board games for the terminal. With no command, opens the menu."""
 
 
-def run_command(arguments: Sequence[str]) -> int:
+def run_command(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        status = program(list(arguments), prog_name="whomp", standalone_mode=False)
-        sys.stdout.flush()
-    except (WhompError, typer.TyperException) as error:
-        text = error.format_message() if isinstance(error, typer.TyperException) else str(error)
-        for part in text.split("\n"):
-            print(f"whomp: {plain(part, 400)}", file=sys.stderr)
-        if isinstance(error, typer.TyperException):
-            print("whomp: --help lists the commands and their options", file=sys.stderr)
-        return 2
-    except (KeyboardInterrupt, typer.Abort):
+        return program(arguments, prog_name="whomp", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        advice = "--help lists the commands and their options"
+        raise WhompError(f"{error.format_message()}\n{advice}") from None
+    except typer.Abort:
         return 130
-    except BrokenPipeError:  # the reader has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except Exception as error:
-        print(report_failure(error), file=sys.stderr)
-        return 1
-    return status or 0

@@ -1,27 +1,58 @@
 """The commands that list and print saves."""
 
+import contextlib
+import shlex
 import time
+from collections.abc import Iterator
+from pathlib import Path
 
 import msgspec
 
+from whomp.core.game import State
+from whomp.saves.envelope import DamagedSave, SaveError
+from whomp.saves.files import has_good_previous, previous_copy, read_save
+from whomp.saves.folders import data_folder
 from whomp.saves.schema import FORMAT
-from whomp.saves.store import Store, read_save
+from whomp.saves.store import Store
 from whomp.tui.cli import options as opt
 from whomp.tui.cli.output import print_json, print_table, warn
-from whomp.tui.cli.play import explained
-from whomp.tui.games.listing import age
-from whomp.tui.games.log import Log
-from whomp.tui.games.registry import presenter_for
-from whomp.tui.games.scene import Scene
-from whomp.tui.home import data_folder
-from whomp.tui.host.reports import spectator_report
-from whomp.tui.lines import text_of
+from whomp.tui.client.games.listing import age
+from whomp.tui.client.games.log import Log
+from whomp.tui.client.games.registry import presenter_for
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import text_of
+from whomp.tui.protocol.permissions import Permissions
+from whomp.tui.server.reports import spectator_report
+
+
+def find_save(name: str | None) -> Path:
+    """A save by its name or path; by default, the latest unfinished game. Raises `SaveError`."""
+    with contextlib.closing(Store(data_folder() / "saves")) as store:
+        if name is not None:
+            return store.find(name)
+        if entry := store.latest_unfinished(damaged=True):
+            return store.folder / entry.file
+    raise SaveError("there is no unfinished game; start one with whomp play")
+
+
+@contextlib.contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """A fault in reading `path` names the file, and offers its previous copy."""
+    try:
+        yield
+    except SaveError as error:
+        message = f"{path} cannot be opened: {error}"
+        if isinstance(error, DamagedSave) and has_good_previous(path):
+            copy = shlex.quote(str(previous_copy(path)))
+            message += f"\nits previous copy is whole: whomp resume {copy}"
+        raise SaveError(message) from None
 
 
 def saves(as_json: opt.AsJson = False) -> None:
     """List the saved games, newest first."""
-    store, listed = Store(data_folder() / "saves"), []
-    for entry in store.entries():
+    with contextlib.closing(Store(data_folder() / "saves")) as store:
+        entries, listed = store.entries(), []
+    for entry in entries:
         if entry.summary:
             listed.append((store.folder / entry.file, entry.summary))
         else:
@@ -35,19 +66,13 @@ def saves(as_json: opt.AsJson = False) -> None:
             ]
         )
     elif listed:
-        rows = [
-            (
-                s.name,
-                s.kind,
-                s.game,
-                "over" if s.finished else s.round,
-                age(time.time() - s.saved),
-                ", ".join(
-                    f"{name} {value}" for name, value in zip(s.players, s.standing, strict=False)
-                ),
+        rows = []
+        for _, s in listed:
+            standing = ", ".join(
+                f"{name} {n}" for name, n in zip(s.players, s.standing, strict=False)
             )
-            for _, s in listed
-        ]
+            stage = "over" if s.finished else s.round
+            rows.append((s.name, s.kind, s.game, stage, age(time.time() - s.saved), standing))
         print_table([("NAME", "KIND", "GAME", "ROUND", "SAVED", "STANDING"), *rows])
     else:
         warn("there are no saves yet; start a game with whomp play")
@@ -55,7 +80,9 @@ def saves(as_json: opt.AsJson = False) -> None:
 
 def show(save: opt.SaveName, as_json: opt.AsJson = False) -> None:
     """Print a saved game's position and moves, as a spectator may see them."""
-    match, _ = explained(read_save, Store(data_folder() / "saves").find(save))
+    path = find_save(save)
+    with explained(path):
+        match, _ = read_save(path)
     table, game = match.table, match.table.game
     if as_json:
         print_json(
@@ -67,6 +94,7 @@ def show(save: opt.SaveName, as_json: opt.AsJson = False) -> None:
                 "winners": table.state.winners,
                 "actions": len(table.history.steps),
                 "position": msgspec.to_builtins(table.view(None).state),
+                "position_text": game.format_position(table.view(None).state),
                 "seats": [{"name": seat.name, "bot": seat.bot} for seat in match.seats],
                 "rules": game.rules,
                 "map": game.board.name,
@@ -74,8 +102,7 @@ def show(save: opt.SaveName, as_json: opt.AsJson = False) -> None:
             }
         )
         return
-    presenter = presenter_for(Scene(spectator_report(match, history=True)))
-    presenter.scene.has_cursor = False
+    presenter = presenter_for(Scene[State](spectator_report(match, Permissions(), history=True)))
     log, rules = Log(presenter), " ".join(f"{key}={value}" for key, value in game.rules.items())
     lines = [*presenter.army(100, 100), []]
     lines += [presenter.describe(land) for land in range(game.board.size)] + [[]]

@@ -1,5 +1,7 @@
 """The command that hosts games over SSH."""
 
+import asyncio
+import contextlib
 import ipaddress
 import logging
 import sys
@@ -11,9 +13,12 @@ from typer import Option
 
 from whomp.core.errors import SetupError
 from whomp.core.options import split_rules
-from whomp.tui.cli.options import full_path
-from whomp.tui.home import data_folder
-from whomp.tui.host.limits import Limits
+from whomp.saves.folders import data_folder
+from whomp.saves.store import Store
+from whomp.tui.cli.options import full_path, library
+from whomp.tui.server.access import HostedAccess
+from whomp.tui.server.limits import Limits
+from whomp.tui.server.server import Server
 
 
 def _is_loopback(host: str) -> bool:
@@ -46,8 +51,15 @@ def serve(
     limits = Limits.read(split_rules(limit or ()))
     # asyncssh names old ciphers as it loads; a host can do nothing about the warnings.
     warnings.filterwarnings("ignore", module=r"asyncssh\.crypto")
-    from whomp.tui.ssh.gateway import run_gateway
+    from whomp.tui.server.ssh.allow_list import AllowList
+    from whomp.tui.server.ssh.gateway import Gateway
 
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("whomp").setLevel(logging.INFO)
-    run_gateway(data_folder(), host, port, allow and full_path(allow), open_to_all, limits)
+    keys, folder = AllowList(full_path(allow)) if allow else None, data_folder() / "hosted"
+    with contextlib.suppress(OSError):  # for the host to put maps in
+        (data_folder() / "maps").mkdir(parents=True, exist_ok=True)
+    server = Server(Store(folder / "saves"), library(), HostedAccess(limits))
+    # -P: a file named like a module, where the host was started, must not be imported.
+    screens = [sys.executable, "-P", "-m", "whomp.tui.cli.hosted_screen"]
+    asyncio.run(Gateway(server, folder, keys, screens).serve(host, port, open_to_all))

@@ -1,0 +1,49 @@
+"""Asking the Hard bot what it would do."""
+
+import asyncio
+
+from whomp.ai.runtime.clock import TurnClock
+from whomp.ai.runtime.pool import BotPool
+from whomp.core.errors import WhompError
+from whomp.core.game import State
+from whomp.core.table import Table
+
+_HINT_SECONDS = 0.6
+
+
+class Hints:
+    """Hints for one player. While they are followed, they keep to one plan."""
+
+    def __init__(self, pool: BotPool) -> None:
+        self._pool = pool
+        self._task: asyncio.Future[list[str]] | None = None
+        self._revision: int | None = None  # that the task was started for
+        self._clock = TurnClock(_HINT_SECONDS)
+        self._followed: tuple[Table[State], int, str] | None = None
+
+    def cancel(self) -> None:
+        if self._task:
+            self._task.cancel()
+        self._task = None
+
+    async def hint(self, table: Table[State], revision: int) -> list[str]:
+        """Asking again waits for the same answer: cancelling a search costs its process."""
+        if self._task is None or revision != self._revision:
+            self.cancel()
+            self._task, self._revision = asyncio.ensure_future(self._search(table)), revision
+        task = self._task
+        await asyncio.wait([task])
+        return [] if task.cancelled() else task.result()
+
+    async def _search(self, table: Table[State]) -> list[str]:
+        steps = table.history.steps
+        at = len(steps)
+        if not steps or self._followed != (table, at - 1, steps[-1].move):
+            self._clock = TurnClock(_HINT_SECONDS)
+        clock = self._clock
+        outcome = await self._pool.run(clock.job(table, "mcts"), clock.patience)
+        if outcome.error:
+            raise WhompError(f"no hint: {outcome.error}")
+        clock.charge(outcome)
+        self._followed = table, at, outcome.move
+        return [outcome.move, *outcome.then]

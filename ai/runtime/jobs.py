@@ -1,0 +1,107 @@
+"""The work that is sent to a bot's process, as plain data."""
+
+import traceback
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from time import perf_counter
+from typing import TypeGuard
+
+import msgspec
+from msgspec import Struct
+
+from whomp.ai.bot import Bot, Budget, Notes
+from whomp.ai.planner import planner_for
+from whomp.ai.review import TurnReview, review_turn
+from whomp.ai.roster import GAME_BOTS, LEVELS, load_bot
+from whomp.core.errors import WhompError
+from whomp.core.game import Game, State, View
+from whomp.core.packing import unpack_state
+from whomp.core.registry import Setup
+from whomp.core.text import plain
+
+
+class Decide(Struct, tag=True):
+    setup: bytes
+    state: bytes  # already redacted for the deciding seat
+    bot: str
+    seed: int
+    seconds: float
+    simulations: int | None
+    notes: Notes
+
+
+class Prepare(Struct, tag=True):
+    """Load a bot before its clock starts."""
+
+    setup: bytes
+    bot: str
+
+
+class JudgeTurn(Struct, tag=True):
+    setup: bytes
+    state: bytes  # at the start of a turn
+    moves: list[str]  # the turn's moves, if it is to be judged
+
+
+Job = Decide | Prepare | JudgeTurn
+
+
+class Outcome(Struct):
+    move: str = ""
+    notes: Notes = msgspec.field(default_factory=dict)
+    seconds: float = 0.0
+    then: tuple[str, ...] = ()  # what the search means to do next, if it knows
+    review: TurnReview | None = None
+    error: str = ""
+    timed_out: bool = False
+
+
+@lru_cache(maxsize=64)
+def pack_game(game: Game[State]) -> bytes:
+    return msgspec.msgpack.encode(Setup.of(game))
+
+
+@lru_cache(maxsize=16)
+def _unpack_game(setup: bytes) -> Game[State]:
+    return msgspec.msgpack.decode(setup, type=Setup).build()
+
+
+@lru_cache(maxsize=64)
+def _bot(name: str, game: Game[State]) -> Bot:
+    if name in ("heuristic", "mcts"):
+        planner_for(GAME_BOTS[game.name].planner, game).prepare(search=name == "mcts")
+    return load_bot(name, game.name)
+
+
+def perform(job: Job) -> Outcome:
+    """Never raises: whatever a bot does wrong comes back as `error`."""
+    try:
+        game = _unpack_game(job.setup)
+        if isinstance(job, Prepare):
+            _bot(job.bot, game)
+            return Outcome()
+        state = unpack_state(game, job.state)
+        if isinstance(job, JudgeTurn):
+            planner = planner_for(GAME_BOTS[game.name].planner, game)
+            return Outcome(review=review_turn(planner, state, job.moves))
+        bot, budget = _bot(job.bot, game), Budget(job.seconds, Random(job.seed), job.simulations)
+        budget.notes, started = job.notes, perf_counter()
+        move = bot.choose(View(game, state, state.actor), budget)
+        seconds = perf_counter() - started
+        action = game.parse(move, state) if isinstance(move, str) else move
+        game.check(state, action)
+        plan = budget.notes.get("plan") if job.bot in LEVELS else None
+        then = tuple(plan) if isinstance(plan, list) else ()
+        return Outcome(game.format(action), budget.notes, seconds, then)
+    except WhompError as error:
+        return Outcome(error=plain(str(error), 200))
+    except (Exception, SystemExit) as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{Path(frame.filename).name}, line {frame.lineno}"
+        return Outcome(error=plain(f"{type(error).__name__}: {error} ({where})", 200))
+
+
+def needs_own_process(job: Job) -> TypeGuard[Decide | Prepare]:
+    """Whether it runs a user's bot, which must not share a process with any other."""
+    return not isinstance(job, JudgeTurn) and job.bot not in LEVELS

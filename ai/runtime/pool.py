@@ -1,0 +1,40 @@
+"""The processes in which bots think."""
+
+import asyncio
+from collections.abc import Hashable
+from concurrent.futures import ThreadPoolExecutor
+
+from whomp.ai.runtime.jobs import Job, Outcome, needs_own_process
+from whomp.ai.runtime.worker import Worker
+
+
+class BotPool:
+    """At most `size` jobs at once, first come first served; a table asks for one at a time."""
+
+    def __init__(self, size: int) -> None:
+        self._slots = asyncio.Semaphore(size)
+        self._waiters = ThreadPoolExecutor(size + 2)
+        self._idle: dict[Hashable, list[Worker]] = {}
+        self._all: list[Worker] = []
+
+    async def run(self, job: Job, timeout: float, key: Hashable = None) -> Outcome:
+        """Cancelling stops the thinking. A user's own bot keeps one process for each `key`."""
+        async with self._slots:
+            idle = self._idle.setdefault((key, job.bot) if needs_own_process(job) else None, [])
+            if not idle:
+                idle.append(Worker())
+                self._all = [*(worker for worker in self._all if not worker.stopped), idle[0]]
+            worker, loop = idle.pop(), asyncio.get_running_loop()
+            try:
+                outcome = await loop.run_in_executor(self._waiters, worker.run, job, timeout)
+            except asyncio.CancelledError:
+                worker.stop()
+                raise
+            idle.append(worker)
+            return outcome
+
+    def close(self) -> None:
+        for worker in self._all:
+            worker.stop()
+        self._idle.clear()
+        self._waiters.shutdown(wait=False)

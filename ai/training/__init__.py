@@ -1,0 +1,1 @@
+"""Fitting the shipped weights to self-play. Nothing that plays imports this."""

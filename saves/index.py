@@ -1,0 +1,179 @@
+"""The index of a folder of saves. It holds nothing that the files do not, so it may be lost."""
+
+import contextlib
+import os
+import sqlite3
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from math import inf
+from pathlib import Path
+from time import monotonic
+from typing import TypeVar
+
+import msgspec
+
+from whomp.saves.database import open_database
+from whomp.saves.entry import Entry, is_save_name
+from whomp.saves.envelope import SaveError
+from whomp.saves.files import peek_save, previous_copy
+from whomp.saves.schema import Summary
+
+INDEX_FILE = "index.sqlite3"
+MIGRATIONS = [
+    [
+        """CREATE TABLE saves (
+            file BLOB PRIMARY KEY, stamp INTEGER NOT NULL, saved REAL NOT NULL, name TEXT NOT NULL,
+            fault TEXT NOT NULL, summary BLOB,
+            game_id TEXT, kind TEXT, finished INTEGER, code TEXT, opener TEXT
+        )""",
+        """CREATE TABLE owners (
+            file BLOB NOT NULL REFERENCES saves ON DELETE CASCADE, owner TEXT NOT NULL,
+            PRIMARY KEY (file, owner)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX saves_by_stamp ON saves (file, stamp)",
+        "CREATE INDEX saves_by_time ON saves (saved)",
+        "CREATE INDEX saves_by_name ON saves (name)",
+        "CREATE INDEX saves_by_game ON saves (game_id)",
+        "CREATE INDEX saves_by_code ON saves (code)",
+        "CREATE INDEX owners_by_owner ON owners (owner)",
+    ],
+]
+# A big folder is not looked through for every question; Whomp's own changes show at once anyway.
+_BIG_FOLDER, _SCAN_EVERY_SECONDS = 1000, 5
+
+T = TypeVar("T")
+Parameters = Mapping[str, str | bytes | int | None]
+
+
+class Index:
+    """Answers questions in SQL, after noticing files that were added, changed or deleted."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._database: sqlite3.Connection | None = None
+        self._in_memory = False
+        self._next_scan = -inf
+        self._lock = threading.Lock()
+
+    def entries(self, condition: str, parameters: Parameters) -> list[Entry]:
+        """The rows of `saves` that meet `condition`, newest first, from :skip and up to :limit."""
+        query = f"""SELECT file, summary, fault FROM saves WHERE {condition}
+            ORDER BY saved DESC LIMIT :limit OFFSET :skip"""
+
+        def ask(database: sqlite3.Connection) -> list[Entry]:
+            rows = database.execute(query, {"limit": -1, "skip": 0, **parameters})
+            return [
+                Entry(os.fsdecode(file), summary and _SUMMARY.decode(summary), fault)
+                for file, summary, fault in rows
+            ]
+
+        return self._use(ask, scan=True)
+
+    def count(self, condition: str, parameters: Parameters) -> int:
+        query = f"SELECT count(*) FROM saves WHERE {condition}"
+        return self._use(lambda db: int(db.execute(query, parameters).fetchone()[0]), scan=True)
+
+    def notice(self, file: str) -> None:
+        """Take in a file that was just written or deleted."""
+        self._use(lambda database: self._read_again(database, [os.fsencode(file)]), scan=False)
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database, self._next_scan = None, -inf
+
+    def _use(self, action: Callable[[sqlite3.Connection], T], scan: bool) -> T:
+        """A damaged index is made again; where none can be kept, it lives in memory."""
+        with self._lock:
+            for recover in (self._delete, self._keep_in_memory):
+                try:
+                    return action(self._ready(scan))
+                except (sqlite3.Error, OSError, msgspec.DecodeError, TypeError) as error:
+                    self.close()
+                    (self._keep_in_memory if _belongs_to_another(error) else recover)()
+            return action(self._ready(scan))
+
+    def _delete(self) -> None:
+        for ending in ("", "-wal", "-shm"):
+            with contextlib.suppress(OSError):
+                (self._folder / f"{INDEX_FILE}{ending}").unlink()
+
+    def _keep_in_memory(self) -> None:
+        self._in_memory = True
+
+    def _ready(self, scan: bool) -> sqlite3.Connection:
+        if self._database is None:
+            path = None if self._in_memory else self._folder / INDEX_FILE
+            self._database = open_database(path, MIGRATIONS)
+            self._database.execute("PRAGMA synchronous = NORMAL")  # a scan mends what is lost
+        if scan and monotonic() >= self._next_scan:
+            found = self._stamps_on_disk()
+            known = dict(self._database.execute("SELECT file, stamp FROM saves"))
+            if found != known:
+                changed = {file for file, _ in found.items() ^ known.items()}
+                self._read_again(self._database, changed)
+            if len(found) >= _BIG_FOLDER:
+                self._next_scan = monotonic() + _SCAN_EVERY_SECONDS
+        return self._database
+
+    def _stamps_on_disk(self) -> dict[bytes, int]:
+        stamps = {}
+        with contextlib.suppress(OSError), os.scandir(self._folder) as files:
+            for file in files:
+                if is_save_name(file.name):
+                    stamps[os.fsencode(file.name)] = _stamp(file)
+        return stamps
+
+    def _read_again(self, database: sqlite3.Connection, files: Iterable[bytes]) -> None:
+        # Read first, so that other programs are not kept waiting for the database meanwhile.
+        rows = {file: _row(self._folder / os.fsdecode(file)) for file in files}
+        with database:
+            for file, row in rows.items():
+                database.execute("DELETE FROM saves WHERE file = ?", [file])
+                if row:
+                    values, owners = row
+                    database.execute(f"INSERT INTO saves VALUES (?{', ?' * 10})", [file, *values])
+                    pairs = [(file, owner) for owner in set(owners)]
+                    database.executemany("INSERT INTO owners VALUES (?, ?)", pairs)
+
+
+_SUMMARY = msgspec.msgpack.Decoder(Summary)
+
+
+def _belongs_to_another(error: Exception) -> bool:
+    """Whether the index is whole, but in use by another program or made by a later Whomp."""
+    busy = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
+    return busy or isinstance(error, sqlite3.NotSupportedError)
+
+
+def _stamp(file: os.DirEntry[str] | Path) -> int:
+    """A number that changes whenever the file does; 0 if it cannot be looked at."""
+    try:
+        stat = file.stat()
+    except OSError:
+        return 0
+    return hash((stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size))
+
+
+def _row(path: Path) -> tuple[list[object], Iterable[str]] | None:
+    """A file's columns after `file`, and its owners; None if it is gone."""
+    stamp = _stamp(path)
+    try:
+        summary = peek_save(path)
+    except SaveError as error:
+        return _damaged_row(path, stamp, str(error))
+    facts = summary.id, summary.kind, summary.finished, summary.code, summary.owners[0]
+    packed = msgspec.msgpack.encode(summary)
+    return [stamp, summary.saved, summary.name.casefold(), "", packed, *facts], summary.owners
+
+
+def _damaged_row(path: Path, stamp: int, fault: str) -> tuple[list[object], Iterable[str]] | None:
+    try:
+        modified = path.lstat().st_mtime
+    except OSError:
+        return None
+    owners: Iterable[str] = ()
+    with contextlib.suppress(SaveError):
+        owners = peek_save(previous_copy(path)).owners
+    name = Entry(path.name, None).name.casefold()
+    return [stamp, modified, name, fault, *[None] * 6], owners

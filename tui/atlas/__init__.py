@@ -1,1 +1,0 @@
-"""Drawing any board at any size. What is drawn is what is legal."""

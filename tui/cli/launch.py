@@ -1,0 +1,78 @@
+"""Running the app in this terminal, on a server of its own, and leaving things tidy."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+from typing import TYPE_CHECKING
+
+from whomp.saves.folders import data_folder, settings_file
+from whomp.saves.settings import Pace
+from whomp.tui.cli.failure import report_failure
+from whomp.tui.protocol.requests import Check, OpenReplay, Resume, Start
+from whomp.tui.server.access import LocalAccess
+from whomp.tui.server.local_link import LocalLink
+from whomp.tui.server.players import local_player
+
+if TYPE_CHECKING:
+    from whomp.tui.server.server import Server
+
+_ACCESS = LocalAccess()
+
+
+def _start_server() -> "Server":
+    from whomp.saves.maps import MapLibrary
+    from whomp.saves.store import Store
+    from whomp.tui.server.server import Server
+
+    return Server(Store(data_folder() / "saves"), MapLibrary(data_folder() / "maps"), _ACCESS)
+
+
+def run(opening: Start | Resume | OpenReplay | None = None, pace: Pace | None = None) -> int:
+    """Open the menu, or what `opening` asks for. Raises `WhompError` if that is refused."""
+    player, faults = local_player(settings_file())
+    link, unsaved = LocalLink(_start_server, player, pace), list[str]()
+
+    async def play() -> str:
+        if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+            if isinstance(opening, OpenReplay):  # a mistake in the command comes first
+                await link.call(opening)
+            elif opening:
+                await link.call(Check(opening))
+            sys.exit("whomp: this needs a terminal, with nothing redirected (over SSH, use ssh -t)")
+        for name in ("COLUMNS", "LINES"):  # if exported, they would hide the terminal's real size
+            os.environ.pop(name, None)
+        from whomp.tui.client.app import WhompApp
+
+        replay = await link.call(opening) if isinstance(opening, OpenReplay) else None
+        if isinstance(opening, Start | Resume):
+            await link.call(opening)
+        app = WhompApp(link, _ACCESS.greeting(player, *faults), menu=not opening, replay=replay)
+
+        def stop() -> None:
+            unsaved.extend(
+                link.close()
+            )  # first, since a terminal that has gone may hold up the rest
+            app.exit()
+
+        for name in ("SIGHUP", "SIGTERM", "SIGINT"):
+            with contextlib.suppress(AttributeError, NotImplementedError):  # not on Windows
+                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop)
+        await app.run_async(mouse=player.settings.mouse)
+        return app.failure
+
+    with asyncio.Runner() as runner:
+        try:
+            failure = runner.run(play())
+        finally:
+            unsaved += link.close()
+    # The status line may have been too short for all that is wrong with the settings.
+    lines = [f"whomp: {fault}" for fault in (*faults, *unsaved)]
+    if failure:
+        lines.append(report_failure(failure))
+        if not unsaved:
+            lines.append("Your game is saved: whomp resume takes it up again.")
+    with contextlib.suppress(OSError):  # the terminal may be gone
+        sys.stderr.writelines(f"{text}\n" for text in lines)
+    return 1 if failure or unsaved else 0

@@ -1,0 +1,1 @@
+"""The Textual app. It knows a server only through the protocol."""

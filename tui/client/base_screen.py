@@ -1,0 +1,76 @@
+"""What every screen and dialog shares: saying why not, asking, and needing room."""
+
+import contextlib
+from collections.abc import Awaitable, Callable, Iterator
+from typing import TypeVar
+
+from textual.binding import Binding
+from textual.geometry import Size
+from textual.screen import Screen
+from textual.widgets import Static
+
+from whomp.core.errors import WhompError
+from whomp.tui.client.lines import sentence
+from whomp.tui.client.session import Session
+
+MIN_WIDTH, MIN_HEIGHT = 80, 24
+T = TypeVar("T")
+Answer = TypeVar("Answer")
+
+
+def is_too_small(size: Size) -> bool:
+    return size.width < MIN_WIDTH or size.height < MIN_HEIGHT
+
+
+class TooSmallNotice(Static):
+    def render(self) -> str:
+        width, height = self.app.size
+        return f"Whomp needs {MIN_WIDTH}x{MIN_HEIGHT}; this is {width}x{height}. Please enlarge it."
+
+
+class BaseScreen(Screen[T]):
+    def say(self, text: str) -> None:
+        """Show a warning, until the next key."""
+        self.notify(sentence(text), severity="warning", timeout=20, markup=False)
+
+    @contextlib.contextmanager
+    def refusals_shown(self) -> Iterator[None]:
+        """For handlers and workers. The app does the same for actions."""
+        try:
+            yield
+        except WhompError as error:
+            self.say(str(error))
+
+    async def ask(
+        self, dialog: Screen[Answer], then: Callable[[Answer], Awaitable[object]]
+    ) -> None:
+        """Open `dialog`, and pass on its answer unless that is None or False."""
+
+        async def answered(answer: Answer | None) -> None:
+            if answer is not None and answer is not False:
+                with self.refusals_shown():
+                    await then(answer)
+
+        await self.app.push_screen(dialog, answered)
+
+    def on_resize(self) -> None:
+        notices = self.query_children(TooSmallNotice)
+        if not is_too_small(self.app.size):
+            notices.remove()
+        elif not notices:
+            self.mount(TooSmallNotice())
+
+
+class Page(BaseScreen[None]):
+    """A screen that fills the terminal."""
+
+    BINDINGS = [Binding("escape,backspace,q", "app.back", "back")]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.link = session, session.link
+
+    def show_notices(self) -> None:
+        if self.session.notices:
+            self.say("; ".join(self.session.notices))
+            self.session.notices = []

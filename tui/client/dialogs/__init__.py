@@ -1,0 +1,1 @@
+"""The modal screens that open over them."""

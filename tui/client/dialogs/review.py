@@ -1,0 +1,58 @@
+"""A game's review, filled in as it is worked out."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import ProgressBar, Static
+
+from whomp.tui.client.dialogs.base import Dialog
+from whomp.tui.client.games.review import Finding, GameReview
+from whomp.tui.client.widgets.choices import Choice, ChoiceList
+from whomp.tui.client.widgets.text import Lines
+
+
+class ReviewDialog(Dialog[Finding]):
+    BINDINGS = [Binding("r", "dismiss", show=False)]
+
+    def __init__(self, review: GameReview, players: int) -> None:
+        super().__init__("Review: each player's chance of winning")
+        self._review, self._players = review, players
+        self._chart, self._list = Lines(), ChoiceList[Finding]()
+        self._progress = ProgressBar(len(review.starts), show_eta=False)
+        self._advice = Static(id="help", markup=False)
+
+    def compose_body(self) -> ComposeResult:
+        yield from (self._chart, self._progress, self._list, self._advice)
+
+    def on_mount(self) -> None:
+        self.run_worker(self._work())
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._draw_chart)
+
+    def _draw_chart(self) -> None:
+        rows_each = max(1, min(4, (self.size.height // 2 - 3) // self._players))
+        self._chart.show(self._review.chart(max(20, self._chart.size.width), rows_each))
+
+    async def _work(self) -> None:
+        review = self._review
+        with self.refusals_shown():
+            while not review.done:
+                await review.judge_next_turn()
+                self._progress.update(progress=len(review.turns))
+                self._draw_chart()
+            choices = [Choice[Finding]("Turning points", None)]
+            for number, point in enumerate(review.turning_points(), 1):
+                choices.append(Choice(point.label, point, str(number), point.figures))
+            if review.own_turns:
+                heading = "Your turns: percentage points won or lost, against the bot's own play"
+                choices.append(Choice(heading, None))
+            choices += [Choice(turn.label, turn, note=turn.figures) for turn in review.own_turns]
+            self._progress.display = False
+            self._list.offer(choices)
+
+    def on_option_list_option_highlighted(self) -> None:
+        advice = self._list.chosen.advice if self._list.chosen else ""
+        self._advice.update(advice or "Enter goes to this turn in the replay.", layout=False)
+
+    def on_option_list_option_selected(self) -> None:
+        self.dismiss(self._list.chosen)

@@ -1,0 +1,1 @@
+"""Each game's wording, labels, keys and lesson. It knows nothing of Textual."""

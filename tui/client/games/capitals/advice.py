@@ -1,0 +1,105 @@
+"""A suggested move in Capitals, and the reason that the position gives for it."""
+
+from typing import cast
+
+from whomp.ai.capitals.survey import strengths, threat
+from whomp.core.capitals import actions as act
+from whomp.core.capitals.cards import set_value
+from whomp.core.capitals.choices import attack_origins, attack_targets, spare
+from whomp.core.capitals.force import NONE, Force, plus, write_force
+from whomp.core.capitals.rules import Capitals
+from whomp.core.capitals.state import Battle, Position
+from whomp.core.game import Action
+from whomp.core.text import counted
+from whomp.tui.client.games.capitals.wording import force_words, odds_of, percent
+from whomp.tui.client.games.presenter import Advice, Marks
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.map.painter import Arrow
+
+
+def _chance(scene: Scene[Position], attack: Force, defence: Force) -> float:
+    return odds_of(scene, attack, defence).attacker_survives
+
+
+def advise(scene: Scene[Position], state: Position, move: Action) -> Advice:
+    names = scene.board.names
+    if state.battle:
+        return _in_battle(scene, state, state.battle, move)
+    match move:
+        case act.Attack(origin, target, force) | act.Move(origin, target, force):
+            marks = Marks(origin, {target: "»"}, [Arrow(origin, target, "chosen")])
+            if isinstance(move, act.Move):
+                words = f"move {write_force(force)} to {names[target]}"
+                return Advice(words, _why_there(scene, state, target), marks)
+            chance = percent(_chance(scene, force, state.units[target]))
+            words = f"attack {names[target]} with {write_force(force)}"
+            return Advice(words, f"{chance} to {_prize(state, target)}", marks)
+        case act.Place(land, force) | act.Buy(land, force):
+            words = f"{state.phase} {write_force(force)} in {names[land]}"
+            return Advice(words, _why_there(scene, state, land), Marks(targets={land: "»"}))
+        case act.Found(land):
+            reason = "you can buy there from now on"
+            return Advice(f"found a depot in {names[land]}", reason, Marks(targets={land: "»"}))
+        case act.Trade(cards):
+            return Advice("trade a set", f"{set_value(cards, scene.board)} more points", Marks())
+    return Advice(*_ending(scene, state), Marks())
+
+
+def _prize(state: Position, target: int) -> str:
+    side = state.owners[target]
+    if target in state.capitals:
+        last = state.capitals_held(state.turn) == len(state.capitals) - 1
+        return "take the last capital" if last else "take a capital"
+    if state.owners.count(side) == 1 and side < len(state.hands):
+        return f"finish them and take {counted(len(state.hands[side]), 'card')}"
+    if target in state.depots:
+        return "destroy a depot"
+    return "take it" if state.conquered else "take it and earn a card"
+
+
+def _why_there(scene: Scene[Position], state: Position, land: int) -> str:
+    game, board = cast(Capitals, scene.game), scene.board
+    if land in state.capitals:
+        power = [strengths(game.options.heavy)[force] for force in state.units]
+        danger, rival = threat(game, state, power, land)
+        if danger > power[land]:
+            return f"guards a capital that {scene.name(rival)} can reach"
+    missing = [at for at in state.capitals if state.owners[at] != state.turn]
+    if not missing:
+        return "keeps your units together"
+    nearest = min(missing, key=board.distances[land].__getitem__)
+    steps, holder = counted(board.distances[land][nearest], "step"), state.owners[nearest]
+    return f"{steps} from {board.names[nearest]}, a capital that {scene.name(holder)} holds"
+
+
+def _ending(scene: Scene[Position], state: Position) -> tuple[str, str]:
+    if state.phase == "buy":
+        return "end buying", f"{counted(state.points, 'point')} left"
+    if state.phase == "move":
+        card = ", and you draw a card" if state.conquered else ""
+        return "end the turn", f"no move would better your stacks{card}"
+    best = max(
+        (
+            _chance(scene, spare(state, origin), state.units[target])
+            for origin in attack_origins(state, scene.board)[:12]
+            for target in attack_targets(state, scene.board, origin)
+        ),
+        default=0.0,
+    )
+    poor = f"the best attack has only {percent(best)}"
+    return "stop attacking", poor if best < 0.7 else "going on would thin out your stacks"
+
+
+def _in_battle(scene: Scene[Position], state: Position, battle: Battle, move: Action) -> Advice:
+    marks = Marks(
+        battle.origin, {battle.target: ""}, [Arrow(battle.origin, battle.target, "chosen")]
+    )
+    added = move.force if isinstance(move, act.Press) else NONE
+    if isinstance(move, act.Lose):
+        return Advice(f"lose {force_words(move.force)}", "the rest hit more often", marks)
+    chance = _chance(scene, plus(battle.attackers, added), state.garrison(battle.target))
+    if isinstance(move, act.Defend):
+        reason = f"{percent(1 - chance)} to hold with everything"
+        return Advice(f"defend with {write_force(move.force)}", reason, marks)
+    words = {act.Fight: "roll again", act.Press: "press on"}.get(type(move), "retreat")
+    return Advice(words, f"{percent(chance)} to {_prize(state, battle.target)}", marks)

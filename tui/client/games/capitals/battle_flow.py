@@ -1,0 +1,170 @@
+"""Keys to moves inside a battle: defending, casualties, rolling on, retreating."""
+
+from functools import partial
+from string import digits
+
+from whomp.core.capitals import actions as act
+from whomp.core.capitals import events as ev
+from whomp.core.capitals.battle import least_defence, owed
+from whomp.core.capitals.force import NONE, Force, cheapest, minus, plus, write_force
+from whomp.core.capitals.state import Battle, Position
+from whomp.core.errors import IllegalAction
+from whomp.core.game import Action
+from whomp.core.options import MAX_NUMBER
+from whomp.tui.client.games.capitals.picker import Picker
+from whomp.tui.client.games.capitals.wording import dice_line, force_words, odds_line
+from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Adjust, Keys, Line, Span, buttons, dim, line, wrap
+from whomp.tui.client.map.painter import Arrow
+
+ROLL_KEYS: Keys = (("enter", "to the end"), ("r", "one round"), ("t", "until N left"))
+_DICE_ROWS = 3
+
+
+class Rolling:
+    """Asks how long to roll: to the end, for one round, or until so many units are left."""
+
+    def __init__(self) -> None:
+        self.limit: str | None = None  # the digits typed, while a number is being asked for
+
+    def handlers(self, move: Action) -> Handlers:
+        typed = self.limit
+        if typed is None:
+            return {
+                "enter": partial(Play, [move], {"roll": "end"}),
+                "r": partial(Play, [move], {"roll": "ask"}),
+                "t": partial(self._set_limit, ""),
+            }
+        number = int(typed or 0)
+        limits: dict[str, str | None] = {digit: (typed + digit)[-4:] for digit in digits}
+        limits |= {"up": str(min(MAX_NUMBER, number + 1)), "down": str(max(1, number - 1))}
+        limits |= {"backspace": typed[:-1] if typed else None, "escape": None}
+        handlers: Handlers = {key: partial(self._set_limit, text) for key, text in limits.items()}
+        return handlers | {"enter": partial(Play, [move], {"roll": typed if number else "end"})}
+
+    def _set_limit(self, typed: str | None) -> None:
+        self.limit = typed
+
+    def question(self) -> Line:
+        number = Span(f" {self.limit or '_'} ", "chosen")
+        steppers = Span(" ‹ ", "key", "down"), number, Span(" › ", "key", "up")
+        keys = buttons([("enter", "roll"), ("escape", "back")])
+        return line("Stop when I am down to", *steppers, "units  ", keys)
+
+
+def battle_title(scene: Scene[Position], battle: Battle) -> str:
+    return f"{scene.board.names[battle.origin]} attacks {scene.board.names[battle.target]}"
+
+
+def battle_lines(scene: Scene[Position], battle: Battle, width: int) -> list[Line]:
+    """Both forces, each with the dice that it last rolled."""
+    state, last = scene.state, None
+    for event in reversed(scene.recent_turns(0)):
+        if isinstance(event, ev.Rolled | ev.Attacked):
+            last = event if isinstance(event, ev.Rolled) else None
+            break
+    defender, reserve = state.owners[battle.target], state.units[battle.target]
+    standing = write_force(battle.defenders if battle.defenders != NONE else reserve)
+    if NONE not in (battle.defenders, reserve):
+        standing += f" +{sum(reserve)}"
+    rows = [
+        line(scene.chip(state.turn), f" {write_force(battle.attackers):12} "),
+        line(scene.chip(defender), f" {standing:12} "),
+    ]
+    if last:
+        rows[0] += dice_line(scene, last.side, last.attackers, last.attack_dice)
+        rows[1] += dice_line(scene, last.defender, last.defenders, last.defence_dice)
+    return [part for row in rows for part in wrap(row, width, 17)[:_DICE_ROWS]]
+
+
+class BattleFlow(Flow[Position]):
+    def __init__(self, scene: Scene[Position], battle: Battle) -> None:
+        super().__init__(scene)
+        state, self._battle = self.state, battle
+        self._rolling, self._retreating = Rolling(), False
+        self._picker: Picker | None = None
+        home = state.units[battle.origin]
+        if state.phase == "defend":
+            self._picker = Picker(state.units[battle.target], least_defence(state, battle))
+        elif state.phase == "losses":
+            force, count = owed(state, battle)
+            self._picker = Picker(force, count, count, cheap_first=True)
+        elif state.phase == "press" and sum(home) > 1:
+            self._picker = Picker(home, 0, sum(home) - 1)
+        self._toll = Picker(battle.attackers, 1, 1, cheap_first=True)
+
+    def choices(self) -> list[int]:
+        return [self._battle.target]
+
+    def marks(self) -> Marks:
+        origin, target = self._battle.origin, self._battle.target
+        return Marks(origin, {target: ""}, [Arrow(origin, target, "chosen")])
+
+    def prompt(self) -> tuple[str, Keys]:
+        state, battle = self.state, self._battle
+        if self._retreating:
+            keys = [("enter", "retreat"), ("escape", "back")]
+            return "choose the unit that the retreat costs", keys
+        if state.phase == "defend":
+            wanted = f"defend with {least_defence(state, battle)} or more"
+            return wanted, [("enter", "defend"), ("w", "always everything")]
+        if state.phase == "losses":
+            return f"choose {owed(state, battle)[1]} to lose", [("enter", "lose these")]
+        wanted = "roll again?" if state.phase == "fight" else "a reserve remains; press on?"
+        return wanted, [ROLL_KEYS[0], ("x", "retreat"), *ROLL_KEYS[1:]]
+
+    def _chosen(self) -> Force:
+        return self._picker.force if self._picker else NONE
+
+    def panel(self, width: int) -> Panel:
+        scene, state, battle = self.scene, self.state, self._battle
+        lines, keys = battle_lines(scene, battle, width), list(self.prompt()[1])
+        picker = self._toll if self._retreating else self._picker
+        if picker:
+            if state.phase == "press" and not self._retreating:
+                lines.append([dim("Add from home:")])
+            lines.append(picker.counts())
+        if state.phase == "defend":
+            lines.append(odds_line(scene, battle.attackers, self._chosen(), defending=True))
+        elif state.phase != "losses":
+            attackers, toll = plus(battle.attackers, self._chosen()), self._toll.force
+            lines.append(odds_line(scene, attackers, state.garrison(battle.target)))
+            home = write_force(minus(battle.attackers, toll))
+            lines.append([dim(f"Retreating costs {force_words(toll)} and brings {home} home.")])
+        if picker and state.phase != "losses" and not self._retreating:
+            keys += picker.keys
+        asking = self._rolling.limit is not None
+        lines += [self._rolling.question()] if asking else wrap(buttons(keys), width)
+        return Panel(battle_title(scene, battle), lines)
+
+    def handlers(self) -> Handlers:
+        state, chosen = self.state, self._chosen()
+        if self._retreating:
+            retreat = partial(Play, [act.Retreat(self._toll.force)])
+            return self._toll.handlers() | {"enter": retreat, "escape": self._stay}
+        handlers = self._picker.handlers() if self._picker else {}
+        handlers["e"] = self._refuse_to_end
+        if state.phase == "defend":
+            everything = act.Defend(state.units[self._battle.target])
+            handlers["w"] = partial(Play, [everything], {"defend": "all"})
+            return handlers | {"enter": partial(Play, [act.Defend(chosen)])}
+        if state.phase == "losses":
+            return handlers | {"enter": partial(Play, [act.Lose(chosen)])}
+        move = act.FIGHT if state.phase == "fight" else act.Press(chosen)
+        return handlers | {"x": self._retreat} | self._rolling.handlers(move)
+
+    def adjust(self, change: Adjust) -> None:
+        if picker := self._toll if self._retreating else self._picker:
+            picker.adjust(change)
+
+    def _retreat(self) -> Play | None:
+        attackers = self._battle.attackers
+        self._retreating = attackers.count(0) < 2 and self.scene.orders.get("casualties") == "ask"
+        return None if self._retreating else Play([act.Retreat(cheapest(attackers, 1))])
+
+    def _stay(self) -> None:
+        self._retreating = False
+
+    def _refuse_to_end(self) -> None:
+        raise IllegalAction("finish the battle first")

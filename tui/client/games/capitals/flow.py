@@ -1,0 +1,232 @@
+"""Keys to moves in Capitals, outside battles: where, then where to, then with what."""
+
+from functools import partial
+from typing import Literal, cast
+
+from whomp.ai.capitals.policy import choose
+from whomp.ai.capitals.style import NORMAL
+from whomp.core.capitals import actions as act
+from whomp.core.capitals import choices
+from whomp.core.capitals.cards import MUST_TRADE_AT, set_value, sets_in
+from whomp.core.capitals.force import NONE, Force, cost, minus, write_force
+from whomp.core.capitals.legality import why_no_start
+from whomp.core.capitals.rules import Capitals
+from whomp.core.capitals.state import Position
+from whomp.core.errors import IllegalAction
+from whomp.core.game import Action
+from whomp.core.text import counted
+from whomp.tui.client.games.capitals.battle_flow import ROLL_KEYS, Rolling
+from whomp.tui.client.games.capitals.picker import Picker
+from whomp.tui.client.games.capitals.wording import card_words, odds_line
+from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Adjust, Keys, Line, bold, button, buttons, dim, line, wrap
+from whomp.tui.client.map.painter import Arrow
+
+_CHOOSE, _NEXT = ("enter", "choose"), ("tab", "next")
+_BACK, _UNDO = ("escape", "back"), ("u", "undo")
+_SETS_OFFERED = 5
+
+
+class TurnFlow(Flow[Position]):
+    def __init__(self, scene: Scene[Position]) -> None:
+        super().__init__(scene)
+        self._game = cast(Capitals, scene.game)
+        self._seat = self.state.turn
+        self._origin: int | None = None
+        self._target: int | None = None
+        self._picker: Picker | None = None
+        self._rolling = Rolling()
+        self._question: Literal["end", "trade"] | None = None
+        playing = self.state.phase in ("buy", "attack", "move")
+        self._depot_sites = choices.depot_sites(self.state, self._seat) if playing else []
+        buying = self.state.phase == "buy"
+        sets = sets_in(self.state.hands[self._seat], scene.board) if buying else []
+        self._sets = sets[:_SETS_OFFERED]
+
+    def choices(self) -> list[int]:
+        state, board, origin = self.state, self.scene.board, self._origin
+        if origin is not None and state.phase == "attack":
+            targets = choices.attack_targets(state, board, origin)
+            return sorted(targets, key=lambda at: (at not in state.capitals, cost(state.units[at])))
+        if origin is not None:
+            return choices.move_range(state, board, origin)
+        lands = choices.starting_points(state, board)
+        if state.phase == "buy":
+            return lands
+        return sorted(lands, key=lambda at: (-cost(state.units[at]), at not in state.capitals))
+
+    def prompt(self) -> tuple[str, Keys]:
+        state, phase = self.state, self.state.phase
+        if self._question == "end":
+            return "end buying?", [("enter", "end anyway"), _BACK]
+        if self._question:
+            return "trade which set?", [("enter", "the first"), _BACK]
+        if self._picker:
+            keys = ROLL_KEYS if phase == "attack" else [("enter", phase)]
+            return "with what?", [keys[0], _BACK, *keys[1:]]
+        if self._origin is not None:
+            wanted = "attack where? (or its number)" if phase == "attack" else "move where?"
+            return wanted, [_CHOOSE, _BACK, _NEXT]
+        if phase == "place":
+            left = write_force(state.unplaced[self._seat])
+            return f"place {left}", [_CHOOSE, ("a", "place for me"), _NEXT, _UNDO]
+        if phase == "depot":
+            return "your capital is lost; choose a new depot", [_CHOOSE, _NEXT]
+        extras = [("t", "trade")] if self._sets else []
+        if self._depot_sites:
+            extras.append(("d", "depot"))
+        if phase == "buy" and len(state.hands[self._seat]) >= MUST_TRADE_AT:
+            return "you must trade a set", extras
+        wanted, end = {
+            "buy": (f"buy, {counted(state.points, 'point')}", "to attack"),
+            "attack": ("attack from?", "to move"),
+            "move": ("move from?", "end turn"),
+        }[phase]
+        if not self.choices():
+            return f"nothing to {phase}", [("e", end), *extras, _UNDO]
+        return wanted, [_CHOOSE, ("e", end), *extras, _NEXT, _UNDO]
+
+    def marks(self) -> Marks:
+        origin, target = self._origin, self._target
+        if self._picker and target is not None:
+            arrows = [] if origin is None else [Arrow(origin, target, "chosen")]
+            return Marks(origin, {target: ""}, arrows)
+        if origin is not None and self.state.phase == "attack":
+            numbered = enumerate(self.choices(), 1)
+            return Marks(origin, {land: f"»{n}" if n < 10 else "»" for n, land in numbered})
+        return Marks(origin, dict.fromkeys(self.choices(), "" if origin is None else "»"))
+
+    def preview(self) -> Line:
+        scene, state, land = self.scene, self.state, self.scene.cursor
+        aiming = state.phase == "attack" and not self._picker
+        if self._origin is None or not aiming or land not in self.choices():
+            return []
+        odds = odds_line(scene, choices.spare(state, self._origin), state.units[land])
+        return line(bold(scene.board.names[land]), f" {write_force(state.units[land])}: ", odds)
+
+    def panel(self, width: int) -> Panel | None:
+        scene, state, keys = self.scene, self.state, list(self.prompt()[1])
+        if self._question == "end":
+            warning = f"You have {counted(state.points, 'point')} left, which will be lost."
+            return Panel("End buying?", [line(warning), buttons(keys)])
+        if self._question:
+            lines = []
+            for number, cards in enumerate(self._sets, 1):
+                listed = ", ".join(card_words(scene, card) for card in cards)
+                lines.append(button(str(number), f"{set_value(cards, scene.board):2}: {listed}"))
+            return Panel("Trade a set", [*lines, buttons(keys)])
+        if not self._picker or self._target is None:
+            return None
+        force, target = self._picker.force, scene.board.names[self._target]
+        if self._origin is None:
+            title = f"{state.phase.title()} in {target}"
+            left = f"{write_force(minus(state.unplaced[self._seat], force))} left to place"
+            spent = f"Costs {cost(force)} of your {state.points} points"
+            facts = line(spent if state.phase == "buy" else left)
+        else:
+            title = f"{state.phase.title()}: {scene.board.names[self._origin]} to {target}"
+            facts = line(f"{write_force(minus(state.units[self._origin], force))} stays behind")
+        if state.phase == "attack":
+            title += f", held by {write_force(state.units[self._target])}"
+            facts = odds_line(scene, force, state.units[self._target])
+        asking = self._rolling.limit is not None
+        footer = self._rolling.question() if asking else buttons(keys)
+        typing = line(buttons(Picker.keys), dim("  or type 5/3/1, or use the arrows"))
+        return Panel(title, [self._picker.counts(), facts, typing, *wrap(footer, width)])
+
+    def handlers(self) -> Handlers:
+        if self._question:
+            return self._answers()
+        phase = self.state.phase
+        handlers: Handlers = {"enter": self._choose, "escape": self._step_back}
+        handlers |= {"e": self._end, "d": self._found_depot}
+        if phase == "place":
+            handlers["a"] = lambda: Play([choose(self._game, self.state, NORMAL)])
+        if phase == "buy":
+            handlers["t"] = self._trade
+        if phase == "attack" and self._origin is not None:
+            numbered = enumerate(self.choices()[:9], 1)
+            handlers |= {str(number): partial(self._choose, land) for number, land in numbered}
+        if self._picker and self._target is not None:
+            move = self._move(self._target, self._picker.force)
+            handlers |= self._picker.handlers() | {"enter": partial(Play, [move])}
+            if phase == "attack":
+                handlers |= self._rolling.handlers(move)
+        return handlers
+
+    def click(self) -> Play | None:
+        if self._question:
+            return None
+        return self.handlers()["enter"]() if self.scene.cursor == self._target else self._choose()
+
+    def adjust(self, change: Adjust) -> None:
+        if self._picker:
+            self._picker.adjust(change)
+
+    def _answers(self) -> Handlers:
+        moves: dict[str, Action] = dict.fromkeys(("enter", "e", "y"), act.END)
+        if self._question == "trade":
+            moves = {str(n): act.Trade(cards) for n, cards in enumerate(self._sets, 1)}
+            moves["enter"] = moves["t"] = moves["1"]
+        handlers: Handlers = {key: partial(Play, [move]) for key, move in moves.items()}
+        return handlers | {"escape": self._step_back, "n": self._step_back}
+
+    def _end(self) -> Play | None:
+        state = self.state
+        if state.phase == "buy" and state.points and not self._game.objection(state, act.END):
+            self._question = "end"
+            return None
+        return Play([act.END])
+
+    def _trade(self) -> Play | None:
+        if not self._sets:
+            raise IllegalAction("you have no set: three alike, or one of each")
+        if len(self._sets) > 1:
+            self._question = "trade"
+            return None
+        return Play([act.Trade(self._sets[0])])
+
+    def _found_depot(self) -> Play:
+        sites, here = self._depot_sites, self.scene.cursor
+        return Play([act.Found(here if here in sites or not sites else sites[0])])
+
+    def _step_back(self) -> None:
+        if self._question:
+            self._question = None
+        elif self._picker:
+            self._picker, self._target, self._rolling = None, None, Rolling()
+        elif self._origin is not None:
+            self.scene.cursor, self._origin = self._origin, None
+
+    def _move(self, target: int, force: Force) -> Action:
+        if self._origin is None:
+            return (act.Buy if self.state.phase == "buy" else act.Place)(target, force)
+        journey = act.Attack if self.state.phase == "attack" else act.Move
+        return journey(self._origin, target, force)
+
+    def _choose(self, land: int | None = None) -> Play | None:
+        """Take `land`, or the one under the cursor, as the next part of the move."""
+        land = self.scene.cursor = self.scene.cursor if land is None else land
+        state, phase, origin = self.state, self.state.phase, self._origin
+        self._picker = self._target = None
+        if phase == "depot":
+            return Play([act.Found(land)])
+        if land == origin:
+            self._origin = None
+        elif origin is not None and land in self.choices():
+            pool = state.units[origin] if phase == "attack" else choices.unmoved(state, origin)
+            most = min(sum(pool), sum(state.units[origin]) - 1)
+            self._target, self._picker = land, Picker(pool, 1, most)
+        elif land not in choices.starting_points(state, self.scene.board):
+            if origin is None:
+                raise IllegalAction(why_no_start(state, land, self.scene.board))
+            self._game.check(state, self._move(land, NONE))  # which says why not
+        elif phase in ("attack", "move"):
+            self._origin = land
+            self.scene.cursor = self.choices()[0]
+        elif phase == "buy":
+            self._target, self._picker = land, Picker.for_buying(state.points)
+        else:
+            self._target, self._picker = land, Picker(state.unplaced[self._seat])
+        return None

@@ -1,0 +1,129 @@
+"""What the person at the board is being asked, and what is shown to help them decide."""
+
+from whomp.core.game import State
+from whomp.tui.client.games.log import Log
+from whomp.tui.client.games.presenter import Advice, Flow, Marks, Panel, Presenter
+from whomp.tui.client.lines import Keys, Line, Span, bold, buttons, dim, line, wrap
+from whomp.tui.protocol.permissions import Right
+
+_RECAP_ROWS = 10
+_KEY_RIGHTS = {"h": Right.HINT, "u": Right.UNDO, "c": Right.CHAT, "p": Right.PAUSE}
+_KEY_RIGHTS |= {"+": Right.SET_PACE, "-": Right.SET_PACE, "o": Right.RESEAT}
+
+
+class Decision:
+    def __init__(self, presenter: Presenter[State]) -> None:
+        self._presenter, self._scene = presenter, presenter.scene
+        self._flow: Flow[State] | None = None
+        self._made_for: object = None
+        self._last_person: int | None = None  # who last had the keyboard
+        self._uncovered: tuple[int, int] | None = None  # the turn whose hand may be shown
+        self.hint: tuple[str, Advice] | None = None  # its move in notation, and in words
+        self.show_news = True  # until the player does something
+        plays = any(seat.mine for seat in self._scene.status.seats)
+        self.recap = Log(presenter).missed() if plays else []
+        self.follow_scene()
+
+    def follow_scene(self) -> None:
+        """Call after each update."""
+        scene, status, state = self._scene, self._scene.status, self._scene.state
+        if status.deciding and state.actor != self._last_person:
+            self._last_person, self._uncovered = state.actor, None
+        shared = [seat.mine for seat in status.seats].count(True) > 1
+        scene.hand_covered = shared and self._uncovered != (state.round, state.turn)
+        if self._made_for != (scene.revision, status.deciding):
+            self._made_for, self.hint, self.show_news = (
+                (scene.revision, status.deciding),
+                None,
+                True,
+            )
+            going_on = self._flow is not None or self._presenter.latest_news()
+            self._flow = self._presenter.flow() if status.deciding else None
+            choices = self._flow.choices() if self._flow else []
+            if choices and not (going_on and scene.cursor in choices):
+                scene.cursor = choices[0]
+
+    @property
+    def awaits_next_person(self) -> bool:
+        """Whether they must first take the keyboard, so that nobody else sees their hand."""
+        return bool(self._flow) and self._scene.hand_covered and self._presenter.has_secrets()
+
+    @property
+    def flow(self) -> Flow[State] | None:
+        return None if self.awaits_next_person else self._flow
+
+    def uncover_hand(self) -> None:
+        self._uncovered = self._scene.state.round, self._scene.state.turn
+        self._scene.hand_covered = False
+
+    def marks(self) -> Marks:
+        if self.hint:
+            return self.hint[1].marks
+        return self.flow.marks() if self.flow else Marks()
+
+    def status(self) -> Line:
+        if self.hint:
+            words, reason, _ = self.hint[1]
+            return line(Span(words[0].upper() + words[1:], "title"), f": {reason}")
+        preview = self.flow.preview() if self.flow else []
+        return preview or (self._presenter.latest_news() if self.show_news else [])
+
+    def _allowed(self, keys: Keys) -> Keys:
+        allows = self._scene.status.permissions.allows
+        return [pair for pair in keys if pair[0] not in _KEY_RIGHTS or allows(_KEY_RIGHTS[pair[0]])]
+
+    def prompt(self) -> tuple[Line, Keys]:
+        scene, status, actor = self._scene, self._scene.status, self._scene.state.actor
+        if not status.begun:
+            return line("Waiting to start"), [("c", "chat"), ("q", "leave")]
+        if scene.state.over:
+            return line("The game is over"), [("enter", "what next"), ("q", "leave")]
+        if self.hint:
+            return line(bold("Hint")), [("enter", "play it"), ("escape", "dismiss")]
+        if self.awaits_next_person:
+            return line(scene.who(actor), bold(": your turn")), [("enter", "begin")]
+        if self.flow:
+            wanted, keys = self.flow.prompt()
+            return line(scene.who(actor), bold(f": {wanted}")), self._allowed(
+                [*keys, ("h", "hint")]
+            )
+        seat, kind = status.seats[actor], scene.kind(actor)
+        doing = " is playing" if seat.bot or seat.mine else " is to decide"
+        lead = line(scene.who(actor), dim(f" ({kind})") if kind else "")
+        keys = [("p", "go on" if status.paused else "pause"), ("+", "faster"), ("-", "slower")]
+        keys = self._allowed([*keys, ("c", "chat"), ("q", "leave")])
+        return line(lead, " is thinking…" if status.thinking else doing), keys
+
+    def panel(self, width: int) -> Panel | None:
+        scene = self._scene
+        if not scene.status.begun:
+            return self._waiting_panel(width)
+        if self.recap:
+            rows = [row for said in self.recap for row in wrap(said, width, 4)]
+            more = [("v", "the whole log")] if len(rows) > _RECAP_ROWS else []
+            keys = self._allowed([("escape", "close"), *more, ("o", "change players")])
+            return Panel("Since your last turn", [*rows[-_RECAP_ROWS:], buttons(keys)])
+        if self.awaits_next_person:
+            text = line("Pass the keyboard to ", scene.who(scene.state.actor), ".")
+            return Panel("Next player", [text, buttons([("enter", "show my cards and play")])])
+        return self.flow.panel(width) if self.flow else self._presenter.watching_panel(width)
+
+    def _waiting_panel(self, width: int) -> Panel:
+        scene, status = self._scene, self._scene.status
+        lines = [
+            line(
+                scene.chip(n),
+                " " if seat.presence == "open" else f" {seat.name} ",
+                dim(scene.kind(n)),
+            )
+            for n, seat in enumerate(status.seats)
+        ]
+        by_code = line("Others join with the code ", Span(status.code, "title"))
+        lines += [[], by_code if status.code else line("This table is listed in the lobby.")]
+        keys = [("c", "chat")]
+        if status.permissions.allows(Right.BEGIN):
+            keys.insert(0, ("enter", "start, with bots in the open seats"))
+        else:
+            lines.append([dim("The opener starts the game.")])
+        title = f"{scene.game.name.title()}: waiting for players"
+        return Panel(title, [*lines, *wrap(buttons(keys), width)])

@@ -1,0 +1,39 @@
+"""Each player's dice against expectation, in plain words."""
+
+from statistics import NormalDist
+
+from whomp.core.game import State, Tally
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Line, Span, cell, dim, line
+
+_TOO_FEW = 2.0  # with less variance than this, the normal curve says little
+
+
+def verdict(tally: Tally) -> Span:
+    if tally.variance < _TOO_FEW:
+        return dim("too few dice to say")
+    deviation = (tally.observed - tally.expected) / tally.variance**0.5
+    if abs(deviation) < 1:
+        return dim("ordinary")
+    one_in = 1 / max(NormalDist().cdf(-abs(deviation)), 1e-6)
+    lucky = (deviation > 0) == tally.more_is_better
+    degree = "very " if abs(deviation) > 2 else ""
+    word = "lucky" if lucky else "unlucky"
+    return Span(f"{degree}{word}: 1 game in {one_in:,.0f}", "good" if lucky else "warn")
+
+
+def luck_report(scene: Scene[State]) -> list[Line]:
+    lines = [[dim(f"{'':28}{'actual':>7}{'expected':>10}")]]
+    for seat, tallies in enumerate(scene.game.luck(scene.events())):
+        for index, tally in enumerate(tallies):
+            name = Span(cell("" if index else scene.name(seat), 12), scene.who(seat).role)
+            figures = f" {tally.name:11}{tally.observed:7.0f}{tally.expected:10.1f}  "
+            lines.append(
+                line("   " if index else scene.chip(seat), " ", name, figures, verdict(tally))
+            )
+    if any(row[-1].role != "dim" for row in lines):
+        lines += [
+            [],
+            [dim("The odds say how often fair dice are at least that lucky, or unlucky.")],
+        ]
+    return lines

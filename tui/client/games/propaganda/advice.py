@@ -1,0 +1,75 @@
+"""A suggested move in Propaganda, and the reason that the position gives for it."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from whomp.ai.propaganda.judge import Judge
+from whomp.core.game import Action, Event
+from whomp.core.propaganda import events as ev
+from whomp.core.propaganda.actions import DECLARE, PASS, MoveToken, Place
+from whomp.core.propaganda.rules import Propaganda
+from whomp.core.propaganda.state import UNPLACED, Position, owner_of, value_of
+from whomp.tui.client.games.presenter import Advice, Marks
+from whomp.tui.client.games.propaganda.wording import consequences, token_name
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import text_of
+from whomp.tui.client.map.painter import Arrow
+
+
+def advise(scene: Scene[Position], state: Position, moves: Sequence[Action]) -> Advice:
+    game, names, move = cast(Propaganda, scene.game), scene.board.names, moves[0]
+    judge, seat = Judge(game), state.turn
+    if move in (DECLARE, PASS):
+        holds = judge.call_holds(state, seat)
+        reason = f"rivals' own rolls leave you ahead {holds:.0%} of the time"
+        return Advice("declare" if move == DECLARE else "do not declare yet", reason, Marks())
+    if isinstance(move, Place):
+        words = f"place the {value_of(game.next_to_place(state))} in {names[move.land]}"
+        return Advice(words, _placing(scene, state, move.land), Marks(targets={move.land: "»"}))
+    after, events = state.copy(), list[Event]()
+    for action in moves:
+        game.apply(after, action, events)
+    reason = _outcome(scene, judge, after, seat, events)
+    if not isinstance(move, MoveToken):
+        return Advice("stop pushing" if state.phase == "push" else "end the turn", reason, Marks())
+    origin, owner = state.tokens[move.token], owner_of(move.token)
+    pushed, effects = state.copy(), list[Event]()
+    game.apply(pushed, move, effects)
+    if owner != seat and (victims := consequences(scene, effects)):
+        reason = f"whomps {text_of(victims)}"
+    elif owner != seat:
+        before, later = judge.prospects(state, owner)[0], judge.prospects(pushed, owner)[0]
+        if later[0] < before[0]:
+            reason = f"sets back their claim on {names[before[1]]}"
+    verb = "move" if owner == seat else "push"
+    marks = Marks(origin, {move.land: "»"}, [Arrow(origin, move.land, "chosen")])
+    return Advice(
+        f"{verb} {token_name(scene, state, move.token)} to {names[move.land]}", reason, marks
+    )
+
+
+def _placing(scene: Scene[Position], state: Position, land: int) -> str:
+    board = scene.board
+    own = [land, *(at for at in state.tokens_of(state.turn) if at != UNPLACED)]
+    near = (land, *board.neighbours[land])
+    goal = max(near, key=lambda at: board.points[at] - sum(board.distances[t][at] for t in own))
+    place = "here" if goal == land else f"next door in {board.names[goal]}"
+    return f"you can gather {place} for {board.points[goal]}"
+
+
+def _outcome(
+    scene: Scene[Position], judge: Judge, after: Position, seat: int, events: list[Event]
+) -> str:
+    board = scene.board
+    for event in events:
+        if isinstance(event, ev.Claimed):
+            return f"claims {board.names[event.land]} for {board.points[event.land]} this turn"
+    if after.over:
+        return "nothing can get you ahead now"
+    _, goal, turns, cost = judge.prospects(after, seat)[0]
+    prize = f"{board.names[goal]} for {board.points[goal]}"
+    if cost > 12:
+        return f"heads for {prize}, about {turns:.0f} turns away"
+    least = f"{'an' if cost in (8, 11) else 'a'} {cost}"
+    roll = "any roll" if cost <= 2 else least if cost == 12 else f"{least} or more"
+    return f"claims {prize} next turn on {roll}"

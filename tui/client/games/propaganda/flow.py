@@ -1,0 +1,181 @@
+"""Keys to moves in Propaganda: pick a token, then where it goes."""
+
+from functools import partial
+from itertools import pairwise
+from typing import cast
+
+from whomp.core.errors import IllegalAction
+from whomp.core.game import Action, Event
+from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
+from whomp.core.propaganda.rules import Propaganda
+from whomp.core.propaganda.state import (
+    NO_CALL,
+    SLOT,
+    UNCLAIMED,
+    VALUES,
+    Position,
+    token_of,
+    value_of,
+)
+from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
+from whomp.tui.client.games.propaganda.wording import consequences, token_name
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Keys, Line, Span, bold, buttons, line, wrap
+from whomp.tui.client.map.painter import Arrow
+
+
+class PropagandaFlow(Flow[Position]):
+    def __init__(self, scene: Scene[Position]) -> None:
+        super().__init__(scene)
+        self._game = game = cast(Propaganda, scene.game)
+        walks = {token: game.walks(self.state, token) for token in game.movable(self.state)}
+        self._walks = {token: ways for token, ways in walks.items() if ways}
+        self._token: int | None = None
+
+    def choices(self) -> list[int]:
+        state, board = self.state, self.scene.board
+        if state.phase == "place":
+            free = [land for land in range(board.size) if land not in state.tokens]
+            own = [land for land in state.tokens_of(state.turn) if land >= 0]
+            return sorted(
+                free,
+                key=lambda land: (
+                    sum(board.distances[at][land] for at in own),
+                    -board.points[land],
+                ),
+            )
+        if self._token is not None:
+            return list(self._walks[self._token])
+        return list(dict.fromkeys(state.tokens[token] for token in self._walks))
+
+    def _name(self, token: int) -> str:
+        return token_name(self.scene, self.state, token)
+
+    def _by_digit(self) -> dict[str, int]:
+        """The tokens that a digit picks: one's own, or those under the cursor when pushing."""
+        state = self.state
+        here = self.scene.cursor if self._token is None else state.tokens[self._token]
+        tokens = [t for t in self._walks if state.phase == "move" or state.tokens[t] == here]
+        return {str(value_of(token)): token for token in tokens}
+
+    def prompt(self) -> tuple[str, Keys]:
+        state = self.state
+        if state.phase == "place":
+            value = value_of(self._game.next_to_place(state))
+            return f"place your {value} on an empty territory", [
+                ("enter", "place"),
+                ("tab", "next"),
+            ]
+        if state.phase == "declare":
+            return "declare Propaganda!?", [("enter", "declare"), ("e", "not yet")]
+        if self._token is not None:
+            keys = [("enter", "go"), ("escape", "back"), ("tab", "next")]
+            others = [
+                (d, "instead") for d, token in self._by_digit().items() if token != self._token
+            ]
+            return f"where to with {self._name(self._token)}?", keys + others
+        if state.phase == "push":
+            keys = [("enter", "pick"), ("e", "done"), ("tab", "next"), ("u", "undo")]
+            return f"push rivals, {state.budget} left", keys
+        claim = self._game.claimable(state)
+        if claim is not None:
+            return f"claim {self.scene.board.names[claim]}", [("e", "end turn"), ("u", "undo")]
+        if not self._walks:
+            return f"{state.budget} left, no more steps", [("e", "end turn"), ("u", "undo")]
+        return f"move, {state.budget} left", [
+            ("enter", "pick"),
+            ("e", "end turn"),
+            ("tab", "next"),
+            ("u", "undo"),
+        ]
+
+    def marks(self) -> Marks:
+        if self._token is None:
+            return Marks(targets=dict.fromkeys(self.choices() if self._walks else (), ""))
+        origin, ways = self.state.tokens[self._token], self._walks[self._token]
+        costs = {land: f"»{len(way) * value_of(self._token)}" for land, way in ways.items()}
+        path = pairwise((origin, *ways.get(self.scene.cursor, ())))
+        return Marks(origin, costs, [Arrow(a, b, "chosen") for a, b in path])
+
+    def _steps(self, token: int, land: int) -> list[Action]:
+        return [MoveToken(token, stop) for stop in self._walks[token][land]]
+
+    def preview(self) -> Line:
+        land, token = self.scene.cursor, self._token
+        if token is None or land not in self._walks[token]:
+            return []
+        trial, events = self.state.copy(), list[Event]()
+        for step in self._steps(token, land):
+            self._game.apply(trial, step, events)
+        cost, board = len(self._walks[token][land]) * value_of(token), self.scene.board
+        worth = f"{board.points[land]} points" if trial.claims[land] == UNCLAIMED else "claimed"
+        victims = consequences(self.scene, events)
+        effect = line(": ", Span("whomps ", "warn"), victims) if victims else []
+        return line(
+            bold(board.names[land]), f" ({worth}) costs {cost} of {self.state.budget}", effect
+        )
+
+    def panel(self, width: int) -> Panel | None:
+        state = self.state
+        if state.phase != "declare":
+            return None
+        best = max(score for seat, score in enumerate(state.scores) if seat != state.turn)
+        text = (
+            f"You have {state.scores[state.turn]}, and your best rival has {best}. If you declare, "
+            "everyone else gets one more turn, and you win unless one of them ends it ahead of you."
+        )
+        if state.declarer != NO_CALL:
+            text += " If you do not, the standing call lapses and play goes on."
+        return Panel("Declare?", [*wrap(line(text), width), buttons(self.prompt()[1])])
+
+    def handlers(self) -> Handlers:
+        if self.state.phase == "declare":
+            answers = {"enter": DECLARE, "y": DECLARE, "e": PASS, "n": PASS}
+            return {key: partial(Play, [answer]) for key, answer in answers.items()}
+        handlers: Handlers = {"e": partial(Play, [END]), "enter": self.click}
+        if self._token is not None:
+            handlers["escape"] = partial(self._put_down, self._token)
+        if self.state.phase != "place":
+            handlers |= {str(value): partial(self._pick_by_value, value) for value in VALUES}
+        return handlers
+
+    def click(self) -> Play | None:
+        state, land, token = self.state, self.scene.cursor, self._token
+        if state.phase == "declare":
+            return None
+        if state.phase == "place":
+            return Play([Place(land)])
+        if token is not None and land in self._walks[token]:
+            return Play(self._steps(token, land))
+        if here := [other for other in state.tokens_on(land) if other in self._walks]:
+            # Choosing the same territory again takes its next token.
+            self._pick(here[(here.index(token) + 1) % len(here) if token in here else 0])
+            return None
+        if token is not None:
+            near = land in self.scene.board.neighbours[state.tokens[token]]
+            refusal = self._game.objection(state, MoveToken(token, land)) if near else None
+            raise IllegalAction(refusal or f"{self._name(token)} cannot get there this turn")
+        if tokens := state.tokens_on(land):
+            raise IllegalAction(self._why_not(tokens[-1]))
+        raise IllegalAction("pick a token first: tab goes to the next one that can move")
+
+    def _pick(self, token: int) -> None:
+        self._token, self.scene.cursor = token, self.state.tokens[token]
+
+    def _put_down(self, token: int) -> None:
+        self._token, self.scene.cursor = None, self.state.tokens[token]
+
+    def _pick_by_value(self, value: int) -> None:
+        """One's own token or, when pushing, the rival's under the cursor, else any rival's."""
+        state = self.state
+        seats = [seat for seat in range(self._game.players) if seat != state.turn]
+        owners = [state.turn] if state.phase == "move" else seats
+        tokens = [token_of(seat, SLOT[value]) for seat in owners]
+        free = [token for token in tokens if token in self._walks]
+        if not free:
+            raise IllegalAction(self._why_not(tokens[0]))
+        self._pick(self._by_digit().get(str(value), free[0]))
+
+    def _why_not(self, token: int) -> str:
+        way = self.scene.board.neighbours[self.state.tokens[token]][0]
+        return self._game.objection(self.state, MoveToken(token, way)) or ""

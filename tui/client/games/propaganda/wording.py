@@ -1,0 +1,95 @@
+"""Propaganda's events as sentences."""
+
+from collections.abc import Sequence
+
+from whomp.core.game import Event
+from whomp.core.propaganda import events as ev
+from whomp.core.propaganda.options import HIGHEST_PUSH_ROLL
+from whomp.core.propaganda.state import Position, owner_of, value_of
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Line, bold, joined, line
+
+_ENDINGS = {
+    "call": "Nobody got ahead of the call.",
+    "last-claim": "The last territory is claimed.",
+    "round-limit": "The last round is over.",
+}
+
+
+def token_name(scene: Scene[Position], state: Position, token: int) -> str:
+    if owner_of(token) == state.turn:
+        return f"the {value_of(token)}"
+    return f"{scene.name(owner_of(token))}'s {value_of(token)}"
+
+
+def whomping(scene: Scene[Position], victims: Sequence[ev.Whomped]) -> Line:
+    """As "Blue's 3 and 2 back to Peru"; the victims share an owner."""
+    values = " and ".join(str(victim.value) for victim in victims)
+    home = scene.board.names[victims[0].land]
+    return line(scene.who(victims[0].owner, f"'s {values}"), f" back to {home}")
+
+
+def _walk(scene: Scene[Position], steps: list[ev.Stepped], victims: list[ev.Whomped]) -> Line:
+    first, names = steps[0], scene.board.names
+    if first.side == first.owner:
+        subject = line(scene.who(first.side), f" moves the {first.value}")
+    else:
+        subject = line(
+            scene.who(first.side), " pushes ", scene.who(first.owner, f"'s {first.value}")
+        )
+    route = f" from {names[first.origin]} to {names[steps[-1].land]}"
+    effect = line(", ", bold("whomping "), whomping(scene, victims)) if victims else []
+    return line(subject, route, effect, ".")
+
+
+def narrate(scene: Scene[Position], events: Sequence[Event]) -> list[Line]:
+    lines: list[Line] = []
+    steps: list[ev.Stepped] = []
+    victims: list[ev.Whomped] = []
+    for event in events:
+        if isinstance(event, ev.Stepped):
+            same_walk = steps and (steps[0].owner, steps[0].value) == (event.owner, event.value)
+            if same_walk and not victims:
+                lines.pop()
+            else:
+                steps, victims = [], []
+            steps.append(event)
+            lines.append(_walk(scene, steps, victims))
+        elif isinstance(event, ev.Whomped) and steps:
+            victims.append(event)
+            lines[-1] = _walk(scene, steps, victims)
+        else:
+            steps = []
+            lines += filter(None, [_sentence(scene, event)])
+    return lines
+
+
+def _sentence(scene: Scene[Position], event: Event) -> Line:
+    who, board = scene.who, scene.board
+    match event:
+        case ev.Placed(side, value, land):
+            return line(who(side), f" places the {value} in {board.names[land]}.")
+        case ev.Rolled(side, first, second):
+            push = ": propaganda" if first + second <= HIGHEST_PUSH_ROLL else ""
+            return line(who(side), f" rolls {first}+{second} = {first + second}{push}.")
+        case ev.Claimed(side, land, score):
+            gain = f" for {board.points[land]}, making {score}."
+            return line(who(side), bold(f" claims {board.names[land]}"), gain)
+        case ev.Declared(side, score):
+            return line(who(side), bold(" declares Propaganda!"), f" on {score}.")
+        case ev.Lapsed(side, declarer):
+            return line(
+                who(side), " is ahead but does not declare: ", who(declarer, "'s"), " call lapses."
+            )
+        case ev.Ended(how):
+            return line(_ENDINGS[how])
+    return []
+
+
+def consequences(scene: Scene[Position], events: Sequence[Event]) -> Line:
+    """Whom a walk would whomp."""
+    by_place: dict[int, list[ev.Whomped]] = {}
+    for event in events:
+        if isinstance(event, ev.Whomped):
+            by_place.setdefault(event.origin, []).append(event)
+    return joined(" and ", (whomping(scene, victims) for victims in by_place.values()))

@@ -1,0 +1,86 @@
+"""The review of a finished game: chances over time, turning points, and one's own turns."""
+
+from typing import NamedTuple
+
+from whomp.ai.mcts import shares
+from whomp.ai.review import TurnReview, turning_points
+from whomp.core.game import State
+from whomp.core.packing import unpack_state
+from whomp.tui.client.games.presenter import Presenter
+from whomp.tui.client.lines import Line, Span, cell, line
+from whomp.tui.protocol.link import Link
+from whomp.tui.protocol.requests import ReviewTurn, Seek
+
+_BARS = " ▁▂▃▄▅▆▇█"
+_NOTICEABLE = 0.02  # a smaller change in the chance of winning is within the estimate's noise
+
+
+class Finding(NamedTuple):
+    step: int  # where the replay shows it
+    label: str
+    figures: Line
+    advice: str = ""
+
+
+class GameReview:
+    """Made with the last position showing. It is worked out a turn at a time."""
+
+    def __init__(self, presenter: Presenter[State], link: Link) -> None:
+        self._presenter, self._scene, self._link = presenter, presenter.scene, link
+        self._result = shares(self._scene.state, self._scene.game.players)
+        self.starts = [start + 1 for start in self._scene.turn_starts]
+        self.turns: list[TurnReview] = []
+        self.own_turns: list[Finding] = []
+
+    @property
+    def done(self) -> bool:
+        return len(self.turns) == len(self.starts)
+
+    async def judge_next_turn(self) -> None:
+        game, step, advice = self._scene.game, self.starts[len(self.turns)], ""
+        turn = await self._link.call(ReviewTurn(step))
+        verdict = "bad dice" if turn.dice < -_NOTICEABLE else "sound"
+        if turn.instead and turn.choices < -_NOTICEABLE:
+            step += turn.worst_at
+            state = unpack_state(game, (await self._link.call(Seek(step))).state)
+            better = self._presenter.advise(state, [game.parse(m, state) for m in turn.instead])
+            verdict, advice = "a costly choice", f"The bot would {better.words}: {better.reason}."
+        if turn.judged:
+            figures = line(_change("choices", turn.choices), _change("dice", turn.dice), verdict)
+            self.own_turns.append(Finding(step, self._label(len(self.turns)), figures, advice))
+        self.turns.append(turn)
+
+    def _chances(self) -> list[list[float]]:
+        return [turn.chances for turn in self.turns] + ([self._result] if self.done else [])
+
+    def _label(self, number: int) -> str:
+        began = self._scene.turn_began(self.starts[number] - 1)
+        return f"Round {began.round}, {self._scene.name(began.side)}"
+
+    def turning_points(self) -> list[Finding]:
+        chances, findings = self._chances(), []
+        for number, seat in turning_points(chances):
+            shift = f" from {chances[number][seat]:.0%} to {chances[number + 1][seat]:.0%}"
+            figures = line(self._scene.who(seat), shift)
+            findings.append(Finding(self.starts[number], self._label(number), figures))
+        return findings
+
+    def chart(self, width: int, rows_each: int) -> list[Line]:
+        scene, chances, span, lines = self._scene, self._chances(), len(self.starts) + 1, []
+        columns = [column * span // (width - 14) for column in range(width - 14)]
+        for seat in range(scene.game.players):
+            known = [chances[number][seat] for number in columns if number < len(chances)]
+            heights = [max(1, round(chance * 8 * rows_each)) for chance in known]
+            for row in reversed(range(rows_each)):
+                bars = "".join(_BARS[max(0, min(8, height - 8 * row))] for height in heights)
+                name = line(scene.chip(seat), " ", cell(scene.name(seat), 10))
+                lines.append(line(" " * 14 if row else name, Span(bars, scene.who(seat).role)))
+        axis = [" "] * len(columns)
+        for key, (number, _) in enumerate(turning_points(chances) if self.done else (), 1):
+            axis[min(len(axis) - 1, (number + 1) * len(axis) // span)] = str(key)
+        return [*lines, line(" " * 14, Span("".join(axis), "key"))]
+
+
+def _change(label: str, change: float) -> Span:
+    role = "dim" if abs(change) < _NOTICEABLE else "good" if change > 0 else "warn"
+    return Span(f"{label} {round(change * 100):+3d}  ", role)

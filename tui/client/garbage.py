@@ -1,0 +1,13 @@
+"""Keeping the garbage collector's pauses shorter than a frame."""
+
+import gc
+from functools import cache
+
+
+@cache
+def shorten_collections() -> None:
+    """Call once all is imported. Later calls do nothing."""
+    # Sweeping the modules takes 60 ms, and in a forked screen would copy shared pages.
+    gc.freeze()
+    # Textual's rows are cycles: sweep a few thousand often, not 50,000 at once.
+    gc.set_threshold(700, 4, 3)

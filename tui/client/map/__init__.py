@@ -1,0 +1,1 @@
+"""A board as rows of styled text."""

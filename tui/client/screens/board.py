@@ -1,0 +1,306 @@
+"""Playing a game: keys become moves, and the server's updates become the picture."""
+
+import contextlib
+from collections.abc import Callable, Mapping, Sequence
+from time import monotonic
+
+from textual import events
+from textual.binding import Binding
+
+from whomp.core.game import Action
+from whomp.saves.envelope import SaveError
+from whomp.saves.match import MAX_SAVE_NAME
+from whomp.saves.settings import PACES
+from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
+from whomp.tui.client.dialogs.game_over import game_over_dialog
+from whomp.tui.client.dialogs.prompt import PromptDialog
+from whomp.tui.client.dialogs.table_options import TableOptionsDialog, remember_orders, set_pace
+from whomp.tui.client.games.decision import Decision
+from whomp.tui.client.games.presenter import Play
+from whomp.tui.client.lines import Keys, Line, Span, dim, joined, line
+from whomp.tui.client.screens.load import LoadScreen
+from whomp.tui.client.screens.replay import ReplayScreen
+from whomp.tui.client.screens.table import VIEW_COMMANDS, TableScreen
+from whomp.tui.client.session import Session
+from whomp.tui.client.widgets.choices import Choice
+from whomp.tui.client.widgets.map_pane import MapPane
+from whomp.tui.client.widgets.text import Lines
+from whomp.tui.protocol import requests as ask
+from whomp.tui.protocol.errors import Refused, Stale
+from whomp.tui.protocol.permissions import Right
+from whomp.tui.protocol.updates import Update
+
+# The menu and the help list those that the player has the right to.
+_COMMANDS = {
+    Binding("u", "undo", "Undo", id="undo"): Right.UNDO,
+    Binding("h", "hint", "Hint; enter then plays it", id="hint"): Right.HINT,
+    Binding(":", "type_move", "Type a move", id="type_move"): None,
+    Binding("c", "chat", "Chat", id="chat"): Right.CHAT,
+    Binding("s", "save", "Quick-save", id="save"): Right.SAVE,
+    Binding("S", "save_as", "Save under a name", id="save_as"): Right.SAVE,
+    Binding("l", "load", "Load", id="load"): Right.LOAD,
+    Binding("o", "options", "Players, pace and standing orders", id="options"): Right.SET_ORDERS,
+    Binding("p", "pause", "Pause the bots, or let them go on", id="pause"): Right.PAUSE,
+    Binding("+", "pace(-1)", "A faster pace", id="faster"): Right.SET_PACE,
+    Binding("-", "pace(1)", "A slower pace", id="slower"): Right.SET_PACE,
+    **dict.fromkeys(VIEW_COMMANDS),
+    Binding("R", "replay", "Replay so far", id="replay"): Right.REPLAY,
+    Binding("q", "leave", "Leave; a game saves itself", id="leave"): None,
+}
+_KEYS: Keys = (
+    ("arrows, mouse", "move among the territories"),
+    ("tab", "go to the next thing to choose; shift+tab goes back"),
+    ("enter, click", "choose"),
+    ("esc", "step back; so do backspace and a right click"),
+    ("e", "end the phase or the turn"),
+)
+
+
+class BoardScreen(TableScreen):
+    BINDINGS = [
+        *_COMMANDS,
+        *((key, f"steer('{key}')") for key in ("left", "right", "up", "down")),
+        ("tab", "next_choice(1)"),
+        ("shift+tab", "next_choice(-1)"),
+        ("pageup", "scroll_log(-3)"),
+        ("pagedown", "scroll_log(3)"),
+        ("=", "pace(-1)"),
+        ("enter", "go_on"),
+        ("m", "menu"),
+        ("?", "help"),
+    ]
+
+    def __init__(self, session: Session, first: Update) -> None:
+        super().__init__(session, first)
+        session.notices += [note.text for note in first.notes if note.important]
+        self.decision = Decision(self.presenter)
+        self._updated_at = monotonic()
+        self._result_shown = self._others_played = False
+        self.set_class(first.status.lesson is not None, "-lesson")
+
+    async def on_mount(self) -> None:
+        running = self.scene.status.seconds_left is not None
+        self._countdown = self.set_interval(1, self.redraw, pause=not running)
+        if self.scene.status.paused:  # it was opened so, to change the players
+            self.app.call_next(self.action_options)
+
+    def on_screen_resume(self) -> None:
+        if self.scene.state.over and not self._result_shown and self.is_active:
+            self._result_shown = True
+            self.app.call_next(self.action_go_on)
+
+    def take(self, update: Update) -> None:
+        self.scene.take(update)
+        self.decision.follow_scene()
+        state, status, self._updated_at = self.scene.state, update.status, monotonic()
+        if status.deciding and self._others_played and self.session.settings.bell:
+            self.app.bell()
+        if not state.over and (status.deciding or not status.seats[state.actor].mine):
+            self._others_played = not status.deciding
+        self._countdown.pause() if status.seconds_left is None else self._countdown.resume()
+        self.position_changed()
+        self.on_screen_resume()
+
+    def redraw(self) -> None:
+        decision, status = self.decision, self.scene.status
+        self.show_cursor(decision.marks(), decision.status())
+        self.status_line.badges = self._badges()
+        self.prompt_bar.prompt = (*decision.prompt(), [("m", "menu"), ("?", "help")])
+        self.panel.show_panel(panel := decision.panel(self.panel.WIDTH))
+        if panel:  # away from the cursor, so that what it is about stays in view
+            self.query_one("#map").set_class(
+                self.map_pane.is_low(self.scene.cursor), "-panel-above"
+            )
+        self.set_class(not status.begun, "-waiting")
+        if status.lesson and not self.scene.state.over:
+            stage = Span(f"{status.lesson.stage}/{status.lesson.stages} ", "title")
+            self.lesson_pane.show([line(stage, status.lesson.text)])
+
+    def _badges(self) -> Line:
+        status, badges = self.scene.status, []
+        if status.save_fault:
+            badges.append(Span(f"Not saved: {status.save_fault.partition(': ')[2]}", "warn"))
+        if status.paused:
+            badges.append(Span(" Paused ", "chosen", "p"))
+        if status.seconds_left is not None:
+            left = max(0, status.seconds_left - (monotonic() - self._updated_at))
+            badges.append(Span(f"{left:.0f} s", "accent"))
+        return joined(" ", ([badge] for badge in badges))
+
+    # Deciding. The decision has the first claim on a key; the bindings get the rest.
+
+    async def on_key(self, event: events.Key) -> None:
+        key = event.character if event.is_printable and event.key != "space" else event.key
+        if handler := self._handler_for(key or ""):
+            event.stop()
+        await self._act(handler or (lambda: None))
+
+    def _handler_for(self, key: str) -> Callable[[], Play | None] | None:
+        decision, flow, hint = self.decision, self.decision.flow, self.decision.hint
+        if key in ("escape", "backspace") and (hint or decision.recap):
+            return lambda: None
+        if key == "enter" and hint:
+            return lambda: Play([self.scene.game.parse(hint[0], self.scene.state)])
+        if key in ("enter", "space") and decision.awaits_next_person:
+            return self._uncover_hand
+        handlers = flow.handlers() if flow else {}
+        return handlers.get(key) or (handlers.get("escape") if key == "backspace" else None)
+
+    def _uncover_hand(self) -> None:
+        self.decision.uncover_hand()
+        self.army_pane.show_position()
+
+    async def _act(self, handler: Callable[[], Play | None]) -> None:
+        """Whatever the player does also dismisses what they were being told."""
+        self.message, self.decision.recap = [], []
+        self.decision.hint, self.decision.show_news = None, False
+        with self.refusals_shown():
+            if play := handler():
+                await self._submit(play.moves, play.orders or {})
+                return  # the server's update redraws
+        self.redraw()
+
+    async def on_map_pane_pointed(self, event: MapPane.Pointed) -> None:
+        flow = self.decision.flow
+        if event.clicked:
+            self.move_cursor(event.land)
+            await self._act(flow.click if flow else lambda: None)
+        elif not self.decision.recap and not (flow and self.panel.display):
+            self.decision.show_news = False
+            self.move_cursor(event.land, by_mouse=True)
+
+    def on_lines_adjusted(self, event: Lines.Adjusted) -> None:
+        if self.decision.flow:
+            self.decision.flow.adjust(event.change)
+            self.redraw()
+
+    async def _submit(self, moves: Sequence[Action], orders: Mapping[str, str]) -> None:
+        scene, texts = self.scene, tuple(map(self.scene.game.format, moves))
+        with contextlib.suppress(Stale):  # the clock ran out, and an update is on its way
+            await self.link.call(ask.Submit(scene.revision, scene.state.actor, texts, dict(orders)))
+            await remember_orders(self.session, self.presenter, orders)
+
+    def action_steer(self, direction: str) -> None:
+        self.move_cursor(self.map_pane.next_land(self.scene.cursor, direction))
+
+    def action_next_choice(self, step: int) -> None:
+        if choices := self.decision.flow.choices() if self.decision.flow else []:
+            at = choices.index(self.scene.cursor) + step if self.scene.cursor in choices else 0
+            self.move_cursor(choices[at % len(choices)])
+
+    def action_scroll_log(self, rows: int) -> None:
+        self.log_pane.scroll_relative(y=rows)
+
+    # Commands
+
+    def _require(self, right: Right | None, own_decision: bool = False) -> None:
+        if right:
+            self.scene.status.permissions.require(right)
+        if own_decision and not self.decision.flow:
+            raise Refused("that is for your own decisions")
+
+    def _commands(self) -> list[Binding]:
+        allows = self.scene.status.permissions.allows
+        return [binding for binding, right in _COMMANDS.items() if right is None or allows(right)]
+
+    async def action_menu(self) -> None:
+        choices = [Choice(c.description, c.action, c.key) for c in self._commands()]
+        await self.ask(ChoiceDialog("Menu", choices), self.run_action)
+
+    async def action_help(self) -> None:
+        await self.show_help([*_KEYS, *self.presenter.key_help], self._commands(), keys_first=False)
+
+    async def action_go_on(self) -> None:
+        if not self.scene.status.begun:
+            await self.link.call(ask.Begin())
+        elif self.scene.state.over:
+            await self.ask(game_over_dialog(self.presenter), self.run_action)
+
+    async def action_undo(self) -> None:
+        self._require(Right.UNDO, own_decision=True)
+        await self.link.call(ask.Undo(self.scene.revision, self.scene.state.actor))
+
+    def action_hint(self) -> None:
+        self._require(Right.HINT, own_decision=True)
+        self.message = [dim("Looking for a good move…")]
+        self.redraw()
+        self.run_worker(self._fetch_hint(self.scene.revision))
+
+    async def _fetch_hint(self, revision: int) -> None:
+        scene, moves = self.scene, []
+        with self.refusals_shown():
+            with contextlib.suppress(Stale):
+                moves = await self.link.call(ask.Hint(revision))
+            self.message = []
+            if moves and revision == scene.revision:
+                actions = [scene.game.parse(move, scene.state) for move in moves]
+                self.decision.hint = moves[0], self.presenter.advise(scene.state, actions)
+            hinted = self.decision.marks().targets if self.decision.hint else ()
+            self.move_cursor(next(iter(hinted), scene.cursor))
+
+    async def action_type_move(self) -> None:
+        self._require(None, own_decision=True)
+        game, scene = self.scene.game, self.scene
+        moves = list(dict.fromkeys(map(game.format, game.moves(scene.state))))
+
+        def fits(move: str, typed: str) -> bool:
+            words = (*move.casefold().split(), move[1:])  # a token may go without its letter
+            return all(
+                any(w.startswith(start) for w in words) for start in typed.casefold().split()
+            )
+
+        dialog = PromptDialog(
+            "Type a move",
+            lambda text: self._submit([game.parse(text, scene.state)], {}),
+            suggest=lambda text: [move for move in moves if fits(move, text)],
+        )
+        await self.app.push_screen(dialog)
+
+    async def action_chat(self) -> None:
+        self._require(Right.CHAT)
+        say = PromptDialog("Say", lambda text: self.link.call(ask.Chat(text)), limit=ask.MAX_CHAT)
+        await self.app.push_screen(say)
+
+    async def action_save(self, name: str = "") -> None:
+        self.message = [Span(f"Saved as {await self.link.call(ask.Save(name))}", "good")]
+        self.redraw()
+
+    async def action_save_as(self) -> None:
+        self._require(Right.SAVE)
+        dialog = PromptDialog("Name this save", self.action_save, limit=MAX_SAVE_NAME)
+        await self.app.push_screen(dialog)
+
+    async def action_load(self) -> None:
+        self._require(Right.LOAD)
+        await self.app.push_screen(LoadScreen(self.session, self.scene.status.id))
+
+    async def action_options(self) -> None:
+        self._require(Right.SET_ORDERS)
+        await self.app.push_screen(TableOptionsDialog(self.session, self.presenter))
+
+    async def action_pause(self) -> None:
+        await self.link.call(ask.Pause(not self.scene.status.paused))
+
+    async def action_pace(self, step: int) -> None:
+        pace = PACES[max(0, min(PACES.index(self.scene.status.pace) + step, len(PACES) - 1))]
+        await set_pace(self.session, pace)
+        self.say(f"pace: {pace}", "accent")
+
+    async def action_replay(self, review: bool = False) -> None:
+        game = await self.link.call(ask.OpenReplay())
+        await self.app.push_screen(ReplayScreen(self.session, game, review))
+
+    async def action_review(self) -> None:
+        await self.action_replay(review=True)
+
+    async def action_rematch(self) -> None:
+        await self.link.call(ask.Rematch())
+
+    async def action_leave(self, unsaved: bool = False) -> None:
+        try:
+            await self.link.call(ask.Leave(unsaved))
+        except SaveError as error:
+            text = f"Whomp {error}. If you leave now, the moves since the last save are lost."
+            await self.ask(ConfirmDialog("Not saved", text, "Leave anyway"), self.action_leave)
+        else:
+            await self.app.action_back()

@@ -1,0 +1,158 @@
+"""The list of saves, with a preview of the one under the cursor."""
+
+import time
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import Footer
+
+from whomp.core.errors import WhompError
+from whomp.core.game import State
+from whomp.saves.entry import Entry, file_name
+from whomp.saves.envelope import DamagedSave
+from whomp.saves.match import MAX_SAVE_NAME
+from whomp.tui.client.base_screen import Page
+from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
+from whomp.tui.client.dialogs.prompt import PromptDialog
+from whomp.tui.client.games.listing import age, standings
+from whomp.tui.client.games.registry import presenter_for
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Span, cell, dim, line, sentence
+from whomp.tui.client.screens.replay import ReplayScreen
+from whomp.tui.client.session import Session
+from whomp.tui.client.widgets.choices import Choice
+from whomp.tui.client.widgets.list_table import ListTable
+from whomp.tui.client.widgets.map_pane import MapPane, Picture
+from whomp.tui.client.widgets.text import Lines
+from whomp.tui.protocol import requests as ask
+
+_PAGE = 100  # saves fetched at a time
+
+
+async def resume(page: Page, file: str, paused: bool = False) -> None:
+    """Play on in a save, offering its previous copy if it is damaged."""
+    try:
+        await page.link.call(ask.Resume(file, paused=paused))
+    except DamagedSave as error:
+        if not await page.link.call(ask.HasPrevious(file)):
+            raise DamagedSave(f"that save cannot be opened: {error}") from None
+        text = line(f"This save cannot be opened: {error}. The copy before it is whole.")
+        offer = Choice("Play on from the previous copy", ask.Resume(file, previous=True))
+        await page.ask(ChoiceDialog("Damaged save", [offer], [text]), page.link.call)
+
+
+class LoadScreen(Page):
+    BINDINGS = [
+        Binding("enter", "play", "play", id="play", priority=True),
+        Binding("v", "replay", "replay", id="replay_save"),
+        Binding("p", "play(True)", "change players", id="change_players"),
+        Binding("r", "rename", "rename", id="rename"),
+        Binding("d,delete", "delete", "delete", id="delete"),
+    ]
+
+    def __init__(self, session: Session, match_id: str = "") -> None:
+        """If a game is given, the cursor starts on its quick-save."""
+        super().__init__(session)
+        self._first, self._total = file_name(match_id, "quick"), 0
+        self._saves: list[ask.SaveInfo] = []
+        self._heading, self._details = Lines(id="heading"), Lines(id="details")
+        self._table = ListTable()
+        self._preview = MapPane(session.look, labelled=False)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._heading, self._table)
+        yield Horizontal(self._preview, self._details, id="preview")
+        yield Footer(compact=True)
+
+    async def on_mount(self) -> None:
+        self._table.add_columns("name", "game", "kind", "players", "stage", "saved")
+        with self.refusals_shown():
+            await self._list_afresh()
+        files = [save.entry.file for save in self._saves]
+        self._table.move_cursor(row=files.index(self._first) if self._first in files else 0)
+
+    async def _list_afresh(self) -> None:
+        row, self._total = self._table.cursor_row, (await self.link.call(ask.GetOverview())).saves
+        self._saves = []
+        self._table.clear()
+        self._preview.show(None)
+        self._details.show([])
+        while len(self._saves) <= row and await self._list_more():
+            pass
+        self._table.move_cursor(row=row)
+        count = dim(f"  {self._total}" if self._total else "  No saved games yet.")
+        self._heading.show([line(Span("Saved games", "title"), count)])
+        self.refresh_bindings()
+
+    async def _list_more(self) -> bool:
+        more = await self.link.call(ask.ListSaves(len(self._saves), _PAGE))
+        self._saves += more
+        self._table.add_rows(map(Text, _cells(save.entry)) for save in more)
+        return bool(more)
+
+    @property
+    def _save(self) -> ask.SaveInfo:
+        return self._saves[self._table.cursor_row]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(self._saves) or action not in ("play", "replay", "rename", "delete")
+
+    async def on_data_table_row_highlighted(self) -> None:
+        if self._saves:
+            self.run_worker(self._show_preview, exclusive=True)  # type: ignore[arg-type]
+        if self._table.cursor_row + 10 > len(self._saves) < self._total:
+            with self.refusals_shown():
+                await self._list_more()
+
+    async def _show_preview(self) -> None:
+        try:
+            entry = self._save.entry
+            presenter = presenter_for(Scene[State](await self.link.call(ask.Preview(entry.file))))
+        except WhompError as error:
+            self._preview.show(None)
+            self._details.show([[Span(sentence(str(error)), "warn")]])
+        else:
+            board = presenter.scene.board
+            self._preview.show(Picture(board, [presenter.tile(at, "") for at in range(board.size)]))
+            self._details.show(standings(entry.summary) if entry.summary else [])
+
+    async def on_data_table_row_selected(self) -> None:
+        await self.run_action("play")
+
+    async def action_play(self, paused: bool = False) -> None:
+        await resume(self, self._save.entry.file, paused)
+
+    async def action_replay(self) -> None:
+        game = await self.link.call(ask.OpenReplay(self._save.entry.file))
+        await self.app.push_screen(ReplayScreen(self.session, game))
+
+    async def _change(self, request: ask.Request[None]) -> None:
+        await self.link.call(request)
+        await self._list_afresh()
+
+    async def action_rename(self) -> None:
+        entry = self._save.entry
+        dialog = PromptDialog(
+            "New name",
+            lambda name: self._change(ask.Rename(entry.file, name)),
+            text=entry.name,
+            limit=MAX_SAVE_NAME,
+        )
+        await self.app.push_screen(dialog)
+
+    async def action_delete(self) -> None:
+        entry, text = self._save.entry, "Delete {}? It cannot be brought back."
+        if self._save.kept_by_others:
+            text = "Leave {} for good? The others keep it, and a bot takes your seat."
+        dialog = ConfirmDialog("Delete", text.format(entry.name), "Delete it")
+        await self.ask(dialog, lambda _: self._change(ask.Delete(entry.file)))
+
+
+def _cells(entry: Entry) -> list[str]:
+    if not (save := entry.summary):
+        return [cell(entry.name, 24), "unreadable"]
+    stage = "finished" if save.finished else f"round {save.round}"
+    seats, saved = f"{len(save.players)} players", age(time.time() - save.saved)
+    return [cell(entry.name, 24), save.game.title(), save.kind, seats, stage, saved]

@@ -1,0 +1,131 @@
+"""The first screen. The others are imported when they are opened, so that it comes quickly."""
+
+from textual.app import ComposeResult
+from textual.containers import VerticalGroup
+from textual.widgets import Footer
+
+from whomp.saves.entry import Entry
+from whomp.tui.client.base_screen import Page
+from whomp.tui.client.lines import Line, Span, dim, ink_role, line
+from whomp.tui.client.session import Session
+from whomp.tui.client.widgets.choices import Choice, ChoiceList
+from whomp.tui.client.widgets.text import Lines
+from whomp.tui.protocol.permissions import Right
+from whomp.tui.protocol.requests import GetOverview, ListMaps, Overview, Rejoin
+
+_LETTERS = (
+    ("█   █", "█ ▄ █", "█▀ ▀█"),
+    ("█   █", "█▀▀▀█", "█   █"),
+    ("▄▀▀▀▄", "█   █", "▀▄▄▄▀"),
+    ("█▄ ▄█", "█ ▀ █", "█   █"),
+    ("█▀▀▀▄", "█▄▄▄▀", "█    "),
+)
+
+
+class MenuScreen(Page, inherit_bindings=False):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._overview: Overview | None = None
+        self._logo, self._code = Lines(id="logo"), Lines(id="rejoin")
+        self._list = ChoiceList[str]()
+        self._show()
+
+    def compose(self) -> ComposeResult:
+        yield VerticalGroup(self._logo, self._list, self._code)
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.show_notices()
+
+    def on_screen_resume(self) -> None:
+        self._overview = None
+        self.call_after_refresh(self._ask_for_overview)
+
+    async def _ask_for_overview(self) -> None:
+        if self._overview is None:
+            with self.refusals_shown():
+                self._overview = await self.link.call(GetOverview())
+            self._show()
+
+    def _show(self) -> None:
+        if self.session.look.unicode:
+            logo = [
+                [Span(f" {rows[y]} ", ink_role(n)) for n, rows in enumerate(_LETTERS)]
+                for y in range(3)
+            ]
+        else:
+            logo = [[], [Span(f"  {char}  ", ink_role(n)) for n, char in enumerate("WHOMP")], []]
+        self._logo.show([*logo, [], [dim("Two strategy games on one world")]])
+        if (choices := self._choices()) != self._list.choices:
+            self._list.offer(choices)
+        if code := self.session.greeting.rejoin_code:
+            advice = dim("Note it down: it brings you back to your games.")
+            self._code.show([line("Your rejoin code: ", Span(code, "title")), [advice]])
+
+    def _choices(self) -> list[Choice[str]]:
+        """Each is the name of an action."""
+        allows, overview = self.session.greeting.permissions.allows, self._overview
+        hosted, choices = allows(Right.PLAY_WITH_OTHERS), []
+        if overview and overview.latest:
+            choices.append(Choice("Continue", "continue", "c", _about(overview.latest)))
+        choices.append(Choice("Play alone" if hosted else "New game", "new_game(False)", "n"))
+        if hosted:
+            choices.append(Choice("Open a table", "new_game(True)", "o"))
+            choices.append(Choice("Join or watch", "lobby", "j"))
+        choices.append(Choice("My games" if hosted else "Load", "load", "l"))
+        is_new = overview and not overview.saves
+        welcome = [Span("New here? Start with a lesson", "accent")] if is_new else []
+        choices += [Choice("Learn", "learn", "t", welcome), Choice("Settings", "settings", "s")]
+        if allows(Right.REJOIN):
+            choices.append(
+                Choice("Rejoin", "rejoin", "r", [dim("with a code from an earlier visit")])
+            )
+        return [*choices, Choice("Quit", "app.quit", "q")]
+
+    async def on_option_list_option_selected(self) -> None:
+        await self.run_action(self._list.chosen or "")
+
+    async def action_continue(self) -> None:
+        from whomp.tui.client.screens.load import resume
+
+        if self._overview and self._overview.latest:
+            await resume(self, self._overview.latest.file)
+
+    async def action_new_game(self, shared: bool) -> None:
+        from whomp.tui.client.screens.new_game import NewGameScreen
+
+        maps = await self.link.call(ListMaps())
+        await self.app.push_screen(NewGameScreen(self.session, maps, shared))
+
+    async def action_load(self) -> None:
+        from whomp.tui.client.screens.load import LoadScreen
+
+        await self.app.push_screen(LoadScreen(self.session))
+
+    async def action_lobby(self) -> None:
+        from whomp.tui.client.screens.lobby import LobbyScreen
+
+        await self.app.push_screen(LobbyScreen(self.session))
+
+    async def action_settings(self) -> None:
+        from whomp.tui.client.screens.settings import SettingsScreen
+
+        await self.app.push_screen(SettingsScreen(self.session))
+
+    async def action_learn(self) -> None:
+        from whomp.tui.client.screens.learn import open_learning
+
+        await open_learning(self)
+
+    async def action_rejoin(self) -> None:
+        from whomp.tui.client.dialogs.prompt import PromptDialog
+
+        async def rejoin(code: str) -> None:
+            self.session.greeting = await self.link.call(Rejoin(code))
+            self.session.use(self.session.greeting.settings)
+
+        await self.app.push_screen(PromptDialog("Your rejoin code", rejoin, limit=30))
+
+
+def _about(entry: Entry) -> Line:
+    return [dim(f"{save.game.title()}, round {save.round}")] if (save := entry.summary) else []

@@ -1,0 +1,163 @@
+"""Choosing a game, a map, the seats and the rules."""
+
+from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical, VerticalGroup
+from textual.widget import Widget
+from textual.widgets import Button, Footer
+
+from whomp.ai.roster import STAND_IN
+from whomp.core.board.build import build_board
+from whomp.core.board.source import Source
+from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS
+from whomp.core.options import PRESETS, HouseRule
+from whomp.core.registry import GAMES, with_preset
+from whomp.core.text import plain
+from whomp.saves.match import MAX_NAME, Terms
+from whomp.tui.client.base_screen import Page
+from whomp.tui.client.games.registry import PRESENTERS
+from whomp.tui.client.lines import Span, dim, line
+from whomp.tui.client.look.look import OPEN_LAND
+from whomp.tui.client.map.painter import Tile
+from whomp.tui.client.session import Session
+from whomp.tui.client.widgets import fields
+from whomp.tui.client.widgets.fields import ChoiceField, Field, SeatField, word_field
+from whomp.tui.client.widgets.map_pane import MapPane, Picture
+from whomp.tui.client.widgets.text import Lines
+from whomp.tui.protocol.requests import GetMap, Start
+from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
+
+
+def _seconds(*choices: float) -> dict[float, str]:
+    return {seconds: f"{seconds:g} s" if seconds else "none" for seconds in choices}
+
+
+class TermsFields(VerticalGroup):
+    """What the opener of a table for several people chooses."""
+
+    def __init__(self, spec: TableSpec) -> None:
+        terms, allowed = spec.terms, {False: "off", True: "allowed"}
+        joining = {False: "public", True: "by code"}
+        graces, clocks = _seconds(15, 30, 60, 120, 300, 900), _seconds(0, 30, 60, 120, 300)
+        self.private = ChoiceField("Joining", joining, spec.private, "A public table is listed.")
+        self._hints = ChoiceField("Hints", allowed, terms.hints, "Whether players may ask the bot.")
+        help = "Whether players may go back to a save, with fresh dice."
+        self._loads = ChoiceField("Loading", allowed, terms.loading, help)
+        help = "How long until a bot holds an absent player's seat."
+        self._grace = ChoiceField("Grace", graces, terms.grace, help)
+        help = "After this long a bot finishes the turn."
+        self._clock = ChoiceField("Turn clock", clocks, terms.clock, help)
+        super().__init__(self.private, self._hints, self._loads, self._grace, self._clock)
+
+    @property
+    def terms(self) -> Terms:
+        hints, loading = self._hints.value, self._loads.value
+        return Terms(hints=hints, loading=loading, grace=self._grace.value, clock=self._clock.value)
+
+
+class NewGameScreen(Page):
+    def __init__(self, session: Session, maps: list[str], shared: bool) -> None:
+        super().__init__(session)
+        self._shared, game = shared, next(iter(GAMES))
+        spec = session.last_tables.get(shared)
+        if spec is None or spec.map not in maps:
+            seats, terms = self._usual_seats(game), Terms(hints=False, loading=False)
+            spec = TableSpec(
+                game, seats, preset=PRESENTERS[game].suggested_preset(len(seats)), terms=terms
+            )
+        self._rules = dict(spec.rules)  # those that the player has set apart from the preset
+        counts = {count: str(count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
+        self._game = ChoiceField("Game", {name: name.title() for name in GAMES}, spec.game, "")
+        self._map = word_field("Map", tuple(maps), str(spec.map), "whomp maps add brings in more.")
+        self._count = ChoiceField("Players", counts, len(spec.seats), "From 2 to 6.")
+        help = "The most that a Hard bot takes for a turn."
+        self._think = ChoiceField("Thinking", _seconds(0.25, 0.5, 1, 2, 5), spec.think, help)
+        self._preset = word_field("Preset", PRESETS, spec.preset, "")
+        self._terms = TermsFields(spec) if shared else None
+        self._seats = [SeatField(n, holder, shared) for n, holder in enumerate(spec.seats)]
+        self._seat_group = VerticalGroup(*self._seats)
+        self._rule_group = VerticalGroup(*self._rule_fields())
+        self._preview, self._caption = MapPane(session.look, labelled=False), Lines(id="caption")
+
+    def compose(self) -> ComposeResult:
+        rows = [Button("Start", compact=True), self._game, self._map, self._count, self._seat_group]
+        rows += filter(None, [self._terms, self._think, self._preset, self._rule_group])
+        yield Lines([[Span("Open a table" if self._shared else "New game", "title")]], id="heading")
+        yield Horizontal(fields.Form(*rows), Vertical(self._preview, self._caption, id="preview"))
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.run_worker(self._show_map())
+
+    def _usual_seats(self, game: str) -> tuple[Holder, ...]:
+        bots = map(BotSeat, PRESENTERS[game].default_bots)
+        me = Person(plain(self.session.settings.name, MAX_NAME))
+        return (me, OpenSeat(), OpenSeat()) if self._shared else (me, *bots)
+
+    def _rule_fields(self) -> list[Widget]:
+        """Also rewrites the help that depends on the game and the number of players."""
+        name, players = self._game.value, self._count.value
+        changes = ", ".join(
+            f"{key}={value}" for key, value in GAMES[name].balanced(players).items()
+        )
+        self._preset.help = f"balanced sets {changes}." if changes else "Both are the same here."
+        self._game.help = PRESENTERS[name].blurb
+        values = with_preset(name, players, self._preset.value, self._rules)
+        return [self._rule_field(rule, values[rule.key]) for rule in GAMES[name].house_rules]
+
+    def _rule_field(self, rule: HouseRule, value: str) -> Field[str]:
+        help = PRESENTERS[self._game.value].rule_help[rule.key]
+        if not rule.numeric:
+            return word_field(rule.key, rule.words, value, help)
+        number = fields.TextInput(
+            value if value.isdigit() else "", 4, rule.words[0], "([1-9][0-9]*)?"
+        )
+        return fields.TextField(rule.key, number, f"{help} Type a number.")
+
+    async def on_field_changed(self, event: Field.Changed) -> None:
+        field, game = event.field, self._game.value
+        if field is self._map:
+            self.run_worker(self._show_map())
+        for rule in GAMES[game].house_rules:
+            if isinstance(field, Field) and field.name == rule.key:
+                self._rules[rule.key] = field.value or rule.words[0]
+        if field in (self._game, self._preset):
+            self._rules = {}
+        async with self.batch():
+            if field is self._game:
+                await self._seat(self._usual_seats(game))
+            elif field is self._count:
+                more = [OpenSeat() if self._shared else BotSeat(STAND_IN)] * MAX_PLAYERS
+                await self._seat(
+                    (*(seat.value for seat in self._seats), *more)[: self._count.value]
+                )
+            if field in (self._game, self._count, self._preset):
+                await self._rule_group.remove_children()
+                await self._rule_group.mount_all(self._rule_fields())
+
+    async def _seat(self, holders: tuple[Holder, ...]) -> None:
+        self._count.set(len(holders))
+        self._preset.set(PRESENTERS[self._game.value].suggested_preset(len(holders)))
+        self._seats = [SeatField(n, holder, self._shared) for n, holder in enumerate(holders)]
+        await self._seat_group.remove_children()
+        await self._seat_group.mount_all(self._seats)
+
+    async def _show_map(self) -> None:
+        self._preview.show(None)
+        self._caption.show([])
+        with self.refusals_shown():
+            name = self._map.value
+            board = build_board(await self.link.call(GetMap(name)), Source(name)).board
+            if name == self._map.value:
+                self._preview.show(Picture(board, [Tile(OPEN_LAND)] * board.size))
+                self._caption.show([line(board.name, dim(f" · {board.size} territories"))])
+
+    async def on_button_pressed(self) -> None:
+        seats, rules = tuple(seat.value for seat in self._seats), dict(self._rules)
+        spec = TableSpec(self._game.value, seats, self._map.value, self._preset.value, rules)
+        spec = replace(spec, think=self._think.value)
+        if self._terms:
+            spec = replace(spec, terms=self._terms.terms, private=self._terms.private.value)
+        self.session.last_tables[self._shared] = spec
+        with self.refusals_shown():
+            await self.link.call(Start(spec))

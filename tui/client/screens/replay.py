@@ -1,0 +1,138 @@
+"""Stepping through a game, on the same panes."""
+
+from bisect import bisect_left, bisect_right
+
+from textual import events
+
+from whomp.core.packing import unpack_state
+from whomp.tui.client.dialogs.base import ChoiceDialog
+from whomp.tui.client.dialogs.review import ReviewDialog
+from whomp.tui.client.games.presenter import Marks
+from whomp.tui.client.games.review import Finding, GameReview
+from whomp.tui.client.lines import Keys, Span, bold, dim, line
+from whomp.tui.client.screens.table import VIEW_COMMANDS, TableScreen
+from whomp.tui.client.session import Session
+from whomp.tui.client.widgets.choices import Choice
+from whomp.tui.client.widgets.map_pane import MapPane
+from whomp.tui.protocol.permissions import Right
+from whomp.tui.protocol.requests import PlayOn, Seek
+from whomp.tui.protocol.updates import Update
+
+_AUTOPLAY_SECONDS = {"instant": 0.05, "fast": 0.15, "normal": 0.5, "slow": 1.0}
+_KEYS: Keys = (
+    ("← →", "one action back or on"),
+    ("↑ ↓", "one turn back or on"),
+    ("pgup pgdn", "one round back or on; so do [ and ]"),
+    ("home end", "the start, the end"),
+    ("space", "play by itself, or stop"),
+    ("p", "play on from here, as a new game with fresh dice"),
+    ("r", "review a finished game"),
+)
+
+
+class ReplayScreen(TableScreen):
+    BINDINGS = [
+        ("left", "back('action')"),
+        ("right", "forward('action')"),
+        ("up", "back('turn')"),
+        ("down", "forward('turn')"),
+        ("pageup,[", "back('round')"),
+        ("pagedown,]", "forward('round')"),
+        ("home", "back('game')"),
+        ("end", "forward('game')"),
+        ("p", "play_on"),
+        ("r", "review"),
+        ("?", "help"),
+        ("escape,backspace,q", "app.back"),
+    ]
+
+    def __init__(self, session: Session, game: Update, review: bool = False) -> None:
+        super().__init__(session, game)
+        scene, self._playing, self._review_at_once = self.scene, False, review
+        self._review = GameReview(self.presenter, self.link) if scene.state.over else None
+        first = 0 if scene.from_position else 1  # before the deal there is nothing to see
+        rounds = {scene.turn_began(start).round: start + 1 for start in reversed(scene.turn_starts)}
+        self._stops = {
+            # Steps with no events change nothing that can be seen, so they are passed over.
+            "action": [first, *(n for n, events in enumerate(scene.steps, 1) if events)],
+            "turn": [first, *(start + 1 for start in scene.turn_starts)],
+            "round": [first, *sorted(rounds.values())],
+            "game": [first],
+        }
+
+    async def on_mount(self) -> None:
+        seconds = _AUTOPLAY_SECONDS[self.session.settings.pace]
+        self._autoplay = self.set_interval(seconds, self._advance, pause=True)
+        if self._review_at_once:
+            self.app.call_next(self.action_review)
+        else:
+            await self.action_back("game")
+
+    def redraw(self) -> None:
+        self.show_cursor(Marks(), self.presenter.latest_news())
+        done = self.scene.shown / len(self.scene.steps) if self.scene.steps else 1
+        bar = Span("━" * round(done * 12), "accent"), Span("─" * (12 - round(done * 12)), "frame")
+        self.status_line.badges = line(*bar, dim(f" {done:4.0%}"))
+        keys = [("left", ""), ("right", "step"), ("up", ""), ("down", "turn")]
+        keys.append(("space", "stop" if self._playing else "play"))
+        offered = {Right.PLAY_ON: ("p", "play on"), Right.REVIEW: ("r", "review")}
+        keys += [
+            key for right, key in offered.items() if self.scene.status.permissions.allows(right)
+        ]
+        keys += [("[", ""), ("]", "round")]
+        self.prompt_bar.prompt = [bold("Replay")], keys, [("q", "back"), ("?", "help")]
+
+    def on_key(self, event: events.Key) -> None:
+        self.message = []
+        self._set_playing(event.key == "space" and not self._playing)
+
+    def on_map_pane_pointed(self, event: MapPane.Pointed) -> None:
+        self.move_cursor(event.land, by_mouse=not event.clicked)
+
+    def _set_playing(self, playing: bool) -> None:
+        self._playing = playing
+        self._autoplay.resume() if playing else self._autoplay.pause()
+        self.redraw()
+
+    async def _advance(self) -> None:
+        with self.refusals_shown():
+            await self.action_forward("action")
+        self._set_playing(self._playing and self.scene.shown < len(self.scene.steps))
+
+    async def _seek(self, step: int) -> None:
+        moment = await self.link.call(Seek(step))
+        self.scene.shown, self.scene.state = (
+            moment.step,
+            unpack_state(self.scene.game, moment.state),
+        )
+        self.position_changed()
+
+    async def action_back(self, stride: str) -> None:
+        stops = self._stops[stride]
+        await self._seek(stops[max(0, bisect_left(stops, self.scene.shown) - 1)])
+
+    async def action_forward(self, stride: str) -> None:
+        stops, here = self._stops[stride], self.scene.shown
+        # A move that today's rules refuse cannot be shown: go on to the next that can.
+        for stop in (*stops[bisect_right(stops, here) :], len(self.scene.steps)):
+            await self._seek(stop)
+            if self.scene.shown > here:
+                break
+
+    async def action_help(self) -> None:
+        await self.show_help(_KEYS, VIEW_COMMANDS, keys_first=True)
+
+    async def action_play_on(self) -> None:
+        self.scene.status.permissions.require(Right.PLAY_ON)
+        text = line("Start a new game from here, with fresh dice? The original stays as it is.")
+        choice = Choice("Play on", PlayOn(self.scene.shown), "y")
+        await self.ask(ChoiceDialog("Play on from here", [choice], [text]), self.link.call)
+
+    async def action_review(self) -> None:
+        self.scene.status.permissions.require(Right.REVIEW)
+        if self._review:
+            await self.ask(ReviewDialog(self._review, self.scene.game.players), self._show_finding)
+
+    async def _show_finding(self, finding: Finding) -> None:
+        self.message = [Span(finding.advice, "accent")] if finding.advice else []
+        await self._seek(finding.step)

@@ -1,0 +1,36 @@
+"""What every screen shares: the link to the server, and who is playing."""
+
+import os
+from collections.abc import Callable
+
+from whomp.saves.settings import Settings
+from whomp.tui.client.look.look import Look
+from whomp.tui.protocol.link import Link
+from whomp.tui.protocol.requests import PutSettings
+from whomp.tui.protocol.tables import TableSpec
+from whomp.tui.protocol.updates import Greeting
+
+
+def look_name(settings: Settings) -> str:
+    """The same for any two settings that look alike."""
+    return f"whomp-{settings.theme}-{settings.palette}-{settings.colours}-{settings.characters}"
+
+
+class Session:
+    def __init__(self, link: Link, greeting: Greeting, on_new_look: Callable[[], None]) -> None:
+        self.link, self.greeting, self.settings = link, greeting, greeting.settings
+        self.look = Look(self.settings, os.environ)
+        self.notices = list(greeting.notices)  # until a screen has shown them
+        self.last_tables: dict[bool, TableSpec] = {}  # by whether it was opened to others
+        self._on_new_look = on_new_look
+
+    def use(self, settings: Settings) -> None:
+        before, self.settings = self.settings, settings
+        if look_name(before) != look_name(settings):
+            self.look = Look(settings, os.environ)
+            self._on_new_look()
+
+    async def remember(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self.use(settings)
+            await self.link.call(PutSettings(settings))

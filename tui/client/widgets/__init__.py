@@ -1,0 +1,1 @@
+"""The panes of the board, and the parts that screens are composed of."""

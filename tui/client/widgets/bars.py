@@ -1,0 +1,36 @@
+"""The two rows under the panes, and the panel that floats over the map."""
+
+from textual.content import Content
+from textual.reactive import reactive
+
+from whomp.tui.client.games.presenter import Panel
+from whomp.tui.client.lines import Keys, Line, key_bar, spread
+from whomp.tui.client.widgets.text import Lines, content
+
+
+class StatusLine(Lines):
+    text: reactive[Line] = reactive(list)
+    badges: reactive[Line] = reactive(list)
+
+    def render(self) -> Content:
+        return content([spread(self.text, self.badges, self.size.width)])
+
+
+class PromptBar(Lines):
+    """What the game wants, and as many of the keys for it as fit."""
+
+    prompt: reactive[tuple[Line, Keys, Keys]] = reactive(([], (), ()))
+
+    def render(self) -> Content:
+        return content([key_bar(*self.prompt, self.size.width)])
+
+
+class DecisionPanel(Lines):
+    WIDTH = 70  # the most that its text may take
+
+    def show_panel(self, panel: Panel | None) -> None:
+        self.display = panel is not None
+        if panel:
+            if self.border_title != (title := Content(panel.title)).markup:
+                self.border_title = title
+            self.show(panel.lines)

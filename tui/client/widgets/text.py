@@ -1,0 +1,56 @@
+"""Showing `Line`s in Textual's widgets."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from textual import events
+from textual.content import Content
+from textual.content import Span as ContentSpan
+from textual.message import Message
+from textual.style import Style
+from textual.widgets import Static
+
+from whomp.tui.client.lines import Adjust, Line, width_of
+
+
+def content(lines: Iterable[Line]) -> Content:
+    """Never parsed as markup. Its colours are the theme's, so they follow a change of it."""
+    rows, styles, at = [], [], 0
+    for spans in lines:
+        for text, role, click in spans:
+            if role:
+                styles.append(ContentSpan(at, at + len(text), f"$role-{role}"))
+            if click:
+                styles.append(ContentSpan(at, at + len(text), Style.from_meta({"click": click})))
+            at += len(text)
+        rows.append("".join(span.text for span in spans))
+        at += 1
+    return Content("\n".join(rows), styles)
+
+
+class Lines(Static):
+    """Styled rows, in which a key that is named can be clicked."""
+
+    @dataclass
+    class Adjusted(Message):
+        change: Adjust
+
+    def __init__(self, lines: Sequence[Line] = (), *, id: str | None = None) -> None:
+        super().__init__(content(lines), id=id)
+        self.lines = lines
+
+    def show(self, lines: Sequence[Line]) -> None:
+        """Repaints only if they changed, and lays the screen out again only if it must."""
+        before, self.lines = self.lines, lines
+        if lines != before:
+            widths = [max(map(width_of, rows), default=0) for rows in (before, lines)]
+            wider = widths[0] != widths[1] and bool(self.styles.width and self.styles.width.is_auto)
+            taller = len(lines) != len(before) and self.styles.is_auto_height
+            self.update(content(lines), layout=wider or taller)
+
+    def on_click(self, event: events.Click) -> None:
+        click = event.style.meta.get("click")
+        if isinstance(click, Adjust):
+            self.post_message(self.Adjusted(click))
+        elif click:
+            self.app.simulate_key(click)

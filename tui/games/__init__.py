@@ -1,1 +1,0 @@
-"""Each game's wording, labels and input flow. Knows nothing of Textual."""

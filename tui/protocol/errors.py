@@ -1,0 +1,11 @@
+"""How the server says no."""
+
+from whomp.core.errors import WhompError
+
+
+class Refused(WhompError):
+    """The server will not do this. The message says why."""
+
+
+class Stale(Refused):
+    """The request was meant for a position that has passed."""

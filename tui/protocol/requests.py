@@ -1,0 +1,216 @@
+"""What a client may ask. Each request names the type of its answer."""
+
+from typing import Annotated, Generic, TypeVar, get_args
+
+from msgspec import Meta, Struct
+
+from whomp.ai.review import TurnReview
+from whomp.core.board.model import MapData
+from whomp.core.script import Lesson
+from whomp.saves.entry import Entry
+from whomp.saves.settings import Pace, Settings
+from whomp.tui.protocol.tables import Holder, Holders, TableSpec
+from whomp.tui.protocol.updates import Greeting, Update
+
+MAX_CHAT = 200
+Text = Annotated[str, Meta(max_length=2000)]
+File = Text  # as `Entry.file` names a save or, with the right to use files, a full path
+R = TypeVar("R")
+
+
+class Request(Struct, Generic[R], frozen=True, tag=True):
+    """Answered with an `R`, or refused with a `WhompError`."""
+
+
+def answer_type(request: Request[R]) -> type[R]:
+    kind: type[R] = get_args(vars(type(request))["__orig_bases__"][0])[0]
+    return kind
+
+
+# Saves, maps and settings
+
+
+class Overview(Struct, frozen=True):
+    latest: Entry | None  # the newest unfinished game
+    saves: int
+
+
+class GetOverview(Request[Overview], frozen=True):
+    pass
+
+
+class SaveInfo(Struct, frozen=True):
+    entry: Entry
+    kept_by_others: bool  # whether deleting it only gives up one's seat
+
+
+class ListSaves(Request[list[SaveInfo]], frozen=True):
+    """Newest first."""
+
+    skip: Annotated[int, Meta(ge=0, le=10**9)] = 0
+    limit: Annotated[int, Meta(ge=0, le=1000)] = 1000
+
+
+class Preview(Request[Update], frozen=True):
+    file: File
+
+
+class HasPrevious(Request[bool], frozen=True):
+    file: File
+
+
+class Rename(Request[None], frozen=True):
+    file: File
+    name: Text
+
+
+class Delete(Request[None], frozen=True):
+    file: File
+
+
+class ListMaps(Request[list[str]], frozen=True):
+    pass
+
+
+class GetMap(Request[MapData], frozen=True):
+    name: Text
+
+
+class PutSettings(Request[None], frozen=True):
+    settings: Settings
+
+
+class Rejoin(Request[Greeting], frozen=True):
+    code: Text
+
+
+# Going to a table. Each of these brings an `Update` with its `game`.
+
+
+class Start(Request[None], frozen=True):
+    spec: TableSpec
+
+
+class Resume(Request[None], frozen=True):
+    file: File
+    previous: bool = False  # from the previous copy of a damaged save
+    paused: bool = False
+    seats: Holders | None = None
+    think: float | None = None
+
+
+class StartLesson(Request[None], frozen=True):
+    lesson: Lesson
+
+
+class Join(Request[None], frozen=True):
+    """Go to a table by its id or code, and take an open seat unless only watching."""
+
+    table: Text
+    watch: bool = False
+
+
+class Rematch(Request[None], frozen=True):
+    pass
+
+
+class PlayOn(Request[None], frozen=True):
+    step: int  # of the open replay
+
+
+# Choosing a table
+
+
+class Check(Request[None], frozen=True):
+    """Refused if something is wrong with `request`, which is not carried out."""
+
+    request: Start | Resume
+
+
+class TableInfo(Struct, frozen=True):
+    id: str
+    game: str
+    map: str
+    players: tuple[str, ...]
+    open_seats: int
+    round: int
+    begun: bool
+
+
+class ListTables(Request[list[TableInfo]], frozen=True):
+    pass
+
+
+# At a table
+
+
+class Submit(Request[None], frozen=True):
+    revision: int
+    seat: int
+    moves: Annotated[tuple[Text, ...], Meta(min_length=1, max_length=50)]
+    orders: dict[str, str] | None = None
+
+
+class Undo(Request[None], frozen=True):
+    revision: int
+    seat: int
+
+
+class Hint(Request[list[str]], frozen=True):
+    """The suggested move, and those that the bot would make next."""
+
+    revision: int
+
+
+class SetOrders(Request[None], frozen=True):
+    seat: int
+    orders: dict[str, str]
+
+
+class SetPace(Request[None], frozen=True):
+    pace: Pace
+
+
+class Pause(Request[None], frozen=True):
+    paused: bool
+
+
+class Reseat(Request[None], frozen=True):
+    seat: int
+    holder: Holder
+
+
+class Begin(Request[None], frozen=True):
+    pass
+
+
+class Save(Request[str], frozen=True):
+    name: Text = ""  # empty for the quick-save
+
+
+class Chat(Request[None], frozen=True):
+    text: Text
+
+
+class Leave(Request[None], frozen=True):
+    unsaved: bool = False  # go even if the game cannot be saved
+
+
+# In a replay
+
+
+class OpenReplay(Request[Update], frozen=True):
+    file: File = ""  # empty for the game at hand
+
+
+class Moment(Struct, frozen=True):
+    step: int  # earlier than asked for, if today's rules refuse a move on the way
+    state: bytes
+
+
+class Seek(Request[Moment], frozen=True):
+    step: int
+
+
+class ReviewTurn(Request[TurnReview], frozen=True):
+    step: int  # where the turn starts

@@ -1,0 +1,73 @@
+"""What the server tells a client. States and events are packed by `whomp.core.packing`."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from whomp.core.registry import Setup
+from whomp.core.script import Progress
+from whomp.saves.settings import Pace, Settings
+from whomp.tui.protocol.permissions import Permissions
+
+Presence = Literal["here", "away", "held", "open"]  # held: by a bot, for its owner
+
+
+class Greeting(Struct, frozen=True):
+    """All that a client needs to draw its first screen."""
+
+    settings: Settings
+    permissions: Permissions
+    rejoin_code: str = ""  # a guest's
+    notices: tuple[str, ...] = ()
+
+
+class SeatInfo(Struct, frozen=True):
+    name: str
+    bot: str = ""  # a level, or the class of a user's own bot; empty for a person
+    mine: bool = False
+    presence: Presence = "here"
+    orders: dict[str, str] | None = None  # standing orders, of one's own seats only
+
+
+class Note(Struct, frozen=True):
+    """A line for the log that is not the game's own: chat, comings and goings, a bot's failure."""
+
+    step: int
+    text: str
+    speaker: str = ""
+    important: bool = False  # not to be missed, even where the log is out of sight
+
+
+class Status(Struct, frozen=True):
+    """The state of a table, apart from the game on it, for one client."""
+
+    seats: tuple[SeatInfo, ...]
+    id: str
+    permissions: Permissions
+    viewer: int | None = None  # whose hidden cards the state shows
+    deciding: bool = False  # whether the server waits for this client
+    thinking: bool = False
+    paused: bool = False
+    pace: Pace = "normal"
+    save_fault: str = ""
+    begun: bool = True
+    code: str = ""
+    seconds_left: float | None = None
+    lesson: Progress | None = None
+
+
+class GameInfo(Struct, frozen=True):
+    setup: Setup
+    from_position: bool  # whether play began at a given position, with no set-up
+
+
+class Update(Struct, frozen=True):
+    """What changed: the first `kept` steps stand, and `events` holds those of the rest."""
+
+    revision: int
+    status: Status
+    state: bytes
+    kept: int
+    events: bytes
+    notes: tuple[Note, ...] = ()
+    game: GameInfo | None = None  # sent when the game itself is new to this client

@@ -1,0 +1,92 @@
+"""The protocol over a socket: framed msgpack, and the client's end of it."""
+
+import asyncio
+import contextlib
+import socket
+from functools import reduce
+from itertools import count
+from operator import or_
+
+import msgspec
+from msgspec import Struct
+
+from whomp.core.errors import WhompError
+from whomp.core.framing import framed, receive_frame
+from whomp.saves.envelope import DamagedSave, SaveError
+from whomp.tui.protocol.errors import Refused, Stale
+from whomp.tui.protocol.link import Link
+from whomp.tui.protocol.requests import R, Request, answer_type
+from whomp.tui.protocol.updates import Update
+
+MAX_REQUEST, MAX_ANSWER = 64_000, 64_000_000
+BROKEN = (EOFError, ConnectionError, msgspec.DecodeError, OverflowError)
+_ERRORS = {kind.__name__: kind for kind in (Stale, SaveError, DamagedSave)}
+
+
+class Answer(Struct, tag=True):
+    number: int
+    value: bytes
+
+
+class Failure(Struct, tag=True):
+    number: int
+    kind: str
+    message: str
+
+    @classmethod
+    def of(cls, number: int, error: WhompError) -> "Failure":
+        return cls(number, type(error).__name__, str(error))
+
+
+class Push(Struct, tag=True):
+    update: Update
+
+
+_FROM_CLIENT = msgspec.msgpack.Decoder(tuple[int, reduce(or_, Request.__subclasses__())])  # type: ignore[misc]
+_FROM_SERVER = msgspec.msgpack.Decoder(Answer | Failure | Push)
+
+
+def send(writer: asyncio.StreamWriter, message: object) -> None:
+    if writer.transport.get_write_buffer_size() > MAX_ANSWER // 16:
+        writer.transport.abort()  # the other end has long stopped reading
+    if not writer.is_closing():
+        writer.write(framed(msgspec.msgpack.encode(message)))
+
+
+async def receive_request(reader: asyncio.StreamReader) -> tuple[int, Request[object]]:
+    """A request with its number. Raises one of `BROKEN`."""
+    number, request = _FROM_CLIENT.decode(await receive_frame(reader, MAX_REQUEST))
+    return number, request
+
+
+class SocketLink(Link):
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        super().__init__()
+        self._writer, self._numbers = writer, count()
+        self._waiting: dict[int, asyncio.Future[Answer | Failure]] = {}
+        self._receiving = asyncio.create_task(self._receive(reader))
+
+    @classmethod
+    async def open(cls, connection: socket.socket) -> "SocketLink":
+        return cls(*await asyncio.open_connection(sock=connection))
+
+    async def _receive(self, reader: asyncio.StreamReader) -> None:
+        with contextlib.suppress(*BROKEN):
+            while True:
+                message = _FROM_SERVER.decode(await receive_frame(reader, MAX_ANSWER))
+                if isinstance(message, Push):
+                    self.deliver(message.update)
+                elif future := self._waiting.pop(message.number, None):
+                    future.set_result(message)
+        self._on_lost()
+
+    async def call(self, request: Request[R]) -> R:
+        number = next(self._numbers)
+        future = self._waiting[number] = asyncio.get_running_loop().create_future()
+        send(self._writer, (number, request))
+        await asyncio.wait([future, self._receiving], return_when=asyncio.FIRST_COMPLETED)
+        if not future.done():
+            raise Refused("the host has gone")
+        if isinstance(answer := future.result(), Failure):
+            raise _ERRORS.get(answer.kind, Refused)(answer.message)
+        return msgspec.msgpack.decode(answer.value, type=answer_type(request))

@@ -1,0 +1,61 @@
+"""What a host allows. Each field is also an option of `whomp serve --limit`."""
+
+from collections.abc import Mapping
+from math import inf
+from time import monotonic
+
+from msgspec import Struct, structs
+
+from whomp.core.errors import SetupError
+from whomp.core.spelling import read_choice
+
+
+class Limits(Struct, frozen=True):
+    connections: float = 100
+    per_address: float = 10
+    tables: float = 10  # unfinished, opened by one player
+    saves: float = 100  # of one player
+    all_saves: float = 20_000
+    login_seconds: float = 30
+    idle_seconds: float = 1800
+    input_rate: float = 4000  # bytes a second
+    chat_rate: float = 20  # lines a minute
+    columns: float = 300
+    rows: float = 100
+    think: float = 2
+    workers: float = 2
+
+    @classmethod
+    def read(cls, given: Mapping[str, str]) -> "Limits":
+        names = {field.name.replace("_", "-"): field.name for field in structs.fields(cls)}
+        values = {}
+        for typed, text in given.items():
+            key = read_choice("limit", typed, names)
+            try:
+                values[names[key]] = value = float(text)
+            except ValueError:
+                value = 0
+            least = {"columns": 80, "rows": 24, "workers": 1}.get(key, 0.01)
+            if not least <= value < 1e9:
+                raise SetupError(f"limit {key} must be a number, at least {least}, not {text!r}")
+        return cls(**values)
+
+
+NO_LIMITS = Limits(tables=inf, saves=inf, all_saves=inf, think=inf)
+
+
+class RateLimit:
+    """A token bucket: `rate` a second, and up to `burst` at once."""
+
+    def __init__(self, rate: float, burst: float) -> None:
+        self._rate, self._burst = rate, burst
+        self._left, self._since = burst, monotonic()
+
+    def take(self, amount: float = 1) -> bool:
+        now = monotonic()
+        self._left = min(self._burst, self._left + (now - self._since) * self._rate)
+        self._since = now
+        if amount > self._left:
+            return False
+        self._left -= amount
+        return True

@@ -1,0 +1,234 @@
+"""Finding a player a room: for a new game, a saved one, someone else's, or a branch of one."""
+
+import contextlib
+from asyncio import to_thread
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from whomp.ai.roster import STAND_IN
+from whomp.ai.runtime.clock import checked_think
+from whomp.core.board.build import build_board
+from whomp.core.board.source import Source
+from whomp.core.notation import SEAT_NAMES
+from whomp.core.options import valid_values
+from whomp.core.script import Lesson, ScriptedTable
+from whomp.core.table import Table, fresh_seed
+from whomp.saves.envelope import SaveError
+from whomp.saves.files import can_be_opened, previous_copy, read_save, supersedes
+from whomp.saves.match import Match, Seat, Terms, new_id
+from whomp.saves.schema import Summary
+from whomp.tui.protocol.errors import Refused
+from whomp.tui.protocol.permissions import Right
+from whomp.tui.protocol.requests import Resume, Start, TableInfo
+from whomp.tui.protocol.tables import OpenSeat, TableSpec
+from whomp.tui.server.players import Player, new_table_code
+from whomp.tui.server.room import Room
+from whomp.tui.server.saved_games import SavedGames
+from whomp.tui.server.seating import new_match, new_seats
+from whomp.tui.server.server import Server
+
+
+class Lobby:
+    def __init__(self, server: Server, player: Player) -> None:
+        self._server, self._access, self._player = server, server.access, player
+        self._permissions = server.access.permissions(player)
+        self._saves = SavedGames(server, player)
+
+    async def check(self, request: Start | Resume) -> None:
+        """Raise what `start` or `resume` would for a mistake in `request`, and open nothing."""
+        if isinstance(request, Start):
+            await self._new_match(request.spec)
+        else:
+            self._apply_changes(request, await self._saves.read(request.file))
+
+    # New games
+
+    async def start(self, spec: TableSpec) -> Room:
+        match = await self._new_match(spec)
+        self._trust_bots(match)
+        return await self._open_new(match)
+
+    async def _new_match(self, spec: TableSpec) -> Match:
+        if isinstance(spec.map, str):
+            board = await to_thread(self._server.maps.board, spec.map)
+        else:
+            self._permissions.require(Right.USE_FILES)
+            board = build_board(spec.map, Source("the map")).board
+        match = new_match(spec, board, self._player, self._permissions)
+        checked_think(spec.think, self._access.limits.think)
+        waits = OpenSeat() in spec.seats
+        asked = replace(spec.terms, begun=not waits)
+        match.terms = self._access.terms(self._player, asked, listed=waits and not spec.private)
+        return match
+
+    def _trust_bots(self, match: Match) -> None:
+        """For seats that the player has just named, never for those that a save names."""
+        self._server.trusted_bots.update(seat.bot for seat in match.seats if seat.bot)
+
+    async def _open_new(self, match: Match) -> Room:
+        await self._saves.check_space(new_table=True)
+        return await self._open_and_save(match)
+
+    async def _open_and_save(self, match: Match) -> Room:
+        room = self._server.open(match)
+        room.autosave.touch()
+        await room.autosave.flush()
+        return await self._server.room_of(match.id)  # someone may have come and gone meanwhile
+
+    def start_lesson(self, lesson: Lesson) -> Room:
+        lesson.check()
+        seats = [Seat(SEAT_NAMES[0], owner=self._player.id), Seat(SEAT_NAMES[1], STAND_IN)]
+        return self._server.new_room(Match(ScriptedTable(lesson), seats))
+
+    async def rematch(self, room: Room) -> Room:
+        """The same table again. The first to ask opens it, and the others are led to it."""
+        room.permissions(self._player).require(Right.REMATCH)
+        if not room.rematch_id:
+            await self._saves.check_space(new_table=True)
+        if room.rematch_id:  # perhaps since that check began
+            return await self._server.room_of(room.rematch_id)
+        old = room.match
+        terms = replace(old.terms, code=old.terms.code and new_table_code())
+        match = Match(Table(old.table.game), list(map(replace, old.seats)), old.think, terms)
+        room.rematch_id = match.id
+        return await self._open_and_save(match)
+
+    async def play_on(self, match: Match, step: int) -> Room:
+        """A new game from a position of `match`. Other people's seats go to bots."""
+        self._access.in_replay(self._player, match).require(Right.PLAY_ON)
+        table, own = match.table.branch(step), self._access.seats(self._player, match)
+        if table.state.over:
+            raise Refused("the game is over here; step back first")
+        seats = [
+            replace(seat) if seat.bot or number in own else Seat(SEAT_NAMES[number], STAND_IN)
+            for number, seat in enumerate(match.seats)
+        ]
+        terms = self._access.terms(self._player, Terms(), listed=False)
+        return await self._open_new(Match(table, seats, match.think, terms))
+
+    # Saved games
+
+    async def resume(self, request: Resume) -> Room:
+        path = await self._saves.path(request.file)
+        if request.previous:
+            if await to_thread(can_be_opened, path):
+                raise Refused("the previous copy is only for a damaged save")
+            path = previous_copy(path)
+        match, summary = await to_thread(read_save, path)
+        self._apply_changes(request, match)  # so that a mistake is refused before a room opens
+        room = await self._room_for(path, match, summary)
+        if request.seats is not None or request.think is not None:
+            self._apply_changes(request, room.match)
+            if request.seats is not None:
+                self._trust_bots(room.match)
+            room.seats_changed()
+        return room
+
+    def _apply_changes(self, request: Resume, match: Match) -> None:
+        if request.seats is not None or request.think is not None:
+            self._permissions.require(Right.USE_FILES)
+        if request.seats is not None:
+            game = match.table.game
+            match.seats = new_seats(game, request.seats, self._player, self._permissions)
+        if request.think is not None:
+            match.think = checked_think(request.think)
+
+    async def _room_for(self, path: Path, match: Match, summary: Summary) -> Room:
+        """A save keeps its game's id only if writing that game's autosave would lose nothing."""
+        server, autosave = self._server, self._server.store.autosave_of(match.id)
+        if not server.store.locks.claim(match.id):
+            return self._open_copy(
+                match, "This game is open elsewhere, so you are playing on in a copy."
+            )
+        try:
+            if path.resolve() == autosave.resolve():
+                return await server.room_of(match.id)
+            if self._access.is_shared(match):
+                with contextlib.suppress(
+                    SaveError
+                ):  # with its autosave gone, the save stands alone
+                    await server.room_of(match.id)
+            if match.id not in server.rooms:
+                await self._saves.check_space(new_table=True)
+            loses_nothing = await to_thread(supersedes, match, summary, autosave)
+            if room := server.rooms.get(match.id):
+                if summary.kind != "auto" or not self._access.is_shared(room.match):
+                    await self._load_into(room, match, summary.name)
+                return room
+            if loses_nothing:
+                return self._open(match, same_dice=not self._access.is_shared(match))
+            remark = "You are playing on in a copy: this game's own autosave is left as it was."
+            return self._open_copy(match, remark)
+        finally:
+            server.release_if_unused(summary.id)
+
+    def _open(self, match: Match, same_dice: bool) -> Room:
+        if not same_dice:
+            match.table.seed = fresh_seed()
+            match.terms = replace(match.terms, code=match.terms.code and new_table_code())
+        room = self._server.open(match)
+        room.autosave.touch()
+        return room
+
+    def _open_copy(self, match: Match, remark: str) -> Room:
+        match.id, match.title = new_id(), ""
+        # With the same dice, a copy would foretell those of its game.
+        room = self._open(match, same_dice=self._permissions.allows(Right.KNOW_DICE))
+        room.note(remark, important=True)
+        return room
+
+    async def _load_into(self, room: Room, match: Match, name: str) -> None:
+        try:
+            room.permissions(self._player).require(Right.LOAD)
+        except Refused:
+            await self._server.close_if_empty(room)
+            raise
+        if self._access.is_shared(room.match) or self._access.is_shared(match):
+            match.table.seed = fresh_seed()
+            match.seats, match.terms = room.match.seats, room.match.terms
+        room.load(match)
+        room.note(f"{self._player.name or 'You'} loaded {name}.")
+
+    # Other people's games
+
+    def tables(self) -> list[TableInfo]:
+        """The public tables that someone is at."""
+        return [
+            TableInfo(
+                id=match.id,
+                game=match.table.game.name,
+                map=match.table.game.board.name,
+                players=tuple(seat.name for seat in match.seats if seat.owner),
+                open_seats=len(room.open_seats()),
+                round=match.table.state.round,
+                begun=match.terms.begun,
+            )
+            for room in self._server.rooms.values()
+            if not (match := room.match).terms.code and not match.table.state.over
+        ]
+
+    async def join(self, wanted: str, watch: bool) -> Room:
+        player, server, no_space = self._player, self._server, None
+        self._permissions.require(Right.PLAY_WITH_OTHERS)
+        try:  # asked first: a room that is found and then waited for could close meanwhile
+            await self._saves.check_space()
+        except Refused as refusal:
+            no_space = refusal
+        room = server.rooms.get(wanted)
+        if room is None or room.match.terms.code:
+            entry = await to_thread(server.store.with_code, wanted.strip().upper())
+            if not (entry and entry.summary):
+                raise Refused("there is no such table")
+            room = await server.room_of(entry.summary.id)
+        if not watch and not room.seats_of(player) and room.open_seats():
+            if no_space:
+                await server.close_if_empty(room)
+                raise no_space
+            seat = room.open_seats()[0]
+            seat.owner, seat.name = player.id, player.name or seat.name
+            seat.orders = valid_values(
+                room.match.table.game.standing_orders, player.settings.orders
+            )
+            room.changed_by_person()
+        return room

@@ -1,0 +1,37 @@
+"""A link to a server in this very process."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, cast
+
+from whomp.saves.settings import Pace
+from whomp.tui.protocol.link import Link
+from whomp.tui.protocol.requests import R, Request
+from whomp.tui.server.players import Player
+
+if TYPE_CHECKING:
+    from whomp.tui.server.connection import Connection
+    from whomp.tui.server.server import Server
+
+
+class LocalLink(Link):
+    """The server is started by the first request, so that the first screen need not wait for it."""
+
+    def __init__(
+        self, start_server: Callable[[], "Server"], player: Player, pace: Pace | None = None
+    ) -> None:
+        super().__init__()
+        self._start_server, self._player, self._pace = start_server, player, pace
+        self._server: Server | None = None
+        self._connection: Connection | None = None
+
+    async def call(self, request: Request[R]) -> R:
+        if self._connection is None:
+            from whomp.tui.server.connection import Connection
+
+            self._server = self._start_server()
+            self._connection = Connection(self._server, self._player, self.deliver, self._pace)
+        return cast(R, await self._connection.answer(request))
+
+    def close(self) -> list[str]:
+        """Stop the server. Returns why anything could not be saved."""
+        return self._server.close() if self._server else []

@@ -1,0 +1,99 @@
+"""One player's saves: listing, naming and deleting them, and nobody else's."""
+
+from asyncio import to_thread
+from pathlib import Path
+
+from whomp.core.text import plain
+from whomp.saves.entry import Entry, file_name
+from whomp.saves.files import read_save
+from whomp.saves.match import MAX_SAVE_NAME, Match
+from whomp.tui.protocol.errors import Refused
+from whomp.tui.protocol.permissions import Right
+from whomp.tui.protocol.requests import Overview, SaveInfo
+from whomp.tui.server.players import Player
+from whomp.tui.server.room import Room
+from whomp.tui.server.server import Server
+
+
+class SavedGames:
+    def __init__(self, server: Server, player: Player) -> None:
+        self._server, self._store, self._access = server, server.store, server.access
+        self._player, self._owner = player, server.access.save_owner(player)
+
+    async def overview(self) -> Overview:
+        latest = await to_thread(self._store.latest_unfinished, self._owner)
+        return Overview(latest, await to_thread(self._store.count, self._owner))
+
+    async def listing(self, skip: int, limit: int) -> list[SaveInfo]:
+        entries = await to_thread(self._store.entries, self._owner, skip, limit)
+        return [SaveInfo(entry, self._is_kept_by_others(entry)) for entry in entries]
+
+    def _is_kept_by_others(self, entry: Entry) -> bool:
+        return bool(entry.summary and self._access.is_kept_by_others(self._player, entry.summary))
+
+    async def _entry(self, file: str) -> Entry:
+        """`file` came from a client, so it is looked up, and never used as a path."""
+        if entry := await to_thread(self._store.entry, file, self._owner):
+            return entry
+        raise Refused("there is no such save")
+
+    async def path(self, file: str) -> Path:
+        may_use_files = self._access.permissions(self._player).allows(Right.USE_FILES)
+        if may_use_files and Path(file).is_absolute():
+            return Path(file)
+        return self._store.folder / (await self._entry(file)).file
+
+    async def read(self, file: str) -> Match:
+        return (await to_thread(read_save, await self.path(file)))[0]
+
+    async def save(self, room: Room, text: str) -> str:
+        """Save under a name or, with none, quick-save. Returns the save's name."""
+        match = room.match
+        name = await self._free_name(text, match.id) if text else ""
+        file = file_name(match.id, "named" if name else "quick", name)
+        if not (self._store.folder / file).exists():
+            await self.check_space()
+        await room.autosave.save_as("named" if name else "quick", name)
+        return name or match.quick_save_name
+
+    async def _free_name(self, text: str, match_id: str) -> str:
+        if not (name := plain(text, MAX_SAVE_NAME)):
+            raise Refused("a save needs a name")
+        namesake = await to_thread(self._store.named, name, self._owner)
+        if namesake and namesake.file != file_name(match_id, "named", name):
+            raise Refused(f"another save is already named {name}")
+        return name
+
+    async def check_space(self, new_table: bool = False) -> None:
+        """Refuse a new save or table that would pass the server's limits."""
+        limits, store = self._access.limits, self._store
+        tables = await to_thread(store.count_unfinished, self._player.id) if new_table else 0
+        if tables >= limits.tables:
+            raise Refused(f"you have {tables} unfinished games; finish or delete one first")
+        if (saves := await to_thread(store.count, self._owner)) >= limits.saves:
+            raise Refused(f"you have {saves} saves, the most this host keeps; delete one first")
+        if await to_thread(store.count) >= limits.all_saves:
+            raise Refused("this host has no room for more games")
+
+    def _check_not_in_play(self, entry: Entry) -> None:
+        summary = entry.summary
+        if summary and summary.kind == "auto" and self._server.is_being_played(summary.id):
+            raise Refused("that game is being played; leave it first")
+
+    async def rename(self, file: str, text: str) -> None:
+        entry, name = await self._entry(file), await self._free_name(text, "")
+        self._check_not_in_play(entry)
+        await to_thread(self._store.rename, entry.file, name)
+
+    async def delete(self, file: str) -> None:
+        """A table that others play at lives on, without this player."""
+        entry = await self._entry(file)
+        if not (entry.summary and self._is_kept_by_others(entry)):
+            self._check_not_in_play(entry)
+            return await to_thread(self._store.delete, entry.file)
+        room = await self._server.room_of(entry.summary.id)
+        if any(member.player.id == self._player.id for member in room.attendance.members):
+            raise Refused("that game is being played; leave it first")
+        room.give_up_seat(self._player)
+        await room.autosave.flush()
+        return await self._server.close_if_empty(room)

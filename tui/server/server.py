@@ -1,0 +1,72 @@
+"""All the tables that one program runs, and the saves, maps and bots that they share."""
+
+import asyncio
+
+from whomp.ai.runtime.pool import BotPool
+from whomp.saves.envelope import SaveError
+from whomp.saves.files import read_save
+from whomp.saves.maps import MapLibrary
+from whomp.saves.match import Match, new_id
+from whomp.saves.store import Store
+from whomp.tui.server.access import Access
+from whomp.tui.server.room import Room
+
+
+class Server:
+    def __init__(self, store: Store, maps: MapLibrary, access: Access) -> None:
+        self.store, self.maps, self.access = store, maps, access
+        self.pool = BotPool(int(access.limits.workers))
+        self.trusted_bots: set[str] = set()  # the files that a user has named to this program
+        self.rooms: dict[str, Room] = {}
+
+    def new_room(self, match: Match) -> Room:
+        """A room that nobody else can find."""
+        return Room(match, self.store, self.access, self.pool, self.trusted_bots)
+
+    def open(self, match: Match) -> Room:
+        """A room for a match that is new, or that has been claimed."""
+        while match.id in self.rooms or not self.store.locks.claim(match.id):
+            match.id = new_id()
+        room = self.rooms[match.id] = self.new_room(match)
+        return room
+
+    async def room_of(self, match_id: str) -> Room:
+        """A game's room, opened from its autosave if need be. Raises `SaveError`."""
+        if match_id not in self.rooms:
+            if not self.store.locks.claim(match_id):
+                raise SaveError("that game is open elsewhere")
+            try:
+                match, _ = await asyncio.to_thread(read_save, self.store.autosave_of(match_id))
+                if match_id not in self.rooms:  # unless someone else opened it meanwhile
+                    return self.open(match)
+            finally:
+                self.release_if_unused(match_id)
+        return self.rooms[match_id]
+
+    def release_if_unused(self, match_id: str) -> None:
+        if match_id not in self.rooms:
+            self.store.locks.release(match_id)
+
+    def is_being_played(self, match_id: str) -> bool:
+        played = match_id in self.rooms or not self.store.locks.claim(match_id)
+        self.release_if_unused(match_id)
+        return played
+
+    async def close_if_empty(self, room: Room) -> None:
+        """Let an empty room leave memory, once it is safely on disk."""
+        if not room.attendance.members:
+            await room.autosave.flush()
+        unsaved = room.autosave.fault
+        if not room.attendance.members and not unsaved and self.rooms.get(room.match.id) is room:
+            self.rooms.pop(room.match.id).close()
+            self.release_if_unused(room.match.id)
+
+    def close(self) -> list[str]:
+        """Save everything and stop the bots. Returns why anything could not be saved."""
+        rooms, self.rooms = self.rooms, {}
+        for match_id, room in rooms.items():
+            room.close()
+            self.release_if_unused(match_id)
+        self.pool.close()
+        self.store.close()
+        return [room.autosave.fault for room in rooms.values() if room.autosave.fault]

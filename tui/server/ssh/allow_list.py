@@ -1,0 +1,68 @@
+"""The file of `whomp serve --allow`, which may be edited while the server runs."""
+
+import logging
+import time
+from pathlib import Path
+
+import asyncssh
+
+from whomp.core.errors import SetupError
+from whomp.tui.server.ssh.key_options import AllowedKey, RefusedLine, read_line
+
+_log = logging.getLogger("whomp")
+
+
+class AllowList:
+    def __init__(self, path: Path) -> None:
+        """Raises `SetupError` if the file admits nobody."""
+        self._path = path.absolute()
+        self._text: str | None = None
+        self._lines: dict[int, AllowedKey] = {}
+        self.fault = ""  # why the file could not be read, the last time that it was tried
+        try:
+            self._take(self._read())
+        except OSError as error:
+            raise SetupError(f"{path}: {error.strerror}") from None
+        if not self._lines:
+            raise SetupError(
+                f"{path} holds no usable public key; it should be an authorized_keys file, in UTF-8"
+            )
+
+    def _read(self) -> str:
+        # Keys are ASCII, so a byte that is damaged or in another encoding costs its line at most.
+        return self._path.read_text("utf-8-sig", "replace")
+
+    def reload(self) -> None:
+        """A file that has gone admits nobody. One that cannot be read sets `fault`."""
+        fault = ""
+        try:
+            self._take(self._read())
+        except OSError as error:
+            fault = f"{self._path}: {error.strerror}"
+            if isinstance(error, FileNotFoundError):
+                self._take("")
+            if fault != self.fault:
+                _log.error("%s; nobody can log in", fault)
+        self.fault = fault
+
+    def _take(self, text: str) -> None:
+        if text == self._text:
+            return
+        self._text, self._lines = text, {}
+        for number, raw in enumerate(text.split("\n"), 1):
+            line = raw.strip().removeprefix("\ufeff")  # as when files were joined with cat
+            if line and not line.startswith("#"):
+                try:
+                    self._lines[number] = read_line(line)
+                except RefusedLine as cause:
+                    _log.warning("%s, line %d is skipped: %s", self._path, number, cause)
+
+    def objection(self, key: asyncssh.SSHKey, address: str) -> str | None:
+        """Why `key` may not be used from `address` now, or None."""
+        reason = "it is not listed"
+        for number, allowed in self._lines.items():
+            if allowed.key.public_data == key.public_data:
+                if (objection := allowed.objection(address, time.time())) is None:
+                    return None
+                reason = f"{objection} (line {number})"
+        return reason

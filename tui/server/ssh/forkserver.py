@@ -1,0 +1,76 @@
+"""The process that screens are forked from, so that they start at once and share its memory."""
+
+import contextlib
+import fcntl
+import os
+import signal
+import socket
+import sys
+import termios
+import traceback
+from collections.abc import Callable
+from typing import NoReturn
+
+import msgspec
+
+from whomp.tui.protocol.updates import Greeting
+from whomp.tui.server.ssh.screen_process import ENDED_WELL, PID_BYTES, ScreenSpec
+
+_DESCRIPTORS = 3  # of a request: the terminal, the link to the host, and the status socket
+
+
+# Runs a client on this process's terminal, linked by the socket. Returns a failure's report, or "".
+RunScreen = Callable[[socket.socket, Greeting], str]
+
+
+def serve_forks(run_screen: RunScreen) -> None:
+    """Fork for each request on standard input, until the gateway has gone."""
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that no screen is left a zombie
+    requests = socket.socket(fileno=os.dup(0))
+    while True:
+        _, descriptors, _, _ = socket.recv_fds(requests, 1, _DESCRIPTORS)
+        if len(descriptors) < _DESCRIPTORS:
+            return
+        pty, host, status = descriptors
+        try:
+            if os.fork() == 0:
+                requests.close()
+                _be_screen(
+                    run_screen, pty, socket.socket(fileno=host), socket.socket(fileno=status)
+                )
+        except OSError:
+            with contextlib.suppress(OSError):
+                os.read(status, 1 << 16)  # to close it unread would reset it, and lose the answer
+                os.write(status, bytes(PID_BYTES))
+        for descriptor in descriptors:
+            os.close(descriptor)
+
+
+def _be_screen(run: RunScreen, pty: int, host: socket.socket, status: socket.socket) -> NoReturn:
+    log = os.fdopen(os.dup(2), "w", buffering=1)  # the host's, never the player's screen
+    try:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        spec = msgspec.msgpack.decode(status.makefile("rb").read(), type=ScreenSpec)
+        status.sendall(os.getpid().to_bytes(PID_BYTES))
+        _adopt_terminal(pty, spec.environ)
+        if failure := run(host, spec.greeting):
+            print(failure, file=log)
+        else:
+            status.sendall(ENDED_WELL)
+    except ConnectionError:  # the gateway has gone
+        pass
+    except Exception:
+        traceback.print_exc(file=log)
+    finally:
+        os._exit(0)  # never back into the server's loop
+
+
+def _adopt_terminal(pty: int, environ: dict[str, str]) -> None:
+    os.setsid()
+    fcntl.ioctl(pty, termios.TIOCSCTTY, 0)
+    for number in (0, 1, 2):
+        os.dup2(pty, number)
+    sys.stdin = sys.__stdin__ = open(0, closefd=False)  # type: ignore[misc]  # noqa: SIM115
+    sys.stderr = sys.__stderr__ = open(2, "w", encoding="utf-8", errors="replace", closefd=False)  # type: ignore[misc]  # noqa: SIM115
+    os.environ.clear()  # nothing of the host's own terminal or account applies here
+    os.environ.update(environ)

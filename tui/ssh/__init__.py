@@ -1,1 +1,0 @@
-"""The SSH gateway: each connection gets a screen process of its own, on a PTY."""

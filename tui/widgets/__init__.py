@@ -1,1 +1,0 @@
-"""The panes, the map, and the dialogs that float over them."""
