@@ -1,14 +1,18 @@
 """Saves: their speed, 10,000 mutants, and a running game killed 200 times."""
 
+import sys
 import time
 from random import Random
+from statistics import median
 
 from tests.benchmarks.common import fresh_home, long_match, milliseconds, typical
+from tests.benchmarks.screen import MINIMAL
 from tests.support.games import some_match, store_match
 from tests.support.mutants import FIXTURES, mutate, try_mutant
 from tests.support.terminal import WHOMP, Terminal
 from whomp.saves.codec import Encoder
-from whomp.saves.files import read_save
+from whomp.saves.entry import file_name
+from whomp.saves.files import previous_copy, read_save
 from whomp.saves.match import new_id
 from whomp.saves.store import Store
 
@@ -24,16 +28,39 @@ def speed(home, name, rounds):
     )
 
 
-def listing(home):
+def until_shown(text, *command):
+    """Milliseconds from starting `command`."""
+    started = time.perf_counter()
+    with Terminal(*command) as terminal:
+        while text.encode() not in terminal.raw:
+            terminal.read()
+        return (time.perf_counter() - started) * 1000
+
+
+def listing(home, count=20_000):
     match = some_match()
-    for _ in range(1000):
+    (home / "saves").mkdir(parents=True)
+    for _ in range(count):
         match.id = new_id()
-        store_match(home, match)
-    print(f"listing 1,000 saves: {typical(lambda: Store(home / 'saves').entries()):.0f} ms")
+        data, path = Encoder(match).encode("auto"), home / "saves" / file_name(match.id, "auto")
+        path.write_bytes(data)
+        previous_copy(path).write_bytes(data)
+    print(f"{count:,} saves and no index: Continue after {until_shown('Continue', WHOMP):.0f} ms")
+    minimal = sys.executable, "-c", MINIMAL
+    runs = [
+        (
+            until_shown("New game", WHOMP),
+            until_shown("Continue", WHOMP),
+            until_shown("New", *minimal),
+        )
+        for _ in range(9)
+    ]
+    menu, whole, least = map(median, zip(*runs, strict=True))
+    print(f"with it: the menu {menu:.0f} ms, Continue {whole:.0f}, a minimal app {least:.0f}")
     with Terminal(WHOMP) as terminal:
         terminal.sees("Continue")
         terminal.send("l")
-        print(f"the load screen: {milliseconds(lambda: terminal.sees('Saved games')):.0f} ms")
+        print(f"the load screen: {milliseconds(lambda: terminal.sees('round 3  ')):.0f} ms")
 
 
 def mutants(count=10_000):

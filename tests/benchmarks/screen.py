@@ -39,19 +39,19 @@ def opening(text, *command):
         return (time.perf_counter() - started) * 1000
 
 
-def frame(terminal, key):
+def frame(terminal, key, quiet):
     """Milliseconds to the last byte that a key causes, and how many bytes. None if none."""
     started = time.perf_counter()
     terminal.send(key)
     size, ended = len(terminal.read(1)), time.perf_counter()
-    while data := terminal.read(0.04):
+    while data := terminal.read(quiet):
         size, ended = size + len(data), time.perf_counter()
     return ((ended - started) * 1000, size) if size else None
 
 
-def keys(label, terminal, presses=ARROWS * 40):
+def keys(label, terminal, presses=ARROWS * 40, quiet=0.04):
     settle(terminal)
-    times, sizes = zip(*filter(None, (frame(terminal, key) for key in presses)), strict=True)
+    times, sizes = zip(*filter(None, (frame(terminal, key, quiet) for key in presses)), strict=True)
     memory = psutil.Process(terminal.process.pid).memory_info().rss / 1e6
     print(
         f"{label}: key to frame p95 {percentile(times, 0.95):.0f} ms, most {max(times):.0f}; "
@@ -85,6 +85,7 @@ def main(home, maps):
                 terminal.send("\x1b")
                 keys(f"{name}, round {rounds}", terminal)
                 if rounds == 3:
+                    keys(f"{name}, opening and closing a dialog", terminal, "k\r" * 20, 0.3)
                     idle(terminal, 10)
         thinking = "--seats", "mcts,mcts", "--think", 600
         with Terminal(WHOMP, "play", name, *thinking, size=SIZE) as terminal:

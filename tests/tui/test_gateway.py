@@ -24,7 +24,6 @@ def fork_server_of(server):
 
 
 async def test_a_long_paste_reaches_a_screen_that_is_slow_to_read(tmp_path):
-    # Not by SIGSTOP: at SIGCONT Textual starts a second reader, and the two share out the input.
     busy = tmp_path / "busy"
     (tmp_path / "sitecustomize.py").write_text(
         "import os, time\n"
@@ -38,7 +37,7 @@ async def test_a_long_paste_reaches_a_screen_that_is_slow_to_read(tmp_path):
     with Server(tmp_path, "--limit", "input-rate=100000", env=environ) as server:
         visitor = await server.visit(new_key())
         await visitor.sees(MENU)
-        await visitor.does("s\r", "Your name")
+        await visitor.does("s", "Palette")
         busy.touch()
         visitor.send("\x1b[200~" + "x" * 150_000 + "\x1b[201~\x15Arrived")
         with pytest.raises(asyncssh.ChannelOpenError):  # its answer shows that all has been read
@@ -50,7 +49,7 @@ async def test_a_long_paste_reaches_a_screen_that_is_slow_to_read(tmp_path):
 async def test_keys_typed_before_the_first_frame_are_kept(tmp_path):
     with Server(tmp_path) as server:
         visitor = await server.visit(new_key())
-        await visitor.does("s\rEarly bird", "Early bird")
+        await visitor.does("sEarly bird", "Early bird")
 
 
 async def test_under_nohup_it_outlives_its_terminal(tmp_path):

@@ -132,7 +132,7 @@ async def test_limits_refuse_politely(tmp_path):
     with Server(tmp_path, *(f"--limit={limit}" for limit in limits)) as server:
         wide = await server.visit(new_key(), size=(500, 24))
         assert (await wide.sees(MENU)).split(MENU)[0].rpartition("\n")[2].count(" ") < 50
-        assert "draws at most 100x100" in wide.text
+        await wide.sees("draws at most 100x100")
         await (await server.visit(new_key())).sees(MENU)
         with pytest.raises(asyncssh.DisconnectError, match="too many connections"):
             await server.connect(new_key())
@@ -166,5 +166,6 @@ async def test_chat_shows_while_a_table_waits_and_then_scrolls_up_with_the_moves
     await visitor.does("chello\r", "ann[/b]: hello")
     await visitor.does("\r", "place your 2")
     await visitor.does("\r", "place your 3")
-    log = await visitor.does("v", "Armies and log")
+    await visitor.does("v", "Armies and log")
+    log = await visitor.sees("hello")
     assert log.index("hello") < log.index("places")

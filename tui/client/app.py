@@ -13,7 +13,6 @@ from rich.console import Console
 from textual import events
 from textual.actions import ActionParseResult
 from textual.app import App
-from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.filter import LineFilter, NoColor
@@ -25,7 +24,6 @@ from whomp.core.text import plain
 from whomp.tui.client.base_screen import BaseScreen, is_too_small
 from whomp.tui.client.input_order import InputQueue
 from whomp.tui.client.keyboard import command_letter
-from whomp.tui.client.lines import KEY_NAMES
 from whomp.tui.client.look.ascii import AsciiOnly
 from whomp.tui.client.look.terminal import locale_name
 from whomp.tui.client.look.theme import theme_for
@@ -59,7 +57,9 @@ class WhompApp(App[None], inherit_bindings=False):
         self._failure = io.StringIO()
         self.error_console = Console(file=self._failure, color_system=None)
         self._has_menu, self._replay = menu, replay
-        self._use_look()
+        # Set without its watcher, which would parse the stylesheet a second time.
+        self.set_reactive(App.theme, self._register_look())
+        self.stylesheet.set_variables(self.get_css_variables())
 
     @property
     def failure(self) -> str:
@@ -67,6 +67,9 @@ class WhompApp(App[None], inherit_bindings=False):
         return self._failure.getvalue()
 
     def _use_look(self) -> None:
+        self.theme = self._register_look()
+
+    def _register_look(self) -> str:
         look, name = self.session.look, look_name(self.session.settings)
         self.console = Console(
             color_system="truecolor"
@@ -82,7 +85,7 @@ class WhompApp(App[None], inherit_bindings=False):
         if look.colours == "none":
             self._line_filters.append(NoColor())
         self.register_theme(theme_for(look, name))
-        self.theme = name
+        return name
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return self._line_filters
@@ -93,9 +96,6 @@ class WhompApp(App[None], inherit_bindings=False):
         from whomp.tui.client.driver import UnixDriver
 
         return UnixDriver
-
-    def get_key_display(self, binding: Binding) -> str:
-        return binding.key_display or KEY_NAMES.get(binding.key, binding.key)
 
     def get_default_screen(self) -> Screen[None]:
         return MenuScreen(self.session) if self._has_menu else BaseScreen()
@@ -187,6 +187,8 @@ class WhompApp(App[None], inherit_bindings=False):
         if is_too_small(self.size):
             return self.exit() if event.key == "q" else None
         self.clear_notifications()
+        if isinstance(self.screen, BaseScreen):
+            await self.screen.catch_up()
         letter, focused = event.character or "", self.focused
         if letter.isalpha() and not (letter.isascii() and letter.islower()):
             wanted = focused and focused.check_consume_key(event.key, letter)

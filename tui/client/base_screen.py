@@ -53,6 +53,9 @@ class BaseScreen(Screen[T]):
 
         await self.app.push_screen(dialog, answered)
 
+    async def catch_up(self) -> None:
+        """Awaited before each key, for a screen that is first drawn without all that it offers."""
+
     def on_resize(self) -> None:
         notices = self.query_children(TooSmallNotice)
         if not is_too_small(self.app.size):

@@ -8,11 +8,12 @@ from textual.binding import Binding
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from whomp.tui.client.base_screen import BaseScreen
 from whomp.tui.client.lines import Line, line
 from whomp.tui.client.widgets.choices import Choice, ChoiceList
+from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.text import Lines, content
 
 T = TypeVar("T")
@@ -29,7 +30,7 @@ class Dialog(BaseScreen[T], ModalScreen[T]):
         with Vertical(id="box") as box:
             box.border_title = Content(self.title or "")
             yield from self.compose_body()
-            yield Footer(compact=True)
+            yield BindingsBar()
 
     def compose_body(self) -> ComposeResult:
         yield from ()

@@ -6,7 +6,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
-from textual.widgets import Footer
 
 from whomp.core.errors import WhompError
 from whomp.core.game import State
@@ -23,6 +22,7 @@ from whomp.tui.client.lines import Span, cell, dim, line, sentence
 from whomp.tui.client.screens.replay import ReplayScreen
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice
+from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.list_table import ListTable
 from whomp.tui.client.widgets.map_pane import MapPane, Picture
 from whomp.tui.client.widgets.text import Lines
@@ -64,7 +64,7 @@ class LoadScreen(Page):
     def compose(self) -> ComposeResult:
         yield from (self._heading, self._table)
         yield Horizontal(self._preview, self._details, id="preview")
-        yield Footer(compact=True)
+        yield BindingsBar()
 
     async def on_mount(self) -> None:
         self._table.add_columns("name", "game", "kind", "players", "stage", "saved")

@@ -3,13 +3,13 @@
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Footer
 
 from whomp.core.text import counted
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.dialogs.prompt import PromptDialog
 from whomp.tui.client.lines import Span, dim, line
 from whomp.tui.client.session import Session
+from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.list_table import ListTable
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol.requests import Join, ListTables, TableInfo
@@ -33,7 +33,7 @@ class LobbyScreen(Page):
         )
 
     def compose(self) -> ComposeResult:
-        yield from (self._heading, self._table, Footer(compact=True))
+        yield from (self._heading, self._table, BindingsBar())
 
     async def on_mount(self) -> None:
         self._table.add_columns("game", "stage", "players")

@@ -1,14 +1,17 @@
 """The first screen. The others are imported when they are opened, so that it comes quickly."""
 
+import asyncio
+
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
-from textual.widgets import Footer
 
 from whomp.saves.entry import Entry
 from whomp.tui.client.base_screen import Page
+from whomp.tui.client.garbage import shorten_collections
 from whomp.tui.client.lines import Line, Span, dim, ink_role, line
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice, ChoiceList
+from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import GetOverview, ListMaps, Overview, Rejoin
@@ -26,26 +29,30 @@ class MenuScreen(Page, inherit_bindings=False):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._overview: Overview | None = None
+        self._up_to_date, self._asking = False, asyncio.Lock()
         self._logo, self._code = Lines(id="logo"), Lines(id="rejoin")
         self._list = ChoiceList[str]()
         self._show()
 
     def compose(self) -> ComposeResult:
         yield VerticalGroup(self._logo, self._list, self._code)
-        yield Footer(compact=True)
+        yield BindingsBar()
 
     def on_mount(self) -> None:
         self.show_notices()
 
     def on_screen_resume(self) -> None:
-        self._overview = None
-        self.call_after_refresh(self._ask_for_overview)
+        self._up_to_date = False
+        self.call_after_refresh(self.catch_up)
 
-    async def _ask_for_overview(self) -> None:
-        if self._overview is None:
-            with self.refusals_shown():
-                self._overview = await self.link.call(GetOverview())
-            self._show()
+    async def catch_up(self) -> None:
+        async with self._asking:
+            if not self._up_to_date:
+                self._up_to_date = True
+                with self.refusals_shown():
+                    self._overview = await self.link.call(GetOverview())
+                self._show()
+                shorten_collections()
 
     def _show(self) -> None:
         if self.session.look.unicode:

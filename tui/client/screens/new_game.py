@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalGroup
 from textual.widget import Widget
-from textual.widgets import Button, Footer
+from textual.widgets import Button
 
 from whomp.ai.roster import STAND_IN
 from whomp.core.board.build import build_board
@@ -22,6 +22,7 @@ from whomp.tui.client.map.painter import Tile
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets import fields
 from whomp.tui.client.widgets.fields import ChoiceField, Field, SeatField, word_field
+from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.map_pane import MapPane, Picture
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol.requests import GetMap, Start
@@ -84,7 +85,7 @@ class NewGameScreen(Page):
         rows += filter(None, [self._terms, self._think, self._preset, self._rule_group])
         yield Lines([[Span("Open a table" if self._shared else "New game", "title")]], id="heading")
         yield Horizontal(fields.Form(*rows), Vertical(self._preview, self._caption, id="preview"))
-        yield Footer(compact=True)
+        yield BindingsBar()
 
     def on_mount(self) -> None:
         self.run_worker(self._show_map())

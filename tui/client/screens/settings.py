@@ -5,7 +5,7 @@ from typing import get_args, get_type_hints
 import msgspec
 from textual.app import ComposeResult
 from textual.widget import Widget
-from textual.widgets import Footer, Label
+from textual.widgets import Label
 
 from whomp.core.game import MAX_PLAYERS
 from whomp.core.registry import GAMES
@@ -23,6 +23,7 @@ from whomp.tui.client.widgets.fields import (
     TextInput,
     word_field,
 )
+from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.text import Lines
 
 _HELP = {
@@ -57,7 +58,7 @@ class SettingsScreen(Page):
                 )
         chips = joined(" ", ([seat_chip(seat)] for seat in range(MAX_PLAYERS)))
         yield Lines([line(Span("Settings", "title"), "    ", chips)], id="heading")
-        yield from (Form(*rows), Footer(compact=True))
+        yield from (Form(*rows), BindingsBar())
 
     async def on_field_changed(self, event: Field.Changed) -> None:
         assert isinstance(event.field, Field)

@@ -21,7 +21,8 @@ from whomp.tui.client.lines import Keys, Line, Span, sentence
 from whomp.tui.client.map.painter import Tile
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.army_pane import ArmyPane
-from whomp.tui.client.widgets.bars import DecisionPanel, PromptBar, StatusLine
+from whomp.tui.client.widgets.bars import DecisionPanel, StatusLine
+from whomp.tui.client.widgets.key_bar import KeyBar
 from whomp.tui.client.widgets.log_pane import LogPane
 from whomp.tui.client.widgets.map_pane import MapPane, Picture
 from whomp.tui.client.widgets.text import Lines
@@ -47,7 +48,7 @@ class TableScreen(Page, inherit_bindings=False):
         self.presenter = presenter_for(self.scene)
         self.map_pane, self.army_pane = MapPane(session.look), ArmyPane(self.presenter)
         self.log_pane, self.lesson_pane = LogPane(Log(self.presenter)), Lines(id="lesson")
-        self.panel, self.status_line, self.prompt_bar = DecisionPanel(), StatusLine(), PromptBar()
+        self.panel, self.status_line, self.prompt_bar = DecisionPanel(), StatusLine(), KeyBar()
         self.message: Line = []  # for the status line, until the next key
         self._tiles: dict[tuple[int, str], Tile] = {}  # of this position, by territory and tag
         self._trail = self.presenter.trail()

@@ -1,10 +1,10 @@
-"""The two rows under the panes, and the panel that floats over the map."""
+"""The status line under the panes, and the panel that floats over the map."""
 
 from textual.content import Content
 from textual.reactive import reactive
 
 from whomp.tui.client.games.presenter import Panel
-from whomp.tui.client.lines import Keys, Line, key_bar, spread
+from whomp.tui.client.lines import Line, spread
 from whomp.tui.client.widgets.text import Lines, content
 
 
@@ -14,15 +14,6 @@ class StatusLine(Lines):
 
     def render(self) -> Content:
         return content([spread(self.text, self.badges, self.size.width)])
-
-
-class PromptBar(Lines):
-    """What the game wants, and as many of the keys for it as fit."""
-
-    prompt: reactive[tuple[Line, Keys, Keys]] = reactive(([], (), ()))
-
-    def render(self) -> Content:
-        return content([key_bar(*self.prompt, self.size.width)])
 
 
 class DecisionPanel(Lines):

@@ -21,7 +21,6 @@ from whomp.tui.client.widgets.text import content
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person
 
 T = TypeVar("T")
-_CHANGE = Binding.Group("change")
 
 
 class TextInput(Input):
@@ -42,8 +41,8 @@ class TextInput(Input):
 
 class Chooser(Select[T]):
     BINDINGS = [
-        Binding("left", "step(-1)", "change", group=_CHANGE),
-        Binding("right", "step(1)", "change", group=_CHANGE),
+        Binding("left", "step(-1)", show=False),
+        Binding("right", "step(1)", "change"),
         Binding("up", "app.focus_previous", show=False),
         Binding("down", "app.focus_next", show=False),
     ]

@@ -88,6 +88,7 @@ class Gateway:
         _log.info("stopped")
 
     async def _listen(self, host: str, port: int, open_to_all: bool) -> None:
+        self._server.store.count()  # brings the index up to date, so that no player waits for it
         key, stop = _host_key(self._folder / "host_key"), asyncio.Event()
         try:
             listener = await asyncssh.listen(
