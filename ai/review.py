@@ -4,24 +4,12 @@ from itertools import pairwise
 from math import sqrt
 from statistics import fmean, stdev
 
-from msgspec import Struct
-
 from whomp.ai.planner import Planner
 from whomp.core.errors import WhompError
 from whomp.core.game import State
+from whomp.core.review import TurnReview
 
 _TURNING_POINTS, _SWING = 3, 0.05
-
-
-class TurnReview(Struct):
-    """Changes are in the mover's chance of winning, measured against the bot's own play."""
-
-    chances: list[float]  # by seat, as the turn began
-    judged: bool = False
-    choices: float = 0.0
-    dice: float = 0.0
-    worst_at: int = 0  # the move, counted from the start of the turn, where most was given away
-    instead: tuple[str, ...] = ()  # the bot's moves from there
 
 
 def review_turn(planner: Planner[State, object], state: State, moves: list[str]) -> TurnReview:

@@ -13,12 +13,15 @@ from msgspec.structs import asdict
 
 import whomp.ai
 import whomp.core
+import whomp.saves
 from tests.support.mutants import FIXTURES
+from tests.support.terminal import WHOMP, Terminal
 from tests.support.terminal import whomp as run_whomp
 from whomp.core.registry import GAMES
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.server.limits import Limits
 
+NAMES = whomp.core.__all__ + whomp.ai.__all__ + whomp.saves.__all__
 ROOT = Path(__file__).parents[1]
 
 
@@ -61,7 +64,7 @@ def test_the_odds_example():
 
 def test_the_api_example_and_the_public_names():
     assert re.search(r"\n\([01],\) ", python("api"))
-    assert all(f"`{name}" in page("api") for name in whomp.core.__all__ + whomp.ai.__all__)
+    assert all(f"`{name}" in page("api") for name in NAMES)
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -83,6 +86,16 @@ def test_every_limit_and_house_rule_is_listed():
     for name, game in GAMES.items():
         rules = PRESENTERS[name].rules_file.read_text("utf-8")
         assert all(f"| `{rule.key}=" in rules for rule in game.house_rules)
+
+
+def test_the_position_example():
+    with Terminal(WHOMP, *shlex.split(example("playing", "sh"))[1:]) as terminal:
+        terminal.sees("move, 9 left")
+
+
+def test_the_architecture_names_only_files_that_exist():
+    for path in re.findall(r"`([\w/]+/\w+\.py)`", page("architecture")):
+        assert (ROOT / path).exists() or (ROOT / "tui" / path).exists(), path
 
 
 def test_links_lead_somewhere():

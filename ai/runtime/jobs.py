@@ -12,12 +12,13 @@ from msgspec import Struct
 
 from whomp.ai.bot import Bot, Budget, Notes
 from whomp.ai.planner import planner_for
-from whomp.ai.review import TurnReview, review_turn
+from whomp.ai.review import review_turn
 from whomp.ai.roster import GAME_BOTS, LEVELS, load_bot
 from whomp.core.errors import WhompError
 from whomp.core.game import Game, State, View
 from whomp.core.packing import unpack_state
 from whomp.core.registry import Setup
+from whomp.core.review import TurnReview
 from whomp.core.text import plain
 
 

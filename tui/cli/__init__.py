@@ -1,5 +1,6 @@
 """The `whomp` command."""
 
+import gc
 import os
 import sys
 
@@ -14,6 +15,7 @@ def main() -> None:
 
         print(f"whomp {__version__}")
     elif not sys.argv[1:] and "_WHOMP_COMPLETE" not in os.environ:
+        gc.disable()  # until the menu is drawn: importing makes many objects, and no garbage
         from whomp.tui.cli.failure import exit_status
         from whomp.tui.cli.launch import run
 

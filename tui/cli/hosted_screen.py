@@ -26,5 +26,5 @@ if __name__ == "__main__":
     # Whatever is imported now, every fork shares.
     for module in pkgutil.walk_packages(client.__path__, f"{client.__name__}."):
         importlib.import_module(module.name)
-    shorten_collections()
+    shorten_collections("fork server")
     serve_forks(_run_screen)

@@ -5,9 +5,10 @@ from functools import cache
 
 
 @cache
-def shorten_collections() -> None:
-    """Call once all is imported. Later calls do nothing."""
+def shorten_collections(stage: str) -> None:
+    """Call once a `stage` of the program is imported. Later calls for it do nothing."""
     # Sweeping the modules takes 60 ms, and in a forked screen would copy shared pages.
     gc.freeze()
     # Textual's rows are cycles: sweep a few thousand often, not 50,000 at once.
     gc.set_threshold(700, 4, 3)
+    gc.enable()

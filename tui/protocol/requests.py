@@ -4,8 +4,8 @@ from typing import Annotated, Generic, TypeVar, get_args
 
 from msgspec import Meta, Struct
 
-from whomp.ai.review import TurnReview
 from whomp.core.board.model import MapData
+from whomp.core.review import TurnReview
 from whomp.core.script import Lesson
 from whomp.saves.entry import Entry
 from whomp.saves.settings import Pace, Settings

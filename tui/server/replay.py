@@ -1,8 +1,8 @@
 """Looking back at a game."""
 
-from whomp.ai.review import TurnReview
 from whomp.ai.runtime.jobs import JudgeTurn, pack_game
 from whomp.core.packing import pack_state
+from whomp.core.review import TurnReview
 from whomp.saves.match import Match
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right

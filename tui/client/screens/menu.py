@@ -52,7 +52,7 @@ class MenuScreen(Page, inherit_bindings=False):
                 with self.refusals_shown():
                     self._overview = await self.link.call(GetOverview())
                 self._show()
-                shorten_collections()
+                shorten_collections("menu")
 
     def _show(self) -> None:
         if self.session.look.unicode:

@@ -28,6 +28,7 @@ from whomp.tui.client.widgets.map_pane import MapPane, Picture
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol.updates import Update
 
+_BY_WIDTH, _BY_HEIGHT = [(0, "-narrow"), (160, "-wide")], [(0, "-short"), (33, "-tall")]
 VIEW_COMMANDS = [
     Binding("v", "full_log", "Armies and log in full, with every die", id="full_log"),
     Binding("/", "find", "Find a territory", id="find"),
@@ -37,12 +38,11 @@ VIEW_COMMANDS = [
 
 class TableScreen(Page, inherit_bindings=False):
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (160, "-wide")]
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (33, "-tall")]
+    HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = _BY_WIDTH, _BY_HEIGHT
     BINDINGS = [*VIEW_COMMANDS]
 
     def __init__(self, session: Session, first: Update) -> None:
-        shorten_collections()
+        shorten_collections("board")
         super().__init__(session)
         self.scene = Scene[State](first)
         self.presenter = presenter_for(self.scene)
@@ -56,6 +56,9 @@ class TableScreen(Page, inherit_bindings=False):
         self.set_class(self.scene.game.sides > 4, "-many-sides")
 
     def compose(self) -> ComposeResult:
+        # Textual sets these only after a first layout, which on a big map takes seconds.
+        for size, points in zip(self.app.size, (_BY_WIDTH, _BY_HEIGHT), strict=True):
+            self.add_class([name for least, name in points if least <= size][-1])
         with Container(id="panes"):
             yield Container(self.map_pane, self.panel, id="map")
             yield Container(self.army_pane, self.lesson_pane, self.log_pane, id="side")

@@ -22,6 +22,9 @@ class LogPane(VerticalScroll):
     def compose(self) -> ComposeResult:
         yield self._lines
 
+    def on_mount(self) -> None:
+        self.anchor()
+
     def on_resize(self) -> None:
         self.show_latest()
 
@@ -29,7 +32,6 @@ class LogPane(VerticalScroll):
         width, height = self.size
         if self.scroll_y >= self.max_scroll_y:
             self._earlier_rows = _SPARE_ROWS
-            self.scroll_end()
         if width > 8:
             rows = self._game_log.last_rows(width - 2, height + self._earlier_rows, self._detail)
             self._lines.show(rows)
