@@ -6,6 +6,7 @@ import pytest
 from tests.support.boards import grid_map
 from tests.support.games import advance, bot_move, capitals_position, play
 from whomp.ai import Budget, make_bot
+from whomp.ai.capitals.survey import strengths, threat
 from whomp.ai.planner import planner_for
 from whomp.ai.review import review_turn
 from whomp.ai.roster import GAME_BOTS, LEVELS
@@ -147,3 +148,14 @@ def test_fitting_is_repeatable_and_foretells_games_that_it_has_not_seen():
         return np.mean([network.chances(turns[-1]) @ won * len(won) for turns, won in unseen])
 
     assert edge(first) > 1.3 > edge(train(seen, 0))
+
+
+def test_a_threat_counts_the_income_from_continents():
+    threats = []
+    for continents in ("off", "on"):
+        lands = {"Arg": "R3", "Mad": "N4"}
+        game, state = capitals_position(lands, continents=continents)
+        power = [strengths(False)[force] for force in state.units]
+        threats.append(threat(game, state, power, game.board.find("Arg"))[0])
+        threats[-1] -= game.income(state, 1, 2)
+    assert threats[0] == pytest.approx(threats[1])

@@ -174,7 +174,7 @@ async def running(home, match=None, size=(80, 24), trusted=(), **settings):
             await room.autosave.flush()
             await link.call(Resume(str(server.store.autosave_of(match.id))))
         app = WhompApp(link, server.access.greeting(person), menu=not match)
-        async with app.run_test(size=size) as pilot:
+        async with app.run_test(size=size, notifications=True) as pilot:
             player = Player(app, pilot)
             player.server = server
             await pilot.pause(0)

@@ -39,6 +39,10 @@ class Emulator:
         self._fed = len(self.raw)
         return "\n".join(self._screen.display)
 
+    def cells(self):
+        rows = self.text.split("\n")
+        return [self._screen.buffer[y][x] for y, row in enumerate(rows) for x in range(len(row))]
+
 
 class Terminal(Emulator):
     def __init__(self, *command, size=(80, 24), env=None):

@@ -115,7 +115,7 @@ async def test_at_one_terminal_a_hand_shows_only_to_its_holder_in_their_turn(hom
     async with running(home, match, (120, 40)) as player:
 
         async def hands():
-            text = "\n".join(row[:66] for row in (await player.text()).split("\n")[30:38])
+            text = "\n".join(row[44:66] for row in (await player.text()).split("\n")[29:36])
             return {name for name in ("Siam", "Yakutsk") if name in text}
 
         await player.sees("Pass the keyboard to Ada")

@@ -199,3 +199,22 @@ def test_a_map_in_the_folder_is_found_in_any_case_and_never_written_over(run, ho
     assert (
         json.loads(run("maps", "add", tmp_path / "europe.map", "--json")[1])["name"] == "europe-2"
     )
+
+
+@pytest.mark.parametrize("name", ["propaganda", "capitals"])
+def test_the_position_that_show_prints_starts_a_game_that_can_be_replayed(
+    run, home, tmp_path, name
+):
+    path = store_match(tmp_path, some_match(name, 4))
+    shown = json.loads(run("show", path, "--json")[1])
+    with Terminal(WHOMP, "play", name, "--position", shown["position_text"]) as terminal:
+        terminal.sees("Red: ")
+        terminal.sees("From the given position")
+        terminal.send("R")
+        terminal.sees("Replay")
+        terminal.send("\x1b[C\x1b[Dqq")
+        assert terminal.ends() == 0
+    (save,) = (home / "saves").glob("*.whomp")
+    assert json.loads(run("show", save, "--json")[1])["position"] == shown["position"]
+    status, _, error = run("play", name, "--map", "isles", "--position", shown["position_text"])
+    assert status == 2 and "there is no territory" in error

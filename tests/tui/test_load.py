@@ -5,6 +5,7 @@ import os
 
 from tests.support.games import some_match, store_match
 from tests.support.screens import running
+from whomp.saves.codec import Encoder
 from whomp.saves.files import read_save
 from whomp.saves.store import Store
 
@@ -78,3 +79,18 @@ async def test_a_full_disk_is_shown_the_old_save_stays_and_play_goes_on(home, mo
         monkeypatch.undo()
         await player.press("escape", "q")
     assert read_save(path)[0].table.state == match.table.state
+
+
+async def test_a_long_list_is_fetched_as_the_cursor_goes_down_it(home):
+    match = some_match()
+    for number in range(230):
+        match.id = f"{number:08x}"
+        (home / "saves").mkdir(parents=True, exist_ok=True)
+        (home / "saves" / f"{number}.whomp").write_bytes(
+            Encoder(match).encode("named", f"n{number}.")
+        )
+    async with running(home) as player:
+        await player.press("l")
+        await player.sees("Saved games  230")
+        await player.press("end", "end", "end", "d")
+        await player.sees("Delete n0.?")

@@ -1,9 +1,11 @@
 """What the host of shared tables allows, asked directly, as any screen might."""
 
 import asyncio
+import contextlib
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from tests.support.games import advance, some_match, store_match
 from tests.support.screens import server_at
@@ -11,12 +13,14 @@ from whomp.core import WhompError
 from whomp.core.packing import unpack_events, unpack_state
 from whomp.saves.entry import file_name
 from whomp.saves.match import Terms
+from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.protocol import requests as m
+from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.tables import BotSeat, OpenSeat, Person, TableSpec
 from whomp.tui.server.access import HostedAccess
 from whomp.tui.server.connection import Connection
 from whomp.tui.server.limits import Limits
-from whomp.tui.server.players import hosted_player
+from whomp.tui.server.players import hosted_player, local_player
 
 ME, OPEN = Person(), OpenSeat()
 
@@ -244,3 +248,88 @@ async def test_a_broken_map_is_named_without_its_path(server, home):
     (home / "maps").mkdir(parents=True)
     (home / "maps" / "bad.map").write_text("[Map]")
     await Client(server, "ada").refused(m.GetMap("bad"), r"^bad\.map")
+
+
+async def test_what_a_client_is_told_it_may_do_is_what_the_server_allows(server):
+    room, ada, bea = await shared(server, hints=False)
+    eve = Client(server, "eve")
+    await eve.ask(m.Join(room.match.id, watch=True))
+    requests = {
+        Right.SAVE: m.Save(),
+        Right.SET_PACE: m.SetPace("instant"),
+        Right.PAUSE: m.Pause(False),
+        Right.RESEAT: m.Reseat(0, ME),
+        Right.BEGIN: m.Begin(),
+        Right.CHAT: m.Chat("hello"),
+        Right.REMATCH: m.Rematch(),
+        Right.REPLAY: m.OpenReplay(),
+    }
+    allowed = []
+    for client in (ada, bea, eve):
+        refusals = client.last.status.permissions.refusals
+        allowed.append(requests.keys() - refusals.keys())
+        for right, request in requests.items():
+            await (
+                client.refused(request, refusals[right])
+                if right in refusals
+                else client.ask(request)
+            )
+    assert allowed[2] == {Right.CHAT, Right.REPLAY}
+    assert allowed[0] - {Right.SET_PACE} == allowed[1] == allowed[2] | {Right.SAVE}
+
+
+async def test_a_host_takes_no_seed_position_map_data_or_new_seats(server):
+    room, ada, _ = await shared(server)
+    game, seats = room.match.table.game, (ME, BotSeat("greedy"))
+    position = game.format_position(room.match.table.state)
+    for chosen in ({"seed": 1}, {"position": position}, {"map": game.board.data}):
+        await ada.refused(m.Start(TableSpec("capitals", seats, **chosen)), "a host")
+    await ada.refused(m.Resume(file_name(room.match.id, "auto"), seats=(ME, ME)), "a host")
+
+
+async def test_a_lesson_is_a_table_that_is_neither_listed_nor_saved(server):
+    ada, lesson = Client(server, "ada"), PRESENTERS["propaganda"].lesson
+    await ada.refused(m.StartLesson(replace(lesson, stages=lesson.stages[:3])), "stops before")
+    await ada.ask(m.StartLesson(lesson))
+    await ada.ask(m.Submit(ada.last.revision, 0, ("place Brazil",)))
+    assert (ada.last.status.lesson.stage, ada.state.dice, ada.last.status.deciding) == (
+        2,
+        (4, 5),
+        True,
+    )
+    await ada.refused(m.Save(), "keeps to its script")
+    assert await ada.ask(m.ListTables()) == []
+    await ada.ask(m.Leave())
+    assert server.store.entries() == []
+
+
+@contextlib.asynccontextmanager
+async def resumed_locally(home, path):
+    """The id of the game that a program of its own plays on in."""
+    server, updates = server_at(home), []
+    connection = Connection(server, local_player(home / "settings.json")[0], updates.append)
+    try:
+        await connection.answer(m.Resume(str(path), paused=True))
+        yield updates[0].status.id
+    finally:
+        server.close()
+
+
+async def test_a_second_program_plays_on_in_a_copy(home):
+    path = store_match(home, match := some_match())
+    async with resumed_locally(home, path) as first, resumed_locally(home, path) as second:
+        assert first == match.id != second
+    async with resumed_locally(home, path) as third:
+        assert third == match.id
+
+
+async def test_an_earlier_save_never_overwrites_later_play(home):
+    quick = store_match(home, match := some_match(), "quick")
+    store_match(home, match)
+    async with resumed_locally(home, quick) as same:
+        assert same == match.id
+    advance(match.table, rounds=match.table.state.round)
+    later = store_match(home, match).read_bytes()
+    async with resumed_locally(home, quick) as copy:
+        assert copy != match.id
+    assert (home / "saves" / file_name(match.id, "auto")).read_bytes() == later

@@ -201,8 +201,8 @@ class WhompApp(App[None], inherit_bindings=False):
         return await super().on_event(event)
 
     def _suspend(self) -> None:
-        """Stop the whole job, as Ctrl+Z would. With no shell to return to, the system declines."""
-        if sys.platform != "win32" and not self.is_headless:
+        """Stop the whole job, as Ctrl+Z would, if there is a shell to return to."""
+        if sys.platform != "win32" and os.getpgrp() != os.getsid(0) and not self.is_headless:
             with self.suspend():
                 handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
                 os.killpg(0, signal.SIGTSTP)

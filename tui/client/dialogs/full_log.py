@@ -20,11 +20,11 @@ class FullLogDialog(Dialog[None]):
         super().__init__("Armies and log")
         self._presenter = presenter
         self._army = Lines(presenter.army(*_ARMY_SIZE), id="army")
-        self._log = LogPane(Log(presenter), detail=True)
+        self._log_pane = LogPane(Log(presenter), detail=True)
 
     def compose_body(self) -> ComposeResult:
-        yield from (self._army, self._log)
+        yield from (self._army, self._log_pane)
 
     def show_position(self) -> None:
         self._army.show(self._presenter.army(*_ARMY_SIZE))
-        self._log.show_latest()
+        self._log_pane.show_latest()

@@ -41,8 +41,8 @@ class TextInput(Input):
 
 class Chooser(Select[T]):
     BINDINGS = [
-        Binding("left", "step(-1)", show=False),
-        Binding("right", "step(1)", "change"),
+        Binding("left", "step(-1)", "previous"),
+        Binding("right", "step(1)", "next"),
         Binding("up", "app.focus_previous", show=False),
         Binding("down", "app.focus_next", show=False),
     ]
