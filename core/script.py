@@ -59,7 +59,7 @@ class ScriptedTable(Table[State]):
         actions = [self.game.parse(m, self.state) if isinstance(m, str) else m for m in moves]
         self.game.check(self.state, actions[0])
         if list(map(self.game.format, actions)) != self.wanted[: len(moves)]:
-            raise IllegalAction("that is legal, but the lesson needs another move: h shows it")
+            raise IllegalAction("that is legal, but the lesson needs another move; ask for a hint")
         super().play(seat, *actions)
         del self.wanted[: len(moves)]
         if not self.wanted:

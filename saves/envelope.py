@@ -26,6 +26,10 @@ class DamagedSave(SaveError):
     """The file is no longer as it was written, so its previous copy may help."""
 
 
+class RecoverableSave(DamagedSave):
+    """A damaged save whose previous copy is whole."""
+
+
 def pack(value: object) -> bytes:
     packed: bytes = msgpack.packb(value)
     return packed

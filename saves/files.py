@@ -10,7 +10,7 @@ from whomp.core.text import plain, shortened
 from whomp.saves import envelope
 from whomp.saves.atomic import write_atomically
 from whomp.saves.codec import decode, read_summary
-from whomp.saves.envelope import SaveError
+from whomp.saves.envelope import DamagedSave, RecoverableSave, SaveError
 from whomp.saves.match import Match
 from whomp.saves.schema import Summary
 
@@ -34,7 +34,11 @@ def read_bytes(path: Path, size: int = envelope.MAX_BYTES + 1) -> bytes:
 
 
 def read_save(path: Path) -> tuple[Match, Summary]:
-    return decode(read_bytes(path))
+    """Raises `SaveError`: a `RecoverableSave` if the previous copy could be offered."""
+    try:
+        return decode(read_bytes(path))
+    except DamagedSave as error:
+        raise (RecoverableSave(str(error)) if _has_good_previous(path) else error) from None
 
 
 def peek_save(path: Path) -> Summary:
@@ -70,7 +74,7 @@ def supersedes(match: Match, summary: Summary, autosave: Path) -> bool:
     return steps == match.table.history.steps[: len(steps)] and summary.kind != "auto"
 
 
-def has_good_previous(path: Path) -> bool:
+def _has_good_previous(path: Path) -> bool:
     try:
         return envelope.is_whole(read_bytes(previous_copy(path)))
     except SaveError:

@@ -78,6 +78,10 @@ class Index:
         self._use(lambda database: self._read_again(database, [os.fsencode(file)]), scan=False)
 
     def close(self) -> None:
+        with self._lock:
+            self._disconnect()
+
+    def _disconnect(self) -> None:
         if self._database:
             self._database.close()
         self._database, self._next_scan = None, -inf
@@ -89,7 +93,7 @@ class Index:
                 try:
                     return action(self._ready(scan))
                 except (sqlite3.Error, OSError, msgspec.DecodeError, TypeError) as error:
-                    self.close()
+                    self._disconnect()
                     (self._keep_in_memory if _belongs_to_another(error) else recover)()
             return action(self._ready(scan))
 

@@ -3,6 +3,7 @@
 import contextlib
 import shutil
 import sqlite3
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -132,3 +133,19 @@ def test_a_file_whose_name_is_not_utf_8_can_be_listed_and_deleted(folder):
     (folder / store.named("one").file).rename(folder / "caf\udce9.whomp")
     store.delete(store.entry(store.named("one").file).file)
     assert names(folder) == ["two"]
+
+
+def test_closing_during_a_scan_is_not_taken_for_damage(folder, monkeypatch):
+    store, reads, peek = Store(folder), [], index.peek_save
+    closing = threading.Thread(target=store.close)
+
+    def close_meanwhile(path):
+        if not reads:
+            closing.start()
+            closing.join(0.2)
+        reads.append(path)
+        return peek(path)
+
+    monkeypatch.setattr(index, "peek_save", close_meanwhile)
+    assert store.count() == len(reads) == 2
+    closing.join()

@@ -237,3 +237,24 @@ def test_the_client_names_nothing_private_of_textuals():
         assert not re.search(r"textual[\w.]*\._|from textual.* import .*\b_", source), path
         if "from textual" in source:
             assert set(re.findall(r"(?:\.|def )(_[a-z]\w*)", source)) & private == set(), path
+
+
+async def test_a_click_on_a_key_keeps_its_place_among_typed_keys(home):
+    async with running(home, match := some_match()) as player:
+        before, row = match.table.state.copy(), (await player.sees("m menu")).split("\n")[-1]
+        kinds, place = (events.MouseDown, events.MouseUp), (row.index("m menu"), 23)
+        clicks = [kind(None, *place, 0, 0, 1, False, False, False) for kind in kinds]
+        await player.send(*clicks, events.Key("e", "e"))
+        await player.sees("Quick-save")
+        assert match.table.state == before
+
+
+async def test_a_users_own_bot_can_be_chosen_again_after_another(home, tmp_path):
+    (tmp_path / "own.py").write_text("class Own:\n    def choose(self, view, _): return 'end'\n")
+    match, bot = some_match(), f"{tmp_path / 'own.py'}:Own"
+    match.seats[1].bot = bot
+    async with running(home, match, trusted=[bot]) as player:
+        await player.press("o", "end", "right")
+        assert match.seats[1].bot is None
+        await player.press("left")
+        assert match.seats[1].bot == bot

@@ -3,7 +3,7 @@
 import errno
 import os
 
-from tests.support.games import some_match, store_match
+from tests.support.games import advance, some_match, store_match
 from tests.support.screens import running
 from whomp.saves.codec import Encoder
 from whomp.saves.files import read_save
@@ -72,7 +72,7 @@ async def test_a_full_disk_is_shown_the_old_save_stays_and_play_goes_on(home, mo
     monkeypatch.setattr(os, "fsync", full)
     async with running(home, match) as player:
         await player.play(until=lambda state: state.round > 3)
-        await player.sees("Not saved: No space left")
+        await player.sees("Could not save: No space left")
         await player.press("q")
         await player.sees("Leave anyway")
         assert path.read_bytes() == before
@@ -92,5 +92,27 @@ async def test_a_long_list_is_fetched_as_the_cursor_goes_down_it(home):
     async with running(home) as player:
         await player.press("l")
         await player.sees("Saved games  230")
-        await player.press("end", "end", "end", "d")
-        await player.sees("Delete n0.?")
+        await player.press("end")
+        await player.sees("n0. ")
+
+
+async def test_looking_at_an_older_save_adds_no_game(home):
+    store_match(home, match := some_match(), "quick")
+    advance(match.table, until=lambda state: state.round == 5 and state.actor == 0)
+    store_match(home, match)
+    async with running(home) as player:
+        await player.press("l", "down", "enter")
+        await player.sees("playing on in a copy")
+        await player.press("q", "q")
+        await player.sees("round 5")
+    assert len(names(home)) == 2
+
+
+async def test_choosing_the_game_at_hand_returns_to_it_and_a_pause_opens_no_dialog(home):
+    async with running(home, some_match()) as player:
+        await player.press("l", "enter")
+        assert player.page is player.table_screen
+        await player.press("p", "s", "l", "enter")
+        assert player.page is player.table_screen and player.scene.status.paused
+        await player.press("l", "p")
+        await player.sees("Seat 2")

@@ -13,6 +13,7 @@ from whomp.core import WhompError
 from whomp.core.packing import unpack_events, unpack_state
 from whomp.saves.entry import file_name
 from whomp.saves.match import Terms
+from whomp.saves.settings import Settings
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Right
@@ -28,7 +29,7 @@ ME, OPEN = Person(), OpenSeat()
 class Client:
     def __init__(self, server, name):
         self.updates = []
-        player = hosted_player(server.store.folder.parent, f"key-{name}", "")
+        player = hosted_player(server.store.folder.parent, f"key-{name}", name)
         self.connection = Connection(server, player, self.updates.append, "instant")
         self.ask = self.connection.answer
 
@@ -46,7 +47,7 @@ class Client:
 
     async def refused(self, request, cause):
         with pytest.raises(WhompError, match=cause):
-            await self.ask(request)
+            await self.open_dialog(request)
 
     async def until(self, condition):
         async with asyncio.timeout(30):
@@ -333,3 +334,11 @@ async def test_an_earlier_save_never_overwrites_later_play(home):
     async with resumed_locally(home, quick) as copy:
         assert copy != match.id
     assert (home / "saves" / file_name(match.id, "auto")).read_bytes() == later
+
+
+async def test_a_player_who_clears_their_name_goes_by_their_login(server):
+    ada, eve = Client(server, "ada"), Client(server, "eve")
+    await ada.ask(m.Start(TableSpec("propaganda", (ME, OPEN))))
+    await eve.ask(m.PutSettings(Settings(name="")))
+    await eve.ask(m.Join(ada.last.status.id))
+    assert ada.last.status.seats[1].name == "eve"

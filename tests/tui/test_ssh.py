@@ -169,3 +169,13 @@ async def test_chat_shows_while_a_table_waits_and_then_scrolls_up_with_the_moves
     await visitor.does("v", "Armies and log")
     log = await visitor.sees("hello")
     assert log.index("hello") < log.index("places")
+
+
+async def test_a_spectator_can_watch_a_paused_table_and_the_form_offers_what_is_allowed(server):
+    ada, eve = await server.visit(new_key()), await server.visit(new_key())
+    await ada.sees(MENU)
+    await ada.does("o" + "\x1b[B" * 13 + "\x1b[C" * 2, "0.25 s")  # past 2 s, the host's limit
+    await ada.does("\x1b[H\r\rp", "Paused")
+    await eve.sees(MENU)
+    await eve.does("jw", "Paused")
+    assert "Traceback" not in server.log

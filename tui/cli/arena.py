@@ -48,30 +48,13 @@ def arena(
     from rich.progress import MofNCompleteColumn, Progress
 
     names = [find_level(name) or name for name in opt.split_seats(seats or "")]
-    rules = new_game(
-        game,
-        len(names),
-        board=opt.find_board(map_name),
-        preset=preset,
-        rules=split_rules(rule or ()),
-    )
+    board, house_rules = opt.find_board(map_name), split_rules(rule or ())
+    rules = new_game(game, len(names), board=board, preset=preset, rules=house_rules)
     bots, seed = list(map(checked_bot, names)), secrets.randbelow(10**9) if seed is None else seed
-    contest = Arena(
-        rules,
-        bots,
-        think=checked_think(think),
-        seed=seed,
-        simulations=simulations,
-        round_cap=round_cap,
-    )
+    contest = Arena(rules, bots, checked_think(think), seed, simulations, round_cap)
     standings, console = Standings(names), Console(stderr=True)
-    progress = Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    )
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     try:
         with progress, contextlib.closing(contest.play(games, jobs)) as results:
             for result in progress.track(results, games, description="Playing"):

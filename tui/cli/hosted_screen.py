@@ -7,7 +7,7 @@ import socket
 
 from whomp.tui import client
 from whomp.tui.client.app import WhompApp
-from whomp.tui.client.garbage import shorten_collections
+from whomp.tui.client.gc_tuning import shorten_collections
 from whomp.tui.protocol.updates import Greeting
 from whomp.tui.protocol.wire import SocketLink
 from whomp.tui.server.ssh.forkserver import serve_forks

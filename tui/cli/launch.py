@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from whomp.saves.folders import data_folder, settings_file
 from whomp.saves.settings import Pace
 from whomp.tui.cli.failure import report_failure
-from whomp.tui.protocol.requests import Check, OpenReplay, Resume, Start
+from whomp.tui.protocol.requests import OpenReplay, Resume, Start, Validate
 from whomp.tui.server.access import LocalAccess
 from whomp.tui.server.local_link import LocalLink
 from whomp.tui.server.players import local_player
@@ -39,7 +39,7 @@ def run(opening: Start | Resume | OpenReplay | None = None, pace: Pace | None = 
             if isinstance(opening, OpenReplay):  # a mistake in the command comes first
                 await link.call(opening)
             elif opening:
-                await link.call(Check(opening))
+                await link.call(Validate(opening))
             sys.exit("whomp: this needs a terminal, with nothing redirected (over SSH, use ssh -t)")
         for name in ("COLUMNS", "LINES"):  # if exported, they would hide the terminal's real size
             os.environ.pop(name, None)
@@ -51,9 +51,7 @@ def run(opening: Start | Resume | OpenReplay | None = None, pace: Pace | None = 
         app = WhompApp(link, _ACCESS.greeting(player, *faults), menu=not opening, replay=replay)
 
         def stop() -> None:
-            unsaved.extend(
-                link.close()
-            )  # first, since a terminal that has gone may hold up the rest
+            unsaved.extend(link.close())  # first: a terminal that has gone may hold up the exit
             app.exit()
 
         for name in ("SIGHUP", "SIGTERM", "SIGINT"):
@@ -67,7 +65,7 @@ def run(opening: Start | Resume | OpenReplay | None = None, pace: Pace | None = 
             failure = runner.run(play())
         finally:
             unsaved += link.close()
-    # The status line may have been too short for all that is wrong with the settings.
+    # The settings' faults again: the screen may have had room for only some.
     lines = [f"whomp: {fault}" for fault in (*faults, *unsaved)]
     if failure:
         lines.append(report_failure(failure))

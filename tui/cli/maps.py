@@ -13,9 +13,7 @@ from whomp.tui.cli import options as opt
 from whomp.tui.cli.output import print_json, print_table, warn
 
 commands = typer.Typer(rich_markup_mode=None, help="List, check and add maps.")
-Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Such as cp1251; by default it is guessed.")
-]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="Such as cp1251; else guessed.")]
 _NAMES_SHOWN = 6
 
 

@@ -24,16 +24,13 @@ def odds(
     forces = read_force(attack), read_force(defence)
     if NONE in forces:
         raise NotationError("each side needs at least one unit")
-    result = battle_odds(
-        *forces, resolve_rules(HOUSE_RULES, split_rules(rule or ()))["heavy"] == "on"
-    )
+    heavy = resolve_rules(HOUSE_RULES, split_rules(rule or ()))["heavy"] == "on"
+    result = battle_odds(*forces, heavy)
     if as_json:
         print_json(msgspec.to_builtins(result))
         return
-    digits = 2 if result.exact else 0
-    print(
-        " against ".join(map(write_force, forces)), "(exact)" if result.exact else "(an estimate)"
-    )
+    digits, kind = (2, "exact") if result.exact else (0, "an estimate")
+    print(" against ".join(map(write_force, forces)), f"({kind})")
     print_table(
         [
             ("Attacker takes it", f"{result.attacker_survives:.{digits}%}"),

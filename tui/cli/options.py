@@ -22,18 +22,13 @@ GameName = Annotated[
     str, Argument(metavar="GAME", help=" or ".join(GAMES), autocompletion=lambda: list(GAMES))
 ]
 SaveName = Annotated[str, Argument(metavar="SAVE", help="A name from whomp saves, or a file.")]
-Seats = Annotated[
-    str | None,
-    Option(
-        help="Comma-separated: human, human:Name, random, greedy (Easy), heuristic (Normal), "
-        "mcts (Hard) or FILE.py:Class."
-    ),
-]
+_SEATS = (
+    "human, human:Name, random, greedy (Easy), heuristic (Normal), mcts (Hard) or FILE.py:Class"
+)
+Seats = Annotated[str | None, Option(help=f"Comma-separated: {_SEATS}.")]
 MapName = Annotated[str, Option("--map", metavar="NAME|FILE", help="See whomp maps.")]
 Preset = Annotated[str, Option(help="written or balanced.")]
-Rules = Annotated[
-    list[str] | None, Option("--rule", metavar="KEY=VALUE", help="A house rule; repeatable.")
-]
+Rules = Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="A house rule; repeatable.")]
 Seed = Annotated[int | None, Option(help="Fixes the dice and the deal.")]
 Think = Annotated[float, Option(metavar="SECONDS", help="The time for a bot's whole turn.")]
 PaceName = Annotated[str | None, Option("--pace", help=", ".join(PACES))]

@@ -21,6 +21,4 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
     texts = [[str(value) for value in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
     for row in texts:
-        print(
-            "  ".join(cell(text, width) for text, width in zip(row, widths, strict=True)).rstrip()
-        )
+        print("  ".join(map(cell, row, widths)).rstrip())

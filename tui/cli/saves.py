@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 
 from whomp.core.game import State
-from whomp.saves.envelope import DamagedSave, SaveError
-from whomp.saves.files import has_good_previous, previous_copy, read_save
+from whomp.saves.envelope import RecoverableSave, SaveError
+from whomp.saves.files import previous_copy, read_save
 from whomp.saves.folders import data_folder
 from whomp.saves.schema import FORMAT
 from whomp.saves.store import Store
@@ -42,7 +42,7 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except SaveError as error:
         message = f"{path} cannot be opened: {error}"
-        if isinstance(error, DamagedSave) and has_good_previous(path):
+        if isinstance(error, RecoverableSave):
             copy = shlex.quote(str(previous_copy(path)))
             message += f"\nits previous copy is whole: whomp resume {copy}"
         raise SaveError(message) from None
@@ -59,18 +59,12 @@ def saves(as_json: opt.AsJson = False) -> None:
             warn(f"{store.folder / entry.file} cannot be opened: {entry.fault}")
     if as_json:
         fields = ("kind", "game", "map", "round", "finished", "players", "standing", "saved")
-        print_json(
-            [
-                {"name": s.name, "path": str(path)} | {f: getattr(s, f) for f in fields}
-                for path, s in listed
-            ]
-        )
+        facts = [(path, s, {field: getattr(s, field) for field in fields}) for path, s in listed]
+        print_json([{"name": s.name, "path": str(path), **rest} for path, s, rest in facts])
     elif listed:
         rows = []
         for _, s in listed:
-            standing = ", ".join(
-                f"{name} {n}" for name, n in zip(s.players, s.standing, strict=False)
-            )
+            standing = ", ".join(map("{} {}".format, s.players, s.standing))
             stage = "over" if s.finished else s.round
             rows.append((s.name, s.kind, s.game, stage, age(time.time() - s.saved), standing))
         print_table([("NAME", "KIND", "GAME", "ROUND", "SAVED", "STANDING"), *rows])

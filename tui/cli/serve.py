@@ -46,7 +46,7 @@ def serve(
         raise SetupError("choose --allow or --open, not both")
     if not (_is_loopback(host) or allow or open_to_all):
         raise SetupError(
-            f"listening on {host!r} needs --allow AUTHORIZED_KEYS, or --open to admit anyone"
+            f"listening on {host!r} needs --allow AUTHORIZED_KEYS, or --open for anyone"
         )
     limits = Limits.read(split_rules(limit or ()))
     # asyncssh names old ciphers as it loads; a host can do nothing about the warnings.

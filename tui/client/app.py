@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from rich.console import Console
 from textual import events
@@ -33,6 +34,7 @@ from whomp.tui.protocol.link import Link
 from whomp.tui.protocol.updates import Greeting, Update
 
 _RIGHT_BUTTON = 3
+_SYSTEMS: dict[str, Literal["standard", "256"]] = {"16": "standard", "256": "256"}
 
 
 class WhompApp(App[None], inherit_bindings=False):
@@ -71,15 +73,9 @@ class WhompApp(App[None], inherit_bindings=False):
 
     def _register_look(self) -> str:
         look, name = self.session.look, look_name(self.session.settings)
+        system = _SYSTEMS.get(look.colours)
         self.console = Console(
-            color_system="truecolor"
-            if look.colours == "truecolor"
-            else "256"
-            if look.rich
-            else "standard",
-            file=io.StringIO(),
-            force_terminal=True,
-            no_color=False,
+            color_system=system or "truecolor", file=io.StringIO(), no_color=False
         )
         self._line_filters: list[LineFilter] = [] if look.unicode else [AsciiOnly()]
         if look.colours == "none":
@@ -131,7 +127,7 @@ class WhompApp(App[None], inherit_bindings=False):
             return
         for screen in self.screen_stack:
             if isinstance(screen, BoardScreen):
-                screen.take(message.update)
+                screen.apply_update(message.update)
 
     async def action_back(self) -> None:
         """Close the screen on top, or the app if there is nothing to go back to."""
@@ -159,6 +155,10 @@ class WhompApp(App[None], inherit_bindings=False):
 
     # Input
 
+    def simulate_key(self, key: str) -> None:
+        """For a click, which keeps its place among the keys."""
+        self.input.put(events.Key(key, None), first=True)
+
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.AppBlur):  # or a screen opened meanwhile would have no focus
             return
@@ -167,7 +167,7 @@ class WhompApp(App[None], inherit_bindings=False):
         elif isinstance(event, events.Key) and event.key == "ctrl+c":
             self.exit()
         else:
-            self.input.events.put_nowait(event)
+            self.input.put(event)
 
     async def _deliver(self, event: events.Event) -> None:
         if isinstance(event, events.MouseEvent) and event.button == _RIGHT_BUTTON:

@@ -41,7 +41,7 @@ class BaseScreen(Screen[T]):
         except WhompError as error:
             self.say(str(error))
 
-    async def ask(
+    async def open_dialog(
         self, dialog: Screen[Answer], then: Callable[[Answer], Awaitable[object]]
     ) -> None:
         """Open `dialog`, and pass on its answer unless that is None or False."""

@@ -5,6 +5,7 @@ Textual passes a key on before the one before it has opened its dialog or moved 
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from itertools import count
 
 from textual import events
 from textual.app import App
@@ -14,14 +15,18 @@ from textual.widgets import Input
 
 class InputQueue:
     def __init__(self, app: App[None], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
-        self.events: asyncio.Queue[events.Event] = asyncio.Queue()
-        self._app, self._deliver = app, deliver
+        self._app, self._deliver, self._numbers = app, deliver, count(1)
+        self.events = asyncio.PriorityQueue[tuple[int, events.Event]]()
+
+    def put(self, event: events.Event, first: bool = False) -> None:
+        number = next(self._numbers)
+        self.events.put_nowait((-number if first else number, event))
 
     async def run(self) -> None:
         await self._wait_until_handled()
         typed = False  # into a text field, which keeps such keys in order by itself
         while True:
-            event = await self.events.get()
+            _, event = await self.events.get()
             typing = isinstance(event, events.Key) and event.is_printable
             typing = typing and isinstance(self._app.focused, Input)
             if typed and not typing:
@@ -33,18 +38,16 @@ class InputQueue:
             self.events.task_done()
 
     async def _wait_until_handled(self, event: events.Event | None = None) -> None:
-        """Follow the way that messages bubble, until they have stopped changing it."""
+        """Follow messages as they bubble from the focus to the app, until the focus stays put."""
         if isinstance(event, events.MouseEvent):
             for clicked, _ in self._app.screen.get_widgets_at(event.x, event.y):
                 await _drain(clicked)
-        # A key's binding is run by the app, and may post a message that then bubbles up itself.
-        paths: list[list[DOMNode]] = []
-        while (
-            paths[-2:] != [path := (self._app.focused or self._app.screen).ancestors_with_self] * 2
-        ):
-            for node in path:
+        passes = 0  # two at least: the app runs a key's binding, which may post a message in turn
+        while passes < 2:
+            start = self._app.focused or self._app.screen
+            for node in start.ancestors_with_self:
                 await _drain(node)
-            paths.append(path)
+            passes = passes + 1 if start is (self._app.focused or self._app.screen) else 0
 
 
 async def _drain(node: DOMNode) -> None:

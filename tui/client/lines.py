@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -101,11 +102,8 @@ def spread(left: Line, right: Line, width: int) -> Line:
 
 def beside(left: Sequence[Line], right: Sequence[Line], width: int) -> list[Line]:
     """Two columns, the first `width` wide."""
-    rows = range(max(len(left), len(right)))
-    return [
-        fit(left[row] if row < len(left) else [], width) + (right[row] if row < len(right) else [])
-        for row in rows
-    ]
+    pairs = zip_longest(left, right, fillvalue=Line())
+    return [fit(first, width) + second for first, second in pairs]
 
 
 def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:

@@ -3,10 +3,12 @@
 import os
 from collections.abc import Callable
 
-from whomp.saves.settings import Settings
+from msgspec.structs import replace
+
+from whomp.saves.settings import Pace, Settings
 from whomp.tui.client.look.look import Look
 from whomp.tui.protocol.link import Link
-from whomp.tui.protocol.requests import PutSettings
+from whomp.tui.protocol.requests import PutSettings, SetPace
 from whomp.tui.protocol.tables import TableSpec
 from whomp.tui.protocol.updates import Greeting
 
@@ -22,6 +24,7 @@ class Session:
         self.look = Look(self.settings, os.environ)
         self.notices = list(greeting.notices)  # until a screen has shown them
         self.last_tables: dict[bool, TableSpec] = {}  # by whether it was opened to others
+        self.change_players = False  # whether the next board opens with its options
         self._on_new_look = on_new_look
 
     def use(self, settings: Settings) -> None:
@@ -34,3 +37,11 @@ class Session:
         if settings != self.settings:
             self.use(settings)
             await self.link.call(PutSettings(settings))
+
+    async def remember_orders(self, orders: dict[str, str]) -> None:
+        await self.remember(replace(self.settings, orders=self.settings.orders | orders))
+
+    async def set_pace(self, pace: Pace) -> None:
+        """At this table, and in later games."""
+        await self.link.call(SetPace(pace))
+        await self.remember(replace(self.settings, pace=pace))

@@ -14,6 +14,7 @@ class Right(StrEnum):
     REJOIN = auto()
     USE_FILES = auto()  # saves, maps and bots by their paths
     KNOW_DICE = auto()  # a chosen seed or position, or a copy of a game with its dice
+    ALTER_SAVE = auto()  # other seats or another thinking time, on resuming
     # At a table
     HINT = auto()
     UNDO = auto()

@@ -55,10 +55,6 @@ class Preview(Request[Update], frozen=True):
     file: File
 
 
-class HasPrevious(Request[bool], frozen=True):
-    file: File
-
-
 class Rename(Request[None], frozen=True):
     file: File
     name: Text
@@ -121,7 +117,7 @@ class PlayOn(Request[None], frozen=True):
 # Choosing a table
 
 
-class Check(Request[None], frozen=True):
+class Validate(Request[None], frozen=True):
     """Refused if something is wrong with `request`, which is not carried out."""
 
     request: Start | Resume
@@ -203,12 +199,12 @@ class OpenReplay(Request[Update], frozen=True):
     file: File = ""  # empty for the game at hand
 
 
-class Moment(Struct, frozen=True):
+class ReplayPosition(Struct, frozen=True):
     step: int  # earlier than asked for, if today's rules refuse a move on the way
     state: bytes
 
 
-class Seek(Request[Moment], frozen=True):
+class Seek(Request[ReplayPosition], frozen=True):
     step: int
 
 

@@ -17,6 +17,7 @@ class Greeting(Struct, frozen=True):
 
     settings: Settings
     permissions: Permissions
+    most_think: float  # the seconds that a table may give its bots
     rejoin_code: str = ""  # a guest's
     notices: tuple[str, ...] = ()
 
@@ -61,7 +62,7 @@ class GameInfo(Struct, frozen=True):
     from_position: bool  # whether play began at a given position, with no set-up
 
 
-class Update(Struct, frozen=True):
+class Update(Struct, frozen=True, tag=True):
     """What changed: the first `kept` steps stand, and `events` holds those of the rest."""
 
     revision: int

@@ -10,9 +10,8 @@ from operator import or_
 import msgspec
 from msgspec import Struct
 
-from whomp.core.errors import WhompError
 from whomp.core.framing import framed, receive_frame
-from whomp.saves.envelope import DamagedSave, SaveError
+from whomp.saves.envelope import DamagedSave, RecoverableSave, SaveError
 from whomp.tui.protocol.errors import Refused, Stale
 from whomp.tui.protocol.link import Link
 from whomp.tui.protocol.requests import R, Request, answer_type
@@ -20,7 +19,7 @@ from whomp.tui.protocol.updates import Update
 
 MAX_REQUEST, MAX_ANSWER = 64_000, 64_000_000
 BROKEN = (EOFError, ConnectionError, msgspec.DecodeError, OverflowError)
-_ERRORS = {kind.__name__: kind for kind in (Stale, SaveError, DamagedSave)}
+_ERRORS = {kind.__name__: kind for kind in (Stale, SaveError, DamagedSave, RecoverableSave)}
 
 
 class Answer(Struct, tag=True):
@@ -30,20 +29,12 @@ class Answer(Struct, tag=True):
 
 class Failure(Struct, tag=True):
     number: int
-    kind: str
+    kind: str  # the name of the error's class
     message: str
-
-    @classmethod
-    def of(cls, number: int, error: WhompError) -> "Failure":
-        return cls(number, type(error).__name__, str(error))
-
-
-class Push(Struct, tag=True):
-    update: Update
 
 
 _FROM_CLIENT = msgspec.msgpack.Decoder(tuple[int, reduce(or_, Request.__subclasses__())])  # type: ignore[misc]
-_FROM_SERVER = msgspec.msgpack.Decoder(Answer | Failure | Push)
+_FROM_SERVER = msgspec.msgpack.Decoder(Answer | Failure | Update)
 
 
 def send(writer: asyncio.StreamWriter, message: object) -> None:
@@ -74,8 +65,8 @@ class SocketLink(Link):
         with contextlib.suppress(*BROKEN):
             while True:
                 message = _FROM_SERVER.decode(await receive_frame(reader, MAX_ANSWER))
-                if isinstance(message, Push):
-                    self.deliver(message.update)
+                if isinstance(message, Update):
+                    self.deliver(message)
                 elif future := self._waiting.pop(message.number, None):
                     future.set_result(message)
         self._on_lost()

@@ -20,6 +20,7 @@ LESSON_PERMISSIONS = Permissions(
 
 class Access(ABC):
     limits: Limits
+    runs_clocks: bool  # whether a turn clock in the terms of a table holds
 
     @abstractmethod
     def acts_for(self, player: Player, owner: str) -> bool:
@@ -38,19 +39,12 @@ class Access(ABC):
         """The terms of a table that `player` opens."""
 
     @abstractmethod
-    def turn_clock(self, match: Match) -> float:
-        """The seconds that a person has for a turn; 0 for no limit."""
-
-    @abstractmethod
     def _refusals(self, player: Player) -> dict[Right, str]:
         """What `player` may not do anywhere, and why."""
 
     def seats(self, player: Player, match: Match) -> list[int]:
-        return [
-            number
-            for number, seat in enumerate(match.seats)
-            if seat.bot is None and self.acts_for(player, seat.owner)
-        ]
+        people = [(n, seat.owner) for n, seat in enumerate(match.seats) if seat.bot is None]
+        return [number for number, owner in people if self.acts_for(player, owner)]
 
     def is_opener(self, player: Player, match: Match) -> bool:
         return self.acts_for(player, match.terms.opener)
@@ -64,7 +58,8 @@ class Access(ABC):
         return Permissions(self._refusals(player))
 
     def greeting(self, player: Player, *notices: str) -> Greeting:
-        return Greeting(player.settings, self.permissions(player), player.rejoin_code, notices)
+        permissions, think = self.permissions(player), self.limits.think
+        return Greeting(player.settings, permissions, think, player.rejoin_code, notices)
 
     def at_table(self, player: Player, match: Match, opener_here: bool) -> Permissions:
         refusals, terms, shared = self._refusals(player), match.terms, self.is_shared(match)
@@ -104,7 +99,7 @@ class Access(ABC):
 class LocalAccess(Access):
     """One terminal, whose player holds every person's seat and every save."""
 
-    limits = NO_LIMITS
+    limits, runs_clocks = NO_LIMITS, False
 
     def acts_for(self, player: Player, owner: str) -> bool:
         return True
@@ -118,9 +113,6 @@ class LocalAccess(Access):
     def terms(self, player: Player, asked: Terms, listed: bool) -> Terms:
         return Terms()
 
-    def turn_clock(self, match: Match) -> float:
-        return 0
-
     def _refusals(self, player: Player) -> dict[Right, str]:
         rights = Right.PLAY_WITH_OTHERS, Right.CHAT, Right.REJOIN
         return dict.fromkeys(rights, "that is for games on a host; see whomp serve")
@@ -130,7 +122,7 @@ class HostedAccess(Access):
     """Strangers, each with their own seats and saves."""
 
     def __init__(self, limits: Limits) -> None:
-        self.limits = limits
+        self.limits, self.runs_clocks = limits, True
 
     def acts_for(self, player: Player, owner: str) -> bool:
         return owner == player.id
@@ -145,13 +137,11 @@ class HostedAccess(Access):
     def terms(self, player: Player, asked: Terms, listed: bool) -> Terms:
         return replace(asked, opener=player.id, code="" if listed else new_table_code())
 
-    def turn_clock(self, match: Match) -> float:
-        return match.terms.clock
-
     def _refusals(self, player: Player) -> dict[Right, str]:
         refusals = {
             Right.USE_FILES: "a host offers only its own saves, maps and bots",
             Right.KNOW_DICE: "a host deals the position and rolls the dice itself",
+            Right.ALTER_SAVE: "a host resumes a game as it was saved",
         }
         if not player.rejoin_code:
             refusals[Right.REJOIN] = "only guests have rejoin codes"

@@ -70,7 +70,7 @@ class Attendance:
     def seconds_left(self, match: Match, seat: int) -> float | None:
         """Until a bot decides for the person in `seat`; None if it never will."""
         limits = [self.grace_left(match, seat)]
-        if clock := self._access.turn_clock(match):
+        if self._access.runs_clocks and (clock := match.terms.clock):
             used = self._used.get(seat, 0.0)
             if self._waiting and self._waiting[0] == seat:
                 used += monotonic() - self._waiting[1]

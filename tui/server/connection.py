@@ -8,13 +8,12 @@ from time import monotonic
 from whomp.ai.runtime.hints import Hints
 from whomp.core.text import plain
 from whomp.saves.envelope import SaveError
-from whomp.saves.files import has_good_previous
 from whomp.saves.settings import Pace, Settings
 from whomp.saves.settings_file import write_settings
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
-from whomp.tui.protocol.tables import Holder, OpenSeat
+from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat
 from whomp.tui.protocol.updates import Greeting, Update
 from whomp.tui.server.attendance import Member
 from whomp.tui.server.limits import RateLimit
@@ -65,8 +64,8 @@ class Connection:
         replay_plays = monotonic() - self._last_seek < _REPLAY_STEP_SECONDS
         return replay_plays or bool(self._room and self._room.keeps_waiting(self.player))
 
-    async def answer(self, request: object) -> object:
-        """The answer to a `Request`, of the type that it names. Raises `WhompError`."""
+    async def answer(self, request: ask.Request[ask.R]) -> object:
+        """The answer, of the type that `request` names. Raises `WhompError`."""
         match request:  # these take a while, and must not hold up the rest
             case ask.Hint(revision):
                 return await self._hint(self._current_room(), revision)
@@ -90,8 +89,6 @@ class Connection:
             case ask.Preview(file):
                 permissions = self._access.permissions(player)
                 return spectator_report(await saves.read(file), permissions, history=False)
-            case ask.HasPrevious(file):
-                return await asyncio.to_thread(has_good_previous, await saves.path(file))
             case ask.Rename(file, name):
                 await saves.rename(file, name)
             case ask.Delete(file):
@@ -106,12 +103,12 @@ class Connection:
                 return await self._rejoin(code)
             case ask.ListTables():
                 return lobby.tables()
-            case ask.Check(checked):
-                await lobby.check(checked)
+            case ask.Validate(checked):
+                await lobby.validate(checked)
             case ask.Start(spec):
                 await self._move_to(await lobby.start(spec))
             case ask.Resume():
-                await self._move_to(await lobby.resume(request), request.paused)
+                await self._resume(lobby, request)
             case ask.StartLesson(lesson):
                 await self._move_to(lobby.start_lesson(lesson))
             case ask.Join(table, watch):
@@ -145,11 +142,11 @@ class Connection:
                 self._hints.cancel()
             case ask.Undo(revision, seat):
                 room.check_turn(player, seat, revision)
-                room.match.table.undo(seat)
+                room.undo(seat)
                 self._hints.cancel()
-                room.changed_by_person()
             case ask.SetOrders(seat, orders):
-                room.set_orders(player, seat, orders)
+                room.check_turn(player, seat, None)
+                room.set_orders(seat, orders)
             case ask.SetPace(pace):
                 room.turns.pace = pace
                 room.publish()
@@ -165,6 +162,8 @@ class Connection:
                 return await SavedGames(self._server, player).save(room, name)
             case ask.Leave(unsaved):
                 await self._leave(room, unsaved)
+            case _:
+                raise TypeError(f"no answer to {request!r}")
         return None
 
     def _current_room(self) -> Room:
@@ -192,6 +191,13 @@ class Connection:
             self._enter(room, paused)
         if before:
             await self._server.close_if_empty(before)
+
+    async def _resume(self, lobby: Lobby, request: ask.Resume) -> None:
+        before = self._room and self._room.match
+        await self._move_to(room := await lobby.resume(request), request.paused)
+        if room.match is before:  # the very game at hand, which the client must be sent again
+            self._member.knows_game, self._member.notes_sent = False, 0
+            room.publish()
 
     def _enter(self, room: Room, paused: bool) -> None:
         if not room.attendance.members:
@@ -223,13 +229,12 @@ class Connection:
         return await self._hints.hint(room.match.table, revision)
 
     def _reseat(self, room: Room, number: int, holder: Holder) -> None:
-        seats = room.match.seats
-        if not 0 <= number < len(seats) or isinstance(holder, OpenSeat):
+        if not 0 <= number < len(room.match.seats) or isinstance(holder, OpenSeat):
             raise Refused("there is no such seat")
-        seat = new_seat(holder, number, self.player, room.permissions(self.player))
-        seat.orders = seats[number].orders
-        seats[number] = seat
-        room.seats_changed()
+        # A client knows a user's own bot by its class alone.
+        own = {BotSeat(bot_name(bot)): BotSeat(bot) for bot in self._server.trusted_bots}
+        holder = own.get(holder, holder) if isinstance(holder, BotSeat) else holder
+        room.reseat(number, new_seat(holder, number, self.player, room.permissions(self.player)))
 
     def _say(self, room: Room, text: str) -> None:
         if not self._chat.take():
@@ -250,7 +255,7 @@ class Connection:
         self._access.permissions(self.player).require(Right.REJOIN)
         self._limit_guesses()
         folder, shown = self.player.settings_file.parent, plain(code, 30).upper()
-        guest = hosted_player(folder, guest_id(code), self.player.name, shown)
+        guest = hosted_player(folder, guest_id(code), self.player.login, shown)
         saves = await asyncio.to_thread(self._server.store.count, guest.id)
         if not (saves or guest.settings_file.exists()):
             raise Refused("no guest has that code")

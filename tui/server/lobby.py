@@ -28,6 +28,9 @@ from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.seating import new_match, new_seats
 from whomp.tui.server.server import Server
 
+_OPEN_ELSEWHERE = "This game is open elsewhere, so you are playing on in a copy."
+_OLDER_SAVE = "You are playing on in a copy: this game's own autosave is left as it was."
+
 
 class Lobby:
     def __init__(self, server: Server, player: Player) -> None:
@@ -35,7 +38,7 @@ class Lobby:
         self._permissions = server.access.permissions(player)
         self._saves = SavedGames(server, player)
 
-    async def check(self, request: Start | Resume) -> None:
+    async def validate(self, request: Start | Resume) -> None:
         """Raise what `start` or `resume` would for a mistake in `request`, and open nothing."""
         if isinstance(request, Start):
             await self._new_match(request.spec)
@@ -63,7 +66,7 @@ class Lobby:
         return match
 
     def _trust_bots(self, match: Match) -> None:
-        """For seats that the player has just named, never for those that a save names."""
+        """Let the bots' files be run. Only for seats that the player named, not those of a save."""
         self._server.trusted_bots.update(seat.bot for seat in match.seats if seat.bot)
 
     async def _open_new(self, match: Match) -> Room:
@@ -79,7 +82,8 @@ class Lobby:
     def start_lesson(self, lesson: Lesson) -> Room:
         lesson.check()
         seats = [Seat(SEAT_NAMES[0], owner=self._player.id), Seat(SEAT_NAMES[1], STAND_IN)]
-        return self._server.new_room(Match(ScriptedTable(lesson), seats))
+        terms = Terms(opener=self._player.id)
+        return self._server.new_room(Match(ScriptedTable(lesson), seats, terms=terms))
 
     async def rematch(self, room: Room) -> Room:
         """The same table again. The first to ask opens it, and the others are led to it."""
@@ -127,7 +131,7 @@ class Lobby:
 
     def _apply_changes(self, request: Resume, match: Match) -> None:
         if request.seats is not None or request.think is not None:
-            self._permissions.require(Right.USE_FILES)
+            self._permissions.require(Right.ALTER_SAVE)
         if request.seats is not None:
             game = match.table.game
             match.seats = new_seats(game, request.seats, self._player, self._permissions)
@@ -138,9 +142,7 @@ class Lobby:
         """A save keeps its game's id only if writing that game's autosave would lose nothing."""
         server, autosave = self._server, self._server.store.autosave_of(match.id)
         if not server.store.locks.claim(match.id):
-            return self._open_copy(
-                match, "This game is open elsewhere, so you are playing on in a copy."
-            )
+            return self._open_copy(match, _OPEN_ELSEWHERE, save_now=True)
         try:
             if path.resolve() == autosave.resolve():
                 return await server.room_of(match.id)
@@ -157,24 +159,24 @@ class Lobby:
                     await self._load_into(room, match, summary.name)
                 return room
             if loses_nothing:
-                return self._open(match, same_dice=not self._access.is_shared(match))
-            remark = "You are playing on in a copy: this game's own autosave is left as it was."
-            return self._open_copy(match, remark)
+                return self._open(match, not self._access.is_shared(match), save_now=True)
+            return self._open_copy(match, _OLDER_SAVE, save_now=False)
         finally:
             server.release_if_unused(summary.id)
 
-    def _open(self, match: Match, same_dice: bool) -> Room:
+    def _open(self, match: Match, same_dice: bool, save_now: bool) -> Room:
         if not same_dice:
             match.table.seed = fresh_seed()
             match.terms = replace(match.terms, code=match.terms.code and new_table_code())
         room = self._server.open(match)
-        room.autosave.touch()
+        if save_now:  # else at the first move, so that a look at an old save adds no game
+            room.autosave.touch()
         return room
 
-    def _open_copy(self, match: Match, remark: str) -> Room:
+    def _open_copy(self, match: Match, remark: str, save_now: bool) -> Room:
         match.id, match.title = new_id(), ""
         # With the same dice, a copy would foretell those of its game.
-        room = self._open(match, same_dice=self._permissions.allows(Right.KNOW_DICE))
+        room = self._open(match, self._permissions.allows(Right.KNOW_DICE), save_now)
         room.note(remark, important=True)
         return room
 
@@ -227,8 +229,7 @@ class Lobby:
                 raise no_space
             seat = room.open_seats()[0]
             seat.owner, seat.name = player.id, player.name or seat.name
-            seat.orders = valid_values(
-                room.match.table.game.standing_orders, player.settings.orders
-            )
+            rules = room.match.table.game.standing_orders
+            seat.orders = valid_values(rules, player.settings.orders)
             room.changed_by_person()
         return room

@@ -22,10 +22,11 @@ class Player:
     settings_file: Path
     settings: Settings
     rejoin_code: str = ""  # a guest's
+    login: str = ""  # stands in for a name while none is chosen
 
     @property
     def name(self) -> str:
-        return plain(self.settings.name, MAX_NAME)
+        return plain(self.settings.name, MAX_NAME) or self.login
 
 
 def local_player(settings_file: Path) -> tuple[Player, list[str]]:
@@ -35,11 +36,10 @@ def local_player(settings_file: Path) -> tuple[Player, list[str]]:
 
 
 def hosted_player(folder: Path, player_id: str, login: str, rejoin_code: str = "") -> Player:
-    """`login` stands in for a name until one is chosen."""
-    file = folder / f"{player_id}.json"
+    file, login = folder / f"{player_id}.json", plain(login, MAX_NAME)
     settings = read_settings(file)[0]
-    named = replace(settings, name=settings.name or plain(login, MAX_NAME))
-    return Player(player_id, file, named, rejoin_code)
+    named = replace(settings, name=settings.name or login)
+    return Player(player_id, file, named, rejoin_code, login)
 
 
 def _code(length: int) -> str:

@@ -6,7 +6,7 @@ from whomp.core.review import TurnReview
 from whomp.saves.match import Match
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
-from whomp.tui.protocol.requests import Moment
+from whomp.tui.protocol.requests import ReplayPosition
 from whomp.tui.server.players import Player
 from whomp.tui.server.server import Server
 
@@ -19,12 +19,12 @@ class Replay:
         self.permissions = server.access.in_replay(player, match)
         self._own_seats = server.access.seats(player, match)
 
-    def seek(self, step: int) -> Moment:
+    def seek(self, step: int) -> ReplayPosition:
         """Hands are shown only once the game is over."""
         table = self.match.table
         reached, state = table.position(step)
         seen = state if table.state.over else table.game.redact(state, None)
-        return Moment(reached, pack_state(seen))
+        return ReplayPosition(reached, pack_state(seen))
 
     async def review(self, step: int) -> TurnReview:
         """The chances as the turn at `step` began and, if it is the player's own, a verdict."""

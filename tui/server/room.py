@@ -97,13 +97,11 @@ class Room:
         self.changed_by_person()
 
     def give_up_seat(self, player: Player) -> None:
-        """For good: the seat opens again or, once play has begun, goes to a bot."""
+        """The player's seats open again or, once play has begun, go to a bot."""
         match = self.match
         for number in self.seats_of(player):
-            bot, orders = (
-                STAND_IN if match.terms.begun else None,
-                resolve_rules(match.table.game.standing_orders, {}),
-            )
+            bot = STAND_IN if match.terms.begun else None
+            orders = resolve_rules(match.table.game.standing_orders, {})
             match.seats[number] = Seat(SEAT_NAMES[number], bot, orders=orders)
         if self._access.is_opener(player, match):
             heir = next((seat.owner for seat in match.seats if seat.owner), player.id)
@@ -112,10 +110,11 @@ class Room:
 
     # Playing
 
-    def check_turn(self, player: Player, seat: int, revision: int) -> None:
+    def check_turn(self, player: Player, seat: int, revision: int | None) -> None:
+        """Refuse another's seat and, if a `revision` is given, a position that has passed."""
         if seat not in self.seats_of(player):
             raise Refused("that is not your seat")
-        if revision != self.revision or not self.match.terms.begun:
+        if revision is not None and (revision != self.revision or not self.match.terms.begun):
             raise Stale("the game has moved on")
 
     def play(self, seat: int, moves: Sequence[str], orders: Mapping[str, str]) -> None:
@@ -127,16 +126,24 @@ class Room:
         holder.orders = merged
         self.changed_by_person(table.history.steps[before:])
 
-    def set_orders(self, player: Player, seat: int, orders: dict[str, str]) -> None:
-        if seat not in self.seats_of(player):
-            raise Refused("that is not your seat")
+    def undo(self, seat: int) -> None:
+        self.match.table.undo(seat)
+        self.changed_by_person()
+
+    def reseat(self, number: int, seat: Seat) -> None:
+        before, self.match.seats[number] = self.match.seats[number], seat
+        seat.orders = before.orders
+        self._changed_aside() if seat.bot == before.bot else self.seats_changed()
+
+    def set_orders(self, seat: int, orders: dict[str, str]) -> None:
         holder = self.match.seats[seat]
         holder.orders = resolve_rules(self.match.table.game.standing_orders, holder.orders | orders)
-        if seat == self.match.table.state.actor:
-            self.changed_by_person()
-        else:  # they cannot move the game now, so nobody's move need go stale
-            self.autosave.touch()
-            self.publish()
+        self.changed_by_person() if seat == self.match.table.state.actor else self._changed_aside()
+
+    def _changed_aside(self) -> None:
+        """For a change that cannot move the game, so that nobody's move need go stale."""
+        self.autosave.touch()
+        self.publish()
 
     def pause(self, paused: bool) -> None:
         self.turns.paused = paused

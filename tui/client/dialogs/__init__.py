@@ -1,1 +1,1 @@
-"""The modal screens that open over them."""
+"""Modal screens: boxes that open over a screen and take its keys."""

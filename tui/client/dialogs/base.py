@@ -54,9 +54,8 @@ class ConfirmDialog(ChoiceDialog[bool]):
     """Asks before something that cannot be taken back. The safe answer is the default."""
 
     def __init__(self, title: str, text: str, answer: str) -> None:
-        super().__init__(
-            title, [Choice("Cancel", False, "n"), Choice(answer, True, "y")], [line(text)]
-        )
+        choices = Choice("Cancel", False, "n"), Choice(answer, True, "y")
+        super().__init__(title, choices, [line(text)])
 
 
 class TextDialog(Dialog[None]):
@@ -64,7 +63,7 @@ class TextDialog(Dialog[None]):
 
     def __init__(self, title: str, lines: Sequence[Line]) -> None:
         super().__init__(title)
-        self._lines = lines
+        self._rows = lines
 
     def compose_body(self) -> ComposeResult:
-        yield VerticalScroll(Lines(self._lines))
+        yield VerticalScroll(Lines(self._rows))

@@ -18,12 +18,11 @@ def game_over_dialog(presenter: Presenter[State]) -> ChoiceDialog[str]:
     why = presenter.narrate(scene.steps[-1][-1:], False) if scene.steps else []
     text = [result(presenter), *why, []]
     for seat in sorted(range(len(standing)), key=lambda s: (s not in winners, -standing[s])):
-        who = line(
-            scene.chip(seat), " ", cell(scene.name(seat), 17), dim(cell(scene.kind(seat), 8))
-        )
-        text.append(line(who, f"{standing[seat]:4} {presenter.standing_unit}"))
+        who = line(scene.chip(seat), " ", cell(scene.name(seat), 17))
+        score = f"{standing[seat]:4} {presenter.standing_unit}"
+        text.append(line(who, dim(cell(scene.kind(seat), 8)), score))
     choices = [
-        Choice("Review: turning points, and your choices", "review", "r"),
+        Choice("Review: turning points, and your choices", "replay(True)", "r"),
         Choice("Replay", "replay", "R"),
         Choice("Leave", "leave", "q"),
     ]

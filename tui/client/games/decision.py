@@ -7,8 +7,6 @@ from whomp.tui.client.lines import Keys, Line, Span, bold, buttons, dim, line, w
 from whomp.tui.protocol.permissions import Right
 
 _RECAP_ROWS = 10
-_KEY_RIGHTS = {"h": Right.HINT, "u": Right.UNDO, "c": Right.CHAT, "p": Right.PAUSE}
-_KEY_RIGHTS |= {"+": Right.SET_PACE, "-": Right.SET_PACE, "o": Right.RESEAT}
 
 
 class Decision:
@@ -32,11 +30,8 @@ class Decision:
         shared = [seat.mine for seat in status.seats].count(True) > 1
         scene.hand_covered = shared and self._uncovered != (state.round, state.turn)
         if self._made_for != (scene.revision, status.deciding):
-            self._made_for, self.hint, self.show_news = (
-                (scene.revision, status.deciding),
-                None,
-                True,
-            )
+            self._made_for = scene.revision, status.deciding
+            self.hint, self.show_news = None, True
             going_on = self._flow is not None or self._presenter.latest_news()
             self._flow = self._presenter.flow() if status.deciding else None
             choices = self._flow.choices() if self._flow else []
@@ -68,11 +63,8 @@ class Decision:
         preview = self.flow.preview() if self.flow else []
         return preview or (self._presenter.latest_news() if self.show_news else [])
 
-    def _allowed(self, keys: Keys) -> Keys:
-        allows = self._scene.status.permissions.allows
-        return [pair for pair in keys if pair[0] not in _KEY_RIGHTS or allows(_KEY_RIGHTS[pair[0]])]
-
     def prompt(self) -> tuple[Line, Keys]:
+        """What is wanted, and the keys for it, whether or not the player may use them all."""
         scene, status, actor = self._scene, self._scene.status, self._scene.state.actor
         if not status.begun:
             return line("Waiting to start"), [("c", "chat"), ("q", "leave")]
@@ -84,15 +76,13 @@ class Decision:
             return line(scene.who(actor), bold(": your turn")), [("enter", "begin")]
         if self.flow:
             wanted, keys = self.flow.prompt()
-            return line(scene.who(actor), bold(f": {wanted}")), self._allowed(
-                [*keys, ("h", "hint")]
-            )
+            return line(scene.who(actor), bold(f": {wanted}")), [*keys, ("h", "hint")]
         seat, kind = status.seats[actor], scene.kind(actor)
         doing = " is playing" if seat.bot or seat.mine else " is to decide"
         lead = line(scene.who(actor), dim(f" ({kind})") if kind else "")
         keys = [("p", "go on" if status.paused else "pause"), ("+", "faster"), ("-", "slower")]
-        keys = self._allowed([*keys, ("c", "chat"), ("q", "leave")])
-        return line(lead, " is thinking…" if status.thinking else doing), keys
+        doing = " is thinking…" if status.thinking else doing
+        return line(lead, doing), [*keys, ("c", "chat"), ("q", "leave")]
 
     def panel(self, width: int) -> Panel | None:
         scene = self._scene
@@ -101,7 +91,7 @@ class Decision:
         if self.recap:
             rows = [row for said in self.recap for row in wrap(said, width, 4)]
             more = [("v", "the whole log")] if len(rows) > _RECAP_ROWS else []
-            keys = self._allowed([("escape", "close"), *more, ("o", "change players")])
+            keys = [("escape", "close"), *more, ("o", "table options")]
             return Panel("Since your last turn", [*rows[-_RECAP_ROWS:], buttons(keys)])
         if self.awaits_next_person:
             text = line("Pass the keyboard to ", scene.who(scene.state.actor), ".")
@@ -110,14 +100,8 @@ class Decision:
 
     def _waiting_panel(self, width: int) -> Panel:
         scene, status = self._scene, self._scene.status
-        lines = [
-            line(
-                scene.chip(n),
-                " " if seat.presence == "open" else f" {seat.name} ",
-                dim(scene.kind(n)),
-            )
-            for n, seat in enumerate(status.seats)
-        ]
+        names = [" " if seat.presence == "open" else f" {seat.name} " for seat in status.seats]
+        lines = [line(scene.chip(n), name, dim(scene.kind(n))) for n, name in enumerate(names)]
         by_code = line("Others join with the code ", Span(status.code, "title"))
         lines += [[], by_code if status.code else line("This table is listed in the lobby.")]
         keys = [("c", "chat")]

@@ -28,12 +28,9 @@ def luck_report(scene: Scene[State]) -> list[Line]:
         for index, tally in enumerate(tallies):
             name = Span(cell("" if index else scene.name(seat), 12), scene.who(seat).role)
             figures = f" {tally.name:11}{tally.observed:7.0f}{tally.expected:10.1f}  "
-            lines.append(
-                line("   " if index else scene.chip(seat), " ", name, figures, verdict(tally))
-            )
+            chip = "   " if index else scene.chip(seat)
+            lines.append(line(chip, " ", name, figures, verdict(tally)))
     if any(row[-1].role != "dim" for row in lines):
-        lines += [
-            [],
-            [dim("The odds say how often fair dice are at least that lucky, or unlucky.")],
-        ]
+        footnote = dim("The odds say how often fair dice are at least that lucky, or unlucky.")
+        lines += [[], [footnote]]
     return lines

@@ -35,6 +35,10 @@ class Marks:
     targets: dict[int, str] = field(default_factory=dict)  # lit territories, each with a tag
     arrows: list[Arrow] = field(default_factory=list)
 
+    @classmethod
+    def journey(cls, origin: int, target: int, tag: str = "") -> "Marks":
+        return cls(origin, {target: tag}, [Arrow(origin, target, "chosen")])
+
 
 class Advice(NamedTuple):
     words: str
@@ -125,6 +129,11 @@ class Presenter(ABC, Generic[S]):
     @abstractmethod
     def topic(self) -> str:
         """The heading in the rules that applies now."""
+
+    def orders_to_remember(self, orders: Mapping[str, str]) -> dict[str, str]:
+        """Those of a player alone at a terminal that should hold in their next games too."""
+        alone = [seat.mine for seat in self.scene.status.seats].count(True) == 1
+        return {key: value for key, value in orders.items() if alone and key in self.rule_help}
 
     def has_secrets(self) -> bool:
         """Whether the viewer now needs to see something that others at the terminal must not."""

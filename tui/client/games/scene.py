@@ -25,9 +25,9 @@ class Scene(Generic[S]):
         self.notes: list[Note] = []
         self.cursor = 0
         self.hand_covered = False  # at a shared terminal, until its holder has the keyboard
-        self.take(first)
+        self.apply_update(first)
 
-    def take(self, update: Update) -> None:
+    def apply_update(self, update: Update) -> None:
         self.revision, self.status = update.revision, update.status
         self.state = unpack_state(self.game, update.state)
         self.steps[update.kept :] = unpack_events(self.game, update.events)
@@ -41,9 +41,8 @@ class Scene(Generic[S]):
         del self.notes[:-_NOTES_KEPT]
 
     def events(self, start: int = 0, stop: int | None = None) -> list[Event]:
-        return [
-            e for step in self.steps[start : self.shown if stop is None else stop] for e in step
-        ]
+        steps = self.steps[start : self.shown if stop is None else stop]
+        return [event for step in steps for event in step]
 
     def turn_began(self, step: int) -> TurnBegan:
         return next(event for event in self.steps[step] if type(event) is TurnBegan)

@@ -10,13 +10,9 @@ from textual.filter import LineFilter
 
 from whomp.core.text import ZERO_WIDTH_JOINER, unaccented
 
-_STAND_INS = dict(
-    zip(
-        "─│╭╮╰╯┌┐└┘━┃•·…‹›«»←→↑↓↖↗↘↙★◆▶▸✓×–—−’‘“”▁▂▃▄▅▆▇█▀░▼▲├┤┬┴┼▪ßøØæÆłŁ",
-        '-|++++++++-|*..<><><>^v\\/\\/*+>>=x---\'\'""_..--==#".v^+++++*soOaAlL',
-        strict=True,
-    )
-)
+_DRAWN = "─│╭╮╰╯┌┐└┘━┃•·…‹›«»←→↑↓↖↗↘↙★◆▶▸✓×–—−’‘“”▁▂▃▄▅▆▇█▀░▼▲├┤┬┴┼▪ßøØæÆłŁ"
+_PLAIN = '-|++++++++-|*..<><><>^v\\/\\/*+>>=x---\'\'""_..--==#".v^+++++*soOaAlL'
+_STAND_INS = dict(zip(_DRAWN, _PLAIN, strict=True))
 _JOINED = re.compile(f"{ZERO_WIDTH_JOINER}.?")  # Rich counts no column for what is joined on
 
 

@@ -65,19 +65,16 @@ class Look:
 
     def _side(self, side: int, on_light: bool = False) -> str:
         palette, basic = self._settings.palette, palettes.SIDES_16[side]
-        colour, (bright, dark, *_) = (
-            palettes.SIDES[palette][side],
-            palettes.SIDES_256[palette][side],
-        )
+        colour = palettes.SIDES[palette][side]
+        bright, dark, *_ = palettes.SIDES_256[palette][side]
         if not on_light:
             return self._pick(Shades(colour, bright, f"bright_{basic}"))
         readable = basic if basic in _DARK_16 else "black"
         return self._pick(Shades(_blend(colour, "#000000", 0.42), dark, readable))
 
     def readable_on(self, paper: str) -> str:
-        return self._pick(
-            BLACK if (_is_light(paper) if self.rich else paper not in _DARK_16) else WHITE
-        )
+        is_light = _is_light(paper) if self.rich else paper not in _DARK_16
+        return self._pick(BLACK if is_light else WHITE)
 
     def _roles(self) -> dict[str, Paint]:
         surface, strong, black = self.surface, self.strong, self._pick(BLACK)

@@ -176,9 +176,8 @@ class Layout:
                 self._dot_route(pair, self._beside_labels(pair))
             return
         for pair in pairs:
-            self._draw_route(
-                pair, given.get(pair) or self._own_paths(pair), _MOST_DOTS // len(pairs)
-            )
+            paths = given.get(pair) or self._own_paths(pair)
+            self._draw_route(pair, paths, _MOST_DOTS // len(pairs))
 
     def _own_paths(self, pair: Pair) -> list[list[Point]]:
         """In cells: round the edge of the world, or coast to coast."""

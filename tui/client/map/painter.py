@@ -155,9 +155,8 @@ class Painter:
             return mark, self._land_style(land, bold=cell in self._lit)
         if mark or (layout.depth == 1 and top == BRIDGE):
             lit = cell in self._lit and self._look.rich
-            return mark or ".", style(
-                self._look.surface["cursor"] if lit else self._route, fills[SEA]
-            )
+            ink = self._look.surface["cursor"] if lit else self._route
+            return mark or ".", style(ink, fills[SEA])
         if layout.depth == 1 and land >= 0:
             return self._drawn_border(x, y, land), self._land_style(land)
         if fills[top] != fills[bottom]:

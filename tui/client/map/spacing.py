@@ -66,10 +66,8 @@ def snap_to_grid(points: list[Point], columns: int, rows: int) -> list[tuple[int
         axis = 0 if len(spans[0]) >= len(spans[1]) else 1
         span = spans[axis]
         half = len(span) // 2
-        lands, cut = (
-            sorted(lands, key=lambda land: points[land][axis]),
-            len(lands) * half // len(span),
-        )
+        lands = sorted(lands, key=lambda land: points[land][axis])
+        cut = len(lands) * half // len(span)
         for part, own in ((lands[:cut], span[:half]), (lands[cut:], span[half:])):
             if part:
                 share_out(part, (own, spans[1]) if axis == 0 else (spans[0], own))

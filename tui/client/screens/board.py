@@ -14,13 +14,13 @@ from whomp.saves.settings import PACES
 from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
 from whomp.tui.client.dialogs.game_over import game_over_dialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
-from whomp.tui.client.dialogs.table_options import TableOptionsDialog, remember_orders, set_pace
+from whomp.tui.client.dialogs.table_options import TableOptionsDialog
 from whomp.tui.client.games.decision import Decision
 from whomp.tui.client.games.presenter import Play
-from whomp.tui.client.lines import Keys, Line, Span, dim, joined, line
+from whomp.tui.client.lines import Keys, Line, Span, dim, joined, line, sentence
 from whomp.tui.client.screens.load import LoadScreen
+from whomp.tui.client.screens.panes import VIEW_COMMANDS, PanesScreen
 from whomp.tui.client.screens.replay import ReplayScreen
-from whomp.tui.client.screens.table import VIEW_COMMANDS, TableScreen
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice
 from whomp.tui.client.widgets.map_pane import MapPane
@@ -56,7 +56,7 @@ _KEYS: Keys = (
 )
 
 
-class BoardScreen(TableScreen):
+class BoardScreen(PanesScreen):
     BINDINGS = [
         *_COMMANDS,
         *((key, f"steer('{key}')") for key in ("left", "right", "up", "down")),
@@ -81,16 +81,17 @@ class BoardScreen(TableScreen):
     async def on_mount(self) -> None:
         running = self.scene.status.seconds_left is not None
         self._countdown = self.set_interval(1, self.redraw, pause=not running)
-        if self.scene.status.paused:  # it was opened so, to change the players
-            self.app.call_next(self.action_options)
+        if self.session.change_players:
+            self.session.change_players = False
+            self.app.call_next(self.run_action, "options")
 
     def on_screen_resume(self) -> None:
         if self.scene.state.over and not self._result_shown and self.is_active:
             self._result_shown = True
-            self.app.call_next(self.action_go_on)
+            self.app.call_next(self.run_action, "go_on")
 
-    def take(self, update: Update) -> None:
-        self.scene.take(update)
+    def apply_update(self, update: Update) -> None:
+        self.scene.apply_update(update)
         self.decision.follow_scene()
         state, status, self._updated_at = self.scene.state, update.status, monotonic()
         if status.deciding and self._others_played and self.session.settings.bell:
@@ -105,12 +106,14 @@ class BoardScreen(TableScreen):
         decision, status = self.decision, self.scene.status
         self.show_cursor(decision.marks(), decision.status())
         self.status_line.badges = self._badges()
-        self.prompt_bar.prompt = (*decision.prompt(), [("m", "menu"), ("?", "help")])
+        lead, keys = decision.prompt()
+        barred = {binding.key for binding in _COMMANDS.keys() - self._commands()}
+        keys = [(key, does) for key, does in keys if key not in barred]
+        self.prompt_bar.prompt = lead, keys, [("m", "menu"), ("?", "help")]
         self.panel.show_panel(panel := decision.panel(self.panel.WIDTH))
         if panel:  # away from the cursor, so that what it is about stays in view
-            self.query_one("#map").set_class(
-                self.map_pane.is_low(self.scene.cursor), "-panel-above"
-            )
+            above = self.map_pane.is_low(self.scene.cursor)
+            self.query_one("#map").set_class(above, "-panel-above")
         self.set_class(not status.begun, "-waiting")
         if status.lesson and not self.scene.state.over:
             stage = Span(f"{status.lesson.stage}/{status.lesson.stages} ", "title")
@@ -119,7 +122,7 @@ class BoardScreen(TableScreen):
     def _badges(self) -> Line:
         status, badges = self.scene.status, []
         if status.save_fault:
-            badges.append(Span(f"Not saved: {status.save_fault.partition(': ')[2]}", "warn"))
+            badges.append(Span(sentence(status.save_fault), "warn"))
         if status.paused:
             badges.append(Span(" Paused ", "chosen", "p"))
         if status.seconds_left is not None:
@@ -178,7 +181,7 @@ class BoardScreen(TableScreen):
         scene, texts = self.scene, tuple(map(self.scene.game.format, moves))
         with contextlib.suppress(Stale):  # the clock ran out, and an update is on its way
             await self.link.call(ask.Submit(scene.revision, scene.state.actor, texts, dict(orders)))
-            await remember_orders(self.session, self.presenter, orders)
+            await self.session.remember_orders(self.presenter.orders_to_remember(orders))
 
     def action_steer(self, direction: str) -> None:
         self.move_cursor(self.map_pane.next_land(self.scene.cursor, direction))
@@ -205,7 +208,7 @@ class BoardScreen(TableScreen):
 
     async def action_menu(self) -> None:
         choices = [Choice(c.description, c.action, c.key) for c in self._commands()]
-        await self.ask(ChoiceDialog("Menu", choices), self.run_action)
+        await self.open_dialog(ChoiceDialog("Menu", choices), self.run_action)
 
     async def action_help(self) -> None:
         await self.show_help([*_KEYS, *self.presenter.key_help], self._commands(), keys_first=False)
@@ -214,7 +217,7 @@ class BoardScreen(TableScreen):
         if not self.scene.status.begun:
             await self.link.call(ask.Begin())
         elif self.scene.state.over:
-            await self.ask(game_over_dialog(self.presenter), self.run_action)
+            await self.open_dialog(game_over_dialog(self.presenter), self.run_action)
 
     async def action_undo(self) -> None:
         self._require(Right.UNDO, own_decision=True)
@@ -245,9 +248,7 @@ class BoardScreen(TableScreen):
 
         def fits(move: str, typed: str) -> bool:
             words = (*move.casefold().split(), move[1:])  # a token may go without its letter
-            return all(
-                any(w.startswith(start) for w in words) for start in typed.casefold().split()
-            )
+            return all(any(w.startswith(s) for w in words) for s in typed.casefold().split())
 
         dialog = PromptDialog(
             "Type a move",
@@ -283,15 +284,12 @@ class BoardScreen(TableScreen):
 
     async def action_pace(self, step: int) -> None:
         pace = PACES[max(0, min(PACES.index(self.scene.status.pace) + step, len(PACES) - 1))]
-        await set_pace(self.session, pace)
+        await self.session.set_pace(pace)
         self.say(f"pace: {pace}", "accent")
 
     async def action_replay(self, review: bool = False) -> None:
         game = await self.link.call(ask.OpenReplay())
         await self.app.push_screen(ReplayScreen(self.session, game, review))
-
-    async def action_review(self) -> None:
-        await self.action_replay(review=True)
 
     async def action_rematch(self) -> None:
         await self.link.call(ask.Rematch())
@@ -301,6 +299,8 @@ class BoardScreen(TableScreen):
             await self.link.call(ask.Leave(unsaved))
         except SaveError as error:
             text = f"Whomp {error}. If you leave now, the moves since the last save are lost."
-            await self.ask(ConfirmDialog("Not saved", text, "Leave anyway"), self.action_leave)
+            await self.open_dialog(
+                ConfirmDialog("Not saved", text, "Leave anyway"), self.action_leave
+            )
         else:
             await self.app.action_back()

@@ -10,7 +10,7 @@ from textual.containers import Horizontal
 from whomp.core.errors import WhompError
 from whomp.core.game import State
 from whomp.saves.entry import Entry, file_name
-from whomp.saves.envelope import DamagedSave
+from whomp.saves.envelope import DamagedSave, RecoverableSave
 from whomp.saves.match import MAX_SAVE_NAME
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
@@ -28,24 +28,24 @@ from whomp.tui.client.widgets.map_pane import MapPane, Picture
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol import requests as ask
 
-_PAGE = 100  # saves fetched at a time
+_PAGE = 150  # saves fetched at a time
 
 
 async def resume(page: Page, file: str, paused: bool = False) -> None:
     """Play on in a save, offering its previous copy if it is damaged."""
     try:
+        page.session.change_players = paused
         await page.link.call(ask.Resume(file, paused=paused))
-    except DamagedSave as error:
-        if not await page.link.call(ask.HasPrevious(file)):
-            raise DamagedSave(f"that save cannot be opened: {error}") from None
+    except RecoverableSave as error:
         text = line(f"This save cannot be opened: {error}. The copy before it is whole.")
         offer = Choice("Play on from the previous copy", ask.Resume(file, previous=True))
-        await page.ask(ChoiceDialog("Damaged save", [offer], [text]), page.link.call)
+        await page.open_dialog(ChoiceDialog("Damaged save", [offer], [text]), page.link.call)
+    except DamagedSave as error:
+        raise DamagedSave(f"that save cannot be opened: {error}") from None
 
 
 class LoadScreen(Page):
     BINDINGS = [
-        Binding("enter", "play", "play", id="play", priority=True),
         Binding("v", "replay", "replay", id="replay_save"),
         Binding("p", "play(True)", "change players", id="change_players"),
         Binding("r", "rename", "rename", id="rename"),
@@ -102,9 +102,12 @@ class LoadScreen(Page):
     async def on_data_table_row_highlighted(self) -> None:
         if self._saves:
             self.run_worker(self._show_preview, exclusive=True)  # type: ignore[arg-type]
-        if self._table.cursor_row + 10 > len(self._saves) < self._total:
+        rows_below = len(self._saves) - 1 - self._table.cursor_row
+        if rows_below < _PAGE // 2 and len(self._saves) < self._total:
             with self.refusals_shown():
                 await self._list_more()
+            if not rows_below:  # a jump to the end, which has now moved on
+                self._table.move_cursor(row=len(self._saves))
 
     async def _show_preview(self) -> None:
         try:
@@ -147,7 +150,7 @@ class LoadScreen(Page):
         if self._save.kept_by_others:
             text = "Leave {} for good? The others keep it, and a bot takes your seat."
         dialog = ConfirmDialog("Delete", text.format(entry.name), "Delete it")
-        await self.ask(dialog, lambda _: self._change(ask.Delete(entry.file)))
+        await self.open_dialog(dialog, lambda _: self._change(ask.Delete(entry.file)))
 
 
 def _cells(entry: Entry) -> list[str]:

@@ -19,18 +19,14 @@ _REFRESH_SECONDS = 2
 
 class LobbyScreen(Page):
     BINDINGS = [
-        Binding("enter", "join", "join", id="join", priority=True),
         Binding("w", "join(True)", "watch", id="watch"),
         Binding("c", "code", "enter a table's code", id="table_code"),
     ]
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._heading, self._table, self._listed = (
-            Lines(id="heading"),
-            ListTable(),
-            list[TableInfo](),
-        )
+        self._heading, self._table = Lines(id="heading"), ListTable()
+        self._listed: list[TableInfo] = []
 
     def compose(self) -> ComposeResult:
         yield from (self._heading, self._table, BindingsBar())

@@ -7,21 +7,19 @@ from textual.containers import VerticalGroup
 
 from whomp.saves.entry import Entry
 from whomp.tui.client.base_screen import Page
-from whomp.tui.client.garbage import shorten_collections
-from whomp.tui.client.lines import Line, Span, dim, ink_role, line
+from whomp.tui.client.gc_tuning import shorten_collections
+from whomp.tui.client.lines import Line, Span, bold, dim, ink_role, line
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice, ChoiceList
 from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol.permissions import Right
-from whomp.tui.protocol.requests import GetOverview, ListMaps, Overview, Rejoin
+from whomp.tui.protocol.requests import GetOverview, ListMaps, Overview, Rejoin, StartLesson
 
-_LETTERS = (
-    ("█   █", "█ ▄ █", "█▀ ▀█"),
-    ("█   █", "█▀▀▀█", "█   █"),
-    ("▄▀▀▀▄", "█   █", "▀▄▄▄▀"),
-    ("█▄ ▄█", "█ ▀ █", "█   █"),
-    ("█▀▀▀▄", "█▄▄▄▀", "█    "),
+_LOGO = (
+    ("█   █", "█   █", "▄▀▀▀▄", "█▄ ▄█", "█▀▀▀▄"),
+    ("█ ▄ █", "█▀▀▀█", "█   █", "█ ▀ █", "█▄▄▄▀"),
+    ("█▀ ▀█", "█   █", "▀▄▄▄▀", "█   █", "█    "),
 )
 
 
@@ -42,7 +40,7 @@ class MenuScreen(Page, inherit_bindings=False):
         self.show_notices()
 
     def on_screen_resume(self) -> None:
-        self._up_to_date = False
+        self._up_to_date = self.session.change_players = False
         self.call_after_refresh(self.catch_up)
 
     async def catch_up(self) -> None:
@@ -55,13 +53,8 @@ class MenuScreen(Page, inherit_bindings=False):
                 shorten_collections("menu")
 
     def _show(self) -> None:
-        if self.session.look.unicode:
-            logo = [
-                [Span(f" {rows[y]} ", ink_role(n)) for n, rows in enumerate(_LETTERS)]
-                for y in range(3)
-            ]
-        else:
-            logo = [[], [Span(f"  {char}  ", ink_role(n)) for n, char in enumerate("WHOMP")], []]
+        rows = _LOGO if self.session.look.unicode else ((), "WHOMP", ())
+        logo = [[Span(f" {part} ", ink_role(n)) for n, part in enumerate(row)] for row in rows]
         self._logo.show([*logo, [], [dim("Two strategy games on one world")]])
         if (choices := self._choices()) != self._list.choices:
             self._list.offer(choices)
@@ -85,7 +78,7 @@ class MenuScreen(Page, inherit_bindings=False):
         choices += [Choice("Learn", "learn", "t", welcome), Choice("Settings", "settings", "s")]
         if allows(Right.REJOIN):
             choices.append(
-                Choice("Rejoin", "rejoin", "r", [dim("with a code from an earlier visit")])
+                Choice("Rejoin", "rejoin", "r", [dim("by the code of an earlier visit")])
             )
         return [*choices, Choice("Quit", "app.quit", "q")]
 
@@ -120,9 +113,24 @@ class MenuScreen(Page, inherit_bindings=False):
         await self.app.push_screen(SettingsScreen(self.session))
 
     async def action_learn(self) -> None:
-        from whomp.tui.client.screens.learn import open_learning
+        from whomp.tui.client.dialogs.base import ChoiceDialog
+        from whomp.tui.client.games.registry import PRESENTERS
 
-        await open_learning(self)
+        choices = [Choice(f"{g.title()}: a short lesson", f"lesson({g!r})") for g in PRESENTERS]
+        choices += [Choice(f"{g.title()}: the full rules", f"rules({g!r})") for g in PRESENTERS]
+        text = [line(bold(f"{game.title()}: "), each.blurb) for game, each in PRESENTERS.items()]
+        await self.open_dialog(ChoiceDialog("Learn", choices, text), self.run_action)
+
+    async def action_lesson(self, game: str) -> None:
+        from whomp.tui.client.games.registry import PRESENTERS
+
+        await self.link.call(StartLesson(PRESENTERS[game].lesson))
+
+    async def action_rules(self, game: str) -> None:
+        from whomp.tui.client.dialogs.rules import RulesDialog
+        from whomp.tui.client.games.registry import PRESENTERS
+
+        await self.app.push_screen(RulesDialog(PRESENTERS[game]))
 
     async def action_rejoin(self) -> None:
         from whomp.tui.client.dialogs.prompt import PromptDialog

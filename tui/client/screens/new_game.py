@@ -40,14 +40,14 @@ class TermsFields(VerticalGroup):
         terms, allowed = spec.terms, {False: "off", True: "allowed"}
         joining = {False: "public", True: "by code"}
         graces, clocks = _seconds(15, 30, 60, 120, 300, 900), _seconds(0, 30, 60, 120, 300)
-        self.private = ChoiceField("Joining", joining, spec.private, "A public table is listed.")
-        self._hints = ChoiceField("Hints", allowed, terms.hints, "Whether players may ask the bot.")
+        self.private = ChoiceField("joining", joining, spec.private, "A public table is listed.")
+        self._hints = ChoiceField("hints", allowed, terms.hints, "Whether players may ask the bot.")
         help = "Whether players may go back to a save, with fresh dice."
-        self._loads = ChoiceField("Loading", allowed, terms.loading, help)
+        self._loads = ChoiceField("loading", allowed, terms.loading, help)
         help = "How long until a bot holds an absent player's seat."
-        self._grace = ChoiceField("Grace", graces, terms.grace, help)
+        self._grace = ChoiceField("grace", graces, terms.grace, help)
         help = "After this long a bot finishes the turn."
-        self._clock = ChoiceField("Turn clock", clocks, terms.clock, help)
+        self._clock = ChoiceField("turn clock", clocks, terms.clock, help)
         super().__init__(self.private, self._hints, self._loads, self._grace, self._clock)
 
     @property
@@ -63,17 +63,18 @@ class NewGameScreen(Page):
         spec = session.last_tables.get(shared)
         if spec is None or spec.map not in maps:
             seats, terms = self._usual_seats(game), Terms(hints=False, loading=False)
-            spec = TableSpec(
-                game, seats, preset=PRESENTERS[game].suggested_preset(len(seats)), terms=terms
-            )
+            preset = PRESENTERS[game].suggested_preset(len(seats))
+            spec = TableSpec(game, seats, preset=preset, terms=terms)
         self._rules = dict(spec.rules)  # those that the player has set apart from the preset
         counts = {count: str(count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
-        self._game = ChoiceField("Game", {name: name.title() for name in GAMES}, spec.game, "")
-        self._map = word_field("Map", tuple(maps), str(spec.map), "whomp maps add brings in more.")
-        self._count = ChoiceField("Players", counts, len(spec.seats), "From 2 to 6.")
+        self._game = ChoiceField("game", {name: name.title() for name in GAMES}, spec.game, "")
+        self._map = word_field("map", tuple(maps), str(spec.map), "whomp maps add brings in more.")
+        self._count = ChoiceField("players", counts, len(spec.seats), "From 2 to 6.")
         help = "The most that a Hard bot takes for a turn."
-        self._think = ChoiceField("Thinking", _seconds(0.25, 0.5, 1, 2, 5), spec.think, help)
-        self._preset = word_field("Preset", PRESETS, spec.preset, "")
+        most = session.greeting.most_think
+        times = _seconds(*(min(seconds, most) for seconds in (0.25, 0.5, 1, 2, 5)))
+        self._think = ChoiceField("thinking", times, min(spec.think, most), help)
+        self._preset = word_field("preset", PRESETS, spec.preset, "")
         self._terms = TermsFields(spec) if shared else None
         self._seats = [SeatField(n, holder, shared) for n, holder in enumerate(spec.seats)]
         self._seat_group = VerticalGroup(*self._seats)
@@ -98,9 +99,7 @@ class NewGameScreen(Page):
     def _rule_fields(self) -> list[Widget]:
         """Also rewrites the help that depends on the game and the number of players."""
         name, players = self._game.value, self._count.value
-        changes = ", ".join(
-            f"{key}={value}" for key, value in GAMES[name].balanced(players).items()
-        )
+        changes = ", ".join(map("=".join, GAMES[name].balanced(players).items()))
         self._preset.help = f"balanced sets {changes}." if changes else "Both are the same here."
         self._game.help = PRESENTERS[name].blurb
         values = with_preset(name, players, self._preset.value, self._rules)
@@ -110,9 +109,8 @@ class NewGameScreen(Page):
         help = PRESENTERS[self._game.value].rule_help[rule.key]
         if not rule.numeric:
             return word_field(rule.key, rule.words, value, help)
-        number = fields.TextInput(
-            value if value.isdigit() else "", 4, rule.words[0], "([1-9][0-9]*)?"
-        )
+        digits = value if value.isdigit() else ""
+        number = fields.TextInput(digits, 4, rule.words[0], "([1-9][0-9]*)?")
         return fields.TextField(rule.key, number, f"{help} Type a number.")
 
     async def on_field_changed(self, event: Field.Changed) -> None:
@@ -120,7 +118,7 @@ class NewGameScreen(Page):
         if field is self._map:
             self.run_worker(self._show_map())
         for rule in GAMES[game].house_rules:
-            if isinstance(field, Field) and field.name == rule.key:
+            if isinstance(field, Field) and field.key == rule.key:
                 self._rules[rule.key] = field.value or rule.words[0]
         if field in (self._game, self._preset):
             self._rules = {}
@@ -129,9 +127,8 @@ class NewGameScreen(Page):
                 await self._seat(self._usual_seats(game))
             elif field is self._count:
                 more = [OpenSeat() if self._shared else BotSeat(STAND_IN)] * MAX_PLAYERS
-                await self._seat(
-                    (*(seat.value for seat in self._seats), *more)[: self._count.value]
-                )
+                holders = (*(seat.value for seat in self._seats), *more)
+                await self._seat(holders[: self._count.value])
             if field in (self._game, self._count, self._preset):
                 await self._rule_group.remove_children()
                 await self._rule_group.mount_all(self._rule_fields())

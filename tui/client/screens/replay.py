@@ -3,14 +3,15 @@
 from bisect import bisect_left, bisect_right
 
 from textual import events
+from textual.binding import Binding
 
 from whomp.core.packing import unpack_state
 from whomp.tui.client.dialogs.base import ChoiceDialog
 from whomp.tui.client.dialogs.review import ReviewDialog
 from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.games.review import Finding, GameReview
-from whomp.tui.client.lines import Keys, Span, bold, dim, line
-from whomp.tui.client.screens.table import VIEW_COMMANDS, TableScreen
+from whomp.tui.client.lines import Span, bold, dim, line
+from whomp.tui.client.screens.panes import VIEW_COMMANDS, PanesScreen
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice
 from whomp.tui.client.widgets.map_pane import MapPane
@@ -19,29 +20,24 @@ from whomp.tui.protocol.requests import PlayOn, Seek
 from whomp.tui.protocol.updates import Update
 
 _AUTOPLAY_SECONDS = {"instant": 0.05, "fast": 0.15, "normal": 0.5, "slow": 1.0}
-_KEYS: Keys = (
-    ("← →", "one action back or on"),
-    ("↑ ↓", "one turn back or on"),
-    ("pgup pgdn", "one round back or on; so do [ and ]"),
-    ("home end", "the start, the end"),
-    ("space", "play by itself, or stop"),
-    ("p", "play on from here, as a new game with fresh dice"),
-    ("r", "review a finished game"),
-)
+_COMMANDS = [
+    Binding("right", "seek_forward('action')", "One action on; ← goes back", id="next_action"),
+    Binding("down", "seek_forward('turn')", "One turn on; ↑ goes back", id="next_turn"),
+    Binding("]", "seek_forward('round')", "One round on; [ goes back", id="next_round"),
+    Binding("end", "seek_forward('game')", "The end; home is the start", id="last_position"),
+    Binding("p", "play_on", "Play on from here, as a new game with fresh dice", id="play_on"),
+    Binding("r", "review", "Review a finished game", id="review"),
+]
 
 
-class ReplayScreen(TableScreen):
+class ReplayScreen(PanesScreen):
     BINDINGS = [
-        ("left", "back('action')"),
-        ("right", "forward('action')"),
-        ("up", "back('turn')"),
-        ("down", "forward('turn')"),
-        ("pageup,[", "back('round')"),
-        ("pagedown,]", "forward('round')"),
-        ("home", "back('game')"),
-        ("end", "forward('game')"),
-        ("p", "play_on"),
-        ("r", "review"),
+        *_COMMANDS,
+        ("left", "seek_back('action')"),
+        ("up", "seek_back('turn')"),
+        ("pageup,[", "seek_back('round')"),
+        ("pagedown", "seek_forward('round')"),
+        ("home", "seek_back('game')"),
         ("?", "help"),
         ("escape,backspace,q", "app.back"),
     ]
@@ -64,9 +60,9 @@ class ReplayScreen(TableScreen):
         seconds = _AUTOPLAY_SECONDS[self.session.settings.pace]
         self._autoplay = self.set_interval(seconds, self._advance, pause=True)
         if self._review_at_once:
-            self.app.call_next(self.action_review)
+            self.app.call_next(self.run_action, "review")
         else:
-            await self.action_back("game")
+            await self.action_seek_back("game")
 
     def redraw(self) -> None:
         self.show_cursor(Marks(), self.presenter.latest_news())
@@ -75,10 +71,9 @@ class ReplayScreen(TableScreen):
         self.status_line.badges = line(*bar, dim(f" {done:4.0%}"))
         keys = [("left", ""), ("right", "step"), ("up", ""), ("down", "turn")]
         keys.append(("space", "stop" if self._playing else "play"))
+        allows = self.scene.status.permissions.allows
         offered = {Right.PLAY_ON: ("p", "play on"), Right.REVIEW: ("r", "review")}
-        keys += [
-            key for right, key in offered.items() if self.scene.status.permissions.allows(right)
-        ]
+        keys += [key for right, key in offered.items() if allows(right)]
         keys += [("[", ""), ("]", "round")]
         self.prompt_bar.prompt = [bold("Replay")], keys, [("q", "back"), ("?", "help")]
 
@@ -96,22 +91,20 @@ class ReplayScreen(TableScreen):
 
     async def _advance(self) -> None:
         with self.refusals_shown():
-            await self.action_forward("action")
+            await self.action_seek_forward("action")
         self._set_playing(self._playing and self.scene.shown < len(self.scene.steps))
 
     async def _seek(self, step: int) -> None:
         moment = await self.link.call(Seek(step))
-        self.scene.shown, self.scene.state = (
-            moment.step,
-            unpack_state(self.scene.game, moment.state),
-        )
+        self.scene.shown = moment.step
+        self.scene.state = unpack_state(self.scene.game, moment.state)
         self.position_changed()
 
-    async def action_back(self, stride: str) -> None:
+    async def action_seek_back(self, stride: str) -> None:
         stops = self._stops[stride]
         await self._seek(stops[max(0, bisect_left(stops, self.scene.shown) - 1)])
 
-    async def action_forward(self, stride: str) -> None:
+    async def action_seek_forward(self, stride: str) -> None:
         stops, here = self._stops[stride], self.scene.shown
         # A move that today's rules refuse cannot be shown: go on to the next that can.
         for stop in (*stops[bisect_right(stops, here) :], len(self.scene.steps)):
@@ -120,18 +113,21 @@ class ReplayScreen(TableScreen):
                 break
 
     async def action_help(self) -> None:
-        await self.show_help(_KEYS, VIEW_COMMANDS, keys_first=True)
+        keys = [("space", "play by itself, or stop")]
+        await self.show_help(keys, [*_COMMANDS, *VIEW_COMMANDS], keys_first=True)
 
     async def action_play_on(self) -> None:
         self.scene.status.permissions.require(Right.PLAY_ON)
         text = line("Start a new game from here, with fresh dice? The original stays as it is.")
         choice = Choice("Play on", PlayOn(self.scene.shown), "y")
-        await self.ask(ChoiceDialog("Play on from here", [choice], [text]), self.link.call)
+        await self.open_dialog(ChoiceDialog("Play on from here", [choice], [text]), self.link.call)
 
     async def action_review(self) -> None:
         self.scene.status.permissions.require(Right.REVIEW)
         if self._review:
-            await self.ask(ReviewDialog(self._review, self.scene.game.players), self._show_finding)
+            await self.open_dialog(
+                ReviewDialog(self._review, self.scene.game.players), self._show_finding
+            )
 
     async def _show_finding(self, finding: Finding) -> None:
         self.message = [Span(finding.advice, "accent")] if finding.advice else []

@@ -2,12 +2,13 @@
 
 from typing import get_args, get_type_hints
 
-import msgspec
+from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.widget import Widget
 from textual.widgets import Label
 
 from whomp.core.game import MAX_PLAYERS
+from whomp.core.options import valid_values
 from whomp.core.registry import GAMES
 from whomp.core.text import plain
 from whomp.saves.match import MAX_NAME
@@ -15,14 +16,7 @@ from whomp.saves.settings import Settings
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.client.lines import Span, joined, line, seat_chip
-from whomp.tui.client.widgets.fields import (
-    ChoiceField,
-    Field,
-    Form,
-    TextField,
-    TextInput,
-    word_field,
-)
+from whomp.tui.client.widgets import fields
 from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.text import Lines
 
@@ -40,29 +34,26 @@ _HELP = {
 class SettingsScreen(Page):
     def compose(self) -> ComposeResult:
         settings, kinds = self.session.settings, get_type_hints(Settings)
-        name = TextInput(plain(settings.name, MAX_NAME), MAX_NAME, "(your colour)")
-        rows: list[Widget] = [TextField("Name", name, "What the log and other players call you.")]
+        name = fields.TextInput(plain(settings.name, MAX_NAME), MAX_NAME, "(your colour)")
+        rows: list[Widget] = [fields.TextField("name", name, "What the log and others call you.")]
         for key, help in _HELP.items():
             labels = {word: word for word in get_args(kinds[key])} or {False: "off", True: "on"}
-            rows.append(ChoiceField(key.title(), labels, getattr(settings, key), help))
+            rows.append(fields.ChoiceField(key, labels, getattr(settings, key), help))
         for game, presenter in PRESENTERS.items():
-            rules = [
-                rule for rule in GAMES[game].standing_orders if rule.key in presenter.rule_help
-            ]
-            if rules:
+            helps, orders = presenter.rule_help, GAMES[game].standing_orders
+            now = valid_values(orders, settings.orders)
+            if rules := [rule for rule in orders if rule.key in helps]:
                 rows.append(Label(f"Standing orders in {game.title()}", classes="section"))
-            for rule in rules:
-                value = settings.orders.get(rule.key, rule.words[0])
-                rows.append(
-                    word_field(rule.key.title(), rule.words, value, presenter.rule_help[rule.key])
-                )
+                rows += [fields.word_field(r.key, r.words, now[r.key], helps[r.key]) for r in rules]
         chips = joined(" ", ([seat_chip(seat)] for seat in range(MAX_PLAYERS)))
         yield Lines([line(Span("Settings", "title"), "    ", chips)], id="heading")
-        yield from (Form(*rows), BindingsBar())
+        yield from (fields.Form(*rows), BindingsBar())
 
-    async def on_field_changed(self, event: Field.Changed) -> None:
-        assert isinstance(event.field, Field)
-        key, values = (event.field.name or "").lower(), msgspec.to_builtins(self.session.settings)
-        (values if key in values else values["orders"])[key] = event.field.value
+    async def on_field_changed(self, event: fields.Field.Changed) -> None:
+        assert isinstance(event.field, fields.Field)
+        change = {event.field.key: event.field.value}
         with self.refusals_shown():
-            await self.session.remember(msgspec.convert(values, Settings))
+            if event.field.key in Settings.__struct_fields__:
+                await self.session.remember(replace(self.session.settings, **change))
+            else:
+                await self.session.remember_orders(change)

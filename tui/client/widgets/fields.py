@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup, Vertical, VerticalScroll
-from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Label, Select, Static
@@ -49,7 +49,7 @@ class Chooser(Select[T]):
 
     def __init__(self, labels: Mapping[T, str], value: T) -> None:
         self._values = list(labels)
-        options = [(Content(label), option) for option, label in labels.items()]
+        options = [(Text(label), option) for option, label in labels.items()]
         super().__init__(options, value=value, allow_blank=False, compact=True)
 
     def action_step(self, step: int) -> None:
@@ -62,9 +62,9 @@ class Field(HorizontalGroup, Generic[T]):
     class Changed(Message):
         field: Widget
 
-    def __init__(self, name: str, label: Line, value: T, help: str, *inputs: Widget) -> None:
-        super().__init__(Label(content([label])), *inputs, name=name)
-        self.value, self.help = value, help
+    def __init__(self, key: str, label: Line, value: T, help: str, *inputs: Widget) -> None:
+        super().__init__(Label(content([label])), *inputs)
+        self.key, self.value, self.help = key, value, help
 
     def _take(self, value: T) -> None:
         if value != self.value:  # inputs also report the value that they start with
@@ -73,9 +73,9 @@ class Field(HorizontalGroup, Generic[T]):
 
 
 class ChoiceField(Field[T]):
-    def __init__(self, name: str, labels: Mapping[T, str], value: T, help: str) -> None:
+    def __init__(self, key: str, labels: Mapping[T, str], value: T, help: str) -> None:
         self._chooser = Chooser(labels, value)
-        super().__init__(name, line(name), value, help, self._chooser)
+        super().__init__(key, line(key.capitalize()), value, help, self._chooser)
 
     def set(self, value: T) -> None:
         """Without posting `Changed`."""
@@ -86,13 +86,13 @@ class ChoiceField(Field[T]):
             self._take(value)
 
 
-def word_field(name: str, words: tuple[str, ...], value: str, help: str) -> ChoiceField[str]:
-    return ChoiceField(name, {word: word for word in words}, value, help)
+def word_field(key: str, words: tuple[str, ...], value: str, help: str) -> ChoiceField[str]:
+    return ChoiceField(key, {word: word for word in words}, value, help)
 
 
 class TextField(Field[str]):
-    def __init__(self, name: str, text: TextInput, help: str) -> None:
-        super().__init__(name, line(name), text.value, help, text)
+    def __init__(self, key: str, text: TextInput, help: str) -> None:
+        super().__init__(key, line(key.capitalize()), text.value, help, text)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self._take(event.value)
@@ -110,7 +110,7 @@ class SeatField(Field[Holder]):
         label, help = line(f"Seat {seat + 1} ", seat_chip(seat)), "A person, with a name, or a bot."
         if may_be_open:
             help += " Bots fill seats left open."
-        super().__init__(f"Seat {seat + 1}", label, holder, help, self._kind, self._person)
+        super().__init__("seat", label, holder, help, self._kind, self._person)
         self.set_class(isinstance(holder, Person), "-person")
 
     def on_select_changed(self) -> None:

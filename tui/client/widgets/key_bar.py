@@ -17,7 +17,7 @@ class KeyBar(Lines):
 
 
 class BindingsBar(KeyBar):
-    """As Textual's `Footer`, which remounts its keys and so repaints the screen at each change."""
+    """Shows the screen's bindings. Unlike Textual's `Footer`, it repaints only its own row."""
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self._show_bindings())

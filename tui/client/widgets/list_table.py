@@ -9,6 +9,7 @@ class ListTable(DataTable[Text]):
     """Its cells are `Text`, because a `str` would be read as markup."""
 
     BINDINGS = [
+        Binding("enter", "select_cursor", "open"),
         Binding("home", "scroll_top", show=False),
         Binding("end", "scroll_bottom", show=False),
     ]

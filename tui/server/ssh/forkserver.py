@@ -35,9 +35,8 @@ def serve_forks(run_screen: RunScreen) -> None:
         try:
             if os.fork() == 0:
                 requests.close()
-                _be_screen(
-                    run_screen, pty, socket.socket(fileno=host), socket.socket(fileno=status)
-                )
+                link, report = socket.socket(fileno=host), socket.socket(fileno=status)
+                _be_screen(run_screen, pty, link, report)
         except OSError:
             with contextlib.suppress(OSError):
                 os.read(status, 1 << 16)  # to close it unread would reset it, and lose the answer

@@ -17,7 +17,7 @@ from whomp.tui.server.server import Server
 from whomp.tui.server.ssh.allow_list import AllowList
 from whomp.tui.server.ssh.login import Login
 from whomp.tui.server.ssh.screen_process import ScreenStarter
-from whomp.tui.server.ssh.session import Session
+from whomp.tui.server.ssh.session import ShellSession
 
 _log = logging.getLogger("whomp")
 _KEEPALIVE_SECONDS = 15  # three missed, and a silent connection counts as dropped
@@ -28,9 +28,8 @@ _DESCRIPTORS_EACH, _DESCRIPTORS_SPARE = 8, 256  # a player's, with their table's
 def _host_key(path: Path) -> asyncssh.SSHKey:
     try:
         if not path.exists():
-            write_atomically(
-                path, asyncssh.generate_private_key("ssh-ed25519").export_private_key()
-            )
+            key = asyncssh.generate_private_key("ssh-ed25519")
+            write_atomically(path, key.export_private_key())
         return asyncssh.read_private_key(path)
     except (OSError, ValueError) as error:
         raise SetupError(f"the host key {path} cannot be used: {error}") from None
@@ -61,13 +60,15 @@ class Gateway:
         self._limits = server.access.limits
         self._screens = ScreenStarter(screen_command)
         self._logins: set[Login] = set()
-        self._visits: dict[Session, asyncio.Task[None]] = {}
+        self._visits: dict[ShellSession, asyncio.Task[None]] = {}
 
     def _new_login(self) -> Login:
         return Login(self._limits, self._allow, self._logins, self._new_session)
 
-    def _new_session(self, key_id: str | None) -> Session:
-        return Session(self._server, self._folder / "players", self._screens, key_id, self._visits)
+    def _new_session(self, key_id: str | None) -> ShellSession:
+        return ShellSession(
+            self._server, self._folder / "players", self._screens, key_id, self._visits
+        )
 
     async def _watch_keys(self, allow: AllowList) -> None:
         while True:
@@ -117,10 +118,9 @@ class Gateway:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        _log.info(
-            "listening on %s port %d, host key %s", host, listener.get_port(), key.get_fingerprint()
-        )
-        _log.info("players connect with: ssh -p %d %s", listener.get_port(), host)
+        port = listener.get_port()
+        _log.info("listening on %s port %d, host key %s", host, port, key.get_fingerprint())
+        _log.info("players connect with: ssh -p %d %s", port, host)
         await stop.wait()
         listener.close()
         if watching:

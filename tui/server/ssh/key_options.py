@@ -108,9 +108,9 @@ def _is_listed(address: str, patterns: tuple[str, ...]) -> bool:
 
     def matches(pattern: str) -> bool:
         network = _network(pattern)
-        return (
-            ipaddress.ip_address(address) in network if network else fnmatchcase(address, pattern)
-        )
+        if network:
+            return ipaddress.ip_address(address) in network
+        return fnmatchcase(address, pattern)
 
     hits = [pattern for pattern in patterns if matches(pattern.removeprefix("!"))]
     return bool(hits) and not any(pattern.startswith("!") for pattern in hits)

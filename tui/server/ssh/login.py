@@ -9,7 +9,7 @@ import asyncssh
 from whomp.tui.server.limits import Limits
 from whomp.tui.server.players import key_id
 from whomp.tui.server.ssh.allow_list import AllowList
-from whomp.tui.server.ssh.session import Session
+from whomp.tui.server.ssh.session import ShellSession
 
 _log = logging.getLogger("whomp")
 
@@ -22,14 +22,14 @@ class Login(asyncssh.SSHServer):
         limits: Limits,
         allow: AllowList | None,
         logins: set["Login"],  # all that are connected; this one adds and removes itself
-        new_session: Callable[[str | None], Session],
+        new_session: Callable[[str | None], ShellSession],
     ) -> None:
         self._limits, self._allow, self._logins = limits, allow, logins
         self._new_session = new_session
         self._key: asyncssh.SSHKey | None = None  # the one offered; once logged in, the one proved
         self._failed_checks = 0
         self._refusal = ""
-        self.session: Session | None = None
+        self.session: ShellSession | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._key_id: str | None = None  # None for a guest
         self.address = ""
@@ -109,7 +109,7 @@ class Login(asyncssh.SSHServer):
     def _log_refusal(self, key: asyncssh.SSHKey, objection: str) -> None:
         _log.info("refused the key %s from %s: %s", key.get_fingerprint(), self.address, objection)
 
-    def session_requested(self) -> Session | bool:
+    def session_requested(self) -> ShellSession | bool:
         if self.session:
             return False
         self.session = self._new_session(self._key_id)

@@ -30,14 +30,14 @@ _RESTORE += b"\x1b[<u\x1b[?25h\x1b[?7h\x1b[?1049l"
 _PLAIN_TERMS = ("linux", "ansi", "vt100", "vt102", "vt220", "dumb", "cons25")
 
 
-class Session(asyncssh.SSHServerSession[bytes]):
+class ShellSession(asyncssh.SSHServerSession[bytes]):
     def __init__(
         self,
         server: Server,
         players: Path,  # the folder of their settings
         screens: ScreenStarter,
         key_id: str | None,  # None for a guest
-        visits: dict["Session", asyncio.Task[None]],  # all that run; this one adds its own
+        visits: dict["ShellSession", asyncio.Task[None]],  # all that run; this one adds its own
     ) -> None:
         self._server, self._players, self._screens = server, players, screens
         self._key_id, self._visits, self._limits = key_id, visits, server.access.limits
@@ -111,17 +111,9 @@ class Session(asyncssh.SSHServerSession[bytes]):
         """Assume 256 colours and UTF-8, unless the client says otherwise."""
         given, term = self._channel.get_environment(), self._term or ""
         wanted = ("COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
-        environ = {
-            name: re.sub(r"[^\w.@-]", "", given[name][:40], flags=re.ASCII)
-            for name in wanted
-            if name in given
-        }
-        return {
-            "LANG": "C.UTF-8",
-            "PYTHONUTF8": "1",
-            **environ,
-            "TERM": term if term in _PLAIN_TERMS else "xterm-256color",
-        }
+        safe = {n: re.sub(r"[^\w.@-]", "", given[n][:40], flags=re.A) for n in wanted if n in given}
+        term = term if term in _PLAIN_TERMS else "xterm-256color"
+        return {"LANG": "C.UTF-8", "PYTHONUTF8": "1", **safe, "TERM": term}
 
     async def _run(self) -> None:
         code = "" if self._key_id else new_rejoin_code()
@@ -140,7 +132,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         """Raises `OSError` if the system has no process or descriptors for a screen."""
         ours, theirs = socket.socketpair()
         reader, writer = await asyncio.open_connection(sock=ours)
-        connection = Connection(self._server, player, lambda new: wire.send(writer, wire.Push(new)))
+        connection = Connection(self._server, player, partial(wire.send, writer))
         serving = asyncio.create_task(serve_socket(connection, reader, writer))
         try:
             with theirs:
@@ -153,9 +145,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._relay.close()
         if failed:
             _log.error("the screen of %s failed", player.id[:14])
-            self._farewell = (
-                self._farewell or "Something went wrong. Your game is saved: connect again."
-            )
+            self._farewell = self._farewell or "Something broke. Your game is saved: connect again."
             with contextlib.suppress(OSError):
                 self._channel.write(_RESTORE)
         lines = [self._farewell] if self._farewell else []

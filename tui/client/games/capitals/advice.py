@@ -14,7 +14,6 @@ from whomp.core.text import counted
 from whomp.tui.client.games.capitals.wording import force_words, odds_of, percent
 from whomp.tui.client.games.presenter import Advice, Marks
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.map.painter import Arrow
 
 
 def _chance(scene: Scene[Position], attack: Force, defence: Force) -> float:
@@ -27,7 +26,7 @@ def advise(scene: Scene[Position], state: Position, move: Action) -> Advice:
         return _in_battle(scene, state, state.battle, move)
     match move:
         case act.Attack(origin, target, force) | act.Move(origin, target, force):
-            marks = Marks(origin, {target: "»"}, [Arrow(origin, target, "chosen")])
+            marks = Marks.journey(origin, target, "»")
             if isinstance(move, act.Move):
                 words = f"move {write_force(force)} to {names[target]}"
                 return Advice(words, _why_there(scene, state, target), marks)
@@ -78,22 +77,15 @@ def _ending(scene: Scene[Position], state: Position) -> tuple[str, str]:
     if state.phase == "move":
         card = ", and you draw a card" if state.conquered else ""
         return "end the turn", f"no move would better your stacks{card}"
-    best = max(
-        (
-            _chance(scene, spare(state, origin), state.units[target])
-            for origin in attack_origins(state, scene.board)[:12]
-            for target in attack_targets(state, scene.board, origin)
-        ),
-        default=0.0,
-    )
+    origins = attack_origins(state, scene.board)[:12]
+    attacks = [(at, to) for at in origins for to in attack_targets(state, scene.board, at)]
+    best = max((_chance(scene, spare(state, at), state.units[to]) for at, to in attacks), default=0)
     poor = f"the best attack has only {percent(best)}"
     return "stop attacking", poor if best < 0.7 else "going on would thin out your stacks"
 
 
 def _in_battle(scene: Scene[Position], state: Position, battle: Battle, move: Action) -> Advice:
-    marks = Marks(
-        battle.origin, {battle.target: ""}, [Arrow(battle.origin, battle.target, "chosen")]
-    )
+    marks = Marks.journey(battle.origin, battle.target)
     added = move.force if isinstance(move, act.Press) else NONE
     if isinstance(move, act.Lose):
         return Advice(f"lose {force_words(move.force)}", "the rest hit more often", marks)

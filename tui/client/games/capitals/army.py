@@ -81,19 +81,16 @@ def army(scene: Scene[Position], width: int, height: int) -> list[Line]:
         income = _next_income(game, state, side) if seated else "-"
         cards_held = len(state.hands[side]) if seated else "-"
         name = line(scene.who(side), dim(" " + scene.kind(side)))
-        figures = (
-            f"{lands:4}{totals[side]:6}{income:>5}{state.capitals_held(side):3}{cards_held:>6}"
-        )
+        capitals = state.capitals_held(side)
+        figures = f"{lands:4}{totals[side]:6}{income:>5}{capitals:3}{cards_held:>6}"
         lead = line(_turn_mark(state, side), scene.chip(side), " ", beside([name], [], 14)[0])
         table.append(line(lead, figures if lands else dim("   eliminated")))
     cards = _own_cards(scene, scene.board.names, len("infantry"))
     if width >= _TABLE_WIDTH + 16 and height < len(table) + 4:
         codes = _own_cards(scene, scene.board.names if len(cards) < height else scene.board.codes)
-        column = (
-            [[bold("Your cards")], *codes]
-            if len(codes) < height
-            else wrap(joined(" ", codes), width - _TABLE_WIDTH - 1)
-        )
+        column = [[bold("Your cards")], *codes]
+        if len(column) > height:
+            column = wrap(joined(" ", codes), width - _TABLE_WIDTH - 1)
         return beside(table, column, _TABLE_WIDTH + 1) if cards else table
     if cards:
         table += [[], line(bold(" Your cards"), dim("  ✓ in a set  ◆ can found a depot"))]
@@ -102,7 +99,6 @@ def army(scene: Scene[Position], width: int, height: int) -> list[Line]:
         if seat != scene.status.viewer and (known := _hand(scene, seat, scene.board.codes, 3)):
             hidden = state.hands[seat].count(HIDDEN)
             rest = dim(f" and {counted(hidden, 'hidden card')}") if hidden else ""
-            table += wrap(
-                line(" ", scene.who(seat), " holds ", joined(", ", known), rest), width, 3
-            )
+            holding = line(" ", scene.who(seat), " holds ", joined(", ", known), rest)
+            table += wrap(holding, width, 3)
     return table

@@ -16,7 +16,6 @@ from whomp.tui.client.games.capitals.wording import dice_line, force_words, odds
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Adjust, Keys, Line, Span, buttons, dim, line, wrap
-from whomp.tui.client.map.painter import Arrow
 
 ROLL_KEYS: Keys = (("enter", "to the end"), ("r", "one round"), ("t", "until N left"))
 _DICE_ROWS = 3
@@ -98,8 +97,7 @@ class BattleFlow(Flow[Position]):
         return [self._battle.target]
 
     def marks(self) -> Marks:
-        origin, target = self._battle.origin, self._battle.target
-        return Marks(origin, {target: ""}, [Arrow(origin, target, "chosen")])
+        return Marks.journey(self._battle.origin, self._battle.target)
 
     def prompt(self) -> tuple[str, Keys]:
         state, battle = self.state, self._battle

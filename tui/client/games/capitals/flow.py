@@ -21,7 +21,6 @@ from whomp.tui.client.games.capitals.wording import card_words, odds_line
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Adjust, Keys, Line, bold, button, buttons, dim, line, wrap
-from whomp.tui.client.map.painter import Arrow
 
 _CHOOSE, _NEXT = ("enter", "choose"), ("tab", "next")
 _BACK, _UNDO = ("escape", "back"), ("u", "undo")
@@ -90,8 +89,7 @@ class TurnFlow(Flow[Position]):
     def marks(self) -> Marks:
         origin, target = self._origin, self._target
         if self._picker and target is not None:
-            arrows = [] if origin is None else [Arrow(origin, target, "chosen")]
-            return Marks(origin, {target: ""}, arrows)
+            return Marks(None, {target: ""}) if origin is None else Marks.journey(origin, target)
         if origin is not None and self.state.phase == "attack":
             numbered = enumerate(self.choices(), 1)
             return Marks(origin, {land: f"»{n}" if n < 10 else "»" for n, land in numbered})

@@ -57,10 +57,9 @@ class Picker:
         steps = {"up": 1, "+": 1, "down": -1, "-": -1}
         handlers: Handlers = {digit: partial(self._type, digit) for digit in digits}
         handlers |= {key: partial(self._choose_count, count) for key, count in counts.items()}
-        handlers |= {
-            k: partial(self.adjust, Adjust((self._kind + n) % 3, 0)) for k, n in turns.items()
-        }
-        handlers |= {k: partial(self.adjust, Adjust(self._kind, n)) for k, n in steps.items()}
+        changes = {key: Adjust((self._kind + turn) % 3, 0) for key, turn in turns.items()}
+        changes |= {key: Adjust(self._kind, step) for key, step in steps.items()}
+        handlers |= {key: partial(self.adjust, change) for key, change in changes.items()}
         if self._typed:
             handlers["backspace"] = partial(self._retype, self._typed[:-1])
         return handlers

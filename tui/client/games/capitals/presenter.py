@@ -62,9 +62,8 @@ class CapitalsPresenter(Presenter[Position]):
     def tile(self, land: int, tag: str) -> Tile:
         scene, state = self.scene, self.scene.state
         side, units = state.owners[land], state.garrison(land)
-        badges = bold(
-            ("★" if land in state.capitals else "") + ("◆" if land in state.depots else "")
-        )
+        marked = ("★", state.capitals), ("◆", state.depots)
+        badges = bold("".join(badge for badge, lands in marked if land in lands))
         chip, mark = scene.chip(side, scene.letter(side)), Span(tag, "tag")
         total = sum(units)
         count = bold(str(total) if total < 10_000 else f"{total // 1000}k")
@@ -89,9 +88,8 @@ class CapitalsPresenter(Presenter[Position]):
     def _facts(self, land: int) -> list[Line]:
         scene, state = self.scene, self.scene.state
         units = wording.force_words(state.garrison(land))
-        parts = [
-            line(bold(scene.board.names[land]), "  ", scene.who(state.owners[land]), f": {units}")
-        ]
+        owner = scene.who(state.owners[land])
+        parts = [line(bold(scene.board.names[land]), "  ", owner, f": {units}")]
         if land in state.capitals:
             founder = state.capitals.index(land)
             whose = line(scene.who(founder, "'s"), " ") if founder != state.owners[land] else []
@@ -152,8 +150,5 @@ class CapitalsPresenter(Presenter[Position]):
         rolls = [event for event in events if isinstance(event, ev.Rolled)]
         if not rolls or not isinstance(last := events[-1], ev.Decided):
             return []
-        return line(
-            bold(f"{last.outcome.title()}. "),
-            dim("Last dice "),
-            wording.volley_line(self.scene, rolls[-1]),
-        )
+        dice = wording.volley_line(self.scene, rolls[-1])
+        return line(bold(f"{last.outcome.title()}. "), dim("Last dice "), dice)

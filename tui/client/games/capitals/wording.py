@@ -122,9 +122,8 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
             shown = ", showing its card" if by_card else ""
             return line(who(side), f" founds a depot in {names[land]}{shown}.")
         case ev.Moved(side, origin, land, force):
-            return line(
-                who(side), f" moves {write_force(force)} from {names[origin]} to {names[land]}."
-            )
+            route = f"from {names[origin]} to {names[land]}"
+            return line(who(side), f" moves {write_force(force)} {route}.")
         case ev.Eliminated(side, victim, cards):
             taken = f" and takes {counted(cards, 'card')}" if cards else ""
             return line(who(side), bold(" eliminates "), who(victim), f"{taken}.")

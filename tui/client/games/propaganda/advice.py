@@ -13,7 +13,6 @@ from whomp.tui.client.games.presenter import Advice, Marks
 from whomp.tui.client.games.propaganda.wording import consequences, token_name
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import text_of
-from whomp.tui.client.map.painter import Arrow
 
 
 def advise(scene: Scene[Position], state: Position, moves: Sequence[Action]) -> Advice:
@@ -42,10 +41,8 @@ def advise(scene: Scene[Position], state: Position, moves: Sequence[Action]) -> 
         if later[0] < before[0]:
             reason = f"sets back their claim on {names[before[1]]}"
     verb = "move" if owner == seat else "push"
-    marks = Marks(origin, {move.land: "»"}, [Arrow(origin, move.land, "chosen")])
-    return Advice(
-        f"{verb} {token_name(scene, state, move.token)} to {names[move.land]}", reason, marks
-    )
+    words = f"{verb} {token_name(scene, state, move.token)} to {names[move.land]}"
+    return Advice(words, reason, Marks.journey(origin, move.land, "»"))
 
 
 def _placing(scene: Scene[Position], state: Position, land: int) -> str:

@@ -8,20 +8,14 @@ from whomp.core.errors import IllegalAction
 from whomp.core.game import Action, Event
 from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
 from whomp.core.propaganda.rules import Propaganda
-from whomp.core.propaganda.state import (
-    NO_CALL,
-    SLOT,
-    UNCLAIMED,
-    VALUES,
-    Position,
-    token_of,
-    value_of,
-)
+from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, VALUES, Position, owner_of, value_of
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.propaganda.wording import consequences, token_name
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Keys, Line, Span, bold, buttons, line, wrap
 from whomp.tui.client.map.painter import Arrow
+
+_END, _NEXT, _UNDO = ("e", "end turn"), ("tab", "next"), ("u", "undo")
 
 
 class PropagandaFlow(Flow[Position]):
@@ -37,13 +31,8 @@ class PropagandaFlow(Flow[Position]):
         if state.phase == "place":
             free = [land for land in range(board.size) if land not in state.tokens]
             own = [land for land in state.tokens_of(state.turn) if land >= 0]
-            return sorted(
-                free,
-                key=lambda land: (
-                    sum(board.distances[at][land] for at in own),
-                    -board.points[land],
-                ),
-            )
+            steps = {land: sum(board.distances[at][land] for at in own) for land in free}
+            return sorted(free, key=lambda land: (steps[land], -board.points[land]))
         if self._token is not None:
             return list(self._walks[self._token])
         return list(dict.fromkeys(state.tokens[token] for token in self._walks))
@@ -62,32 +51,22 @@ class PropagandaFlow(Flow[Position]):
         state = self.state
         if state.phase == "place":
             value = value_of(self._game.next_to_place(state))
-            return f"place your {value} on an empty territory", [
-                ("enter", "place"),
-                ("tab", "next"),
-            ]
+            return f"place your {value} on an empty territory", [("enter", "place"), _NEXT]
         if state.phase == "declare":
             return "declare Propaganda!?", [("enter", "declare"), ("e", "not yet")]
         if self._token is not None:
-            keys = [("enter", "go"), ("escape", "back"), ("tab", "next")]
-            others = [
-                (d, "instead") for d, token in self._by_digit().items() if token != self._token
-            ]
+            keys = [("enter", "go"), ("escape", "back"), _NEXT]
+            others = [(d, "instead") for d, t in self._by_digit().items() if t != self._token]
             return f"where to with {self._name(self._token)}?", keys + others
         if state.phase == "push":
-            keys = [("enter", "pick"), ("e", "done"), ("tab", "next"), ("u", "undo")]
+            keys = [("enter", "pick"), ("e", "done"), _NEXT, _UNDO]
             return f"push rivals, {state.budget} left", keys
         claim = self._game.claimable(state)
         if claim is not None:
-            return f"claim {self.scene.board.names[claim]}", [("e", "end turn"), ("u", "undo")]
+            return f"claim {self.scene.board.names[claim]}", [_END, _UNDO]
         if not self._walks:
-            return f"{state.budget} left, no more steps", [("e", "end turn"), ("u", "undo")]
-        return f"move, {state.budget} left", [
-            ("enter", "pick"),
-            ("e", "end turn"),
-            ("tab", "next"),
-            ("u", "undo"),
-        ]
+            return f"{state.budget} left, no more steps", [_END, _UNDO]
+        return f"move, {state.budget} left", [("enter", "pick"), _END, _NEXT, _UNDO]
 
     def marks(self) -> Marks:
         if self._token is None:
@@ -111,9 +90,8 @@ class PropagandaFlow(Flow[Position]):
         worth = f"{board.points[land]} points" if trial.claims[land] == UNCLAIMED else "claimed"
         victims = consequences(self.scene, events)
         effect = line(": ", Span("whomps ", "warn"), victims) if victims else []
-        return line(
-            bold(board.names[land]), f" ({worth}) costs {cost} of {self.state.budget}", effect
-        )
+        price = f" ({worth}) costs {cost} of {self.state.budget}"
+        return line(bold(board.names[land]), price, effect)
 
     def panel(self, width: int) -> Panel | None:
         state = self.state
@@ -167,10 +145,9 @@ class PropagandaFlow(Flow[Position]):
 
     def _pick_by_value(self, value: int) -> None:
         """One's own token or, when pushing, the rival's under the cursor, else any rival's."""
-        state = self.state
-        seats = [seat for seat in range(self._game.players) if seat != state.turn]
-        owners = [state.turn] if state.phase == "move" else seats
-        tokens = [token_of(seat, SLOT[value]) for seat in owners]
+        state, pushing = self.state, self.state.phase == "push"
+        alike = [token for token in range(len(state.tokens)) if value_of(token) == value]
+        tokens = [token for token in alike if (owner_of(token) != state.turn) == pushing]
         free = [token for token in tokens if token in self._walks]
         if not free:
             raise IllegalAction(self._why_not(tokens[0]))

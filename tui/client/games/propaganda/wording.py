@@ -34,9 +34,8 @@ def _walk(scene: Scene[Position], steps: list[ev.Stepped], victims: list[ev.Whom
     if first.side == first.owner:
         subject = line(scene.who(first.side), f" moves the {first.value}")
     else:
-        subject = line(
-            scene.who(first.side), " pushes ", scene.who(first.owner, f"'s {first.value}")
-        )
+        token = scene.who(first.owner, f"'s {first.value}")
+        subject = line(scene.who(first.side), " pushes ", token)
     route = f" from {names[first.origin]} to {names[steps[-1].land]}"
     effect = line(", ", bold("whomping "), whomping(scene, victims)) if victims else []
     return line(subject, route, effect, ".")
@@ -78,9 +77,8 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
         case ev.Declared(side, score):
             return line(who(side), bold(" declares Propaganda!"), f" on {score}.")
         case ev.Lapsed(side, declarer):
-            return line(
-                who(side), " is ahead but does not declare: ", who(declarer, "'s"), " call lapses."
-            )
+            call = line(who(declarer, "'s"), " call lapses.")
+            return line(who(side), " is ahead but does not declare: ", call)
         case ev.Ended(how):
             return line(_ENDINGS[how])
     return []

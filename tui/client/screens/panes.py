@@ -16,8 +16,8 @@ from whomp.tui.client.games.luck import luck_report
 from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.garbage import shorten_collections
-from whomp.tui.client.lines import Keys, Line, Span, sentence
+from whomp.tui.client.gc_tuning import shorten_collections
+from whomp.tui.client.lines import KEY_NAMES, Keys, Line, Span, sentence
 from whomp.tui.client.map.painter import Tile
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.army_pane import ArmyPane
@@ -36,7 +36,7 @@ VIEW_COMMANDS = [
 ]
 
 
-class TableScreen(Page, inherit_bindings=False):
+class PanesScreen(Page, inherit_bindings=False):
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = _BY_WIDTH, _BY_HEIGHT
     BINDINGS = [*VIEW_COMMANDS]
@@ -134,5 +134,5 @@ class TableScreen(Page, inherit_bindings=False):
     async def show_help(self, keys: Keys, commands: list[Binding], keys_first: bool) -> None:
         from whomp.tui.client.dialogs.rules import HelpDialog  # Markdown is slow to import
 
-        named = [(c.key, c.description[0].lower() + c.description[1:]) for c in commands]
+        named = [(KEY_NAMES.get(c.key, c.key), c.description.lower()) for c in commands]
         await self.app.push_screen(HelpDialog(self.presenter, [*keys, *named], keys_first))
