@@ -7,6 +7,7 @@ from tests.support.boards import grid_map
 from tests.support.games import advance, bot_move, capitals_position, play
 from whomp.ai import Budget, make_bot
 from whomp.ai.capitals.survey import strengths, threat
+from whomp.ai.network import with_rivals
 from whomp.ai.planner import planner_for
 from whomp.ai.review import review_turn
 from whomp.ai.roster import GAME_BOTS, LEVELS
@@ -145,7 +146,9 @@ def test_fitting_is_repeatable_and_foretells_games_that_it_has_not_seen():
 
     def edge(network):
         """The chance given to the winner before the last turn, over an even share."""
-        return np.mean([network.chances(turns[-1]) @ won * len(won) for turns, won in unseen])
+        return np.mean(
+            [network.forward(with_rivals(turns[-1]))[1] @ won * len(won) for turns, won in unseen]
+        )
 
     assert edge(first) > 1.3 > edge(train(seen, 0))
 

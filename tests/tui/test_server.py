@@ -47,7 +47,7 @@ class Client:
 
     async def refused(self, request, cause):
         with pytest.raises(WhompError, match=cause):
-            await self.open_dialog(request)
+            await self.ask(request)
 
     async def until(self, condition):
         async with asyncio.timeout(30):

@@ -74,6 +74,7 @@ class BoardScreen(PanesScreen):
         super().__init__(session, first)
         session.notices += [note.text for note in first.notes if note.important]
         self.decision = Decision(self.presenter)
+        self._change_players, session.change_players = session.change_players, False
         self._updated_at = monotonic()
         self._result_shown = self._others_played = False
         self.set_class(first.status.lesson is not None, "-lesson")
@@ -81,8 +82,7 @@ class BoardScreen(PanesScreen):
     async def on_mount(self) -> None:
         running = self.scene.status.seconds_left is not None
         self._countdown = self.set_interval(1, self.redraw, pause=not running)
-        if self.session.change_players:
-            self.session.change_players = False
+        if self._change_players:
             self.app.call_next(self.run_action, "options")
 
     def on_screen_resume(self) -> None:

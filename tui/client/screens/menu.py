@@ -116,8 +116,12 @@ class MenuScreen(Page, inherit_bindings=False):
         from whomp.tui.client.dialogs.base import ChoiceDialog
         from whomp.tui.client.games.registry import PRESENTERS
 
-        choices = [Choice(f"{g.title()}: a short lesson", f"lesson({g!r})") for g in PRESENTERS]
-        choices += [Choice(f"{g.title()}: the full rules", f"rules({g!r})") for g in PRESENTERS]
+        kinds = {"lesson": "a five-minute lesson", "rules": "the full rules"}
+        choices = [
+            Choice(f"{game.title()}: {label}", f"{action}({game!r})")
+            for action, label in kinds.items()
+            for game in PRESENTERS
+        ]
         text = [line(bold(f"{game.title()}: "), each.blurb) for game, each in PRESENTERS.items()]
         await self.open_dialog(ChoiceDialog("Learn", choices, text), self.run_action)
 
