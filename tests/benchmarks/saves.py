@@ -60,7 +60,7 @@ def listing(home, count=20_000):
     with Terminal(WHOMP) as terminal:
         terminal.sees("Continue")
         terminal.send("l")
-        print(f"the load screen: {milliseconds(lambda: terminal.sees('round 3  ')):.0f} ms")
+        print(f"the load screen: {milliseconds(lambda: terminal.sees('Saved games')):.0f} ms")
 
 
 def mutants(count=10_000):

@@ -21,6 +21,7 @@ MENU = "Play alone"
 def server(tmp_path):
     with Server(tmp_path) as running:
         yield running
+    assert "Traceback" not in running.log
 
 
 async def start_alone(server, key):
@@ -178,4 +179,3 @@ async def test_a_spectator_can_watch_a_paused_table_and_the_form_offers_what_is_
     await ada.does("\x1b[H\r\rp", "Paused")
     await eve.sees(MENU)
     await eve.does("jw", "Paused")
-    assert "Traceback" not in server.log

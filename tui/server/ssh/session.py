@@ -51,7 +51,7 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
         self.started = False
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
-        self._channel = chan
+        self._channel, self._ssh_connection = chan, chan.get_connection()
         self._relay = Relay(chan, partial(self.end, ""))
 
     def pty_requested(
@@ -180,4 +180,4 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
             self._channel.write(f"{text}\r\n".encode() if text else b"")
             self._channel.exit(status)
         # A client that keeps the connection open after its game would hold a place for nothing.
-        self._loop.call_later(_WAIT_FOR_EXIT, self._channel.get_connection().abort)
+        self._loop.call_later(_WAIT_FOR_EXIT, self._ssh_connection.abort)
