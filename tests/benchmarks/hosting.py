@@ -24,7 +24,7 @@ def seat_pair(home, number):
     )
     for seat, key in zip(match.seats, keys, strict=False):
         seat.bot, seat.owner = None, key_id(key.get_fingerprint("sha256"))
-    match.terms = Terms(match.seats[0].owner)
+    match.terms = Terms(match.seats[0].owner, loading=False)
     store_match(home / "hosted", match)
     return keys
 
@@ -48,17 +48,17 @@ async def arrive(server, key, first_frames):
 async def play(visitor, rng, latencies):
     """About a key a second: the cursor, and now and then the end of a turn.
 
-    The key that is timed opens or closes the luck report, so that its own frame can be told from
-    those that other players cause.
+    The key that is timed asks to load, and is refused in words, so that its own frame can be told
+    from those that other players cause.
     """
     deadline = perf_counter() + SECONDS
     while perf_counter() < deadline:
-        for key in (rng.choice(ARROWS), rng.choice([*ARROWS, "e", "e"]), "k", "\r"):
+        for key in (rng.choice(ARROWS), rng.choice([*ARROWS, "e", "e"]), "l"):
             await asyncio.sleep(rng.uniform(0.5, 1.5))
             visitor.raw, started = b"", perf_counter()
             visitor.send(key)
-            if key == "k":
-                await hear(visitor, b"actual")
+            if key == "l":
+                await hear(visitor, b"Loading is off")
                 latencies.append((perf_counter() - started) * 1000)
 
 
