@@ -72,6 +72,20 @@ class Table(Generic[S]):
 
         Raises `IllegalAction` once dice were rolled, a card was shown, or play has passed on.
         """
+        index, self.state = self._undo_point(seat)
+        del self.history.steps[index:]
+
+    def can_undo(self, seat: int) -> bool:
+        if not self.history.steps or self.history.steps[-1].actor != seat:
+            return False  # the usual case, told without replaying the turn
+        try:
+            self._undo_point(seat)
+        except IllegalAction:
+            return False
+        return True
+
+    def _undo_point(self, seat: int) -> tuple[int, S]:
+        """The step that `undo` goes back to, and the position before it."""
         history, steps = self.history, self.history.steps
         positions = {at: state.copy() for at, state in history.walk(-1, len(steps))}
         for index in range(len(steps) - 1, history.checkpoints[-1].step - 1, -1):
@@ -86,9 +100,7 @@ class Table(Generic[S]):
             if reason := self.game.irreversible(before, self.game.parse(step.move, before)):
                 raise IllegalAction(reason)
             if not step.follows:
-                self.state = before
-                del steps[index:]
-                return
+                return index, before
         raise IllegalAction("nothing to undo")
 
     def branch(self, step: int) -> "Table[S]":

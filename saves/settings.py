@@ -17,6 +17,7 @@ class Settings(Struct, frozen=True):
     colours: Literal["auto", "truecolor", "256", "16", "none"] = "auto"
     characters: Literal["auto", "unicode", "ascii"] = "auto"
     pace: Pace = "normal"
+    animation: bool = True
     bell: bool = False
     mouse: bool = True
     orders: Annotated[dict[_Word, _Word], Meta(max_length=32)] = msgspec.field(default_factory=dict)

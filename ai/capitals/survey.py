@@ -81,6 +81,11 @@ class March:
                     heappush(queue, (1 - after, land, odds))
 
 
+def likely_trade(state: Position, seat: int) -> int:
+    """The points that a hand will probably bring, going by its size alone."""
+    return _LIKELY_SET if len(state.hands[seat]) > 3 else 0
+
+
 def threat(game: Capitals, state: Position, power: list[float], land: int) -> tuple[float, int]:
     """The most strength that a rival could bring against `land` next turn, and that rival."""
     owners, steps, players = state.owners, game.board.distances_to[land], game.players
@@ -88,9 +93,7 @@ def threat(game: Capitals, state: Position, power: list[float], land: int) -> tu
     stacks = {at: strength for at, strength in enumerate(power) if strength > 3}
     for seat in range(players):
         if seat != side and seat in owners:
-            fresh = game.income(state, seat, FULL_INCOME_ROUND)
-            if len(state.hands[seat]) > 3:
-                fresh += _LIKELY_SET
+            fresh = game.income(state, seat, FULL_INCOME_ROUND) + likely_trade(state, seat)
             for site in state.recruiting(seat):
                 stacks[site] = power[site] + fresh
     for at, strength in stacks.items():

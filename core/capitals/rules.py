@@ -53,6 +53,15 @@ class Capitals(Game[Position]):
             return points * (state.order.index(seat) + 1) // self.players
         return points
 
+    def next_income(self, state: Position, seat: int) -> int:
+        """The points that `seat` would get, as the board stands, when its next turn begins."""
+        has_played = state.order.index(seat) <= state.order.index(state.turn)
+        return self.income(state, seat, max(1, state.round + 1 if has_played else state.round))
+
+    def rank(self, state: Position, seat: int) -> tuple[int, int]:
+        """Capitals and territories: what decides the game at a round limit."""
+        return state.capitals_held(seat), state.owners.count(seat)
+
     def card_kind(self, card: int) -> str | None:
         """`infantry`, `cavalry`, `cannon` or `wild`; None for a hidden card."""
         if card not in range(HIDDEN, self.board.size + cards.WILD_CARDS):
@@ -210,7 +219,7 @@ class Capitals(Game[Position]):
                 break
         seat = state.order[place]
         if 0 < self.options.round_limit < round_:
-            ranks = [(state.capitals_held(s), state.owners.count(s)) for s in range(self.players)]
+            ranks = [self.rank(state, s) for s in range(self.players)]
             leaders = tuple(s for s, rank in enumerate(ranks) if rank == max(ranks))
             self._finish(state, leaders, "round-limit", events)
         elif self.holds_every_capital(state, seat):

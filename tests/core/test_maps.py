@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from tests.support.boards import CONQUEST, DOMINATION, check_layout, grid_map
+from tests.support.boards import CONQUEST, DOMINATION, check_layout, check_steering, grid_map
 from tests.support.games import advance
 from whomp.core import MapError, SetupError, Table, new_game, read_map
 from whomp.core.board.files import builtin_map, parse_map
@@ -184,7 +184,9 @@ def test_outside_maps_are_counted_drawn_and_played(path, expected):
     assert counts == tuple(
         int(expected[key]) for key in ("territories", "continents", "borders", "one_way")
     )
-    check_layout(lay_out(board, 80, 19, 2))
+    for size in (80, 18), (120, 28):
+        check_layout(layout := lay_out(board, *size, 2))
+        check_steering(layout)
     for name in GAMES:
         table = advance(Table(new_game(name, 3, board=board), 1), rounds=2)
         table.game.validate(table.state)

@@ -3,6 +3,8 @@
 from itertools import pairwise
 from random import Random
 
+from whomp.tui.client.map.steering import DIRECTIONS, Steering
+
 DOMINATION = """\
 ; Two small islands
 name Twin Isles
@@ -73,3 +75,14 @@ def check_layout(layout):
     routes = {pair for pair, cells in layout.routes.items() if set(cells) - labelled}
     assert touching | routes == board.borders, "a missing border"
     assert [layout.land_at(*corner) for corner in layout.labels] == list(range(board.size))
+
+
+def check_steering(layout):
+    """The arrows lead from the first territory to every other, and back."""
+    steering, lands = Steering(layout), range(layout.board.size)
+    links = {(land, steering.step(land, key)) for land in lands for key in DIRECTIONS}
+    for pairs in (links, {(b, a) for a, b in links}):
+        reached = {0}
+        while more := {b for a, b in pairs if a in reached} - reached:
+            reached |= more
+        assert reached == set(lands)

@@ -10,6 +10,7 @@ from whomp.saves.codec import Encoder, decode
 from whomp.saves.envelope import SaveError
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.luck import luck_report
+from whomp.tui.client.games.news import News
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.protocol.permissions import Permissions
@@ -66,8 +67,12 @@ def try_mutant(data):
     shown = [log.turn(number, detail=True) for number in range(log.turns + 1)]
     shown += [
         presenter.army(60, 20),
-        presenter.army(38, 3),
-        presenter.trail(),
+        presenter.army(78, 1),
+        presenter.turn_row(78),
+        News(presenter).two_rows(78),
+        presenter.course(),
+        presenter.highlight(),
+        presenter.dice(78),
         luck_report(presenter.scene),
     ]
     assert "\\x1b" not in repr(shown)

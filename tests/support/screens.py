@@ -45,11 +45,14 @@ class Player:
     def scene(self):
         return self.table_screen.scene
 
-    async def text(self):
+    async def strips(self):
         await self.pilot.pause(0)
         with self.app._context():
             visible_screen_stack.set(self.app._background_screens)
-            return "\n".join(strip.text for strip in self.page._compositor.render_strips())
+            return self.page._compositor.render_strips()
+
+    async def text(self):
+        return "\n".join(strip.text for strip in await self.strips())
 
     async def send(self, *inputs):
         """All at once, as a fast typist's come. Returns when they have been handled."""
@@ -140,7 +143,7 @@ class Player:
             case capitals.Found(land) if state.phase == "depot":
                 await self.choose(land)
             case _:
-                keys = {"End": "e", "Pass": "e", "Retreat": "x", "Found": "d", "Trade": "t"}
+                keys = {"End": "e", "Pass": "n", "Retreat": "x", "Found": "d", "Trade": "t"}
                 await self.press(keys.get(type(action).__name__, "enter"))
                 if self.scene.revision == revision:  # it asked first
                     await self.press("enter")

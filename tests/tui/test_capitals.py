@@ -115,7 +115,7 @@ async def test_at_one_terminal_a_hand_shows_only_to_its_holder_in_their_turn(hom
     async with running(home, match, (120, 40)) as player:
 
         async def hands():
-            text = "\n".join(row[44:66] for row in (await player.text()).split("\n")[29:36])
+            text = (await player.text()).split("\n")[-3]
             return {name for name in ("Siam", "Yakutsk") if name in text}
 
         await player.sees("Pass the keyboard to Ada")
@@ -154,4 +154,6 @@ async def test_a_lost_capital_is_announced_at_the_start_of_ones_turn(home):
     table.play(1, "end", "end")
     async with running(home, match) as player:
         await player.decision()
-        assert "your capital is lost" in await player.sees("Bot1 took your capital, Argentina.")
+        assert "your capital is lost" in await player.sees(
+            "You lost your capital Argentina to Bot1"
+        )

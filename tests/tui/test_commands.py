@@ -209,8 +209,9 @@ def test_the_position_that_show_prints_starts_a_game_that_can_be_replayed(
     shown = json.loads(run("show", path, "--json")[1])
     with Terminal(WHOMP, "play", name, "--position", shown["position_text"]) as terminal:
         terminal.sees("Red: ")
+        terminal.send("v")
         terminal.sees("From the given position")
-        terminal.send("R")
+        terminal.send("vR")
         terminal.sees("Replay")
         terminal.send("\x1b[C\x1b[Dqq")
         assert terminal.ends() == 0

@@ -215,7 +215,7 @@ async def test_over_ssh_ctrl_z_stops_nothing_and_the_mouse_can_be_turned_off(tmp
     with Server(tmp_path) as server:
         first = await server.visit(key)
         await first.sees("Play alone")
-        await first.does("\x1as" + "\x1b[B" * 7 + "\x1b[Cq", "Play alone")
+        await first.does("\x1as" + "\x1b[B" * 8 + "\x1b[Cq", "Play alone")
         first.send("q")
         await first.farewell()
         second = await server.visit(key)

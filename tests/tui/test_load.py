@@ -21,7 +21,7 @@ async def test_a_damaged_file_hides_no_other_and_says_what_is_wrong(home):
         await player.press("l")
         assert "campaign" in await player.sees("empty")
         await player.press("down", "enter")
-        await player.sees("Since your last turn")
+        await player.sees("Round 3")
 
 
 async def test_renaming_takes_any_text_and_deleting_asks_first(home):

@@ -3,16 +3,16 @@
 import pytest
 from rich.cells import cell_len
 
-from tests.support.boards import check_layout, grid_map
+from tests.support.boards import check_layout, check_steering, grid_map
 from tests.support.games import some_match
 from tests.support.screens import running
 from whomp.core.board.files import builtin_map, parse_map
 from whomp.saves.settings import Settings
 from whomp.tui.client.look.look import Look
 from whomp.tui.client.map.layout import lay_out
-from whomp.tui.client.map.steering import DIRECTIONS, step_from
+from whomp.tui.client.map.steering import Steering
 
-SIZES = [(80, 19), (91, 22), (100, 25), (120, 30), (150, 48), (190, 30), (250, 70)]
+SIZES = [(80, 18), (80, 19), (91, 22), (100, 25), (120, 28), (150, 48), (190, 30), (250, 70)]
 
 
 @pytest.mark.parametrize("name", ["world", "isles"])
@@ -23,10 +23,14 @@ def test_no_border_is_false_or_missing_and_the_arrows_reach_everything(name, dep
         layout = lay_out(board, width, height, depth)
         assert layout.width <= width and layout.height <= height
         check_layout(layout)
-        centres, reached = [layout.centre(land) for land in range(board.size)], [0]
-        for land in reached:
-            reached += {step_from(centres, land, key) for key in DIRECTIONS} - set(reached)
-        assert len(reached) == board.size
+        check_steering(layout)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_down_from_venezuela_is_a_neighbour(size):
+    board = builtin_map()
+    below = Steering(lay_out(board, *size, 2)).step(board.find("Venezuela"), "down")
+    assert board.names[below] in ("Peru", "Brazil")
 
 
 def test_a_terminal_that_claims_a_huge_size_gets_a_bounded_map():
@@ -39,7 +43,8 @@ def test_a_terminal_that_claims_a_huge_size_gets_a_bounded_map():
 def test_seven_sides_have_seven_colours(colours, theme, palette):
     look = Look(Settings(colours=colours, theme=theme, palette=palette), {})
     assert len({look.role(f"chip-{side}").bgcolor for side in range(7)}) == 7
-    fills = [{look.fill(side, shade, 0, "plain") for shade in range(4)} for side in range(7)]
+    lights = "faded", "plain", "target", "selected", "cursor"
+    fills = [{look.fill(side, light) for light in lights} for side in range(7)]
     assert len(set().union(*fills)) == sum(map(len, fills))
 
 
@@ -72,7 +77,7 @@ async def test_settings_take_effect_at_once_and_are_remembered(home):
     async with running(home) as player:
         await player.press("s")
         await player.type("Zoë")
-        await player.press("down", "right")
+        await player.press("down", "down", "right")
         assert not player.app.current_theme.dark
     text = (home / "settings.json").read_text("utf-8")
     assert "Zoë" in text and '"light"' in text

@@ -5,7 +5,7 @@ from statistics import fmean
 
 import pytest
 
-from tests.support.boards import check_layout
+from tests.support.boards import check_layout, check_steering
 from tests.support.shapes import BORDERS, PLACES, shaped_board
 from whomp.tui.client.map.layout import lay_out
 
@@ -13,6 +13,7 @@ from whomp.tui.client.map.layout import lay_out
 def drawn(board):
     layout = lay_out(board, 80, 19, 2)
     check_layout(layout)
+    check_steering(layout)
     assert layout.width * layout.height <= max(80 * 19, 150 * board.size)
     return [(x, 2 * y) for x, y in map(layout.centre, range(board.size))]
 

@@ -160,16 +160,19 @@ def test_a_port_in_use_is_named(server):
     assert done.returncode == 2 and f"port {server.port}: it is in use" in done.stderr
 
 
-async def test_chat_shows_while_a_table_waits_and_then_scrolls_up_with_the_moves(server):
-    visitor = await server.visit(new_key(), username="ann[/b]")
-    await visitor.sees(MENU)
-    await visitor.does("o\r", "waiting for players")
-    await visitor.does("chello\r", "ann[/b]: hello")
-    await visitor.does("\r", "place your 2")
-    await visitor.does("\r", "place your 3")
-    await visitor.does("v", "Armies and log")
-    log = await visitor.sees("hello")
-    assert log.index("hello") < log.index("places")
+async def test_chat_is_kept_apart_from_the_log_and_marked_until_it_is_read(server):
+    ann, bob = await server.visit(new_key(), username="ann[/b]"), await server.visit(new_key())
+    await ann.sees(MENU)
+    await ann.does("o\r", "waiting for players")
+    await bob.sees(MENU)
+    await bob.does("j", "open seats")
+    await bob.does("\r", "The opener starts")
+    await ann.does("chello\r", "ann[/b]: hello")
+    assert "1 new" not in await ann.does("cagain\r", "ann[/b]: again")
+    await bob.sees("chat: 2 new")
+    assert "hello" not in await bob.does("v", "Armies and log")
+    assert "again" in await bob.does("vc", "ann[/b]: hello")
+    assert "2 new" not in await bob.does("\x1b[6~\r", "m menu")
 
 
 async def test_a_spectator_can_watch_a_paused_table_and_the_form_offers_what_is_allowed(server):

@@ -98,8 +98,9 @@ def show(save: opt.SaveName, as_json: opt.AsJson = False) -> None:
         return
     presenter = presenter_for(Scene[State](spectator_report(match, Permissions(), history=True)))
     log, rules = Log(presenter), " ".join(f"{key}={value}" for key, value in game.rules.items())
-    lines = [*presenter.army(100, 100), []]
-    lines += [presenter.describe(land) for land in range(game.board.size)] + [[]]
+    lines = [*presenter.army(76, 100), *presenter.hands(100), presenter.turn_row(76), []]
+    view = presenter.views()[0]
+    lines += [view.describe(land)[0] for land in range(game.board.size)] + [[]]
     lines += [said for number in range(log.turns + 1) for said in log.turn(number)]
     print(f"{game.name.title()} on {game.board.name}: {rules}\n")
     print("\n".join(text_of(said).rstrip() for said in lines))

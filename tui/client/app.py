@@ -127,7 +127,7 @@ class WhompApp(App[None], inherit_bindings=False):
             return
         for screen in self.screen_stack:
             if isinstance(screen, BoardScreen):
-                screen.apply_update(message.update)
+                screen.receive(message.update)
 
     async def action_back(self) -> None:
         """Close the screen on top, or the app if there is nothing to go back to."""
@@ -179,7 +179,16 @@ class WhompApp(App[None], inherit_bindings=False):
         if isinstance(event, events.Key):
             await self._deliver_key(event)
         elif not is_too_small(self.size):
+            if isinstance(event, events.MouseDown) and await self._screen_changes_first():
+                return
             await super().on_event(event)
+
+    async def _screen_changes_first(self) -> bool:
+        """Let the screen catch up. If that opens another, the input was not meant for it."""
+        screen = self.screen
+        if isinstance(screen, BaseScreen):
+            await screen.catch_up()
+        return self.screen is not screen
 
     async def _deliver_key(self, event: events.Key) -> None:
         if event.key == "ctrl+z":
@@ -187,8 +196,8 @@ class WhompApp(App[None], inherit_bindings=False):
         if is_too_small(self.size):
             return self.exit() if event.key == "q" else None
         self.clear_notifications()
-        if isinstance(self.screen, BaseScreen):
-            await self.screen.catch_up()
+        if await self._screen_changes_first():
+            return None
         letter, focused = event.character or "", self.focused
         if letter.isalpha() and not (letter.isascii() and letter.islower()):
             wanted = focused and focused.check_consume_key(event.key, letter)

@@ -54,7 +54,7 @@ class BaseScreen(Screen[T]):
         await self.app.push_screen(dialog, answered)
 
     async def catch_up(self) -> None:
-        """Awaited before each key, for a screen that is first drawn without all that it offers."""
+        """Awaited before each key or click, for a screen that may not yet show all it knows."""
 
     def on_resize(self) -> None:
         notices = self.query_children(TooSmallNotice)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from math import ceil
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -25,6 +25,7 @@ class Span(NamedTuple):
 
 Line = list[Span]
 Keys = Sequence[tuple[str, str]]  # a key, and what it does
+Wordings = Sequence[Line]  # ways to say one thing, the fullest first
 KEY_NAMES = {"escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
 
 
@@ -100,10 +101,8 @@ def spread(left: Line, right: Line, width: int) -> Line:
     return line(fit(left, max(0, width - width_of(right) - 1)), " ", right) if right else left
 
 
-def beside(left: Sequence[Line], right: Sequence[Line], width: int) -> list[Line]:
-    """Two columns, the first `width` wide."""
-    pairs = zip_longest(left, right, fillvalue=Line())
-    return [fit(first, width) + second for first, second in pairs]
+def centred(spans: Line, width: int) -> Line:
+    return fit(line(" " * ((width - width_of(spans)) // 2), spans), width)
 
 
 def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
@@ -111,19 +110,53 @@ def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
     if width_of(spans) <= width:
         return [spans]
     rows: list[Line] = [[]]
-    used, longest = 0, max(1, (width - indent) // 2)
-    for span in spans:
-        for word in re.findall(rf"\S{{1,{longest}}}|\s+", span.text):
-            size = cell_len(word)
-            if used + size > width and not (word in ".,;:" and used < width):
-                if word.isspace():
-                    used = width
-                    continue
-                rows.append(line(" " * indent))
-                used = indent
-            rows[-1].append(span._replace(text=word))
-            used += size
+    used = 0
+    for word in _words(spans, width - indent):
+        size = width_of(word)
+        if used + size > width:
+            if word[0].text.isspace():
+                used = width
+                continue
+            rows.append(line(" " * indent))
+            used = indent
+        rows[-1] += word
+        used += size
     return rows
+
+
+def _words(spans: Line, longest: int) -> list[Line]:
+    """Words and runs of blanks. A word keeps its full stop, even if that is in another span."""
+    words: list[Line] = []
+    for span in spans:
+        for text in re.findall(rf"\S{{1,{max(1, longest // 2)}}}|\s+", span.text):
+            joins = words and not text.isspace() and not words[-1][-1].text.isspace()
+            if not joins or width_of(words[-1]) + cell_len(text) > longest:
+                words.append([])
+            words[-1].append(span._replace(text=text))
+    return words
+
+
+def first_fitting(wordings: Wordings, width: int) -> Line:
+    """The fullest wording that fits, or else the last."""
+    return next((spans for spans in wordings if width_of(spans) <= width), wordings[-1])
+
+
+def listed(items: Sequence[Line], most: int | None = None) -> Line:
+    """As "A, B and C" or, with the first `most` alone named, "A, B and 3 more"."""
+    if most is not None and len(items) > most + 1:
+        items = [*items[:most], line(f"{len(items) - most} more")]
+    return joined(" and ", filter(None, [joined(", ", items[:-1]), *items[-1:]]))
+
+
+def bar(value: float, full: float, width: int, role: str) -> Line:
+    """Anything above nothing shows, and only `full` or more fills it."""
+    filled = width if value >= full else min(width - 1, ceil(value / full * width))
+    return line(Span("━" * filled, role), Span("╌" * (width - filled), "frame"))
+
+
+def percent(chance: float) -> str:
+    """Never rounds a doubt up to a certainty."""
+    return ">99%" if chance > 0.995 else "<1%" if chance < 0.005 else f"{chance:.0%}"
 
 
 def button(key: str, label: str) -> Line:

@@ -9,7 +9,6 @@ from whomp.saves.settings import Pace, Settings
 from whomp.tui.client.look.look import Look
 from whomp.tui.protocol.link import Link
 from whomp.tui.protocol.requests import PutSettings, SetPace
-from whomp.tui.protocol.tables import TableSpec
 from whomp.tui.protocol.updates import Greeting
 
 
@@ -23,7 +22,6 @@ class Session:
         self.link, self.greeting, self.settings = link, greeting, greeting.settings
         self.look = Look(self.settings, os.environ)
         self.notices = list(greeting.notices)  # until a screen has shown them
-        self.last_tables: dict[bool, TableSpec] = {}  # by whether it was opened to others
         self.change_players = False  # whether the next board opens with its options
         self._on_new_look = on_new_look
 

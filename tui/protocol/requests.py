@@ -1,6 +1,6 @@
 """What a client may ask. Each request names the type of its answer."""
 
-from typing import Annotated, Generic, TypeVar, get_args
+from typing import Annotated, Generic, Literal, TypeVar, get_args
 
 from msgspec import Meta, Struct
 
@@ -9,7 +9,7 @@ from whomp.core.review import TurnReview
 from whomp.core.script import Lesson
 from whomp.saves.entry import Entry
 from whomp.saves.settings import Pace, Settings
-from whomp.tui.protocol.tables import Holder, Holders, TableSpec
+from whomp.tui.protocol.tables import Holder, Holders, LastTables, TableSpec
 from whomp.tui.protocol.updates import Greeting, Update
 
 MAX_CHAT = 200
@@ -33,6 +33,7 @@ def answer_type(request: Request[R]) -> type[R]:
 class Overview(Struct, frozen=True):
     latest: Entry | None  # the newest unfinished game
     saves: int
+    last_tables: LastTables
 
 
 class GetOverview(Request[Overview], frozen=True):
@@ -85,6 +86,7 @@ class Rejoin(Request[Greeting], frozen=True):
 
 class Start(Request[None], frozen=True):
     spec: TableSpec
+    remember: Literal["alone", "shared"] | None = None  # as which of the player's `LastTables`
 
 
 class Resume(Request[None], frozen=True):

@@ -36,3 +36,10 @@ class TableSpec(Struct, frozen=True):
     private: bool = False
     seed: int | None = None
     position: str | None = None  # as `Game.parse_position` reads it
+
+
+class LastTables(Struct, frozen=True):
+    """What a player last chose in the new-game form: to play alone, and to open to others."""
+
+    alone: TableSpec | None = None
+    shared: TableSpec | None = None

@@ -47,6 +47,7 @@ class Status(Struct, frozen=True):
     permissions: Permissions
     viewer: int | None = None  # whose hidden cards the state shows
     deciding: bool = False  # whether the server waits for this client
+    can_undo: bool = False
     thinking: bool = False
     paused: bool = False
     pace: Pace = "normal"

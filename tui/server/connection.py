@@ -16,6 +16,7 @@ from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat
 from whomp.tui.protocol.updates import Greeting, Update
 from whomp.tui.server.attendance import Member
+from whomp.tui.server.last_tables import remember_table
 from whomp.tui.server.limits import RateLimit
 from whomp.tui.server.lobby import Lobby
 from whomp.tui.server.players import Player, guest_id, hosted_player
@@ -105,8 +106,10 @@ class Connection:
                 return lobby.tables()
             case ask.Validate(checked):
                 await lobby.validate(checked)
-            case ask.Start(spec):
+            case ask.Start(spec, remember):
                 await self._move_to(await lobby.start(spec))
+                if remember:
+                    await asyncio.to_thread(remember_table, player, spec, remember)
             case ask.Resume():
                 await self._resume(lobby, request)
             case ask.StartLesson(lesson):
@@ -243,6 +246,7 @@ class Connection:
         name = room.match.seats[seats[0]].name if seats else f"{self.player.name} (watching)"
         if line := plain(text, ask.MAX_CHAT):
             room.note(line, name.strip())
+            room.publish()  # at once, so that the speaker has it before the answer
 
     async def _put_settings(self, settings: Settings) -> None:
         before, self.player.settings = self.player.settings, settings

@@ -235,6 +235,7 @@ class Room:
 
     def _status(self, player: Player, seats: list[int], viewer: int | None) -> Status:
         match, turns, actor = self.match, self.turns, self.match.table.state.actor
+        deciding = turns.waiting and actor in seats
         return Status(
             seats=tuple(
                 SeatInfo(
@@ -249,7 +250,8 @@ class Room:
             id=match.id,
             permissions=self.permissions(player),
             viewer=viewer,
-            deciding=turns.waiting and actor in seats,
+            deciding=deciding,
+            can_undo=deciding and match.table.can_undo(actor),
             thinking=turns.thinking,
             paused=turns.paused,
             pace=turns.pace,

@@ -10,6 +10,7 @@ from whomp.saves.match import MAX_SAVE_NAME, Match
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import Overview, SaveInfo
+from whomp.tui.server.last_tables import read_last_tables
 from whomp.tui.server.players import Player
 from whomp.tui.server.room import Room
 from whomp.tui.server.server import Server
@@ -22,7 +23,8 @@ class SavedGames:
 
     async def overview(self) -> Overview:
         latest = await to_thread(self._store.latest_unfinished, self._owner)
-        return Overview(latest, await to_thread(self._store.count, self._owner))
+        count = await to_thread(self._store.count, self._owner)
+        return Overview(latest, count, await to_thread(read_last_tables, self._player))
 
     async def listing(self, skip: int, limit: int) -> list[SaveInfo]:
         entries = await to_thread(self._store.entries, self._owner, skip, limit)

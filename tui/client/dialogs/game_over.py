@@ -1,31 +1,64 @@
 """The result, and what to do next. Each choice is the name of one of the board's actions."""
 
+from textual.app import ComposeResult
+
 from whomp.core.game import State
+from whomp.tui.client.big_letters import big_letters
 from whomp.tui.client.dialogs.base import ChoiceDialog
-from whomp.tui.client.games.log import result
+from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.games.presenter import Presenter
-from whomp.tui.client.lines import cell, dim, line
+from whomp.tui.client.lines import Line, Span, centred, line, wrap
 from whomp.tui.client.widgets.choices import Choice
+from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol.permissions import Right
 
+_WIDTH, _HEIGHT = 100, 36  # at most; also in whomp.tcss
+_FRAME_ROWS = 3  # the border and the keys
 
-def game_over_dialog(presenter: Presenter[State]) -> ChoiceDialog[str]:
-    scene = presenter.scene
-    if lesson := scene.status.lesson:
+
+class GameOverDialog(ChoiceDialog[str]):
+    def __init__(self, presenter: Presenter[State], blocks: bool) -> None:
+        choices = [Choice("Review: turning points, and your choices", "replay(True)", "r")]
+        if presenter.scene.status.permissions.allows(Right.REMATCH):
+            choices.append(Choice("Rematch", "rematch", "n"))
+        choices += [Choice("Replay", "replay", "R"), Choice("Leave", "leave", "q")]
+        super().__init__("Game over", choices)
+        self._scene, self._ending, self._blocks = presenter.scene, Ending(presenter), blocks
+        self._story, self._choice_rows = Lines(id="story"), len(choices)
+
+    def compose_body(self) -> ComposeResult:
+        self.on_resize()
+        yield self._story
+        yield from super().compose_body()
+
+    def on_resize(self) -> None:
+        width, height = self.app.size
+        room = min(height, _HEIGHT) - _FRAME_ROWS - self._choice_rows
+        self._story.show(self._rows(max(60, min(width, _WIDTH) - 4), room))
+
+    def _rows(self, width: int, height: int) -> list[Line]:
+        """As large as fits: the chart shrinks first, then the gaps and the big word go."""
+        banner = self._ending.banner()
+        word = big_letters([Span(banner.word, self._scene.who(banner.side).role)], self._blocks)
+        result = [centred(row, width) for row in wrap(banner.text, width)]
+        head, gap = [*(centred(row, width) for row in word), *result], [Line()]
+        for top, space, chart_rows, fact_rows in (
+            *((head, gap, rows, 2) for rows in (4, 3, 2, 1)),
+            (head, gap, 1, 1),
+            (head, [], 1, 1),
+            (result, [], 1, 1),
+        ):
+            chart, facts = (
+                self._ending.chart(width, chart_rows),
+                self._ending.facts(width, fact_rows),
+            )
+            if len(rows := [*top, *space, *chart, *space, *facts, *space]) <= height:
+                break
+        return rows
+
+
+def game_over_dialog(presenter: Presenter[State], blocks: bool) -> ChoiceDialog[str]:
+    if lesson := presenter.scene.status.lesson:
         leave = Choice("Back to the menu", "leave")
         return ChoiceDialog("Lesson complete", [leave], [line(lesson.text)])
-    standing, winners = scene.game.standing(scene.state), scene.state.winners
-    why = presenter.narrate(scene.steps[-1][-1:], False) if scene.steps else []
-    text = [result(presenter), *why, []]
-    for seat in sorted(range(len(standing)), key=lambda s: (s not in winners, -standing[s])):
-        who = line(scene.chip(seat), " ", cell(scene.name(seat), 17))
-        score = f"{standing[seat]:4} {presenter.standing_unit}"
-        text.append(line(who, dim(cell(scene.kind(seat), 8)), score))
-    choices = [
-        Choice("Review: turning points, and your choices", "replay(True)", "r"),
-        Choice("Replay", "replay", "R"),
-        Choice("Leave", "leave", "q"),
-    ]
-    if scene.status.permissions.allows(Right.REMATCH):
-        choices.insert(0, Choice("Rematch", "rematch", "n"))
-    return ChoiceDialog("Game over", choices, text)
+    return GameOverDialog(presenter, blocks)

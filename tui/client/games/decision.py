@@ -1,12 +1,9 @@
 """What the person at the board is being asked, and what is shown to help them decide."""
 
 from whomp.core.game import State
-from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.presenter import Advice, Flow, Marks, Panel, Presenter
-from whomp.tui.client.lines import Keys, Line, Span, bold, buttons, dim, line, wrap
+from whomp.tui.client.lines import Keys, Line, Span, Wordings, bold, buttons, dim, line, wrap
 from whomp.tui.protocol.permissions import Right
-
-_RECAP_ROWS = 10
 
 
 class Decision:
@@ -17,9 +14,7 @@ class Decision:
         self._last_person: int | None = None  # who last had the keyboard
         self._uncovered: tuple[int, int] | None = None  # the turn whose hand may be shown
         self.hint: tuple[str, Advice] | None = None  # its move in notation, and in words
-        self.show_news = True  # until the player does something
-        plays = any(seat.mine for seat in self._scene.status.seats)
-        self.recap = Log(presenter).missed() if plays else []
+        self.show_roll = True  # until the player does something
         self.follow_scene()
 
     def follow_scene(self) -> None:
@@ -31,8 +26,8 @@ class Decision:
         scene.hand_covered = shared and self._uncovered != (state.round, state.turn)
         if self._made_for != (scene.revision, status.deciding):
             self._made_for = scene.revision, status.deciding
-            self.hint, self.show_news = None, True
-            going_on = self._flow is not None or self._presenter.latest_news()
+            self.hint, self.show_roll = None, True
+            going_on = self._flow is not None or self._presenter.latest_roll(80)
             self._flow = self._presenter.flow() if status.deciding else None
             choices = self._flow.choices() if self._flow else []
             if choices and not (going_on and scene.cursor in choices):
@@ -56,12 +51,11 @@ class Decision:
             return self.hint[1].marks
         return self.flow.marks() if self.flow else Marks()
 
-    def status(self) -> Line:
+    def status(self) -> Wordings:
         if self.hint:
             words, reason, _ = self.hint[1]
-            return line(Span(words[0].upper() + words[1:], "title"), f": {reason}")
-        preview = self.flow.preview() if self.flow else []
-        return preview or (self._presenter.latest_news() if self.show_news else [])
+            return [line(Span(words[0].upper() + words[1:], "title"), f": {reason}")]
+        return self.flow.preview() if self.flow else []
 
     def prompt(self) -> tuple[Line, Keys]:
         """What is wanted, and the keys for it, whether or not the player may use them all."""
@@ -76,6 +70,7 @@ class Decision:
             return line(scene.who(actor), bold(": your turn")), [("enter", "begin")]
         if self.flow:
             wanted, keys = self.flow.prompt()
+            keys = [(key, does) for key, does in keys if key != "u" or status.can_undo]
             return line(scene.who(actor), bold(f": {wanted}")), [*keys, ("h", "hint")]
         seat, kind = status.seats[actor], scene.kind(actor)
         doing = " is playing" if seat.bot or seat.mine else " is to decide"
@@ -88,15 +83,10 @@ class Decision:
         scene = self._scene
         if not scene.status.begun:
             return self._waiting_panel(width)
-        if self.recap:
-            rows = [row for said in self.recap for row in wrap(said, width, 4)]
-            more = [("v", "the whole log")] if len(rows) > _RECAP_ROWS else []
-            keys = [("escape", "close"), *more, ("o", "table options")]
-            return Panel("Since your last turn", [*rows[-_RECAP_ROWS:], buttons(keys)])
         if self.awaits_next_person:
             text = line("Pass the keyboard to ", scene.who(scene.state.actor), ".")
             return Panel("Next player", [text, buttons([("enter", "show my cards and play")])])
-        return self.flow.panel(width) if self.flow else self._presenter.watching_panel(width)
+        return self.flow.panel(width) if self.flow else None
 
     def _waiting_panel(self, width: int) -> Panel:
         scene, status = self._scene, self._scene.status

@@ -1,14 +1,10 @@
-"""The log: a game's sentences by turn, with chat and notices where they fell."""
+"""The log: a game's sentences by turn, with notices where they fell."""
 
-from bisect import bisect_left
-from collections.abc import Iterator
 from functools import cache
-from itertools import islice
 
 from whomp.core.game import State, TurnBegan
 from whomp.tui.client.games.presenter import Presenter
-from whomp.tui.client.lines import Line, Span, bold, dim, joined, line, wrap
-from whomp.tui.protocol.updates import Note
+from whomp.tui.client.lines import Line, Span, bold, dim, joined, line
 
 
 class Log:
@@ -19,8 +15,7 @@ class Log:
 
     @property
     def turns(self) -> int:
-        """How many turns have begun; set-up is turn 0."""
-        return bisect_left(self._scene.turn_starts, self._scene.shown)
+        return self._scene.turns
 
     def turn(self, number: int, detail: bool = False) -> list[Line]:
         scene, starts = self._scene, self._scene.turn_starts
@@ -47,32 +42,16 @@ class Log:
             if (not number or first < note.step) and (note.step <= last or not ended):
                 if note.step < scene.shown:
                     place = min(place, len(said_before(note.step)))
-                lines.insert(place, _note(note))
+                lines.insert(place, line("  ", Span(note.text, "accent")))
         return [heading, *lines]
 
-    def _backwards(self, width: int, detail: bool) -> Iterator[Line]:
-        for number in range(self.turns, -1, -1):
-            for said in reversed(self.turn(number, detail)):
-                yield from reversed(wrap(said, width, 4))
-
-    def last_rows(self, width: int, count: int, detail: bool) -> list[Line]:
-        return list(islice(self._backwards(width, detail), count))[::-1]
-
-    def missed(self) -> list[Line]:
-        """What others have done since this connection's people last had a turn."""
-        scene, lines = self._scene, list[Line]()
-        for number in range(self.turns, max(0, self.turns - 2 * scene.game.players), -1):
-            if not scene.status.seats[scene.turn_began(scene.turn_starts[number - 1]).side].mine:
-                lines[:0] = self.turn(number)
-            elif number < self.turns:
-                break
-        return lines
-
-
-def _note(note: Note) -> Line:
-    if note.speaker:
-        return line("  ", bold(f"{note.speaker}: "), note.text)
-    return line("  ", Span(note.text, "accent"))
+    def last_sentence(self) -> Line:
+        said = [
+            text
+            for turn in range(max(0, self.turns - 1), self.turns + 1)
+            for text in self.turn(turn)[1:]
+        ]
+        return said[-1][1:] if said else []
 
 
 def result(presenter: Presenter[State]) -> Line:

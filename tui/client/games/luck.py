@@ -9,15 +9,20 @@ from whomp.tui.client.lines import Line, Span, cell, dim, line
 _TOO_FEW = 2.0  # with less variance than this, the normal curve says little
 
 
+def deviation(tally: Tally) -> float:
+    """In standard deviations, or 0 if there were too few dice to say."""
+    few = tally.variance < _TOO_FEW
+    return 0.0 if few else (tally.observed - tally.expected) / float(tally.variance**0.5)
+
+
 def verdict(tally: Tally) -> Span:
     if tally.variance < _TOO_FEW:
         return dim("too few dice to say")
-    deviation = (tally.observed - tally.expected) / tally.variance**0.5
-    if abs(deviation) < 1:
+    if abs(off := deviation(tally)) < 1:
         return dim("ordinary")
-    one_in = 1 / max(NormalDist().cdf(-abs(deviation)), 1e-6)
-    lucky = (deviation > 0) == tally.more_is_better
-    degree = "very " if abs(deviation) > 2 else ""
+    one_in = 1 / max(NormalDist().cdf(-abs(off)), 1e-6)
+    lucky = (off > 0) == tally.more_is_better
+    degree = "very " if abs(off) > 2 else ""
     word = "lucky" if lucky else "unlucky"
     return Span(f"{degree}{word}: 1 game in {one_in:,.0f}", "good" if lucky else "warn")
 

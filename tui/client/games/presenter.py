@@ -1,7 +1,7 @@
 """What a game must supply to be shown and played. The screens know nothing else of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Generic, NamedTuple
@@ -9,8 +9,9 @@ from typing import ClassVar, Generic, NamedTuple
 from whomp.core.game import Action, Event, S
 from whomp.core.script import Lesson
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Adjust, Keys, Line
-from whomp.tui.client.map.painter import Arrow, Tile
+from whomp.tui.client.games.views import MapView
+from whomp.tui.client.lines import Adjust, Keys, Line, Wordings
+from whomp.tui.client.map.picture import Arrow, Tile, Traveller
 
 
 class Play(NamedTuple):
@@ -23,10 +24,50 @@ Handlers = dict[str, Callable[[], Play | None]]
 
 
 class Panel(NamedTuple):
-    """A box over the map that belongs to the decision at hand."""
+    """Rows under a title: in a box over the map, or in the news pane."""
 
     title: str
     lines: list[Line]
+    about: Sequence[int] = ()  # the territories that it must not cover
+
+
+class Banner(NamedTuple):
+    """A big moment."""
+
+    word: str
+    side: int  # whose colour it has
+    text: Line
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One picture of an animation."""
+
+    seconds: float  # at the normal pace
+    about: Sequence[int]  # territories, of which the last is kept in view
+    tiles: Mapping[int, Tile]  # those that differ from the position's
+    traveller: Traveller | None = None
+    dice: Panel | None = None
+    banner: Banner | None = None
+
+
+class Digest(NamedTuple):
+    losses: list[Wordings]  # the reader's own
+    others: list[Wordings]  # the worst first
+    lost: Collection[int]  # territories to mark
+    changed: Collection[int]
+
+
+class Course(NamedTuple):
+    """How a game went. Each list has, by seat, a value for the start of each turn and for now."""
+
+    charts: dict[str, list[list[int]]]  # by title
+    ranks: list[list[int]]  # whoever has the highest leads
+
+
+class Alert(NamedTuple):
+    wordings: Wordings
+    urgent: bool
 
 
 @dataclass
@@ -74,7 +115,7 @@ class Flow(ABC, Generic[S]):
     def marks(self) -> Marks:
         return Marks()
 
-    def preview(self) -> Line:
+    def preview(self) -> Wordings:
         """What choosing the territory under the cursor would do."""
         return []
 
@@ -101,26 +142,52 @@ class Presenter(ABC, Generic[S]):
     @abstractmethod
     def flow(self) -> Flow[S]: ...
 
-    @abstractmethod
-    def tile(self, land: int, tag: str) -> Tile: ...
+    def read_move(self, text: str) -> Sequence[Action]:
+        """What a typed move means. Raises `NotationError`."""
+        return [self.scene.game.parse(text, self.scene.state)]
 
     @abstractmethod
-    def trail(self) -> list[Arrow]:
-        """The last moves."""
+    def views(self) -> Sequence[MapView[S]]:
+        """The ways to draw the present position, the usual one first."""
 
     @abstractmethod
-    def describe(self, land: int) -> Line: ...
+    def trail(self, events: Sequence[Event]) -> list[Arrow]:
+        """The journeys among `events`."""
 
     @abstractmethod
-    def army(self, width: int, height: int) -> list[Line]: ...
+    def army(self, width: int, height: int) -> list[Line]:
+        """How the sides stand: a table or, in a height of 1, a line."""
 
-    def inspect(self, land: int) -> Line:
-        """Facts about a territory for the foot of the army pane, if the game has any."""
+    def hands(self, width: int) -> list[Line]:
+        """All that the viewer knows of who holds what, if the game has such things."""
         return []
+
+    @abstractmethod
+    def turn_row(self, width: int) -> Line:
+        """The round, the phases of the turn, and what the player has to use in it."""
 
     @abstractmethod
     def narrate(self, events: Sequence[Event], detail: bool) -> list[Line]:
         """Sentences for a stretch of one turn."""
+
+    @abstractmethod
+    def digest(self, events: Sequence[Event], seat: int | None) -> Digest:
+        """What some turns mean for `seat`, or for a spectator."""
+
+    @abstractmethod
+    def alerts(self, seat: int) -> list[Alert]:
+        """What threatens `seat`, the worst first, from public facts alone."""
+
+    @abstractmethod
+    def animate(self, events: Sequence[Event], width: int) -> Iterator[Frame]:
+        """Frames that lead from the scene's position through `events`. `width` is for dice."""
+
+    @abstractmethod
+    def course(self) -> Course: ...
+
+    @abstractmethod
+    def highlight(self) -> tuple[str, Wordings] | None:
+        """The game's biggest single event: what such a thing is called, and what happened."""
 
     @abstractmethod
     def advise(self, state: S, moves: Sequence[Action]) -> Advice:
@@ -139,10 +206,10 @@ class Presenter(ABC, Generic[S]):
         """Whether the viewer now needs to see something that others at the terminal must not."""
         return False
 
-    def watching_panel(self, width: int) -> Panel | None:
-        """A panel for someone who is watching rather than deciding."""
+    def dice(self, width: int) -> Panel | None:
+        """This turn's latest battle, a row for each side."""
         return None
 
-    def latest_news(self) -> Line:
-        """What the dice have just done, for the status line."""
+    def latest_roll(self, width: int) -> Line:
+        """What the dice have only just done, in one row."""
         return []

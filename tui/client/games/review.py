@@ -7,12 +7,12 @@ from whomp.ai.review import turning_points
 from whomp.core.game import State
 from whomp.core.packing import unpack_state
 from whomp.core.review import TurnReview
+from whomp.tui.client.games.charts import band
 from whomp.tui.client.games.presenter import Presenter
 from whomp.tui.client.lines import Line, Span, cell, line
 from whomp.tui.protocol.link import Link
 from whomp.tui.protocol.requests import ReviewTurn, Seek
 
-_BARS = " ▁▂▃▄▅▆▇█"
 _NOTICEABLE = 0.02  # a smaller change in the chance of winning is within the estimate's noise
 
 
@@ -71,11 +71,9 @@ class GameReview:
         columns = [column * span // (width - 14) for column in range(width - 14)]
         for seat in range(scene.game.players):
             known = [chances[number][seat] for number in columns if number < len(chances)]
-            heights = [max(1, round(chance * 8 * rows_each)) for chance in known]
-            for row in reversed(range(rows_each)):
-                bars = "".join(_BARS[max(0, min(8, height - 8 * row))] for height in heights)
-                name = line(scene.chip(seat), " ", cell(scene.name(seat), 10))
-                lines.append(line(" " * 14 if row else name, Span(bars, scene.who(seat).role)))
+            *upper, lowest = band(known, rows_each, scene.who(seat).role)
+            lines += [line(" " * 14, bars) for bars in upper]
+            lines.append(line(scene.chip(seat), " ", cell(scene.name(seat), 10), lowest))
         axis = [" "] * len(columns)
         for key, (number, _) in enumerate(turning_points(chances) if self.done else (), 1):
             axis[min(len(axis) - 1, (number + 1) * len(axis) // span)] = str(key)

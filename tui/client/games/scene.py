@@ -1,5 +1,6 @@
 """A client's copy of a table: only what the server has told it."""
 
+from bisect import bisect_left
 from typing import Generic, cast
 
 from whomp.ai.roster import LEVEL_TITLES
@@ -15,7 +16,7 @@ _NOTES_KEPT = 500
 
 
 class Scene(Generic[S]):
-    def __init__(self, first: Update) -> None:
+    def __init__(self, first: Update, lettered: bool = True) -> None:
         assert first.game is not None
         self.game = cast(Game[S], first.game.setup.build())
         self.from_position = first.game.from_position
@@ -23,9 +24,18 @@ class Scene(Generic[S]):
         self.steps: list[tuple[Event, ...]] = []
         self.turn_starts: list[int] = []  # the steps whose events begin a turn
         self.notes: list[Note] = []
+        self.chat: list[Note] = []
+        self.unread = 0  # of the chat
+        self.lettered = lettered  # whether the map must name owners by their letters too
         self.cursor = 0
         self.hand_covered = False  # at a shared terminal, until its holder has the keyboard
         self.apply_update(first)
+
+    def new_events(self, update: Update) -> list[Event]:
+        """What `update` adds to the game; nothing if it takes something back."""
+        if update.kept < len(self.steps):
+            return []
+        return [event for step in unpack_events(self.game, update.events) for event in step]
 
     def apply_update(self, update: Update) -> None:
         self.revision, self.status = update.revision, update.status
@@ -37,8 +47,11 @@ class Scene(Generic[S]):
         for index in range(update.kept, len(self.steps)):
             if any(type(event) is TurnBegan for event in self.steps[index]):
                 self.turn_starts.append(index)
-        self.notes += update.notes
-        del self.notes[:-_NOTES_KEPT]
+        said = [note for note in update.notes if note.speaker]
+        self.notes += [note for note in update.notes if not note.speaker]
+        self.chat += said
+        self.unread += len(said)
+        del self.notes[:-_NOTES_KEPT], self.chat[:-_NOTES_KEPT]
 
     def events(self, start: int = 0, stop: int | None = None) -> list[Event]:
         steps = self.steps[start : self.shown if stop is None else stop]
@@ -49,8 +62,40 @@ class Scene(Generic[S]):
 
     def recent_turns(self, count: int) -> list[Event]:
         """The events of the present turn and of up to `count` turns before it."""
-        starts = [start for start in self.turn_starts if start < self.shown][-count - 1 :]
-        return self.events(starts[0] if starts else 0)
+        first = self.turns - count - 1
+        return (
+            _since_turn_began(self.events(self.turn_starts[first])) if first >= 0 else self.events()
+        )
+
+    @property
+    def turns(self) -> int:
+        """How many turns have begun; set-up is turn 0."""
+        return bisect_left(self.turn_starts, self.shown)
+
+    @property
+    def reader(self) -> int | None:
+        """The seat that news is addressed to: of ours, the one whose turn it is or comes next."""
+        order = self.state.order or (self.state.turn,)
+        at = order.index(self.state.turn)
+        return next((s for s in (*order[at:], *order[:at]) if self.status.seats[s].mine), None)
+
+    def since_last_turn(self, seat: int | None) -> range:
+        """The steps of others' turns since `seat`'s last, up to its present one if that has begun.
+
+        The first step also ends the turn before. For a spectator, they are the last round's.
+        """
+        starts = self.turn_starts[: self.turns]
+        stop = starts.pop() + 1 if starts and self.state.turn == seat else self.shown
+        first = stop
+        for start in reversed(starts[-self.game.players :]):
+            if self.turn_began(start).side == seat:
+                return range(first, stop)
+            first = start
+        return range(first, stop)
+
+    def events_of_turns(self, steps: range) -> list[Event]:
+        """The events of steps that `since_last_turn` gave."""
+        return _since_turn_began(self.events(steps.start, steps.stop))
 
     @property
     def orders(self) -> dict[str, str]:
@@ -84,10 +129,20 @@ class Scene(Generic[S]):
         names = territory.name, territory.short, territory.code
         return [name.replace(ZERO_WIDTH_JOINER, "") for name in names]
 
+    def place(self, land: int, short: bool = False) -> str:
+        territory = self.board.data.territories[land]
+        return territory.short if short else territory.name
+
     def borders(self, land: int) -> Line:
         """A territory's neighbours; arrows mark borders that can be crossed one way only."""
         exits, entrances = self.board.neighbours[land], self.board.entrances[land]
         marks = dict.fromkeys(exits, "→") | dict.fromkeys(entrances, "←")
         marks |= dict.fromkeys(set(exits) & set(entrances), "")
-        names = [marks[other] + self.board.codes[other] for other in sorted(marks)]
-        return [Span("borders " + " ".join(names), "dim")]
+        names = [marks[other] + self.place(other) for other in sorted(marks)]
+        return [Span("borders " + ", ".join(names), "dim")]
+
+
+def _since_turn_began(events: list[Event]) -> list[Event]:
+    """Without what the first step holds of the turn before."""
+    first = next((at for at, event in enumerate(events) if type(event) is TurnBegan), 0)
+    return events[first:]

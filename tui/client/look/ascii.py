@@ -10,8 +10,8 @@ from textual.filter import LineFilter
 
 from whomp.core.text import ZERO_WIDTH_JOINER, unaccented
 
-_DRAWN = "─│╭╮╰╯┌┐└┘━┃•·…‹›«»←→↑↓↖↗↘↙★◆▶▸✓×–—−’‘“”▁▂▃▄▅▆▇█▀░▼▲├┤┬┴┼▪ßøØæÆłŁ"
-_PLAIN = '-|++++++++-|*..<><><>^v\\/\\/*+>>=x---\'\'""_..--==#".v^+++++*soOaAlL'
+_DRAWN = "─│╭╮╰╯┌┐└┘━┃•·…‹›«»←→↑↓↖↗↘↙★◆▶▸✓×–—−’‘“”▁▂▃▄▅▆▇█▀░▼▲├┤┬┴┼▪ßøØæÆłŁ●✗╌▄"
+_PLAIN = '-|++++++++=|*..<><><>^v\\/\\/*+>>=x---\'\'""_..--==#".v^+++++*soOaAlLox._'
 _STAND_INS = dict(zip(_DRAWN, _PLAIN, strict=True))
 _JOINED = re.compile(f"{ZERO_WIDTH_JOINER}.?")  # Rich counts no column for what is joined on
 

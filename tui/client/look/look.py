@@ -4,19 +4,23 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from rich.color import Color, blend_rgb
+from rich.color import Color, ColorSystem, blend_rgb
 from rich.style import Style
 
 from whomp.saves.settings import Settings
 from whomp.tui.client.lines import chip_role, ink_role
 from whomp.tui.client.look import palettes
-from whomp.tui.client.look.palettes import BLACK, GOLD, WHITE, Shades
+from whomp.tui.client.look.palettes import ALARM, BLACK, GOLD, WHITE, Shades
 from whomp.tui.client.look.terminal import detect_colours, detect_unicode
 
-NEUTRAL, OPEN_LAND = 6, 7  # colours beyond the six players
-Mode = Literal["plain", "cursor", "selected", "target"]
+NEUTRAL, OPEN_LAND, RICH_LAND, FIRST_CONTINENT = range(6, 10)  # colours beyond the six players
+Light = Literal["faded", "plain", "target", "selected", "cursor"]
+_INKS = ("dim", "frame", "accent", "warn", "good", "route")
 _DARK_16 = ("black", "bright_black", "red", "blue", "magenta")
-_SHADES = (0.0, 0.11, -0.1, 0.2)
+_FADING = {"faded": 0.78, "plain": 0.54, "target": 0.3}  # of a side's colour, towards the ground's
+_INK_STRENGTHS = {"border": 0.6, "dim": 0.55, "": 0.7, "bold": 1.0, "neighbour": 1.0}
+_CONTRASTS = {"faded": 0.7, "plain": 1.0}  # muted ink needs more on lit land
+_NEIGHBOUR_EFFECT = {"neighbour": " underline"}
 
 
 class Paint(NamedTuple):
@@ -29,7 +33,7 @@ class Paint(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def style(ink: str | None, paper: str | None, effect: str = "") -> Style:
-    return Style(color=ink, bgcolor=paper) + Style.parse(effect)
+    return Style(color=ink, bgcolor=paper) + Style.parse(effect.strip())
 
 
 def _blend(colour: str, toward: str, share: float) -> str:
@@ -53,11 +57,14 @@ class Look:
         self.rich = self.colours in ("truecolor", "256")
         self.half_blocks = self.rich and self.unicode  # otherwise whole cells, with drawn borders
         self.strong = "" if self.colours == "16" else "bold"  # there, bold black would be grey
+        # Whether a letter must say whose a thing is, as colour alone will not.
+        self.lettered = not self.half_blocks or settings.palette == "colour-blind"
         self._settings = settings
         shades = palettes.SURFACES[settings.theme]
         self.surface = {name: self._pick(shade) for name, shade in shades.items()}
         self.roles = self._colourless_roles() if self.colours == "none" else self._roles()
-        self._fills: dict[tuple[int, int, int, str], str] = {}
+        self._fills: dict[tuple[int, Light], str] = {}
+        self._on_land: dict[tuple[str, int, Light], Style] = {}
 
     def _pick(self, shades: Shades) -> str:
         names = {"truecolor": shades.truecolor, "256": f"color({shades.xterm})", "16": shades.basic}
@@ -66,11 +73,11 @@ class Look:
     def _side(self, side: int, on_light: bool = False) -> str:
         palette, basic = self._settings.palette, palettes.SIDES_16[side]
         colour = palettes.SIDES[palette][side]
-        bright, dark, *_ = palettes.SIDES_256[palette][side]
+        xterm = palettes.SIDES_256[palette][side]
         if not on_light:
-            return self._pick(Shades(colour, bright, f"bright_{basic}"))
+            return self._pick(Shades(colour, xterm.bright, f"bright_{basic}"))
         readable = basic if basic in _DARK_16 else "black"
-        return self._pick(Shades(_blend(colour, "#000000", 0.42), dark, readable))
+        return self._pick(Shades(_blend(colour, "#000000", 0.42), xterm.on_light, readable))
 
     def readable_on(self, paper: str) -> str:
         is_light = _is_light(paper) if self.rich else paper not in _DARK_16
@@ -78,13 +85,18 @@ class Look:
 
     def _roles(self) -> dict[str, Paint]:
         surface, strong, black = self.surface, self.strong, self._pick(BLACK)
-        roles = {name: Paint(surface[name]) for name in ("dim", "frame", "accent", "warn", "good")}
+        roles = {name: Paint(surface[name]) for name in _INKS}
         roles |= {
+            "": Paint(surface["text"]),
             "bold": Paint(surface["text"], effect=strong),
             "key": Paint(surface["accent"], effect=strong),
             "title": Paint(surface["accent"], effect=strong),
-            "chosen": Paint(self.readable_on(surface["selected"]), surface["selected"], strong),
+            "chosen": Paint(self.readable_on(surface["chosen"]), surface["chosen"], strong),
             "tag": Paint(self._pick(GOLD), black, strong),
+            "alarm": Paint(self.readable_on(self._pick(ALARM)), self._pick(ALARM), strong),
+            "cursor": Paint(black, self._pick(WHITE), strong),
+            "selected": Paint(self._pick(WHITE), black, strong),
+            "miss": Paint(self.readable_on(surface["miss"]), surface["miss"]),
         }
         for side in range(NEUTRAL + 1):
             roles[ink_role(side)] = Paint(self._side(side, on_light=not self.dark))
@@ -94,9 +106,9 @@ class Look:
     def _colourless_roles(self) -> dict[str, Paint]:
         sides = range(NEUTRAL + 1)
         effects = {
-            "": ["dim", "frame", "accent", "good"],
+            "": ["", "dim", "frame", "accent", "good", "route", "miss"],
             "bold": ["bold", "key", "title", "warn", "tag", *map(ink_role, sides)],
-            "reverse": ["chosen", *map(chip_role, sides)],
+            "reverse": ["chosen", "alarm", "cursor", "selected", *map(chip_role, sides)],
         }
         return {role: Paint("default", effect=e) for e, roles in effects.items() for role in roles}
 
@@ -104,35 +116,70 @@ class Look:
         ink, paper, effect = self.roles[name]
         return style(ink, paper or self.surface["background"], effect)
 
-    def fill(self, side: int, shade: int, continent: int, mode: Mode) -> str:
-        """A territory's colour. Neighbours get different shades, so no border is drawn."""
-        if mode in ("cursor", "selected"):
-            return self.surface[mode]
-        key = side, shade, continent, mode
-        if key not in self._fills:
-            self._fills[key] = self._fill(*key) if self.rich else self._basic_fill(side, mode)
-        return self._fills[key]
+    def fill(self, colour: int, light: Light) -> str:
+        """A territory's colour: its owner's, the brighter the more it matters now."""
+        if (colour, light) not in self._fills:
+            self._fills[colour, light] = self._fill(colour, light)
+        return self._fills[colour, light]
 
-    def _basic_fill(self, side: int, mode: Mode) -> str:
-        if side == OPEN_LAND:
-            return "white" if mode == "target" else "bright_black"
-        lit = mode == "target" and side != NEUTRAL
-        return self._side(side) if lit else palettes.SIDES_16[side]
+    def _fill(self, colour: int, light: Light) -> str:
+        light = "cursor" if light == "selected" else light
+        if colour >= FIRST_CONTINENT:
+            tints = palettes.CONTINENTS[colour - FIRST_CONTINENT]
+            return self._pick(tints[light in ("target", "cursor")])
+        if colour > NEUTRAL:
+            is_rich = colour == RICH_LAND and light == "plain"
+            return self.surface["open-rich" if is_rich else f"open-{light}"]
+        if light == "cursor":
+            return self._side(colour)
+        palette, basic = self._settings.palette, palettes.SIDES_16[colour]
+        ground = palettes.SURFACES["dark"]["sea"].truecolor if self.dark else "#fffdf5"
+        faded = _blend(palettes.SIDES[palette][colour], ground, _FADING[light])
+        xterm = getattr(palettes.SIDES_256[palette][colour], light)
+        is_lit = light == "target" and colour != NEUTRAL
+        return self._pick(Shades(faded, xterm, f"bright_{basic}" if is_lit else basic))
 
-    def _fill(self, side: int, shade: int, continent: int, mode: Mode) -> str:
-        if self.colours == "256":
-            if mode == "target":
-                return self.surface["reachable"] if side == OPEN_LAND else self._side(side)
-            if side == OPEN_LAND:
-                return f"color({palettes.OPEN_LAND_256[self._settings.theme][shade]})"
-            return f"color({palettes.SIDES_256[self._settings.palette][side][2 + shade]})"
-        if side == OPEN_LAND:
-            base = palettes.CONTINENTS[continent % len(palettes.CONTINENTS)]
-            base, fade = (self.surface["reachable"], 0.0) if mode == "target" else (base, 0.35)
-        else:
-            base, fade = self._side(side), 0.0 if mode == "target" else 0.45
-        ground = self.surface["sea"] if self.dark else "#fffdf5"
-        toned = _blend(base, ground, fade * (1 if self.dark or side != OPEN_LAND else 1.5))
-        step = _SHADES[shade] * (1 if self.dark else -1)
-        share = abs(step) * (1.5 if step < 0 and self.dark else 0.7)
-        return _blend(toned, "#000000" if step < 0 else "#ffffff", share)
+    def on_sea(self, role: str) -> Style:
+        ink, paper, effect = self.roles[role]
+        return style(ink, paper or self.surface["sea"], effect)
+
+    def on_land(self, role: str, colour: int, light: Light) -> Style:
+        """A role as it must be to show on a territory. It may also be `border` or `neighbour`."""
+        if (role, colour, light) not in self._on_land:
+            self._on_land[role, colour, light] = self._style_on_land(role, colour, light)
+        return self._on_land[role, colour, light]
+
+    def _style_on_land(self, role: str, colour: int, light: Light) -> Style:
+        if self.colours == "none":  # land is in reverse, unless it has a pattern
+            is_plain = light in ("plain", "faded")
+            if role in _INK_STRENGTHS:
+                effect = "reverse" if is_plain else "bold"
+                return style("default", "default", effect + _NEIGHBOUR_EFFECT.get(role, ""))
+            return style("default", "default", "bold" if is_plain else "reverse")
+        fill = self.fill(colour, light)
+        if role in _INK_STRENGTHS:
+            effect = self.strong if role in ("bold", "neighbour") else ""
+            return style(
+                self._ink(role, fill, light), fill, effect + _NEIGHBOUR_EFFECT.get(role, "")
+            )
+        ink, paper, effect = self.roles[role]
+        if paper == fill:  # a badge on its own colour
+            return style(paper, ink, effect)
+        return style(
+            ink, paper or (fill if self.rich and ink != fill else self._pick(BLACK)), effect
+        )
+
+    def _ink(self, role: str, fill: str, light: Light) -> str:
+        ink = self.readable_on(fill)
+        if not self.rich:
+            return ink
+        if role == "border":
+            return self._blended(fill, "#000000", _INK_STRENGTHS[role])
+        strength = _INK_STRENGTHS[role] * (_CONTRASTS.get(light, 1.3) if role in ("", "dim") else 1)
+        return self._blended(fill, ink, min(1, strength))
+
+    def _blended(self, colour: str, toward: str, share: float) -> str:
+        blend = Color.parse(_blend(colour, toward, share))
+        return self._pick(
+            Shades(blend.name, blend.downgrade(ColorSystem.EIGHT_BIT).number or 0, "")
+        )

@@ -24,9 +24,13 @@ SURFACES = {
         "good": Shades("#9bd68c", 114, "bright_green"),
         "sea": Shades("#142233", 17, "black"),
         "route": Shades("#64819f", 67, "white"),
-        "cursor": Shades("#f4f4ee", 255, "bright_white"),
-        "selected": Shades("#f0c674", 222, "bright_white"),
-        "reachable": Shades("#b9b490", 144, "white"),
+        "chosen": Shades("#f0c674", 222, "bright_white"),
+        "miss": Shades("#38424f", 238, "bright_black"),
+        "open-faded": Shades("#283343", 236, "bright_black"),
+        "open-plain": Shades("#3d4652", 238, "bright_black"),
+        "open-rich": Shades("#5d6672", 241, "bright_black"),
+        "open-target": Shades("#9aa2ac", 247, "white"),
+        "open-cursor": Shades("#cdd2d8", 252, "white"),
     },
     "light": {
         "background": Shades("#faf8f2", 231, "bright_white"),
@@ -39,41 +43,63 @@ SURFACES = {
         "good": Shades("#23702b", 28, "black"),
         "sea": Shades("#d3e4ee", 195, "bright_white"),
         "route": Shades("#5b7c99", 67, "black"),
-        "cursor": Shades("#2b3038", 236, "black"),
-        "selected": Shades("#ffcc55", 221, "black"),
-        "reachable": Shades("#fff3c0", 230, "white"),
+        "chosen": Shades("#ffcc55", 221, "black"),
+        "miss": Shades("#dcdad2", 253, "white"),
+        "open-faded": Shades("#e6e8e4", 255, "bright_black"),
+        "open-plain": Shades("#dedacb", 253, "bright_black"),
+        "open-rich": Shades("#c4bea8", 250, "bright_black"),
+        "open-target": Shades("#a8a494", 247, "white"),
+        "open-cursor": Shades("#7d7b72", 243, "white"),
     },
 }
 BLACK, WHITE = Shades("#14171c", 16, "black"), Shades("#f6f6f2", 231, "bright_white")
-GOLD = SURFACES["dark"]["accent"]
+GOLD, ALARM = SURFACES["dark"]["accent"], Shades("#c4161c", 160, "bright_white")
 
 SIDES = {
     "standard": ("#f0706a", "#62a5f7", "#72c872", "#ecc94f", "#c590f2", "#4fd0cc", "#b0b3b8"),
     # After Okabe and Ito's palette for colour-blind readers.
     "colour-blind": ("#e0620d", "#2b86e0", "#00a87a", "#f0e442", "#d98ab5", "#a5dcf7", "#b0b3b8"),
 }
-CONTINENTS = ("#857f66", "#6f8268", "#6f7b8c", "#8c7762", "#768069", "#81738a")
+# Tints for continents, in the view of them: as they are, and lit.
+CONTINENTS = (
+    (Shades("#7a6140", 137, "bright_black"), Shades("#b08f5e", 180, "white")),
+    (Shades("#4f6858", 65, "bright_black"), Shades("#7c9e88", 108, "white")),
+    (Shades("#4e5c78", 60, "bright_black"), Shades("#7d8fb4", 103, "white")),
+    (Shades("#785058", 95, "bright_black"), Shades("#b07e88", 138, "white")),
+    (Shades("#3f6870", 24, "bright_black"), Shades("#6ba0aa", 73, "white")),
+    (Shades("#665278", 96, "bright_black"), Shades("#9c84b4", 139, "white")),
+    (Shades("#65683f", 58, "bright_black"), Shades("#9b9f66", 143, "white")),
+)
 
-# For each side at 256 colours: bright, ink on a light background, then four shades of land.
+
+class Xterm(NamedTuple):
+    """A side's colours, of 256."""
+
+    bright: int
+    on_light: int  # as ink
+    faded: int
+    plain: int
+    target: int
+
+
 SIDES_256 = {
     "standard": (
-        (210, 124, 131, 88, 124, 95),
-        (75, 25, 25, 67, 26, 61),
-        (114, 28, 65, 22, 28, 71),
-        (221, 136, 136, 100, 142, 178),
-        (177, 91, 97, 54, 133, 91),
-        (80, 30, 30, 23, 37, 73),
-        (250, 240, 241, 238, 243, 245),
+        Xterm(210, 124, 52, 131, 167),
+        Xterm(75, 25, 19, 25, 32),
+        Xterm(114, 28, 22, 28, 71),
+        Xterm(221, 136, 58, 136, 178),
+        Xterm(177, 91, 54, 97, 134),
+        Xterm(80, 30, 23, 30, 37),
+        Xterm(250, 240, 237, 241, 245),
     ),
     "colour-blind": (
-        (208, 166, 166, 130, 172, 202),
-        (33, 26, 25, 32, 26, 27),
-        (42, 29, 29, 23, 35, 36),
-        (227, 100, 185, 184, 186, 220),
-        (218, 132, 175, 132, 139, 168),
-        (159, 31, 117, 110, 153, 116),
-        (250, 240, 241, 238, 243, 245),
+        Xterm(208, 166, 94, 130, 166),
+        Xterm(33, 26, 19, 25, 26),
+        Xterm(42, 29, 22, 29, 35),
+        Xterm(227, 100, 58, 142, 185),
+        Xterm(218, 132, 53, 132, 175),
+        Xterm(159, 31, 24, 67, 117),
+        Xterm(250, 240, 237, 241, 245),
     ),
 }
-OPEN_LAND_256 = {"dark": (239, 241, 237, 243), "light": (187, 251, 180, 253)}
 SIDES_16 = ("red", "blue", "green", "yellow", "magenta", "cyan", "white")

@@ -21,7 +21,7 @@ def theme_for(look: Look, name: str) -> Theme:
     colours = {key: _colour(colour) for key, colour in look.surface.items()}
     background, text, accent = colours["background"], colours["text"], colours["accent"]
     chosen, strong = look.roles["chosen"], look.strong or "none"
-    variables = {f"role-{role}": _style(paint) for role, paint in look.roles.items()}
+    variables = {f"role-{role}": _style(paint) for role, paint in look.roles.items() if role}
     variables |= {key: colours[key] for key in ("dim", "frame", "bar", "warn")}
     variables |= {"strong": strong, "ansi-background": background, "ansi-foreground": text}
     for marked in ("block-cursor", "input-cursor", "input-selection"):

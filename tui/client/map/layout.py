@@ -15,9 +15,8 @@ from whomp.tui.client.map.raster import SEA
 Cell = tuple[int, int]
 Pair = tuple[int, int]  # two territories, the lower first
 BRIDGE = -2  # a pixel of a route too short for dots
-SHADES = 4
 MAX_WIDTH, MAX_HEIGHT = 400, 150  # of the pane, whatever the terminal claims
-_BRAILLE = ((1, 8), (2, 16), (4, 32), (64, 128))  # the bit of each dot, by row and column
+BRAILLE = ((1, 8), (2, 16), (4, 32), (64, 128))  # the bit of each dot, by row and column
 _MOST_DOTS = 50_000  # in all routes; a route that is longer than its share shows only its ends
 _MOST_ROUTES = 2000  # beyond this they would only be a blur, so each is a dot at either end
 
@@ -52,16 +51,14 @@ class Layout:
         self.label_width, self.pixels = drawing.label_width, drawing.pixels
         self.labels: list[Cell] = []  # the top left of each territory's two-row label box
         self.label_at: dict[Cell, int] = {}
-        self.dots: dict[Cell, int] = {}  # braille bits
-        self.routes: dict[Pair, list[Cell]] = {}
+        self.routes: dict[Pair, dict[Cell, int]] = {}  # the braille bits of each cell, in order
         self._outlined, self._points = drawing.outlined, drawing.points
         if self.label_width:
             self._place_labels(drawing.on_grid)
         self.contacts = self._erase_false_contacts()
-        self._areas = self._cells_of_each()
-        self._row_ends = list(map(_row_ends, self._areas))
+        self.areas = self._cells_of_each()
+        self._row_ends = list(map(_row_ends, self.areas))
         self._draw_routes(sorted(board.borders - self.contacts.keys()))
-        self.shades = self._shade()
         self._crossings: dict[Pair, Cell] = {}
 
     def _cells_of_each(self) -> list[list[Cell]]:
@@ -125,7 +122,8 @@ class Layout:
                     return False
         return True
 
-    def _touching(self, steps: tuple[Cell, ...]) -> Iterator[tuple[int, int, int, int]]:
+    def touching(self, steps: tuple[Cell, ...]) -> Iterator[tuple[int, int, int, int]]:
+        """The column and row of each two pixels of different territories that are a step apart."""
         pixels = self.pixels
         for dx, dy in steps:
             for y in range(len(pixels) - dy):
@@ -138,14 +136,14 @@ class Layout:
 
     def _erase_false_contacts(self) -> dict[Pair, list[Cell]]:
         pixels, depth = self.pixels, self.depth
-        for x, y, other_x, other_y in self._touching(((1, 0), (0, 1), (1, 1), (-1, 1))):
+        for x, y, other_x, other_y in self.touching(((1, 0), (0, 1), (1, 1), (-1, 1))):
             if not self._adjoin(pixels[y][x], pixels[other_y][other_x]):
                 if (other_x, other_y // depth) in self.label_at:
                     pixels[y][x] = SEA
                 else:
                     pixels[other_y][other_x] = SEA
         contacts: dict[Pair, list[Cell]] = defaultdict(list)
-        for x, y, other_x, other_y in self._touching(((1, 0), (0, 1))):
+        for x, y, other_x, other_y in self.touching(((1, 0), (0, 1))):
             a, b = sorted((pixels[y][x], pixels[other_y][other_x]))
             contacts[a, b] += [(x, y // depth), (other_x, other_y // depth)]
         return dict(contacts)
@@ -160,7 +158,8 @@ class Layout:
         rows = self.pixels[cell[1] * self.depth : (cell[1] + 1) * self.depth]
         return all(row[cell[0]] == SEA for row in rows)
 
-    def _wraps(self, pair: Pair) -> bool:
+    def wraps(self, *pair: int) -> bool:
+        """Whether the border of two neighbours runs round the edge of the world."""
         west, east = sorted(self.centre(land)[0] for land in pair)
         return west < self.width * 0.15 and east > self.width * 0.85
 
@@ -182,7 +181,7 @@ class Layout:
     def _own_paths(self, pair: Pair) -> list[list[Point]]:
         """In cells: round the edge of the world, or coast to coast."""
         west, east = sorted(map(self.centre, pair))
-        if self._wraps(pair):
+        if self.wraps(*pair):
             return [[west, (0, west[1])], [(self.width, east[1]), east]]
         ends = list(map(self.centre, pair))
         for side in (0, 1, 0):
@@ -224,14 +223,14 @@ class Layout:
                 self._is_sea(cell) or (crosses and not self._outlined)
             )
 
-        points, wraps = self._trace(paths, most), self._wraps(pair)
+        points, wraps = self._trace(paths, most), self.wraps(*pair)
         dotted = [point for point in points if in_the_open(*point)]
         if not dotted and self.labels:  # a small preview may go without
             gap = [point for point in points if land_at(*point) in (SEA, BRIDGE)]
             for x, y in gap:
                 self.pixels[int(y * self.depth)][int(x)] = BRIDGE
             if gap:
-                self.routes[pair] = list(dict.fromkeys((int(x), int(y)) for x, y in gap))
+                self.routes[pair] = {(int(x), int(y)): 0 for x, y in gap}
                 return
             direct = self._trace([list(map(self.centre, pair))], most)
             showing = [(x, y) for x, y in direct if (int(x), int(y)) not in self.label_at]
@@ -239,40 +238,15 @@ class Layout:
         self._dot_route(pair, dotted)
 
     def _dot_route(self, pair: Pair, dotted: list[Point]) -> None:
+        dots = self.routes[pair] = {}
         for x, y in dotted:
             cell = int(x), int(y)
-            self.dots[cell] = self.dots.get(cell, 0) | _BRAILLE[int(y % 1 * 4)][int(x % 1 * 2)]
-        self.routes[pair] = list(dict.fromkeys((int(x), int(y)) for x, y in dotted))
+            dots[cell] = dots.get(cell, 0) | BRAILLE[int(y % 1 * 4)][int(x % 1 * 2)]
 
     def _beside_labels(self, pair: Pair) -> list[Point]:
         """A point next to each label, where no other label can be."""
         aside, ends = self.label_width / 2 + 0.5, map(self.centre, pair)
         return [(x + aside if x + aside < self.width else x - aside, y) for x, y in ends]
-
-    def _shade(self) -> list[int]:
-        """Colour the touching territories differently, the most constrained first."""
-        touching: list[list[int]] = [[] for _ in range(self.board.size)]
-        for a, b in self.contacts:
-            touching[a].append(b)
-            touching[b].append(a)
-        shades = [-1] * self.board.size
-        used: list[set[int]] = [set() for _ in shades]
-        waiting = {land: (0, len(others)) for land, others in enumerate(touching)}
-        while waiting:
-            land = max(waiting, key=waiting.__getitem__)
-            del waiting[land]
-            around = [shades[other] for other in touching[land]]
-            shades[land] = min(range(SHADES), key=around.count)
-            for other in touching[land]:
-                used[other].add(shades[land])
-                if other in waiting:
-                    waiting[other] = len(used[other]), len(touching[other])
-        return shades
-
-    def box(self, land: int) -> tuple[int, int, int, int]:
-        """Left, top, right and bottom of the cells that show a territory."""
-        xs, ys = zip(*(self._areas[land] or [(0, 0)]), strict=True)
-        return min(xs), min(ys), max(xs) + 1, max(ys) + 1
 
     def room(self, land: int, row: int) -> tuple[int, int]:
         """The first column and the width that a row of a label may take."""
@@ -298,7 +272,7 @@ class Layout:
     def crossing(self, origin: int, target: int) -> tuple[Cell, Point] | None:
         """Where to draw an arrow between two neighbours, and which way it points."""
         pair = min(origin, target), max(origin, target)
-        cells = self.contacts.get(pair) or self.routes.get(pair)
+        cells = self.contacts.get(pair) or list(self.routes.get(pair, ()))
         if not cells:
             return None
         (ax, ay), (bx, by) = self.centre(origin), self.centre(target)
@@ -309,5 +283,5 @@ class Layout:
             ]
             middle = (ax + bx) / 2 - 0.5, ay + by - 1
             self._crossings[pair] = min(free or cells, key=lambda c: dist((c[0], 2 * c[1]), middle))
-        way = (ax - bx, 0.0) if self._wraps(pair) else (bx - ax, 2 * (by - ay))
+        way = (ax - bx, 0.0) if self.wraps(*pair) else (bx - ax, 2 * (by - ay))
         return self._crossings[pair], way

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from time import monotonic
 
 from textual import events
@@ -12,6 +13,7 @@ from whomp.saves.envelope import SaveError
 from whomp.saves.match import MAX_SAVE_NAME
 from whomp.saves.settings import PACES
 from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
+from whomp.tui.client.dialogs.chat import ChatDialog, chat_line
 from whomp.tui.client.dialogs.game_over import game_over_dialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
 from whomp.tui.client.dialogs.table_options import TableOptionsDialog
@@ -21,6 +23,7 @@ from whomp.tui.client.lines import Keys, Line, Span, dim, joined, line, sentence
 from whomp.tui.client.screens.load import LoadScreen
 from whomp.tui.client.screens.panes import VIEW_COMMANDS, PanesScreen
 from whomp.tui.client.screens.replay import ReplayScreen
+from whomp.tui.client.screens.watch_again import WatchAgainScreen
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice
 from whomp.tui.client.widgets.map_pane import MapPane
@@ -34,6 +37,7 @@ from whomp.tui.protocol.updates import Update
 _COMMANDS = {
     Binding("u", "undo", "Undo", id="undo"): Right.UNDO,
     Binding("h", "hint", "Hint; enter then plays it", id="hint"): Right.HINT,
+    Binding("y", "watch_again", "Watch the turns since your last again", id="again"): Right.REPLAY,
     Binding(":", "type_move", "Type a move", id="type_move"): None,
     Binding("c", "chat", "Chat", id="chat"): Right.CHAT,
     Binding("s", "save", "Quick-save", id="save"): Right.SAVE,
@@ -86,35 +90,51 @@ class BoardScreen(PanesScreen):
             self.app.call_next(self.run_action, "options")
 
     def on_screen_resume(self) -> None:
+        if self.scene.state.over:
+            self.app.call_next(self._show_result)
+
+    async def _show_result(self) -> None:
         if self.scene.state.over and not self._result_shown and self.is_active:
             self._result_shown = True
-            self.app.call_next(self.run_action, "go_on")
+            await self.run_action("go_on")
 
-    def apply_update(self, update: Update) -> None:
+    async def catch_up(self) -> None:
+        await super().catch_up()
+        await self._show_result()
+
+    def receive(self, update: Update) -> None:
+        happened = partial(self.scene.new_events, update)
+        self.play_out(happened, partial(self._apply, update, monotonic()), update.status.pace)
+
+    def _apply(self, update: Update, received_at: float) -> None:
         self.scene.apply_update(update)
         self.decision.follow_scene()
-        state, status, self._updated_at = self.scene.state, update.status, monotonic()
+        state, status, self._updated_at = self.scene.state, update.status, received_at
         if status.deciding and self._others_played and self.session.settings.bell:
             self.app.bell()
         if not state.over and (status.deciding or not status.seats[state.actor].mine):
             self._others_played = not status.deciding
+        if status.deciding:
+            self.focus_land = self.scene.cursor
+        for note in update.notes[-1:]:
+            self.message = chat_line(note) if note.speaker else [Span(note.text, "accent")]
+        if isinstance(self.app.screen, ChatDialog):
+            self.app.screen.show_said()
+            self.scene.unread = 0
         self._countdown.pause() if status.seconds_left is None else self._countdown.resume()
         self.position_changed()
         self.on_screen_resume()
 
     def redraw(self) -> None:
         decision, status = self.decision, self.scene.status
-        self.show_cursor(decision.marks(), decision.status())
-        self.status_line.badges = self._badges()
+        said = decision.status() or (self.latest_roll() if decision.show_roll else [])
+        self.draw_panes(decision.marks(), said, self._badges(), decision.panel(self.panel.WIDTH))
         lead, keys = decision.prompt()
+        if self.animator.frame and status.deciding:  # that decision has been made
+            lead, keys = [dim("Any key skips this")], []
         barred = {binding.key for binding in _COMMANDS.keys() - self._commands()}
         keys = [(key, does) for key, does in keys if key not in barred]
         self.prompt_bar.prompt = lead, keys, [("m", "menu"), ("?", "help")]
-        self.panel.show_panel(panel := decision.panel(self.panel.WIDTH))
-        if panel:  # away from the cursor, so that what it is about stays in view
-            above = self.map_pane.is_low(self.scene.cursor)
-            self.query_one("#map").set_class(above, "-panel-above")
-        self.set_class(not status.begun, "-waiting")
         if status.lesson and not self.scene.state.over:
             stage = Span(f"{status.lesson.stage}/{status.lesson.stages} ", "title")
             self.lesson_pane.show([line(stage, status.lesson.text)])
@@ -123,6 +143,8 @@ class BoardScreen(PanesScreen):
         status, badges = self.scene.status, []
         if status.save_fault:
             badges.append(Span(sentence(status.save_fault), "warn"))
+        if self.scene.unread:
+            badges.append(Span(f" c chat: {self.scene.unread} new ", "chosen", "c"))
         if status.paused:
             badges.append(Span(" Paused ", "chosen", "p"))
         if status.seconds_left is not None:
@@ -140,27 +162,25 @@ class BoardScreen(PanesScreen):
 
     def _handler_for(self, key: str) -> Callable[[], Play | None] | None:
         decision, flow, hint = self.decision, self.decision.flow, self.decision.hint
-        if key in ("escape", "backspace") and (hint or decision.recap):
+        if key in ("escape", "backspace") and hint:
             return lambda: None
         if key == "enter" and hint:
             return lambda: Play([self.scene.game.parse(hint[0], self.scene.state)])
         if key in ("enter", "space") and decision.awaits_next_person:
-            return self._uncover_hand
+            return decision.uncover_hand
         handlers = flow.handlers() if flow else {}
         return handlers.get(key) or (handlers.get("escape") if key == "backspace" else None)
 
-    def _uncover_hand(self) -> None:
-        self.decision.uncover_hand()
-        self.army_pane.show_position()
-
     async def _act(self, handler: Callable[[], Play | None]) -> None:
         """Whatever the player does also dismisses what they were being told."""
-        self.message, self.decision.recap = [], []
-        self.decision.hint, self.decision.show_news = None, False
+        self.message, cursor = [], self.scene.cursor
+        self.decision.hint, self.decision.show_roll = None, False
         with self.refusals_shown():
             if play := handler():
                 await self._submit(play.moves, play.orders or {})
                 return  # the server's update redraws
+        if self.scene.cursor != cursor:
+            self.focus_land = self.scene.cursor
         self.redraw()
 
     async def on_map_pane_pointed(self, event: MapPane.Pointed) -> None:
@@ -168,8 +188,8 @@ class BoardScreen(PanesScreen):
         if event.clicked:
             self.move_cursor(event.land)
             await self._act(flow.click if flow else lambda: None)
-        elif not self.decision.recap and not (flow and self.panel.display):
-            self.decision.show_news = False
+        elif not self.animator.frame and not (flow and self.panel.display):
+            self.decision.show_roll = False
             self.move_cursor(event.land, by_mouse=True)
 
     def on_lines_adjusted(self, event: Lines.Adjusted) -> None:
@@ -217,7 +237,9 @@ class BoardScreen(PanesScreen):
         if not self.scene.status.begun:
             await self.link.call(ask.Begin())
         elif self.scene.state.over:
-            await self.open_dialog(game_over_dialog(self.presenter), self.run_action)
+            await self.open_dialog(
+                game_over_dialog(self.presenter, self.session.look.unicode), self.run_action
+            )
 
     async def action_undo(self) -> None:
         self._require(Right.UNDO, own_decision=True)
@@ -252,15 +274,17 @@ class BoardScreen(PanesScreen):
 
         dialog = PromptDialog(
             "Type a move",
-            lambda text: self._submit([game.parse(text, scene.state)], {}),
+            lambda text: self._submit(self.presenter.read_move(text), {}),
             suggest=lambda text: [move for move in moves if fits(move, text)],
         )
         await self.app.push_screen(dialog)
 
     async def action_chat(self) -> None:
         self._require(Right.CHAT)
-        say = PromptDialog("Say", lambda text: self.link.call(ask.Chat(text)), limit=ask.MAX_CHAT)
-        await self.app.push_screen(say)
+        self.scene.unread = 0
+        self.redraw()
+        chat = ChatDialog(self.scene.chat, lambda text: self.link.call(ask.Chat(text)))
+        await self.app.push_screen(chat)
 
     async def action_save(self, name: str = "") -> None:
         self.message = [Span(f"Saved as {await self.link.call(ask.Save(name))}", "good")]
@@ -290,6 +314,12 @@ class BoardScreen(PanesScreen):
     async def action_replay(self, review: bool = False) -> None:
         game = await self.link.call(ask.OpenReplay())
         await self.app.push_screen(ReplayScreen(self.session, game, review))
+
+    async def action_watch_again(self) -> None:
+        if not (steps := self.illustrator.news.steps):
+            raise Refused("nobody has played since your last turn")
+        game = await self.link.call(ask.OpenReplay())
+        await self.app.push_screen(WatchAgainScreen(self.session, game, steps))
 
     async def action_rematch(self) -> None:
         await self.link.call(ask.Rematch())

@@ -19,12 +19,13 @@ from whomp.tui.client.games.listing import age, standings
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Span, cell, dim, line, sentence
+from whomp.tui.client.map.picture import Picture
 from whomp.tui.client.screens.replay import ReplayScreen
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice
 from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.list_table import ListTable
-from whomp.tui.client.widgets.map_pane import MapPane, Picture
+from whomp.tui.client.widgets.map_pane import MapPane
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol import requests as ask
 
@@ -112,13 +113,14 @@ class LoadScreen(Page):
     async def _show_preview(self) -> None:
         try:
             entry = self._save.entry
-            presenter = presenter_for(Scene[State](await self.link.call(ask.Preview(entry.file))))
+            game = await self.link.call(ask.Preview(entry.file))
+            presenter = presenter_for(Scene[State](game, self.session.look.lettered))
         except WhompError as error:
             self._preview.show(None)
             self._details.show([[Span(sentence(str(error)), "warn")]])
         else:
-            board = presenter.scene.board
-            self._preview.show(Picture(board, [presenter.tile(at, "") for at in range(board.size)]))
+            board, view = presenter.scene.board, presenter.views()[0]
+            self._preview.show(Picture(board, [view.tile(land) for land in range(board.size)]))
             self._details.show(standings(entry.summary) if entry.summary else [])
 
     async def on_data_table_row_selected(self) -> None:

@@ -2,25 +2,25 @@
 
 import asyncio
 
+from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 
 from whomp.saves.entry import Entry
 from whomp.tui.client.base_screen import Page
+from whomp.tui.client.big_letters import big_letters
 from whomp.tui.client.gc_tuning import shorten_collections
 from whomp.tui.client.lines import Line, Span, bold, dim, ink_role, line
+from whomp.tui.client.look.look import Look
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice, ChoiceList
 from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol.permissions import Right
-from whomp.tui.protocol.requests import GetOverview, ListMaps, Overview, Rejoin, StartLesson
+from whomp.tui.protocol.requests import GetOverview, ListMaps, Overview, Rejoin, Start, StartLesson
+from whomp.tui.protocol.tables import LastTables, TableSpec
 
-_LOGO = (
-    ("█   █", "█   █", "▄▀▀▀▄", "█▄ ▄█", "█▀▀▀▄"),
-    ("█ ▄ █", "█▀▀▀█", "█   █", "█ ▀ █", "█▄▄▄▀"),
-    ("█▀ ▀█", "█   █", "▀▄▄▄▀", "█   █", "█    "),
-)
+_BACKDROP_DELAY = 0.05
 
 
 class MenuScreen(Page, inherit_bindings=False):
@@ -30,6 +30,7 @@ class MenuScreen(Page, inherit_bindings=False):
         self._up_to_date, self._asking = False, asyncio.Lock()
         self._logo, self._code = Lines(id="logo"), Lines(id="rejoin")
         self._list = ChoiceList[str]()
+        self._backdrop_look: Look | None = None
         self._show()
 
     def compose(self) -> ComposeResult:
@@ -51,13 +52,30 @@ class MenuScreen(Page, inherit_bindings=False):
                     self._overview = await self.link.call(GetOverview())
                 self._show()
                 shorten_collections("menu")
+                self.set_timer(_BACKDROP_DELAY, self._draw_backdrop)
+
+    async def _draw_backdrop(self) -> None:
+        """After the menu itself, which must come quickly."""
+        from whomp.tui.client.widgets.backdrop import backdrop
+
+        look = self.session.look
+        if self.is_active and look is not self._backdrop_look:
+            self._backdrop_look = look
+            await self.remove_children("MapPane")
+            if look.half_blocks:
+                await self.mount(backdrop(look))
 
     def _show(self) -> None:
-        rows = _LOGO if self.session.look.unicode else ((), "WHOMP", ())
-        logo = [[Span(f" {part} ", ink_role(n)) for n, part in enumerate(row)] for row in rows]
-        self._logo.show([*logo, [], [dim("Two strategy games on one world")]])
+        word = [Span(letter, ink_role(seat)) for seat, letter in enumerate("Whomp")]
+        self._logo.show(
+            [
+                *big_letters(word, self.session.look.unicode),
+                [dim("Two strategy games on one world")],
+            ]
+        )
         if (choices := self._choices()) != self._list.choices:
             self._list.offer(choices)
+        self._code.display = bool(self.session.greeting.rejoin_code)
         if code := self.session.greeting.rejoin_code:
             advice = dim("Note it down: it brings you back to your games.")
             self._code.show([line("Your rejoin code: ", Span(code, "title")), [advice]])
@@ -68,6 +86,7 @@ class MenuScreen(Page, inherit_bindings=False):
         hosted, choices = allows(Right.PLAY_WITH_OTHERS), []
         if overview and overview.latest:
             choices.append(Choice("Continue", "continue", "c", _about(overview.latest)))
+        choices.append(Choice("Quick play", "quick_play", "p", _about_table(overview)))
         choices.append(Choice("Play alone" if hosted else "New game", "new_game(False)", "n"))
         if hosted:
             choices.append(Choice("Open a table", "new_game(True)", "o"))
@@ -95,7 +114,20 @@ class MenuScreen(Page, inherit_bindings=False):
         from whomp.tui.client.screens.new_game import NewGameScreen
 
         maps = await self.link.call(ListMaps())
-        await self.app.push_screen(NewGameScreen(self.session, maps, shared))
+        form = NewGameScreen(self.session, maps, self._offered_table(maps, shared), shared)
+        await self.app.push_screen(form)
+
+    async def action_quick_play(self) -> None:
+        spec = self._offered_table(await self.link.call(ListMaps()), shared=False)
+        think = min(spec.think, self.session.greeting.most_think)
+        await self.link.call(Start(replace(spec, think=think)))
+
+    def _offered_table(self, maps: list[str], shared: bool) -> TableSpec:
+        from whomp.tui.client.games.offered_table import offered_table
+
+        tables = self._overview.last_tables if self._overview else LastTables()
+        last = tables.shared if shared else tables.alone
+        return offered_table(last, maps, self.session.settings.name, shared)
 
     async def action_load(self) -> None:
         from whomp.tui.client.screens.load import LoadScreen
@@ -144,6 +176,12 @@ class MenuScreen(Page, inherit_bindings=False):
             self.session.use(self.session.greeting.settings)
 
         await self.app.push_screen(PromptDialog("Your rejoin code", rejoin, limit=30))
+
+
+def _about_table(overview: Overview | None) -> Line:
+    if overview is None or (last := overview.last_tables.alone) is None:
+        return [dim("you against the bots")] if overview else []
+    return [dim(f"{last.game.title()} for {len(last.seats)}, as last time")]
 
 
 def _about(entry: Entry) -> Line:

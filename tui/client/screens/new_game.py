@@ -12,21 +12,21 @@ from whomp.core.board.source import Source
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS
 from whomp.core.options import PRESETS, HouseRule
 from whomp.core.registry import GAMES, with_preset
-from whomp.core.text import plain
-from whomp.saves.match import MAX_NAME, Terms
+from whomp.saves.match import Terms
 from whomp.tui.client.base_screen import Page
+from whomp.tui.client.games.offered_table import usual_seats
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.client.lines import Span, dim, line
 from whomp.tui.client.look.look import OPEN_LAND
-from whomp.tui.client.map.painter import Tile
+from whomp.tui.client.map.picture import Picture, Tile
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets import fields
 from whomp.tui.client.widgets.fields import ChoiceField, Field, SeatField, word_field
 from whomp.tui.client.widgets.key_bar import BindingsBar
-from whomp.tui.client.widgets.map_pane import MapPane, Picture
+from whomp.tui.client.widgets.map_pane import MapPane
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol.requests import GetMap, Start
-from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
+from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, TableSpec
 
 
 def _seconds(*choices: float) -> dict[float, str]:
@@ -57,14 +57,9 @@ class TermsFields(VerticalGroup):
 
 
 class NewGameScreen(Page):
-    def __init__(self, session: Session, maps: list[str], shared: bool) -> None:
+    def __init__(self, session: Session, maps: list[str], spec: TableSpec, shared: bool) -> None:
         super().__init__(session)
-        self._shared, game = shared, next(iter(GAMES))
-        spec = session.last_tables.get(shared)
-        if spec is None or spec.map not in maps:
-            seats, terms = self._usual_seats(game), Terms(hints=False, loading=False)
-            preset = PRESENTERS[game].suggested_preset(len(seats))
-            spec = TableSpec(game, seats, preset=preset, terms=terms)
+        self._shared = shared
         self._rules = dict(spec.rules)  # those that the player has set apart from the preset
         counts = {count: str(count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
         self._game = ChoiceField("game", {name: name.title() for name in GAMES}, spec.game, "")
@@ -90,11 +85,6 @@ class NewGameScreen(Page):
 
     def on_mount(self) -> None:
         self.run_worker(self._show_map())
-
-    def _usual_seats(self, game: str) -> tuple[Holder, ...]:
-        bots = map(BotSeat, PRESENTERS[game].default_bots)
-        me = Person(plain(self.session.settings.name, MAX_NAME))
-        return (me, OpenSeat(), OpenSeat()) if self._shared else (me, *bots)
 
     def _rule_fields(self) -> list[Widget]:
         """Also rewrites the help that depends on the game and the number of players."""
@@ -124,7 +114,7 @@ class NewGameScreen(Page):
             self._rules = {}
         async with self.batch():
             if field is self._game:
-                await self._seat(self._usual_seats(game))
+                await self._seat(usual_seats(game, self.session.settings.name, self._shared))
             elif field is self._count:
                 more = [OpenSeat() if self._shared else BotSeat(STAND_IN)] * MAX_PLAYERS
                 holders = (*(seat.value for seat in self._seats), *more)
@@ -156,6 +146,5 @@ class NewGameScreen(Page):
         spec = replace(spec, think=self._think.value)
         if self._terms:
             spec = replace(spec, terms=self._terms.terms, private=self._terms.private.value)
-        self.session.last_tables[self._shared] = spec
         with self.refusals_shown():
-            await self.link.call(Start(spec))
+            await self.link.call(Start(spec, "shared" if self._shared else "alone"))

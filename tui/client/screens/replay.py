@@ -5,21 +5,20 @@ from bisect import bisect_left, bisect_right
 from textual import events
 from textual.binding import Binding
 
-from whomp.core.packing import unpack_state
 from whomp.tui.client.dialogs.base import ChoiceDialog
 from whomp.tui.client.dialogs.review import ReviewDialog
 from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.games.review import Finding, GameReview
-from whomp.tui.client.lines import Span, bold, dim, line
-from whomp.tui.client.screens.panes import VIEW_COMMANDS, PanesScreen
+from whomp.tui.client.lines import Span, bold, line
+from whomp.tui.client.screens.panes import VIEW_COMMANDS
+from whomp.tui.client.screens.stepping import SteppingScreen
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice
 from whomp.tui.client.widgets.map_pane import MapPane
 from whomp.tui.protocol.permissions import Right
-from whomp.tui.protocol.requests import PlayOn, Seek
+from whomp.tui.protocol.requests import PlayOn
 from whomp.tui.protocol.updates import Update
 
-_AUTOPLAY_SECONDS = {"instant": 0.05, "fast": 0.15, "normal": 0.5, "slow": 1.0}
 _COMMANDS = [
     Binding("right", "seek_forward('action')", "One action on; ← goes back", id="next_action"),
     Binding("down", "seek_forward('turn')", "One turn on; ↑ goes back", id="next_turn"),
@@ -30,7 +29,7 @@ _COMMANDS = [
 ]
 
 
-class ReplayScreen(PanesScreen):
+class ReplayScreen(SteppingScreen):
     BINDINGS = [
         *_COMMANDS,
         ("left", "seek_back('action')"),
@@ -57,18 +56,16 @@ class ReplayScreen(PanesScreen):
         }
 
     async def on_mount(self) -> None:
-        seconds = _AUTOPLAY_SECONDS[self.session.settings.pace]
-        self._autoplay = self.set_interval(seconds, self._advance, pause=True)
+        self._autoplay = self.set_interval(self.autoplay_seconds, self._advance, pause=True)
         if self._review_at_once:
             self.app.call_next(self.run_action, "review")
         else:
             await self.action_seek_back("game")
 
     def redraw(self) -> None:
-        self.show_cursor(Marks(), self.presenter.latest_news())
-        done = self.scene.shown / len(self.scene.steps) if self.scene.steps else 1
-        bar = Span("━" * round(done * 12), "accent"), Span("─" * (12 - round(done * 12)), "frame")
-        self.status_line.badges = line(*bar, dim(f" {done:4.0%}"))
+        self.draw_panes(
+            Marks(), self.latest_roll(), self.progress(range(len(self.scene.steps))), None
+        )
         keys = [("left", ""), ("right", "step"), ("up", ""), ("down", "turn")]
         keys.append(("space", "stop" if self._playing else "play"))
         allows = self.scene.status.permissions.allows
@@ -90,25 +87,18 @@ class ReplayScreen(PanesScreen):
         self.redraw()
 
     async def _advance(self) -> None:
-        with self.refusals_shown():
-            await self.action_seek_forward("action")
-        self._set_playing(self._playing and self.scene.shown < len(self.scene.steps))
-
-    async def _seek(self, step: int) -> None:
-        moment = await self.link.call(Seek(step))
-        self.scene.shown = moment.step
-        self.scene.state = unpack_state(self.scene.game, moment.state)
-        self.position_changed()
+        if not await self.play_next(len(self.scene.steps)):
+            self._set_playing(False)
 
     async def action_seek_back(self, stride: str) -> None:
         stops = self._stops[stride]
-        await self._seek(stops[max(0, bisect_left(stops, self.scene.shown) - 1)])
+        await self.seek(stops[max(0, bisect_left(stops, self.scene.shown) - 1)])
 
     async def action_seek_forward(self, stride: str) -> None:
         stops, here = self._stops[stride], self.scene.shown
         # A move that today's rules refuse cannot be shown: go on to the next that can.
         for stop in (*stops[bisect_right(stops, here) :], len(self.scene.steps)):
-            await self._seek(stop)
+            await self.seek(stop)
             if self.scene.shown > here:
                 break
 
@@ -131,4 +121,4 @@ class ReplayScreen(PanesScreen):
 
     async def _show_finding(self, finding: Finding) -> None:
         self.message = [Span(finding.advice, "accent")] if finding.advice else []
-        await self._seek(finding.step)
+        await self.seek(finding.step)

@@ -22,8 +22,9 @@ from whomp.tui.client.widgets.text import Lines
 
 _HELP = {
     "pace": "How long bots linger over each move.",
+    "animation": "Travel, dice and big moments. Any key skips them; so does the pace instant.",
     "theme": "With no colour, your terminal's own background shows.",
-    "palette": "The players' colours. A letter always marks each as well.",
+    "palette": "The players' colours. With colour-blind, letters mark the map as well.",
     "colours": "auto follows TERM, COLORTERM and NO_COLOR.",
     "characters": "ascii suits old terminals, and any on which the map looks striped.",
     "bell": "Ring when a decision comes to you.",

@@ -1,6 +1,7 @@
 """The map pane."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from textual import events
@@ -11,28 +12,21 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from whomp.core.board.model import Board
 from whomp.tui.client.look.look import Look, style
-from whomp.tui.client.map.layout import lay_out
-from whomp.tui.client.map.painter import Arrow, Painter, Tile
-from whomp.tui.client.map.steering import step_from
+from whomp.tui.client.map.layout import Cell, Layout, lay_out
+from whomp.tui.client.map.overlays import Window
+from whomp.tui.client.map.painter import Painter
+from whomp.tui.client.map.picture import Picture
+from whomp.tui.client.map.steering import steering_for
 
 # Textual repaints a changed row from its widget's left edge, so the map is cut into narrow
 # widgets: a cursor move then sends a fraction of the bytes.
 _BANDS = 8
-_MARGIN = 10, 3  # columns and rows kept between the cursor and the edge of a scrolling map
-
-
-@dataclass(frozen=True)
-class Picture:
-    board: Board
-    tiles: Sequence[Tile]
-    arrows: Sequence[Arrow] = ()
-    cursor: int | None = None
+_MARGIN = 10, 3  # columns and rows kept between the focus and the edge of a scrolling map
 
 
 class MapPane(Horizontal):
-    """A board, centred if it fits, and otherwise scrolled to keep the cursor in view."""
+    """A board, centred if it fits, and otherwise scrolled to keep one territory in view."""
 
     @dataclass
     class Pointed(Message):
@@ -41,8 +35,9 @@ class MapPane(Horizontal):
 
     def __init__(self, look: Look, *, labelled: bool = True) -> None:
         super().__init__()
+        self.labelled = labelled  # without labels, any board fits
         self.origin = Offset()  # the cell of the layout at the pane's top left
-        self._look, self._labelled = look, labelled
+        self._look, self._scrolled, self._focus, self._lift = look, Offset(), 0, 0
         self._bands = [_Band(self, index) for index in range(_BANDS)]
         self._picture: Picture | None = None
         self._painter: Painter | None = None
@@ -57,57 +52,77 @@ class MapPane(Horizontal):
         picture, (width, height) = self._picture, self.size
         if picture is None or not width or not height:
             return None
-        if self._painter is None or self._painter_for != (picture.board, width, height):
-            depth = 2 if self._look.half_blocks else 1
-            layout = lay_out(picture.board, width, height, depth, self._labelled)
-            self._painter = Painter(layout, self._look)
-            self._painter_for = picture.board, width, height
-            self._painter.update(picture.tiles, picture.arrows, picture.cursor)
-            self._follow(self._painter, picture.cursor or 0)
+        wanted = picture.board, width, height, 2 if self._look.half_blocks else 1, self.labelled
+        if self._painter is None or self._painter_for != wanted:
+            self._painter, self._painter_for = Painter(lay_out(*wanted), self._look), wanted
+            self._follow(self._painter.layout)
+            self._painter.update(picture, Window(*self.origin, *self.size))
         return self._painter
 
-    def show(self, picture: Picture | None, follow: bool = True) -> None:
-        """Repaint what changed. With `follow`, bring the cursor into view."""
+    @property
+    def scrolls(self) -> bool:
+        layout = self.painter and self.painter.layout
+        return bool(layout and (layout.width > self.size.width or layout.height > self.size.height))
+
+    def show(self, picture: Picture | None, focus: int | None = None) -> None:
+        """Repaint what changed, with `focus` brought into view."""
         before, self._picture = (self._painter, self.origin, self._picture is None), picture
-        painter, boxes = self.painter, []
+        if focus is not None:
+            self._focus = focus
+        painter, changed = self.painter, []
         if picture and painter:
-            boxes = painter.update(picture.tiles, picture.arrows, picture.cursor)
-            if follow:
-                self._follow(painter, picture.cursor or 0)
-        changed = [Region.from_corners(*box).translate(-self.origin) for box in boxes]
+            if focus is not None:
+                self._follow(painter.layout)
+            changed = painter.update(picture, Window(*self.origin, *self.size))
         if before != (painter, self.origin, picture is None):
-            changed = [self.size.region]
+            self.on_resize()
+        else:
+            self._repaint(changed)
+
+    def _repaint(self, cells: Iterable[Cell]) -> None:
+        rows: dict[int, list[int]] = defaultdict(list)
+        for x, y in cells:
+            rows[y - self.origin.y].append(x - self.origin.x)
         for band in self._bands:
-            area = band.area(self.size.width)
-            parts = [area.intersection(region) for region in changed if area.overlaps(region)]
-            if parts:
-                band.refresh(*(part.translate(-area.offset) for part in parts))
+            area, regions = band.area(self.size.width), []
+            for y, columns in rows.items():
+                inside = [x - area.x for x in columns if area.contains(x, y)]
+                if inside:  # and one more, which may be the rest of a wide character
+                    regions.append(Region(0, y, min(max(inside) + 2, area.width), 1))
+            if regions:
+                band.refresh(*regions)
 
     def on_resize(self) -> None:
         for band in self._bands:
             band.refresh()
 
-    def _follow(self, painter: Painter, cursor: int) -> None:
-        layout, starts = painter.layout, []
+    def _follow(self, layout: Layout) -> None:
+        starts = []
         for axis, (size, room) in enumerate(
             zip((layout.width, layout.height), self.size, strict=True)
         ):
-            start, at = self.origin[axis], int(layout.centre(cursor)[axis])
+            start, at = self._scrolled[axis], int(layout.centre(self._focus)[axis])
             if not start + _MARGIN[axis] <= at <= start + room - _MARGIN[axis]:
                 start = at - room // 2
             starts.append((size - room) // 2 if size <= room else max(0, min(start, size - room)))
-        self.origin = Offset(*starts)
+        self._scrolled = Offset(*starts)
+        self.origin = self._scrolled + Offset(0, self._lift)
+
+    def lift(self, rows: int) -> None:
+        """Draw the board so many rows higher, out from under a panel."""
+        if rows != self._lift and (painter := self.painter):
+            self._lift = rows
+            self._follow(painter.layout)
+            self.show(self._picture)
+            self.on_resize()
+
+    def rows_of(self, lands: Sequence[int]) -> list[int]:
+        """The rows of the pane on which these territories' labels stand while it is not lifted."""
+        centres = map(painter.layout.centre, lands) if (painter := self.painter) else ()
+        return [int(y) - self._scrolled.y + row for _, y in centres for row in (-1, 0)]
 
     def next_land(self, land: int, direction: str) -> int:
-        if not (painter := self.painter):
-            return land
-        layout = painter.layout
-        return step_from([layout.centre(at) for at in range(layout.board.size)], land, direction)
-
-    def is_low(self, land: int) -> bool:
-        """Whether a territory is drawn in the lower part of the pane."""
-        row = painter.layout.centre(land)[1] - self.origin.y if (painter := self.painter) else 0
-        return row > self.size.height * 0.55
+        return steering_for(self.painter.layout).step(land, direction) if self.painter else land
 
     def row(self, y: int, left: int, width: int) -> Strip:
         if not (painter := self.painter):
@@ -116,10 +131,11 @@ class MapPane(Horizontal):
         return Strip(painter.row(self.origin.y + y, left, left + width), width)
 
     def point(self, event: events.MouseEvent, clicked: bool) -> None:
-        cell = event.screen_offset - self.region.offset + self.origin
-        land = self.painter.layout.land_at(*cell) if self.painter else None
-        if land is not None and self._picture and (clicked or land != self._picture.cursor):
-            self.post_message(self.Pointed(land, clicked))
+        x, y = event.screen_offset - self.region.offset + self.origin
+        if self.painter and self._picture:
+            land = self.painter.land_at((x, y)) if clicked else self.painter.layout.land_at(x, y)
+            if land is not None and (clicked or land != self._picture.cursor):
+                self.post_message(self.Pointed(land, clicked))
 
     def on_click(self, event: events.Click) -> None:
         self.point(event, clicked=True)

@@ -11,9 +11,10 @@ from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import Action
 from whomp.core.text import counted
-from whomp.tui.client.games.capitals.wording import force_words, odds_of, percent
+from whomp.tui.client.games.capitals.wording import force_words, odds_of
 from whomp.tui.client.games.presenter import Advice, Marks
 from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import percent
 
 
 def _chance(scene: Scene[Position], attack: Force, defence: Force) -> float:

@@ -4,21 +4,21 @@ from functools import partial
 from string import digits
 
 from whomp.core.capitals import actions as act
-from whomp.core.capitals import events as ev
 from whomp.core.capitals.battle import least_defence, owed
 from whomp.core.capitals.force import NONE, Force, cheapest, minus, plus, write_force
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.errors import IllegalAction
 from whomp.core.game import Action
 from whomp.core.options import MAX_NUMBER
+from whomp.tui.client.games.capitals.dice import battle_title, fight_panel
+from whomp.tui.client.games.capitals.fights import fights
 from whomp.tui.client.games.capitals.picker import Picker
-from whomp.tui.client.games.capitals.wording import dice_line, force_words, odds_line
+from whomp.tui.client.games.capitals.wording import force_words, odds_line
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Adjust, Keys, Line, Span, buttons, dim, line, wrap
 
 ROLL_KEYS: Keys = (("enter", "to the end"), ("r", "one round"), ("t", "until N left"))
-_DICE_ROWS = 3
 
 
 class Rolling:
@@ -52,29 +52,13 @@ class Rolling:
         return line("Stop when I am down to", *steppers, "units  ", keys)
 
 
-def battle_title(scene: Scene[Position], battle: Battle) -> str:
-    return f"{scene.board.names[battle.origin]} attacks {scene.board.names[battle.target]}"
-
-
-def battle_lines(scene: Scene[Position], battle: Battle, width: int) -> list[Line]:
-    """Both forces, each with the dice that it last rolled."""
-    state, last = scene.state, None
-    for event in reversed(scene.recent_turns(0)):
-        if isinstance(event, ev.Rolled | ev.Attacked):
-            last = event if isinstance(event, ev.Rolled) else None
-            break
-    defender, reserve = state.owners[battle.target], state.units[battle.target]
-    standing = write_force(battle.defenders if battle.defenders != NONE else reserve)
-    if NONE not in (battle.defenders, reserve):
-        standing += f" +{sum(reserve)}"
-    rows = [
-        line(scene.chip(state.turn), f" {write_force(battle.attackers):12} "),
-        line(scene.chip(defender), f" {standing:12} "),
-    ]
-    if last:
-        rows[0] += dice_line(scene, last.side, last.attackers, last.attack_dice)
-        rows[1] += dice_line(scene, last.defender, last.defenders, last.defence_dice)
-    return [part for row in rows for part in wrap(row, width, 17)[:_DICE_ROWS]]
+def _forces(scene: Scene[Position], battle: Battle, width: int) -> list[Line]:
+    """Both forces as they stand, under the dice that they last rolled."""
+    state, fight = scene.state, fights(scene.recent_turns(0))[-1:]
+    rows = fight_panel(scene, fight[0], width).lines if fight and fight[0].rolls else []
+    attackers, garrison = write_force(battle.attackers), state.garrison(battle.target)
+    attacker, defender = scene.who(state.turn), scene.who(state.owners[battle.target])
+    return [*rows, line(attacker, f" {attackers} against ", defender, f" {write_force(garrison)}")]
 
 
 class BattleFlow(Flow[Position]):
@@ -117,7 +101,7 @@ class BattleFlow(Flow[Position]):
 
     def panel(self, width: int) -> Panel:
         scene, state, battle = self.scene, self.state, self._battle
-        lines, keys = battle_lines(scene, battle, width), list(self.prompt()[1])
+        lines, keys = _forces(scene, battle, width), list(self.prompt()[1])
         picker = self._toll if self._retreating else self._picker
         if picker:
             if state.phase == "press" and not self._retreating:
@@ -132,9 +116,10 @@ class BattleFlow(Flow[Position]):
             lines.append([dim(f"Retreating costs {force_words(toll)} and brings {home} home.")])
         if picker and state.phase != "losses" and not self._retreating:
             keys += picker.keys
+        ends = battle.origin, battle.target
         asking = self._rolling.limit is not None
         lines += [self._rolling.question()] if asking else wrap(buttons(keys), width)
-        return Panel(battle_title(scene, battle), lines)
+        return Panel(battle_title(scene, *ends), lines, ends)
 
     def handlers(self) -> Handlers:
         state, chosen = self.state, self._chosen()

@@ -8,6 +8,7 @@ from whomp.ai.capitals.style import NORMAL
 from whomp.core.capitals import actions as act
 from whomp.core.capitals import choices
 from whomp.core.capitals.cards import MUST_TRADE_AT, set_value, sets_in
+from whomp.core.capitals.events import Attacked
 from whomp.core.capitals.force import NONE, Force, cost, minus, write_force
 from whomp.core.capitals.legality import why_no_start
 from whomp.core.capitals.rules import Capitals
@@ -17,14 +18,15 @@ from whomp.core.game import Action
 from whomp.core.text import counted
 from whomp.tui.client.games.capitals.battle_flow import ROLL_KEYS, Rolling
 from whomp.tui.client.games.capitals.picker import Picker
-from whomp.tui.client.games.capitals.wording import card_words, odds_line
+from whomp.tui.client.games.capitals.wording import card_words, force_words, odds_line
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Adjust, Keys, Line, bold, button, buttons, dim, line, wrap
+from whomp.tui.client.lines import Adjust, Keys, Wordings, bold, button, buttons, dim, line, wrap
 
 _CHOOSE, _NEXT = ("enter", "choose"), ("tab", "next")
 _BACK, _UNDO = ("escape", "back"), ("u", "undo")
 _SETS_OFFERED = 5
+_END_QUESTIONS = {"buy": "end buying?", "attack": "attack nobody?", "move": "end the turn?"}
 
 
 class TurnFlow(Flow[Position]):
@@ -58,7 +60,7 @@ class TurnFlow(Flow[Position]):
     def prompt(self) -> tuple[str, Keys]:
         state, phase = self.state, self.state.phase
         if self._question == "end":
-            return "end buying?", [("enter", "end anyway"), _BACK]
+            return _END_QUESTIONS[phase], [("enter", "end anyway"), _BACK]
         if self._question:
             return "trade which set?", [("enter", "the first"), _BACK]
         if self._picker:
@@ -95,24 +97,27 @@ class TurnFlow(Flow[Position]):
             return Marks(origin, {land: f"»{n}" if n < 10 else "»" for n, land in numbered})
         return Marks(origin, dict.fromkeys(self.choices(), "" if origin is None else "»"))
 
-    def preview(self) -> Line:
+    def preview(self) -> Wordings:
         scene, state, land = self.scene, self.state, self.scene.cursor
         aiming = state.phase == "attack" and not self._picker
         if self._origin is None or not aiming or land not in self.choices():
             return []
         odds = odds_line(scene, choices.spare(state, self._origin), state.units[land])
-        return line(bold(scene.board.names[land]), f" {write_force(state.units[land])}: ", odds)
+        name = bold(scene.place(land))
+        held = line(name, f", held by {force_words(state.units[land])}: ")
+        return [held + odds, line(name, ": ", odds), odds]
 
     def panel(self, width: int) -> Panel | None:
         scene, state, keys = self.scene, self.state, list(self.prompt()[1])
         if self._question == "end":
-            warning = f"You have {counted(state.points, 'point')} left, which will be lost."
-            return Panel("End buying?", [line(warning), buttons(keys)])
+            title = _END_QUESTIONS[state.phase].capitalize()
+            return Panel(title, [line(self._lost_by_ending()), buttons(keys)])
         if self._question:
             lines = []
             for number, cards in enumerate(self._sets, 1):
                 listed = ", ".join(card_words(scene, card) for card in cards)
-                lines.append(button(str(number), f"{set_value(cards, scene.board):2}: {listed}"))
+                option = button(str(number), f"for {set_value(cards, scene.board)}: {listed}")
+                lines += wrap(option, width, 2)
             return Panel("Trade a set", [*lines, buttons(keys)])
         if not self._picker or self._target is None:
             return None
@@ -131,7 +136,8 @@ class TurnFlow(Flow[Position]):
         asking = self._rolling.limit is not None
         footer = self._rolling.question() if asking else buttons(keys)
         typing = line(buttons(Picker.keys), dim("  or type 5/3/1, or use the arrows"))
-        return Panel(title, [self._picker.counts(), facts, typing, *wrap(footer, width)])
+        about = [land for land in (self._origin, self._target) if land is not None]
+        return Panel(title, [self._picker.counts(), facts, typing, *wrap(footer, width)], about)
 
     def handlers(self) -> Handlers:
         if self._question:
@@ -163,16 +169,29 @@ class TurnFlow(Flow[Position]):
             self._picker.adjust(change)
 
     def _answers(self) -> Handlers:
-        moves: dict[str, Action] = dict.fromkeys(("enter", "e", "y"), act.END)
+        moves: dict[str, Action] = dict.fromkeys(("enter", "y"), act.END)
         if self._question == "trade":
             moves = {str(n): act.Trade(cards) for n, cards in enumerate(self._sets, 1)}
             moves["enter"] = moves["t"] = moves["1"]
         handlers: Handlers = {key: partial(Play, [move]) for key, move in moves.items()}
         return handlers | {"escape": self._step_back, "n": self._step_back}
 
+    def _lost_by_ending(self) -> str:
+        """What `e` would throw away, if it may have been pressed from habit."""
+        state, board = self.state, self.scene.board
+        if state.phase == "buy" and state.points:
+            return f"You have {counted(state.points, 'point')} left, which will be lost."
+        has_attacked = any(type(event) is Attacked for event in self.scene.recent_turns(0))
+        can_attack = bool(choices.attack_origins(state, board))
+        if state.phase == "attack" and can_attack and not has_attacked:
+            return "You have made no attack, and only a conquest earns a card."
+        untouched = state.phase == "move" and not state.arrived
+        if untouched and not can_attack and choices.starting_points(state, board):
+            return "With nothing to attack, that phase ended by itself. You may move."
+        return ""
+
     def _end(self) -> Play | None:
-        state = self.state
-        if state.phase == "buy" and state.points and not self._game.objection(state, act.END):
+        if self._lost_by_ending() and not self._game.objection(self.state, act.END):
             self._question = "end"
             return None
         return Play([act.END])

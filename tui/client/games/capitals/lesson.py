@@ -25,7 +25,7 @@ LESSON = Lesson(
         ),
         Stage(
             "Every unit rolls a die: infantry hit on 2 or less, cavalry on 3, cannon on 4. Hits "
-            "are in [brackets] below. Survivors move in and may attack on. Blue's capital, "
+            "are the lit dice below. Survivors move in and may attack on. Blue's capital, "
             "Egypt, is next door: take it.",
             ("attack NAf Egy 6/5/3",),
             ("dice 35634566255656 5",),

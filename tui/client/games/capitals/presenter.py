@@ -1,21 +1,38 @@
 """Capitals on the map and in the panes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from whomp.core.capitals import events as ev
-from whomp.core.capitals.force import write_force
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.core.game import Action, Event
-from whomp.tui.client.games.capitals import advice, wording
-from whomp.tui.client.games.capitals.army import army
-from whomp.tui.client.games.capitals.battle_flow import BattleFlow, battle_lines, battle_title
+from whomp.tui.client.games.capitals import advice, history, wording
+from whomp.tui.client.games.capitals.alerts import alerts
+from whomp.tui.client.games.capitals.animation import Animation
+from whomp.tui.client.games.capitals.army import army_row, army_table
+from whomp.tui.client.games.capitals.battle_flow import BattleFlow
+from whomp.tui.client.games.capitals.dice import fight_panel, roll_lines
+from whomp.tui.client.games.capitals.digest import digest
+from whomp.tui.client.games.capitals.fights import fights
 from whomp.tui.client.games.capitals.flow import TurnFlow
+from whomp.tui.client.games.capitals.hand import known_hands, own_hand
 from whomp.tui.client.games.capitals.lesson import LESSON
-from whomp.tui.client.games.presenter import Advice, Flow, Panel, Presenter
-from whomp.tui.client.lines import Line, Span, bold, dim, joined, line
-from whomp.tui.client.map.painter import Arrow, Tile
+from whomp.tui.client.games.capitals.views import Continents, DangerView, ForcesView
+from whomp.tui.client.games.phases import phases_line
+from whomp.tui.client.games.presenter import (
+    Advice,
+    Alert,
+    Course,
+    Digest,
+    Flow,
+    Frame,
+    Panel,
+    Presenter,
+)
+from whomp.tui.client.games.views import MapView
+from whomp.tui.client.lines import Line, Wordings, bold, first_fitting, joined, spread, width_of
+from whomp.tui.client.map.picture import Arrow
 
 _TOPICS = {
     "place": "Set-up",
@@ -59,60 +76,45 @@ class CapitalsPresenter(Presenter[Position]):
         battle = self.scene.state.battle
         return BattleFlow(self.scene, battle) if battle else TurnFlow(self.scene)
 
-    def tile(self, land: int, tag: str) -> Tile:
-        scene, state = self.scene, self.scene.state
-        side, units = state.owners[land], state.garrison(land)
-        marked = ("★", state.capitals), ("◆", state.depots)
-        badges = bold("".join(badge for badge, lands in marked if land in lands))
-        chip, mark = scene.chip(side, scene.letter(side)), Span(tag, "tag")
-        total = sum(units)
-        count = bold(str(total) if total < 10_000 else f"{total // 1000}k")
-        full = bold(write_force(units)) if total > units[0] else count
-        name, short, code = scene.land_names(land)
-        labels = [
-            (line(text, badges), line(chip, figure, mark))
-            for figure in (full, count)
-            for text in (name, short)
-        ]
-        brief = [
-            (line(code, badges), line(chip, count, mark)),
-            (line(code[:2], badges.text[:1], mark), line(chip, count)),
-        ]
-        return Tile(scene.colour(side), labels, brief)
+    def views(self) -> Sequence[MapView[Position]]:
+        return [view(self.scene, self.scene.state) for view in (ForcesView, DangerView, Continents)]
 
-    def trail(self) -> list[Arrow]:
-        events = self.scene.recent_turns(1)
+    def trail(self, events: Sequence[Event]) -> list[Arrow]:
         journeys = [event for event in events if isinstance(event, ev.Attacked | ev.Moved)]
         return [Arrow(j.origin, j.land, self.scene.who(j.side).role) for j in journeys]
 
-    def _facts(self, land: int) -> list[Line]:
-        scene, state = self.scene, self.scene.state
-        units = wording.force_words(state.garrison(land))
-        owner = scene.who(state.owners[land])
-        parts = [line(bold(scene.board.names[land]), "  ", owner, f": {units}")]
-        if land in state.capitals:
-            founder = state.capitals.index(land)
-            whose = line(scene.who(founder, "'s"), " ") if founder != state.owners[land] else []
-            parts.append(line("★ ", whose, "capital"))
-        if land in state.depots:
-            parts.append(line("◆ depot"))
-        return parts
-
-    def describe(self, land: int) -> Line:
-        return joined(dim(" · "), [*self._facts(land), self.scene.borders(land)])
-
     def army(self, width: int, height: int) -> list[Line]:
-        return army(self.scene, width, height)
+        return [army_row(self.scene, width)] if height == 1 else army_table(self.scene, width)
 
-    def inspect(self, land: int) -> Line:
-        scene = self.scene
-        continent = scene.board.data.territories[land].continent
-        if scene.game.rules["continents"] == "on":
-            continent += f" {scene.board.data.continents[continent]:+}"
-        return joined(dim(" · "), [*self._facts(land), [dim(continent)]])
+    def hands(self, width: int) -> list[Line]:
+        return known_hands(self.scene, width)
+
+    def turn_row(self, width: int) -> Line:
+        state = self.scene.state
+        now = "attack" if state.battle else "buy" if state.phase == "depot" else state.phase
+        phases = phases_line(state.round, ("buy", "attack", "move"), now)
+        return spread(
+            phases, first_fitting(own_hand(self.scene), width - width_of(phases) - 1), width
+        )
 
     def narrate(self, events: Sequence[Event], detail: bool) -> list[Line]:
         return wording.narrate(self.scene, events, detail)
+
+    def digest(self, events: Sequence[Event], seat: int | None) -> Digest:
+        return digest(self.scene, events, seat)
+
+    def alerts(self, seat: int) -> list[Alert]:
+        return alerts(self.scene, seat)
+
+    def animate(self, events: Sequence[Event], width: int) -> Iterator[Frame]:
+        return Animation(self.scene, width).frames(events)
+
+    def course(self) -> Course:
+        return history.course(self.scene)
+
+    def highlight(self) -> tuple[str, Wordings] | None:
+        wordings = history.biggest_battle(self.scene)
+        return ("Biggest battle", wordings) if wordings else None
 
     def advise(self, state: Position, moves: Sequence[Action]) -> Advice:
         return advice.advise(self.scene, state, moves[0])
@@ -124,31 +126,15 @@ class CapitalsPresenter(Presenter[Position]):
         state, viewer = self.scene.state, self.scene.status.viewer
         return viewer is not None and bool(state.hands[viewer]) and not state.battle
 
-    def watching_panel(self, width: int) -> Panel | None:
-        scene, battle = self.scene, self.scene.state.battle
-        if battle is None or not scene.status.seats[scene.state.turn].mine:
-            return None
-        return Panel(battle_title(scene, battle), battle_lines(scene, battle, width))
+    def dice(self, width: int) -> Panel | None:
+        rolled = [fight for fight in fights(self.scene.recent_turns(0)) if fight.rolls]
+        return fight_panel(self.scene, rolled[-1], width) if rolled else None
 
-    def _lost_capital(self) -> Line:
-        """News that a short log has long scrolled past, for the start of the loser's turn."""
-        scene, state = self.scene, self.scene.state
-        capital = state.capitals[state.turn]
-        if state.owners[capital] == state.turn:
-            return []
-        for event in reversed(scene.recent_turns(scene.game.players - 1)):
-            if type(event) is ev.Attacked and (event.land, event.defender) == (capital, state.turn):
-                news = Span(f" took your capital, {scene.board.names[capital]}.", "warn")
-                return line(scene.who(event.side), news)
-        return []
-
-    def latest_news(self) -> Line:
-        state = self.scene.state
-        if state.phase in ("depot", "buy") and self.scene.status.deciding:
-            return self._lost_capital()
+    def latest_roll(self, width: int) -> Line:
         events = self.scene.events(max(0, self.scene.shown - 3))
         rolls = [event for event in events if isinstance(event, ev.Rolled)]
-        if not rolls or not isinstance(last := events[-1], ev.Decided):
+        if not rolls or not isinstance(last := events[-1], ev.Decided | ev.Rolled | ev.Lost):
             return []
-        dice = wording.volley_line(self.scene, rolls[-1])
-        return line(bold(f"{last.outcome.title()}. "), dim("Last dice "), dice)
+        outcome = [bold(f"{last.outcome.title()}. ")] if isinstance(last, ev.Decided) else []
+        room = (width - width_of(outcome) - 3) // 2
+        return outcome + joined("   ", roll_lines(self.scene, rolls[-1], room))

@@ -12,10 +12,20 @@ from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, VALUES, Position, ow
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.propaganda.wording import consequences, token_name
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Keys, Line, Span, bold, buttons, line, wrap
-from whomp.tui.client.map.painter import Arrow
+from whomp.tui.client.lines import Keys, Span, Wordings, bold, buttons, line, wrap
+from whomp.tui.client.map.picture import Arrow
 
 _END, _NEXT, _UNDO = ("e", "end turn"), ("tab", "next"), ("u", "undo")
+
+
+def walk_to(scene: Scene[Position], token: int, land: int) -> list[Action]:
+    """The steps of a shortest way for a token that may move. Raises `IllegalAction`."""
+    game, state = cast(Propaganda, scene.game), scene.state
+    if way := game.walks(state, token).get(land):
+        return [MoveToken(token, stop) for stop in way]
+    near = land in scene.board.neighbours[state.tokens[token]]
+    refusal = game.objection(state, MoveToken(token, land)) if near else None
+    raise IllegalAction(refusal or f"{token_name(scene, state, token)} cannot get there this turn")
 
 
 class PropagandaFlow(Flow[Position]):
@@ -25,6 +35,7 @@ class PropagandaFlow(Flow[Position]):
         walks = {token: game.walks(self.state, token) for token in game.movable(self.state)}
         self._walks = {token: ways for token, ways in walks.items() if ways}
         self._token: int | None = None
+        self._asking = False  # whether to end a turn in which nothing has moved
 
     def choices(self) -> list[int]:
         state, board = self.state, self.scene.board
@@ -49,11 +60,13 @@ class PropagandaFlow(Flow[Position]):
 
     def prompt(self) -> tuple[str, Keys]:
         state = self.state
+        if self._asking:
+            return "end without moving?", [("enter", "end anyway"), ("escape", "back")]
         if state.phase == "place":
             value = value_of(self._game.next_to_place(state))
             return f"place your {value} on an empty territory", [("enter", "place"), _NEXT]
         if state.phase == "declare":
-            return "declare Propaganda!?", [("enter", "declare"), ("e", "not yet")]
+            return "declare Propaganda!?", [("enter", "declare"), ("n", "not yet")]
         if self._token is not None:
             keys = [("enter", "go"), ("escape", "back"), _NEXT]
             others = [(d, "instead") for d, t in self._by_digit().items() if t != self._token]
@@ -76,25 +89,26 @@ class PropagandaFlow(Flow[Position]):
         path = pairwise((origin, *ways.get(self.scene.cursor, ())))
         return Marks(origin, costs, [Arrow(a, b, "chosen") for a, b in path])
 
-    def _steps(self, token: int, land: int) -> list[Action]:
-        return [MoveToken(token, stop) for stop in self._walks[token][land]]
-
-    def preview(self) -> Line:
+    def preview(self) -> Wordings:
         land, token = self.scene.cursor, self._token
         if token is None or land not in self._walks[token]:
             return []
         trial, events = self.state.copy(), list[Event]()
-        for step in self._steps(token, land):
+        for step in walk_to(self.scene, token, land):
             self._game.apply(trial, step, events)
         cost, board = len(self._walks[token][land]) * value_of(token), self.scene.board
         worth = f"{board.points[land]} points" if trial.claims[land] == UNCLAIMED else "claimed"
         victims = consequences(self.scene, events)
         effect = line(": ", Span("whomps ", "warn"), victims) if victims else []
         price = f" ({worth}) costs {cost} of {self.state.budget}"
-        return line(bold(board.names[land]), price, effect)
+        name, short_price = bold(board.names[land]), f"Costs {cost} of {self.state.budget}"
+        return [line(name, price, effect), line(short_price, effect), line(name, price)]
 
     def panel(self, width: int) -> Panel | None:
         state = self.state
+        if self._asking:
+            text = f"You have not moved, and your roll of {state.budget} will be lost."
+            return Panel("End without moving?", [line(text), buttons(self.prompt()[1])])
         if state.phase != "declare":
             return None
         best = max(score for seat, score in enumerate(state.scores) if seat != state.turn)
@@ -108,31 +122,41 @@ class PropagandaFlow(Flow[Position]):
 
     def handlers(self) -> Handlers:
         if self.state.phase == "declare":
-            answers = {"enter": DECLARE, "y": DECLARE, "e": PASS, "n": PASS}
+            answers = {"enter": DECLARE, "y": DECLARE, "n": PASS}
             return {key: partial(Play, [answer]) for key, answer in answers.items()}
-        handlers: Handlers = {"e": partial(Play, [END]), "enter": self.click}
+        if self._asking:
+            end = partial(Play, [END])
+            return {"enter": end, "y": end, "escape": self._play_on, "n": self._play_on}
+        handlers: Handlers = {"e": self._end, "enter": self.click}
         if self._token is not None:
             handlers["escape"] = partial(self._put_down, self._token)
         if self.state.phase != "place":
             handlers |= {str(value): partial(self._pick_by_value, value) for value in VALUES}
         return handlers
 
+    def _end(self) -> Play | None:
+        """Asks first if a whole roll would go unused, since `e` is often pressed from habit."""
+        state = self.state
+        unspent = state.phase == "move" and state.budget == sum(state.dice)
+        self._asking = unspent and bool(self._walks) and self._game.claimable(state) is None
+        return None if self._asking else Play([END])
+
+    def _play_on(self) -> None:
+        self._asking = False
+
     def click(self) -> Play | None:
         state, land, token = self.state, self.scene.cursor, self._token
-        if state.phase == "declare":
+        if state.phase == "declare" or self._asking:
             return None
         if state.phase == "place":
             return Play([Place(land)])
-        if token is not None and land in self._walks[token]:
-            return Play(self._steps(token, land))
-        if here := [other for other in state.tokens_on(land) if other in self._walks]:
+        here = [other for other in state.tokens_on(land) if other in self._walks]
+        if token is not None and (land in self._walks[token] or not here):
+            return Play(walk_to(self.scene, token, land))
+        if here:
             # Choosing the same territory again takes its next token.
             self._pick(here[(here.index(token) + 1) % len(here) if token in here else 0])
             return None
-        if token is not None:
-            near = land in self.scene.board.neighbours[state.tokens[token]]
-            refusal = self._game.objection(state, MoveToken(token, land)) if near else None
-            raise IllegalAction(refusal or f"{self._name(token)} cannot get there this turn")
         if tokens := state.tokens_on(land):
             raise IllegalAction(self._why_not(tokens[-1]))
         raise IllegalAction("pick a token first: tab goes to the next one that can move")

@@ -12,7 +12,7 @@ LESSON = Lesson(
     stages=(
         Stage(
             "You are Red. You score by gathering your four tokens, the 8, 4, 3 and 2, in one "
-            "territory. Three are placed (R4, R3, R2). Arrows and the mouse move the cursor. "
+            "territory. Three are placed, on red badges. Arrows and the mouse move the cursor. "
             "It is on Brazil, worth 10: press enter, or click, to put your 8 there.",
             ("place Bra",),
             ("roll 4 5",),

@@ -1,13 +1,13 @@
 """Propaganda's events as sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from whomp.core.game import Event
 from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.options import HIGHEST_PUSH_ROLL
 from whomp.core.propaganda.state import Position, owner_of, value_of
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, bold, joined, line
+from whomp.tui.client.lines import Line, bold, joined, line, listed, text_of
 
 _ENDINGS = {
     "call": "Nobody got ahead of the call.",
@@ -22,11 +22,30 @@ def token_name(scene: Scene[Position], state: Position, token: int) -> str:
     return f"{scene.name(owner_of(token))}'s {value_of(token)}"
 
 
-def whomping(scene: Scene[Position], victims: Sequence[ev.Whomped]) -> Line:
+def values_words(values: Iterable[int]) -> str:
+    return text_of(listed([line(str(value)) for value in values]))
+
+
+def whomps_in(events: Iterable[Event]) -> list[tuple[ev.Stepped, list[ev.Whomped]]]:
+    """Each step that whomped, with its victims."""
+    steps: list[tuple[ev.Stepped, list[ev.Whomped]]] = []
+    for event in events:
+        if isinstance(event, ev.Stepped):
+            steps.append((event, []))
+        elif isinstance(event, ev.Whomped) and steps:
+            steps[-1][1].append(event)
+    return [(step, victims) for step, victims in steps if victims]
+
+
+def whomping(
+    scene: Scene[Position], victims: Sequence[ev.Whomped], subject: int | None = None
+) -> Line:
     """As "Blue's 3 and 2 back to Peru"; the victims share an owner."""
-    values = " and ".join(str(victim.value) for victim in victims)
+    values = values_words(victim.value for victim in victims)
     home = scene.board.names[victims[0].land]
-    return line(scene.who(victims[0].owner, f"'s {values}"), f" back to {home}")
+    owner = victims[0].owner
+    whose = f"their own {values}" if owner == subject else scene.who(owner, f"'s {values}")
+    return line(whose, f" back to {home}")
 
 
 def _walk(scene: Scene[Position], steps: list[ev.Stepped], victims: list[ev.Whomped]) -> Line:
@@ -37,7 +56,7 @@ def _walk(scene: Scene[Position], steps: list[ev.Stepped], victims: list[ev.Whom
         token = scene.who(first.owner, f"'s {first.value}")
         subject = line(scene.who(first.side), " pushes ", token)
     route = f" from {names[first.origin]} to {names[steps[-1].land]}"
-    effect = line(", ", bold("whomping "), whomping(scene, victims)) if victims else []
+    effect = line(", ", bold("whomping "), whomping(scene, victims, first.side)) if victims else []
     return line(subject, route, effect, ".")
 
 
@@ -86,8 +105,4 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
 
 def consequences(scene: Scene[Position], events: Sequence[Event]) -> Line:
     """Whom a walk would whomp."""
-    by_place: dict[int, list[ev.Whomped]] = {}
-    for event in events:
-        if isinstance(event, ev.Whomped):
-            by_place.setdefault(event.origin, []).append(event)
-    return joined(" and ", (whomping(scene, victims) for victims in by_place.values()))
+    return joined(" and ", (whomping(scene, victims) for _, victims in whomps_in(events)))

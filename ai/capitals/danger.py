@@ -1,0 +1,56 @@
+"""What each side could take in its next turn, from public facts alone."""
+
+from typing import NamedTuple
+
+from whomp.ai.capitals.survey import March, likely_trade, strengths
+from whomp.core.capitals.force import NONE, cheapest, minus, plus
+from whomp.core.capitals.rules import Capitals
+from whomp.core.capitals.state import Position
+
+_LEAST_CHANCE = 0.05
+
+
+class Threat(NamedTuple):
+    chance: float  # an estimate, if the stack heads for this one territory
+    units: int  # that stand at the origin
+    bought: int  # infantry that can join them first
+    rival: int
+    origin: int
+    first: int  # the first territory on the way
+
+
+def reach(game: Capitals, state: Position, rival: int) -> dict[int, Threat]:
+    """Each territory that one of `rival`'s stacks could take, with the likeliest to do it."""
+    garrisons = [state.garrison(land) for land in range(game.board.size)]
+    strength = strengths(game.options.heavy)
+    power = [strength[force] for force in garrisons]
+    points = game.next_income(state, rival) + likely_trade(state, rival)
+    lands = state.lands_of(rival)
+    sites = set(state.recruiting(rival) or lands)  # with none, it may found a depot anywhere
+    threats: dict[int, Threat] = {}
+    for origin in lands:
+        bought = points if origin in sites else 0
+        force = plus(garrisons[origin], (bought, 0, 0))
+        if (force := minus(force, cheapest(force, 1))) == NONE:
+            continue
+        march = March(game, state.owners, power, origin, strength[force])
+        for land, chance in march.chance.items():
+            if chance >= _LEAST_CHANCE:
+                threat = Threat(
+                    chance, sum(garrisons[origin]), bought, rival, origin, march.first[land]
+                )
+                threats[land] = max(threat, threats.get(land, threat))
+    return threats
+
+
+class Danger:
+    """The threats of one seat's rivals."""
+
+    def __init__(self, game: Capitals, state: Position, seat: int) -> None:
+        rivals = [r for r in range(game.players) if r != seat and r in state.owners and state.round]
+        self.by_rival = {rival: reach(game, state, rival) for rival in rivals}
+        self.to_own: dict[int, Threat] = {}
+        for threats in self.by_rival.values():
+            for land, threat in threats.items():
+                if state.owners[land] == seat:
+                    self.to_own[land] = max(threat, self.to_own.get(land, threat))

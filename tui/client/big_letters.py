@@ -1,0 +1,34 @@
+"""Capital letters three rows tall, for the title and for big moments."""
+
+from whomp.tui.client.lines import Line, Span
+
+_FONT = {
+    "A": ("▄▀▀▄", "█▀▀█", "▀  ▀"),
+    "C": ("▄▀▀▀", "█   ", " ▀▀▀"),
+    "D": ("█▀▀▄", "█  █", "▀▀▀ "),
+    "E": ("█▀▀▀", "█▀▀ ", "▀▀▀▀"),
+    "F": ("█▀▀▀", "█▀▀ ", "▀   "),
+    "G": ("▄▀▀▀", "█ ▀█", " ▀▀▀"),
+    "H": ("█  █", "█▀▀█", "▀  ▀"),
+    "I": ("▀█▀", " █ ", "▀▀▀"),
+    "L": ("█  ", "█  ", "▀▀▀"),
+    "M": ("█▄ ▄█", "█ ▀ █", "▀   ▀"),
+    "N": ("█▄ █", "█ ▀█", "▀  ▀"),
+    "O": ("▄▀▀▄", "█  █", " ▀▀ "),
+    "P": ("█▀▀▄", "█▀▀ ", "▀   "),
+    "R": ("█▀▀▄", "█▀█ ", "▀  ▀"),
+    "T": ("▀▀█▀▀", "  █  ", "  ▀  "),
+    "V": ("█   █", "▀▄ ▄▀", "  ▀  "),
+    "W": ("█   █", "█▄▀▄█", "▀   ▀"),
+    "Y": ("▀▄ ▄▀", "  █  ", "  ▀  "),
+    "!": ("█", "▀", "▀"),
+    " ": ("  ", "  ", "  "),
+}
+
+
+def big_letters(word: Line, blocks: bool) -> list[Line]:
+    """Three rows. Without block characters, the word is spaced out in the middle one."""
+    letters = [(char, span.role) for span in word for char in span.text.upper()]
+    if not blocks:
+        return [[], [Span(f" {char}", role) for char, role in letters], []]
+    return [[Span(f" {_FONT[char][row]}", role) for char, role in letters] for row in range(3)]

@@ -1,0 +1,82 @@
+"""Warnings in Capitals."""
+
+from collections import Counter
+from typing import cast
+
+from whomp.ai.capitals.danger import Danger, Threat
+from whomp.core.capitals.rules import Capitals
+from whomp.core.capitals.state import Position
+from whomp.core.text import counted
+from whomp.tui.client.games.presenter import Alert
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Line, Span, Wordings, line
+
+_PROBABLE, _WORTH_SAYING = 0.5, 0.15
+
+
+def stack_words(scene: Scene[Position], threat: Threat, short: bool = False) -> Line:
+    """As "Blue's 24 (+6) in Iceland", where 6 more can be bought there."""
+    bought = f" (+{threat.bought})" if threat.bought else ""
+    stack = f" {threat.units}{bought} in {scene.place(threat.origin, short)}"
+    return line(scene.who(threat.rival, "'s"), stack)
+
+
+def _about(threat: Threat) -> Span:
+    return Span(f"about {min(threat.chance, 0.99):.0%}", "warn")
+
+
+def _near_win(scene: Scene[Position], rival: int, land: int, threat: Threat | None) -> Wordings:
+    lead = line(scene.who(rival), Span(" is one capital from winning", "warn"))
+    yours = "your " if scene.state.owners[land] == scene.reader else ""
+    last = [line(lead, f", and needs {yours}{scene.place(land, short)}") for short in (False, True)]
+    if threat is None:
+        return [line(last[0], ", out of reach for now."), line(last[1], "."), line(lead, ".")]
+    route = f" next turn, from {scene.place(threat.origin)}."
+    chances = [line(last[0], ": ", _about(threat), route), line(last[1], ": ", _about(threat), ".")]
+    return [*chances, line(lead, ".")]
+
+
+def _capital_at_risk(scene: Scene[Position], seat: int, land: int, threat: Threat) -> Wordings:
+    whose = "your capital" if land == scene.state.capitals[seat] else "the capital you hold"
+    name, short, chance = scene.place(land), scene.place(land, True), _about(threat)
+    return [
+        line(stack_words(scene, threat), f" can take {whose}, {name}: ", chance, "."),
+        line(stack_words(scene, threat, True), f" can take your capital {short}: ", chance, "."),
+        line(scene.who(threat.rival), f" can take your capital {short}: ", chance, "."),
+    ]
+
+
+def _widest_threat(scene: Scene[Position], danger: Danger) -> list[Alert]:
+    probable = [threat for threat in danger.to_own.values() if threat.chance >= _PROBABLE]
+    if not probable:
+        return []
+    origin, count = Counter(threat.origin for threat in probable).most_common(1)[0]
+    threat = next(threat for threat in probable if threat.origin == origin)
+    lands = counted(count, "territory", "territories")
+    wordings = [
+        line(stack_words(scene, threat), f" can reach {count} of your territories."),
+        line(stack_words(scene, threat, True), f" can reach {lands}."),
+    ]
+    return [Alert(wordings, urgent=False)]
+
+
+def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
+    game, state = cast(Capitals, scene.game), scene.state
+    danger, ranked, told = Danger(game, state, seat), list[tuple[float, Alert]](), set()
+    for rival, threats in danger.by_rival.items() if game.options.capitals_win else ():
+        missing = [land for land in state.capitals if state.owners[land] != rival]
+        if not missing:
+            held = Span(" holds every capital: take one back now, or lose.", "warn")
+            ranked.append((9, Alert([line(scene.who(rival), held)], urgent=True)))
+        elif len(missing) == 1 and game.sides > 2:  # of two, each is always one short
+            threat = threats.get(missing[0])
+            wordings = _near_win(scene, rival, missing[0], threat)
+            ranked.append((_PROBABLE + (threat.chance if threat else 0), Alert(wordings, True)))
+            told.add((missing[0], rival))
+    for land in state.capitals:
+        threat = danger.to_own.get(land)
+        if threat and threat.chance >= _WORTH_SAYING and (land, threat.rival) not in told:
+            wordings = _capital_at_risk(scene, seat, land, threat)
+            ranked.append((threat.chance, Alert(wordings, threat.chance >= _PROBABLE)))
+    ranked.sort(key=lambda entry: -entry[0])
+    return [alert for _, alert in ranked] or _widest_threat(scene, danger)

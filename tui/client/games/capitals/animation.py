@@ -1,0 +1,104 @@
+"""Capitals' events as frames. They are worked out on a copy of the position, for show only."""
+
+from collections.abc import Iterator, Sequence
+
+from whomp.core.capitals import events as ev
+from whomp.core.capitals.force import NONE, Force, minus, plus
+from whomp.core.capitals.state import Position
+from whomp.core.game import Event
+from whomp.tui.client.games.capitals.dice import fight_panel
+from whomp.tui.client.games.capitals.fights import fights
+from whomp.tui.client.games.capitals.views import ForcesView
+from whomp.tui.client.games.presenter import Banner, Frame, Panel
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.games.travel import travel
+from whomp.tui.client.lines import Span, bold, line
+from whomp.tui.client.map.picture import Tile, Traveller
+
+_ROLL = (0.0, 0.14), (0.5, 0.08), (1.0, 0.14)  # how far the forces have drained, and for how long
+_ARRIVAL_SECONDS, _BANNER_SECONDS = 0.3, 1.3
+
+
+class Animation:
+    def __init__(self, scene: Scene[Position], width: int) -> None:
+        self._scene, self._width, self._events = scene, width, scene.recent_turns(0)
+        self._state = state = scene.state.copy()
+        battle, self._touched = state.battle, set[int]()
+        self._origin, self._target = (battle.origin, battle.target) if battle else (0, 0)
+        self._attackers = battle.attackers if battle else NONE
+        self._dice: Panel | None = None
+        state.units, state.battle = list(map(state.garrison, range(len(state.units)))), None
+
+    def frames(self, events: Sequence[Event]) -> Iterator[Frame]:
+        for event in events:
+            self._events.append(event)
+            yield from self._frames_of(event)
+
+    def _tiles(self, *lit: int) -> dict[int, Tile]:
+        view = ForcesView(self._scene, self._state)
+        tiles = {land: view.tile(land) for land in self._touched}
+        return tiles | {land: view.tile(land)._replace(light="target") for land in lit}
+
+    def _add(self, land: int, force: Force) -> None:
+        self._state.units[land] = plus(self._state.units[land], force)
+        self._touched.add(land)
+
+    def _remove(self, land: int, force: Force) -> None:
+        self._add(land, minus(NONE, force))
+
+    def _badge(self, side: int, force: Force, sign: str = "") -> Span:
+        letter = self._scene.letter(side) if self._scene.lettered else ""
+        return self._scene.chip(side, f" {letter}{sign}{sum(force)} ")
+
+    def _frames_of(self, event: Event) -> Iterator[Frame]:
+        match event:
+            case ev.Bought(side, land, force) | ev.Placed(side, land, force):
+                self._add(land, force)
+                if not self._scene.status.seats[side].mine:
+                    arrival = Traveller(land, land, 0, [self._badge(side, force, "+")])
+                    yield Frame(_ARRIVAL_SECONDS, (land,), self._tiles(land), arrival)
+            case ev.Moved(side, origin, land, force):
+                self._remove(origin, force)
+                yield from travel(origin, land, self._badge(side, force), self._tiles(land))
+                self._add(land, force)
+            case ev.Attacked(side, origin, land, force):
+                self._origin, self._target, self._attackers = origin, land, force
+                yield from travel(origin, land, self._badge(side, force), self._tiles(origin, land))
+            case ev.Pressed(_, force):
+                self._attackers = plus(self._attackers, force)
+            case ev.Rolled():
+                yield from self._roll()
+            case ev.Lost(side, force) if side == self._state.owners[self._origin]:
+                self._attackers = minus(self._attackers, force)
+                self._remove(self._origin, force)
+            case ev.Lost(_, force):
+                self._remove(self._target, force)
+            case ev.Decided("taken"):
+                yield from self._conquest()
+            case ev.Eliminated(side, victim):
+                who = self._scene.who
+                yield self._moment(
+                    "Eliminated", side, [who(side), Span(" wipes out "), who(victim)]
+                )
+
+    def _roll(self) -> Iterator[Frame]:
+        about = self._origin, self._target
+        for fight in fights(self._events)[-1:]:  # none, in a game begun in the middle of one
+            for drained, seconds in _ROLL if fight.rolls else ():
+                self._dice = fight_panel(self._scene, fight, self._width, drained)
+                yield Frame(seconds, about, self._tiles(*about), dice=self._dice)
+
+    def _conquest(self) -> Iterator[Frame]:
+        scene, state, land = self._scene, self._state, self._target
+        side, loser = state.owners[self._origin], state.owners[land]
+        state.owners[land] = side
+        self._remove(self._origin, self._attackers)
+        self._add(land, self._attackers)
+        if land in state.capitals:
+            held = f": {state.capitals_held(side)} of {len(state.capitals)} capitals"
+            taken = line(" takes ", bold(scene.place(land)), " from ", scene.who(loser), held)
+            yield self._moment("Capital!", side, line(scene.who(side), taken))
+
+    def _moment(self, word: str, side: int, text: list[Span]) -> Frame:
+        land, banner = self._target, Banner(word, side, text)
+        return Frame(_BANNER_SECONDS, (land,), self._tiles(land), dice=self._dice, banner=banner)

@@ -1,0 +1,47 @@
+"""Whole battles, gathered from their events."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from whomp.core.capitals import events as ev
+from whomp.core.capitals.force import Force, plus
+from whomp.core.game import Event, TurnBegan
+
+
+@dataclass
+class Fight:
+    attack: ev.Attacked
+    sent: Force
+    round: int  # of the game; 0 if the events did not say
+    rolls: list[ev.Rolled] = field(default_factory=list)
+    attackers_lost: int = 0
+    defenders_lost: int = 0
+    end: ev.Decided | None = None
+
+    @property
+    def taken(self) -> bool:
+        return self.end is not None and self.end.outcome == "taken"
+
+
+def fights(events: Iterable[Event]) -> list[Fight]:
+    """The last may still be going on."""
+    found: list[Fight] = []
+    round_ = 0
+    for event in events:
+        fight = found[-1] if found and found[-1].end is None else None
+        match event:
+            case TurnBegan():
+                round_ = event.round
+            case ev.Attacked():
+                found.append(Fight(event, event.force, round_))
+            case ev.Rolled() if fight:
+                fight.rolls.append(event)
+            case ev.Lost(side, force) if fight and side == fight.attack.side:
+                fight.attackers_lost += sum(force)
+            case ev.Lost(_, force) if fight:
+                fight.defenders_lost += sum(force)
+            case ev.Pressed(_, force) if fight:
+                fight.sent = plus(fight.sent, force)
+            case ev.Decided() if fight:
+                fight.end = event
+    return found

@@ -1,0 +1,65 @@
+"""The course of a game of Capitals, for its ending."""
+
+from typing import cast
+
+from whomp.core.capitals import events as ev
+from whomp.core.capitals.rules import Capitals
+from whomp.core.capitals.state import Position
+from whomp.core.game import TurnBegan
+from whomp.tui.client.games.capitals.fights import fights
+from whomp.tui.client.games.presenter import Course
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Wordings, bold, line
+
+
+def unit_totals(scene: Scene[Position]) -> list[int]:
+    totals = [0] * scene.game.sides
+    for land, side in enumerate(scene.state.owners):
+        totals[side] += sum(scene.state.garrison(land))
+    return totals
+
+
+def course(scene: Scene[Position]) -> Course:
+    """Worked back from the present, since a game may have begun at any position."""
+    game, state = cast(Capitals, scene.game), scene.state.copy()
+    units, seats, taken = unit_totals(scene), range(game.players), False
+    samples = [([game.rank(state, seat) for seat in seats], units[:])]
+    for event in reversed(scene.events()):
+        match event:
+            case TurnBegan():
+                samples.append(([game.rank(state, seat) for seat in seats], units[:]))
+            case ev.Bought(side, _, force):
+                units[side] -= sum(force)
+            case ev.Lost(side, force):
+                units[side] += sum(force)
+            case ev.Decided(outcome):
+                taken = outcome == "taken"
+            case ev.Attacked(land=land, defender=defender) if taken:
+                state.owners[land], taken = defender, False
+    samples.reverse()
+    ranks = [[ranks[seat] for ranks, _ in samples] for seat in seats]
+    charts = {
+        "Territories": [[lands for _, lands in own] for own in ranks],
+        "Units": [[units[seat] for _, units in samples] for seat in seats],
+    }
+    size = scene.board.size  # a capital outweighs all the land there is
+    return Course(charts, [[capitals * size + lands for capitals, lands in own] for own in ranks])
+
+
+def biggest_battle(scene: Scene[Position]) -> Wordings:
+    battles = [fight for fight in fights(scene.events()) if fight.end]
+    if not battles:
+        return []
+    fight = max(battles, key=lambda fight: fight.attackers_lost + fight.defenders_lost)
+    attack, verb = fight.attack, "took" if fight.taken else "failed at"
+    said = line(
+        f"Round {fight.round}: " if fight.round else "", scene.who(attack.side), f" {verb} "
+    )
+    said.append(bold(scene.place(attack.land)))
+    toll = f", lost {fight.attackers_lost} and killed {fight.defenders_lost}"
+    fallen = f"; {fight.attackers_lost + fight.defenders_lost} units fell."
+    return [
+        line(said, f" with {sum(fight.sent)}{toll} of ", scene.who(attack.defender, "'s"), "."),
+        line(said, f"{toll}."),
+        line(said, fallen),
+    ]

@@ -1,0 +1,162 @@
+"""Capitals on the map: forces, continents and danger."""
+
+from functools import cached_property
+from typing import cast
+
+from whomp.ai.capitals.danger import Danger
+from whomp.core.capitals.rules import Capitals
+from whomp.core.capitals.state import Position
+from whomp.tui.client.games.capitals.alerts import stack_words
+from whomp.tui.client.games.capitals.wording import force_words
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.games.views import ContinentsView, MapView
+from whomp.tui.client.lines import (
+    Line,
+    Span,
+    Wordings,
+    bold,
+    dim,
+    first_fitting,
+    joined,
+    line,
+    percent,
+)
+from whomp.tui.client.map.picture import Arrow, Label, Landmark, Tile
+
+_BIG_STACK = 6  # units; and at least an eighth of the biggest
+_CAPITAL_WEIGHT = 10**9
+
+
+class ForcesView(MapView[Position]):
+    @cached_property
+    def _big(self) -> int:
+        return max(_BIG_STACK, max(map(sum, self.state.units)) // 8)
+
+    def _symbol(self, land: int) -> str:
+        return "★" if land in self.state.capitals else "◆" if land in self.state.depots else ""
+
+    def _letter(self, land: int) -> str:
+        return self.scene.letter(self.state.owners[land]) if self.scene.lettered else ""
+
+    def tile(self, land: int, tag: Span | None = None) -> Tile:
+        scene, side, total = self.scene, self.state.owners[land], sum(self.state.garrison(land))
+        symbol = self._symbol(land)
+        text = self._letter(land) + symbol + (str(total) if total < 10_000 else f"{total // 1000}k")
+        stands_out = bool(symbol) or total >= self._big
+        figures = [bold(text) if total > 1 else dim(text)]
+        if stands_out:
+            figures = [scene.chip(side, f" {text} "), scene.chip(side, text)]
+        wordings: list[Label] = [([], [figure]) for figure in figures]
+        if tag:
+            wordings = [([], line(figure, " ", tag)) for figure in figures]
+            wordings.append(([tag], figures[-1:]))
+        tile = self.labelled(land, scene.colour(side), wordings, "bold" if stands_out else "")
+        if symbol == "★" or total >= self._big:
+            weight = total + (_CAPITAL_WEIGHT if symbol == "★" else 0)
+            return tile._replace(landmark=Landmark(figures[-1:], weight))
+        return tile
+
+    def describe(self, land: int) -> Wordings:
+        scene, state = self.scene, self.state
+        owner, name = state.owners[land], line(bold(scene.place(land)))
+        if land in state.capitals:
+            founder = state.capitals.index(land)
+            name += line(" ★ ", scene.who(founder, "'s"), " capital")
+        elif land in state.depots:
+            name += line(" ◆ depot")
+        units = line(scene.who(owner), f": {force_words(state.garrison(land))}")
+        continent = [dim(scene.board.data.territories[land].continent)]
+        total = line(scene.who(owner), f": {sum(state.garrison(land))}")
+        plain = line(bold(scene.place(land)), self._symbol(land))
+        choices = (
+            (name, units, continent, scene.borders(land)),
+            (name, units, continent),
+            (name, units),
+            (plain, units),
+            (plain, total),
+        )
+        return [joined(dim(" · "), parts) for parts in choices]
+
+
+class Continents(ContinentsView[Position]):
+    def holder(self, land: int) -> int:
+        return self.state.owners[land]
+
+    def worth(self, continent: str) -> tuple[Span, str]:
+        bonus = f"{self.scene.board.data.continents[continent]:+}"
+        if cast(Capitals, self.scene.game).options.continents:
+            return bold(bonus), f"{bonus} a turn for all"
+        return dim(bonus), f"{bonus} if bonuses were on"
+
+
+class DangerView(ForcesView):
+    title = "Danger"
+
+    def __init__(self, scene: Scene[Position], state: Position) -> None:
+        super().__init__(scene, state)
+        self._seat = state.turn if scene.reader is None else scene.reader
+
+    @cached_property
+    def _danger(self) -> Danger:
+        return Danger(cast(Capitals, self.scene.game), self.state, self._seat)
+
+    @cached_property
+    def _origins(self) -> set[int]:
+        return {threat.origin for threat in self._danger.to_own.values()}
+
+    def tile(self, land: int, tag: Span | None = None) -> Tile:
+        tile = super().tile(land, tag)
+        if threat := self._danger.to_own.get(land):
+            figure = f"{min(threat.chance, 0.99):.0%}"
+            chance = Span(figure, "alarm") if threat.chance >= 0.5 else Span(figure, "selected")
+            symbol = line(tag or bold(self._symbol(land)))
+            wordings: list[Label] = [([], line(u, " ", chance)) for _, u in tile.brief[:2]]
+            wordings.append((symbol, line(self._letter(land), chance)))
+            marked = self.labelled(land, tile.colour, wordings, "bold")
+            return marked._replace(landmark=tile.landmark)
+        matters = self.state.owners[land] == self._seat or land in self._origins
+        return tile if matters else tile._replace(light="faded")
+
+    def lit(self, cursor: int) -> list[int]:
+        return [arrow.origin for arrow in self.arrows(cursor)]
+
+    def arrows(self, cursor: int) -> list[Arrow]:
+        threat = self._danger.to_own.get(cursor)
+        return [Arrow(threat.origin, threat.first, "alarm")] if threat else []
+
+    def _threat_words(self, land: int) -> Wordings:
+        threat, scene = self._danger.to_own[land], self.scene
+        return [
+            line(
+                bold(scene.place(land, short) + self._symbol(land)),
+                ": about ",
+                Span(percent(threat.chance).lstrip(">"), "warn"),
+                " from ",
+                stack_words(scene, threat, short),
+            )
+            for short in (False, True)
+        ]
+
+    def describe(self, land: int) -> Wordings:
+        if land in self._danger.to_own:
+            return self._threat_words(land)
+        if self.state.owners[land] == self._seat:
+            return [
+                line(bold(self.scene.place(land)), ": no rival is likely to reach it next turn")
+            ]
+        return super().describe(land)
+
+    def legend(self, cursor: int, width: int, height: int) -> list[Line]:
+        state, threats = self.state, self._danger.to_own
+
+        def stake(land: int) -> float:
+            worth = 100 if land in state.capitals else 10 if land in state.depots else 0
+            return threats[land].chance * (worth + sum(state.garrison(land)))
+
+        likely = sum(threat.chance >= 0.5 for threat in threats.values())
+        own = state.owners.count(self._seat)
+        summary = line(
+            bold(f"{likely} of {own}"), " territories could fall next turn, each by itself."
+        )
+        worst = sorted(threats, key=stake, reverse=True)[: height - 1]
+        return [summary, *(first_fitting(self._threat_words(land), width) for land in worst)]

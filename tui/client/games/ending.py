@@ -1,0 +1,90 @@
+"""The story of a finished game: who won and how, its course, and what decided it."""
+
+from functools import cached_property
+
+from whomp.core.game import State
+from whomp.tui.client.games.charts import band, stretched
+from whomp.tui.client.games.log import result
+from whomp.tui.client.games.luck import deviation, verdict
+from whomp.tui.client.games.presenter import Banner, Presenter
+from whomp.tui.client.lines import Line, Wordings, bold, cell, dim, fit, joined, line, wrap
+
+_NAME_WIDTH, _FIGURE_WIDTH, _LABEL_WIDTH = 15, 6, 16
+
+
+class Ending:
+    def __init__(self, presenter: Presenter[State]) -> None:
+        self._presenter, self._scene = presenter, presenter.scene
+        self._series, self._ranking = presenter.course()
+
+    def banner(self) -> Banner:
+        scene, winners = self._scene, self._scene.state.winners
+        own = [number for number, seat in enumerate(scene.status.seats) if seat.mine]
+        word = "Victory" if set(own) & set(winners) else "Defeat" if own else "The end"
+        how = self._presenter.narrate(scene.steps[-1][-1:], False) if scene.steps else []
+        text = joined(" ", [result(self._presenter), *how, [dim(f"Round {scene.state.round}.")]])
+        return Banner(word, winners[0], text)
+
+    def chart(self, width: int, rows_each: int) -> list[Line]:
+        scene, winners = self._scene, self._scene.state.winners
+        each = (width - _NAME_WIDTH) // len(self._series)
+        columns = stretched(len(self._ranking[0]), each - _FIGURE_WIDTH)
+        highest = {name: max(1, *map(max, values)) for name, values in self._series.items()}
+        headings = (dim(cell(f"{name}, up to {top}", each)) for name, top in highest.items())
+        lines = [line(" " * _NAME_WIDTH, *headings)]
+        seats = range(scene.game.players)
+        for seat in sorted(seats, key=lambda s: (s not in winners, -self._ranking[s][-1])):
+            name = fit(line(scene.chip(seat), " ", scene.who(seat)), _NAME_WIDTH - 1)
+            rows = [line(" " * _NAME_WIDTH) for _ in range(rows_each - 1)] + [line(name, " ")]
+            for measure, values in self._series.items():
+                shares = [values[seat][at] / highest[measure] for at in columns]
+                for row, bars in zip(
+                    rows, band(shares, rows_each, scene.who(seat).role), strict=True
+                ):
+                    figure = f" {values[seat][-1]}" if row is rows[-1] else ""
+                    row += line(bars, bold(cell(figure, _FIGURE_WIDTH)))
+            lines += rows
+        return lines
+
+    @cached_property
+    def _facts(self) -> list[tuple[str, Wordings]]:
+        return list(
+            filter(None, (self._turning_point(), self._presenter.highlight(), self._luck()))
+        )
+
+    def facts(self, width: int, rows_each: int) -> list[Line]:
+        lines = []
+        for label, wordings in self._facts:
+            whole = (line(dim(cell(label, _LABEL_WIDTH)), wording) for wording in wordings)
+            choices = [wrap(text, width, _LABEL_WIDTH) for text in whole]
+            lines += next((rows for rows in choices if len(rows) <= rows_each), choices[-1])
+        return lines
+
+    def _turning_point(self) -> tuple[str, Wordings] | None:
+        """The turn after which the winner led for good or, failing that, their greatest gain."""
+        scene, winner = self._scene, self._scene.state.winners[0]
+        if not scene.turn_starts:
+            return None
+        others = [values for seat, values in enumerate(self._ranking) if seat != winner]
+        leads = [own - max(rest) for own, *rest in zip(self._ranking[winner], *others, strict=True)]
+        turns = range(len(leads) - 1)
+        took_over = [turn for turn in turns if leads[turn] <= 0 < leads[turn + 1] and leads[-1] > 0]
+        turn = took_over[-1] if took_over else max(turns, key=lambda t: leads[t + 1] - leads[t])
+        start, *later = scene.turn_starts[turn : turn + 2]
+        events = scene.events_of_turns(range(start, later[0] + 1 if later else scene.shown))
+        when = line(f"Round {scene.turn_began(start).round}: ")
+        lead = line("It was ", scene.who(winner, "'s"), " biggest gain.")
+        if took_over:
+            lead = line(scene.who(winner), " led from then on.")
+        deeds = next(iter(self._presenter.digest(events, None).others), [])
+        wordings = [line(when, deed, " ", lead) for deed in deeds]
+        return "Turning point", [*wordings, *(when + deed for deed in deeds), when + lead]
+
+    def _luck(self) -> tuple[str, Wordings]:
+        scene = self._scene
+        tallies = [own[0] for own in scene.game.luck(scene.events())]
+        striking = [seat for seat, tally in enumerate(tallies) if abs(deviation(tally)) >= 1]
+        striking.sort(key=lambda seat: -abs(deviation(tallies[seat])))
+        said = [line(scene.who(seat), " was ", verdict(tallies[seat]), ".") for seat in striking]
+        wordings = [joined(" ", said[:count]) for count in range(len(said), 0, -1)]
+        return "Luck", wordings or [line("Nobody's dice were out of the ordinary.")]

@@ -1,0 +1,71 @@
+"""Warnings in Propaganda."""
+
+from typing import NamedTuple, cast
+
+from whomp.ai.propaganda.danger import chance_of, claiming_rolls
+from whomp.core.propaganda.rules import Propaganda
+from whomp.core.propaganda.state import NO_CALL, Position
+from whomp.core.text import counted
+from whomp.tui.client.games.presenter import Alert
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Span, Wordings, line, percent
+
+
+class Claim(NamedTuple):
+    chance: float
+    points: int
+    rival: int
+    land: int
+
+
+def rival_claims(scene: Scene[Position], seat: int) -> list[Claim]:
+    """What `seat`'s rivals can claim in their next turns, the likeliest first."""
+    game, state = cast(Propaganda, scene.game), scene.state
+    claims = [
+        Claim(chance_of(rolls), scene.board.points[land], rival, land)
+        for rival in state.order
+        if rival != seat and state.round
+        for land, rolls in claiming_rolls(game, state, rival).items()
+    ]
+    return sorted(claims, reverse=True)
+
+
+def claim_words(
+    scene: Scene[Position], rival: int, land: int, chance: float, then: str = ""
+) -> Wordings:
+    who, odds = scene.who(rival), Span(percent(chance) if chance < 0.999 else "any roll", "warn")
+    prize = f" for {scene.board.points[land]}"
+    return [
+        line(who, f" can claim {scene.place(land)}{prize}{then} next turn: ", odds, "."),
+        line(who, f" can claim {scene.place(land, True)}{then}: ", odds, "."),
+    ]
+
+
+def _standing_call(scene: Scene[Position], seat: int) -> Alert:
+    state = scene.state
+    called = state.scores[state.declarer]
+    needed = cast(Propaganda, scene.game).points_to_declare(state) - state.scores[seat]
+    call = line(scene.who(state.declarer), f" has called on {called}: ")
+    if needed <= 0:
+        return Alert([line(call, Span("you are ahead, and may call in turn.", "good"))], True)
+    more = Span(f"you need {counted(needed, 'more point')}", "warn")
+    return Alert([line(call, more, " this turn, or you lose."), line(call, more, ".")], True)
+
+
+def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
+    state, needed = scene.state, cast(Propaganda, scene.game).points_to_declare(scene.state)
+    if state.declarer != NO_CALL:
+        return [_standing_call(scene, seat)]
+    # From round 31 any score may call, but only a lead is worth it.
+    needed, claims, found = max(needed, state.scores[seat]), rival_claims(scene, seat), []
+    for rival in sorted(state.order, key=lambda other: -state.scores[other]):
+        if rival != seat and state.scores[rival] >= needed:
+            may_call = Span(f" has {state.scores[rival]} points, and may call next turn.", "warn")
+            found.append(Alert([line(scene.who(rival), may_call)], urgent=True))
+    calls = [
+        c for c in claims if state.scores[c.rival] < needed <= state.scores[c.rival] + c.points
+    ]
+    for chance, _, rival, land in calls[:1]:
+        found.append(Alert(claim_words(scene, rival, land, chance, " and call"), urgent=True))
+    likeliest = [claim_words(scene, rival, land, chance) for chance, _, rival, land in claims[:1]]
+    return found or [Alert(wordings, urgent=False) for wordings in likeliest]

@@ -1,0 +1,52 @@
+"""Propaganda's army pane: each player's progress to the call."""
+
+from typing import cast
+
+from whomp.core.propaganda.rules import Propaganda
+from whomp.core.propaganda.state import Position
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.games.standings import lead_words, turn_mark
+from whomp.tui.client.lines import Line, Span, bar, bold, dim, first_fitting, fit, joined, line
+
+
+def _target(scene: Scene[Position]) -> int:
+    return cast(Propaganda, scene.game).options.target
+
+
+def _progress(scene: Scene[Position], seat: int, width: int) -> Line:
+    score = scene.state.scores[seat]
+    return line(bar(score, _target(scene), width, scene.who(seat).role), bold(f" {score}"))
+
+
+def army_row(scene: Scene[Position], width: int) -> Line:
+    """The leader first."""
+    scores = scene.state.scores
+    seats = sorted(range(len(scores)), key=lambda seat: -scores[seat])
+    is_clear = scores.count(max(scores)) == 1
+
+    def row(named: bool, bar_width: int) -> Line:
+        entries = []
+        for seat in seats:
+            who = scene.who(seat) if named else scene.chip(seat, scene.letter(seat))
+            leads = bold(" leads") if is_clear and seat == seats[0] else ""
+            entries.append(line(who, leads, " ", _progress(scene, seat, bar_width)))
+        return line(joined("  " if named else " ", entries), dim(f" of {_target(scene)}"))
+
+    wordings = [row(True, bar_width) for bar_width in (20, 12, 8, 5)]
+    return first_fitting([*wordings, *(row(False, size) for size in (10, 6, 4, 3))], width)
+
+
+def army_table(scene: Scene[Position], width: int) -> list[Line]:
+    state, target = scene.state, _target(scene)
+    name_width, leader = min(24, width - 36), lead_words(scene, [(s,) for s in state.scores])
+    table = [line(fit(line(" ", leader), name_width + 1), dim(f"points, of {target} to call"))]
+    for seat in state.order or range(scene.game.players):
+        name = line(turn_mark(scene, seat), scene.chip(seat), " ", scene.who(seat))
+        kind = line(name, dim(" " + scene.kind(seat)))
+        short = target - state.scores[seat]
+        note = dim(f"{short} to go") if short > 0 else Span("may call", "good")
+        if seat == state.declarer:
+            note = Span(" called ", "alarm")
+        who = fit(first_fitting([kind, name], name_width), name_width)
+        table.append(line(who, " ", fit(_progress(scene, seat, 20), 25), note))
+    return table

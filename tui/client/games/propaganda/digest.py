@@ -1,0 +1,68 @@
+"""Some turns of Propaganda in a few sentences, the worst news first."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from whomp.core.game import Event
+from whomp.core.propaganda import events as ev
+from whomp.core.propaganda.state import Position
+from whomp.tui.client.games.presenter import Digest
+from whomp.tui.client.games.propaganda.wording import values_words, whomping, whomps_in
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Span, Wordings, bold, line, listed
+
+
+def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) -> Digest:
+    who, place = scene.who, scene.place
+    losses: list[Wordings] = []
+    others: dict[type[Event], list[Wordings]] = defaultdict(list)
+    lost, changed = set(), set()
+    for step, victims in whomps_in(events):
+        values, home = values_words(victim.value for victim in victims), victims[0].land
+        if victims[0].owner == seat:
+            said = line(who(step.side), Span(f" whomped your {values}", "warn"))
+            full = line(said, f" in {place(step.land)}, back to {place(home)}.")
+            losses.append([full, line(said, f" to {place(home, True)}."), line(said, ".")])
+            lost.add(step.land)
+        else:
+            said = line(who(step.side), " whomped ", whomping(scene, victims, step.side), ".")
+            others[ev.Whomped].append([said, line(who(step.side), f" whomped the {values}.")])
+    own_steps = [step for step in events if isinstance(step, ev.Stepped) and step.owner == seat]
+    for step in {(step.side, step.value): step for step in own_steps}.values():
+        said = line(who(step.side), Span(f" pushed your {step.value}", "warn"))
+        losses.append([line(said, f" to {place(step.land)}."), line(said, ".")])
+    for event in events:
+        if isinstance(event, ev.Claimed):
+            said = line(who(event.side), " claimed ", bold(place(event.land)))
+            gain = f" for {scene.board.points[event.land]}, making {event.score}."
+            others[ev.Claimed].append([line(said, gain), line(said, ".")])
+            changed.add(event.land)
+        elif isinstance(event, ev.Declared):
+            said = line(who(event.side), bold(" declared Propaganda!"))
+            others[ev.Declared].append([line(said, f" on {event.score}."), said])
+        elif isinstance(event, ev.Lapsed):
+            others[ev.Declared].append([line(who(event.declarer, "'s"), " call lapsed.")])
+    in_order = [*others[ev.Claimed], *others[ev.Declared], *others[ev.Whomped]]
+    return Digest(losses, [*in_order, *_moves(scene, events)], lost, changed)
+
+
+def _moves(scene: Scene[Position], events: Sequence[Event]) -> Iterator[Wordings]:
+    """Where those who claimed nothing took their own tokens."""
+    claimers = {event.side for event in events if isinstance(event, ev.Claimed)}
+    ends: dict[int, dict[int, int]] = defaultdict(dict)
+    for event in events:
+        if (
+            isinstance(event, ev.Stepped)
+            and event.side == event.owner
+            and event.side not in claimers
+        ):
+            ends[event.side][event.value] = event.land
+    for side, lands in ends.items():
+        said = line(scene.who(side), f" moved the {values_words(sorted(lands, reverse=True))}")
+        places = listed(
+            [
+                line(scene.place(land))
+                for land in dict.fromkeys(lands[v] for v in sorted(lands, reverse=True))
+            ]
+        )
+        yield [line(said, " to ", places, "."), line(said, ".")]

@@ -1,0 +1,34 @@
+"""The course of a game of Propaganda, for its ending."""
+
+from whomp.core.game import TurnBegan
+from whomp.core.propaganda import events as ev
+from whomp.core.propaganda.state import Position
+from whomp.tui.client.games.presenter import Course
+from whomp.tui.client.games.propaganda.wording import whomping, whomps_in
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Wordings, line
+
+
+def course(scene: Scene[Position]) -> Course:
+    """Worked back from the present, since a game may have begun at any position."""
+    scores = list(scene.state.scores)
+    samples = [scores[:]]
+    for event in reversed(scene.events()):
+        if isinstance(event, TurnBegan):
+            samples.append(scores[:])
+        elif isinstance(event, ev.Claimed):
+            scores[event.side] -= scene.board.points[event.land]
+    points = [list(values) for values in zip(*reversed(samples), strict=True)]
+    return Course({"Points": points}, points)
+
+
+def biggest_whomp(scene: Scene[Position]) -> Wordings:
+    """The one that sent the most worth the farthest."""
+    if not (whomps := whomps_in(scene.events())):
+        return []
+    steps = scene.board.distances
+    step, victims = max(
+        whomps, key=lambda whomp: sum(v.value * steps[v.origin][v.land] for v in whomp[1])
+    )
+    said = line(scene.who(step.side), " sent ", whomping(scene, victims, step.side))
+    return [line(said, f", from {scene.place(step.land)}."), line(said, ".")]

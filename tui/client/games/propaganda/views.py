@@ -1,0 +1,163 @@
+"""Propaganda on the map: tokens and claims, continents and danger."""
+
+from functools import cached_property
+from typing import cast
+
+from whomp.ai.propaganda import danger
+from whomp.core.propaganda.rules import Propaganda
+from whomp.core.propaganda.state import UNCLAIMED, Position, owner_of, value_of
+from whomp.core.text import counted
+from whomp.tui.client.games.propaganda.alerts import claim_words, rival_claims
+from whomp.tui.client.games.propaganda.wording import values_words
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.games.views import ContinentsView, MapView
+from whomp.tui.client.lines import (
+    Line,
+    Span,
+    Wordings,
+    bold,
+    dim,
+    first_fitting,
+    joined,
+    line,
+    percent,
+)
+from whomp.tui.client.look.look import OPEN_LAND, RICH_LAND
+from whomp.tui.client.map.picture import Label, Landmark, Tile
+
+
+def token_badges(scene: Scene[Position], tokens: list[int]) -> list[Span]:
+    """One owner's tokens, in ever less room."""
+    owner, values = owner_of(tokens[0]), [str(value_of(token)) for token in tokens]
+    mark = scene.letter(owner) if scene.lettered else "●"
+    texts = f" {mark}{' '.join(values)} ", mark + " ".join(values), mark + "".join(values)
+    return [scene.chip(owner, text) for text in texts]
+
+
+class TokensView(MapView[Position]):
+    @cached_property
+    def _rich(self) -> int:
+        """The points of the richest free land, unless all of it is alike."""
+        points, claims = self.scene.board.points, self.state.claims
+        free = {points[land] for land, claimer in enumerate(claims) if claimer == UNCLAIMED}
+        return max(free) if len(free) > 1 else -1
+
+    def tile(self, land: int, tag: Span | None = None) -> Tile:
+        scene, claimer, points = self.scene, self.state.claims[land], self.scene.board.points[land]
+        is_rich = claimer == UNCLAIMED and points == self._rich
+        if claimer == UNCLAIMED:
+            colour = RICH_LAND if is_rich else OPEN_LAND
+            worths = [bold(f"◆{points}"), bold(str(points))] if is_rich else [Span(str(points))]
+        else:
+            colour, worths = claimer, [dim("✓" + (scene.letter(claimer) if scene.lettered else ""))]
+        if not (tokens := self.state.tokens_on(land)):
+            wordings: list[Label] = [([], line(worths[0], line(" ", tag) if tag else ""))]
+            if tag:
+                wordings.append((line(" ", worths[-1]), [tag]))
+            return self.labelled(land, colour, wordings, "bold" if is_rich else "")
+        badges = token_badges(scene, tokens)
+        afters = [line(" ", worth) for worth in worths]
+        if claimer != UNCLAIMED and not scene.lettered:
+            afters.append([])  # its colour says as much
+        if tag:
+            afters = [line(" ", worths[-1], " ", tag), line(" ", tag), [tag]]
+        wordings = [(after, [badge]) for after in afters for badge in badges]
+        weight = sum(map(value_of, tokens)) + (20 if owner_of(tokens[0]) == scene.reader else 0)
+        tile = self.labelled(land, colour, wordings, "bold")
+        return tile._replace(landmark=Landmark(badges[-1:], weight))
+
+    def describe(self, land: int) -> Wordings:
+        scene, claimer = self.scene, self.state.claims[land]
+        parts = [line(bold(scene.place(land)), f"  {scene.board.points[land]} points")]
+        if claimer != UNCLAIMED:
+            parts[0] += line(", claimed by ", scene.who(claimer))
+        if tokens := self.state.tokens_on(land):
+            values = values_words(map(value_of, tokens))
+            parts.append([scene.who(owner_of(tokens[0]), f"'s {values}")])
+        parts.append(scene.borders(land))
+        return [joined(dim(" · "), parts[:count]) for count in range(len(parts), 0, -1)]
+
+
+class Continents(ContinentsView[Position]):
+    def holder(self, land: int) -> int | None:
+        return None if self.state.claims[land] == UNCLAIMED else self.state.claims[land]
+
+    def worth(self, continent: str) -> tuple[Span, str]:
+        board = self.scene.board
+        free = sum(
+            board.points[at] for at in board.continents[continent] if self.holder(at) is None
+        )
+        return bold(f"{free:2}p"), f"{counted(free, 'point')} still free"
+
+
+class DangerView(TokensView):
+    title = "Danger"
+
+    def __init__(self, scene: Scene[Position], state: Position) -> None:
+        super().__init__(scene, state)
+        self._game = cast(Propaganda, scene.game)
+        self._seat = state.turn if scene.reader is None else scene.reader
+
+    @cached_property
+    def _whomps(self) -> dict[int, list[danger.Whomp]]:
+        """By where the seat's tokens stand."""
+        lands = self.state.tokens_of(self._seat) if self.state.round else []
+        return {land: danger.whomps(self._game, self.state, land) for land in lands}
+
+    @cached_property
+    def _claims(self) -> dict[int, tuple[float, int]]:
+        """For each territory that a rival can claim, the best chance and whose it is."""
+        claims = rival_claims(self.scene, self._seat)
+        return {claim.land: (claim.chance, claim.rival) for claim in reversed(claims)}
+
+    def _whomp_chance(self, land: int) -> float:
+        return danger.chance_of_any(whomp.chance for whomp in self._whomps.get(land, ()))
+
+    def tile(self, land: int, tag: Span | None = None) -> Tile:
+        if chance := self._whomp_chance(land):
+            tag = tag or Span(f"{min(chance, 0.99):.0%}", "alarm")
+        elif land in self._claims:
+            chance, rival = self._claims[land]
+            tag = tag or self.scene.chip(rival, f"{min(chance, 0.99):.0%}")
+        tile = super().tile(land, tag)
+        return tile if chance or land in self.state.tokens else tile._replace(light="faded")
+
+    def lit(self, cursor: int) -> list[int]:
+        return [self.state.tokens[whomp.token] for whomp in self._whomps.get(cursor, ())]
+
+    def _token_words(self, land: int) -> Wordings:
+        scene, tokens = self.scene, self.state.tokens_on(land)
+        pushed = max(danger.push_chance(self._game, self.state, token) for token in tokens)
+        push = f"pushed {percent(pushed)}" if pushed else "not pushed"
+        own = token_badges(scene, tokens)[-1]
+        places = [line(own, f" in {scene.place(land, short)}") for short in (False, True)]
+        if not (whomps := self._whomps[land]):
+            said = f" can be {push}, but not whomped" if pushed else " cannot be whomped or pushed"
+            return [line(where, said) for where in (*places, [own])]
+        whomp = line(" can be whomped ", Span(percent(self._whomp_chance(land)), "warn"))
+        token = whomps[0].token
+        by = line(" by ", scene.who(owner_of(token), f"'s {value_of(token)}"))
+        return [*(line(at, whomp, by, f", {push}") for at in places), line(own, whomp, f", {push}")]
+
+    def describe(self, land: int) -> Wordings:
+        if land in self._whomps:
+            return self._token_words(land)
+        if land in self._claims:
+            chance, rival = self._claims[land]
+            return claim_words(self.scene, rival, land, chance)
+        return super().describe(land)
+
+    def legend(self, cursor: int, width: int, height: int) -> list[Line]:
+        best = {
+            rival: (chance, land)
+            for land, (chance, rival) in sorted(self._claims.items(), key=lambda entry: entry[1])
+        }
+        claims = [
+            claim_words(self.scene, rival, land, chance)
+            for rival, (chance, land) in sorted(best.items(), key=lambda entry: -entry[1][0])
+        ] or [[line("No rival can claim next turn.")]]
+        tokens = [
+            self._token_words(at) for at in sorted(self._whomps, key=self._whomp_chance)[::-1]
+        ]
+        room = max(1, height - len(tokens))
+        return [first_fitting(said, width) for said in (*claims[:room], *tokens)][:height]

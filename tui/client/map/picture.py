@@ -1,0 +1,53 @@
+"""What stands on a board, as data for the painter."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from whomp.core.board.model import Board
+from whomp.tui.client.lines import Line
+from whomp.tui.client.look.look import Light
+
+Label = tuple[Line, Line]  # a name, and what is written under it
+
+
+class Landmark(NamedTuple):
+    """What shows of a territory in the overview, and at the edge while it is out of sight."""
+
+    text: Line
+    weight: int  # the heaviest are placed first
+
+
+class Tile(NamedTuple):
+    """One territory. Its label comes in several wordings: the first that fits is used."""
+
+    colour: int  # a seat, or one of those that `look.py` names
+    labels: Sequence[Label] = ()
+    brief: Sequence[Label] = ()  # by code, for small maps
+    landmark: Landmark | None = None
+    light: Light = "plain"
+    beside_cursor: bool = False
+
+
+class Arrow(NamedTuple):
+    origin: int
+    target: int
+    role: str
+
+
+class Traveller(NamedTuple):
+    """A token or a force on its way."""
+
+    origin: int
+    target: int
+    share: float  # of the way that lies behind it
+    text: Line
+
+
+@dataclass(frozen=True)
+class Picture:
+    board: Board
+    tiles: Sequence[Tile]
+    arrows: Sequence[Arrow] = ()
+    cursor: int | None = None
+    traveller: Traveller | None = None

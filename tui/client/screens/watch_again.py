@@ -1,0 +1,37 @@
+"""Plays the turns since the player's last once more, and then returns to the board."""
+
+from textual import events
+
+from whomp.saves.settings import Pace
+from whomp.tui.client.games.presenter import Marks
+from whomp.tui.client.lines import bold
+from whomp.tui.client.screens.stepping import SteppingScreen
+from whomp.tui.client.session import Session
+from whomp.tui.protocol.updates import Update
+
+
+class WatchAgainScreen(SteppingScreen):
+    def __init__(self, session: Session, game: Update, steps: range) -> None:
+        super().__init__(session, game)
+        self._steps = steps
+
+    @property
+    def pace(self) -> Pace:
+        """Never so fast that there is nothing to see."""
+        return "fast" if super().pace == "instant" else super().pace
+
+    async def on_mount(self) -> None:
+        await self.seek(self._steps.start + 1)
+        self.set_interval(self.autoplay_seconds, self._advance)
+
+    async def _advance(self) -> None:
+        if self.is_active and not await self.play_next(self._steps.stop):
+            self.dismiss()
+
+    def redraw(self) -> None:
+        self.draw_panes(Marks(), self.latest_roll(), self.progress(self._steps), None)
+        self.prompt_bar.prompt = [bold("Since your last turn, again")], [], [("escape", "stop")]
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        self.dismiss()

@@ -1,0 +1,35 @@
+"""The box that floats over the map."""
+
+from textual.content import Content
+
+from whomp.tui.client.games.presenter import Panel
+from whomp.tui.client.widgets.map_pane import MapPane
+from whomp.tui.client.widgets.text import Lines
+
+_OVERHANG = 4  # the rows under the map that it may cover in a small terminal; also in whomp.tcss
+
+
+class FloatingPanel(Lines):
+    WIDTH = 70  # the most that its text may take
+
+    def __init__(self, map_pane: MapPane) -> None:
+        super().__init__()
+        self._map = map_pane
+
+    def show_panel(self, panel: Panel | None, cursor: int, may_overhang: bool) -> None:
+        """At the foot of the map or at its head; if both would cover its subject, the map moves."""
+        self.display = panel is not None
+        if panel is None:
+            self._map.lift(0)
+            return
+        if (self.border_title or "") != (title := Content(panel.title)).markup:
+            self.border_title = title
+        self.show(panel.lines)
+        height, rows = len(panel.lines) + 2, self._map.rows_of(panel.about or [cursor]) or [0]
+        first_covered = self._map.size.height - height + (_OVERHANG if may_overhang else 0)
+        hidden = max(0, max(rows) + 1 - first_covered)
+        above = bool(hidden) and min(rows) >= height
+        self.set_class(may_overhang and not above, "-overhang")
+        if self.parent:
+            self.parent.set_class(above, "-panel-above")
+        self._map.lift(hidden if panel.about and not above else 0)
