@@ -2,6 +2,7 @@
 
 import sys
 import time
+from random import Random
 from statistics import median
 
 import psutil
@@ -12,6 +13,7 @@ from tests.support.terminal import WHOMP, Terminal, whomp
 
 SIZE = 120, 40
 ARROWS = "\x1b[C", "\x1b[B", "\x1b[D", "\x1b[A"
+TOUR = Random(1).choices(ARROWS, k=160)
 MINIMAL = """
 from textual.app import App
 from textual.widgets import Static
@@ -49,7 +51,7 @@ def frame(terminal, key, quiet):
     return ((ended - started) * 1000, size) if size else None
 
 
-def keys(label, terminal, presses=ARROWS * 40, quiet=0.04):
+def keys(label, terminal, presses=TOUR, quiet=0.04):
     settle(terminal)
     times, sizes = zip(*filter(None, (frame(terminal, key, quiet) for key in presses)), strict=True)
     memory = psutil.Process(terminal.process.pid).memory_info().rss / 1e6

@@ -50,9 +50,14 @@ class InputQueue:
             passes = passes + 1 if start is (self._app.focused or self._app.screen) else 0
 
 
+def _resolve(done: asyncio.Future[None]) -> None:
+    """Not the future's own method, whose signature Textual would work out anew for each call."""
+    done.set_result(None)
+
+
 async def _drain(node: DOMNode) -> None:
     """Wait until `node` has handled the messages that it holds now, or has closed."""
     done = asyncio.get_running_loop().create_future()
-    if node.call_later(done.set_result, None):
+    if node.call_later(_resolve, done):
         closed = [] if isinstance(node, App) else [node.task]
         await asyncio.wait([done, *closed], return_when=asyncio.FIRST_COMPLETED)

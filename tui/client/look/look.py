@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from rich.color import Color, ColorSystem, blend_rgb
+from rich.color import Color, blend_rgb
 from rich.style import Style
 
 from whomp.saves.settings import Settings
@@ -42,9 +42,9 @@ def _blend(colour: str, toward: str, share: float) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _is_light(colour: str) -> bool:
+def _brightness(colour: str) -> float:
     red, green, blue = Color.parse(colour).get_truecolor()
-    return 0.299 * red + 0.587 * green + 0.114 * blue > 142
+    return 0.299 * red + 0.587 * green + 0.114 * blue
 
 
 class Look:
@@ -80,7 +80,7 @@ class Look:
         return self._pick(Shades(_blend(colour, "#000000", 0.42), xterm.on_light, readable))
 
     def readable_on(self, paper: str) -> str:
-        is_light = _is_light(paper) if self.rich else paper not in _DARK_16
+        is_light = _brightness(paper) > 142 if self.rich else paper not in _DARK_16
         return self._pick(BLACK if is_light else WHITE)
 
     def _roles(self) -> dict[str, Paint]:
@@ -174,12 +174,12 @@ class Look:
         if not self.rich:
             return ink
         if role == "border":
-            return self._blended(fill, "#000000", _INK_STRENGTHS[role])
+            return _blended_ink(fill, "#000000", _INK_STRENGTHS[role])
         strength = _INK_STRENGTHS[role] * (_CONTRASTS.get(light, 1.3) if role in ("", "dim") else 1)
-        return self._blended(fill, ink, min(1, strength))
+        return _blended_ink(fill, ink, min(1, strength))
 
-    def _blended(self, colour: str, toward: str, share: float) -> str:
-        blend = Color.parse(_blend(colour, toward, share))
-        return self._pick(
-            Shades(blend.name, blend.downgrade(ColorSystem.EIGHT_BIT).number or 0, "")
-        )
+
+def _blended_ink(colour: str, toward: str, share: float) -> str:
+    """A grey of the 256, whose codes are half as long: a cursor move rewrites many labels."""
+    grey = round((_brightness(_blend(colour, toward, share)) - 8) / 10)
+    return f"color({232 + max(0, min(grey, 23))})"

@@ -52,7 +52,7 @@ SURFACES = {
         "open-cursor": Shades("#7d7b72", 243, "white"),
     },
 }
-BLACK, WHITE = Shades("#14171c", 16, "black"), Shades("#f6f6f2", 231, "bright_white")
+BLACK, WHITE = Shades("color(233)", 16, "black"), Shades("color(255)", 231, "bright_white")
 GOLD, ALARM = SURFACES["dark"]["accent"], Shades("#c4161c", 160, "bright_white")
 
 SIDES = {

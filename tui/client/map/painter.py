@@ -1,6 +1,6 @@
 """A layout and what stands on it, as rows of styled text."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -32,6 +32,7 @@ class Painter:
         self._fills += [look.surface["route"], look.surface["sea"]]
         self._labels: dict[Cell, Glyph] = {}
         self._label_cells: list[list[Cell]] = [[] for _ in range(board.size)]
+        self._arrows_given: Sequence[Arrow] = ()
         self._arrows: dict[Cell, tuple[str, str]] = {}  # a pointer, and its role
         self._floating: dict[Cell, Glyph] = {}
         self._floating_lands: dict[Cell, int] = {}
@@ -63,14 +64,17 @@ class Painter:
             if tile != self._tiles[land]:
                 stale.update(self._set_tile(land, tile))
         arrows, lit_dots, floating = self._arrows, self._lit_dots, self._floating
-        self._set_arrows(() if self._is_rough else picture.arrows)
+        if picture.arrows != self._arrows_given and not self._is_rough:
+            self._set_arrows(picture.arrows)
         self._set_floating(picture, window)
         routes = self.layout.routes
         self._lit_dots = _merged(routes[pair] for pair in routes if picture.cursor in pair)
         stale |= _differing(arrows, self._arrows) | _differing(lit_dots, self._lit_dots)
         stale |= _differing(floating, self._floating)
         seen = stale & self._painted.keys()
-        return [cell for cell in seen if self._painted.pop(cell) != self._glyph(cell)]
+        changed = [cell for cell in seen if self._painted.pop(cell) != self._glyph(cell)]
+        # The rest of a wide character goes with it.
+        return changed + [(x + 1, y) for x, y in changed if not self._glyph((x + 1, y))[0]]
 
     def land_at(self, cell: Cell) -> int | None:
         return self._floating_lands.get(cell, self.layout.land_at(*cell))
@@ -87,7 +91,8 @@ class Painter:
         only_the_name = tile._replace(beside_cursor=before.beside_cursor) == before
         return label if only_the_name else self._cells_of[land]
 
-    def _set_arrows(self, arrows: Iterable[Arrow]) -> None:
+    def _set_arrows(self, arrows: Sequence[Arrow]) -> None:
+        self._arrows_given = arrows
         self._arrows = {
             crossing[0]: (pointer(crossing[1]), arrow.role)
             for arrow in arrows

@@ -158,7 +158,9 @@ class BoardScreen(PanesScreen):
         key = event.character if event.is_printable and event.key != "space" else event.key
         if handler := self._handler_for(key or ""):
             event.stop()
-        await self._act(handler or (lambda: None))
+        told = self.message or self.decision.hint or self.decision.show_roll
+        if handler or told:
+            await self._act(handler or (lambda: None))
 
     def _handler_for(self, key: str) -> Callable[[], Play | None] | None:
         decision, flow, hint = self.decision, self.decision.flow, self.decision.hint

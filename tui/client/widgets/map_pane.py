@@ -1,11 +1,13 @@
 """The map pane."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from textual import events
 from textual.app import ComposeResult
+from textual.color import BLACK
 from textual.containers import Horizontal
 from textual.geometry import Offset, Region
 from textual.message import Message
@@ -79,22 +81,24 @@ class MapPane(Horizontal):
         else:
             self._repaint(changed)
 
+    @property
+    def edges(self) -> list[int]:
+        """The first column of each band, and the width of the pane."""
+        width = self.size.width
+        return [width * index // _BANDS for index in range(_BANDS + 1)]
+
     def _repaint(self, cells: Iterable[Cell]) -> None:
-        rows: dict[int, list[int]] = defaultdict(list)
+        edges, changes = self.edges, defaultdict[int, dict[int, int]](dict)
         for x, y in cells:
-            rows[y - self.origin.y].append(x - self.origin.x)
-        for band in self._bands:
-            area, regions = band.area(self.size.width), []
-            for y, columns in rows.items():
-                inside = [x - area.x for x in columns if area.contains(x, y)]
-                if inside:  # and one more, which may be the rest of a wide character
-                    regions.append(Region(0, y, min(max(inside) + 2, area.width), 1))
-            if regions:
-                band.refresh(*regions)
+            if 0 <= (column := x - self.origin.x) < edges[-1]:
+                index, row = bisect_right(edges, column) - 1, y - self.origin.y
+                changes[index][row] = max(column - edges[index], changes[index].get(row, 0))
+        for index, last_columns in changes.items():
+            self._bands[index].repaint(last_columns)
 
     def on_resize(self) -> None:
         for band in self._bands:
-            band.refresh()
+            band.repaint()
 
     def _follow(self, layout: Layout) -> None:
         starts = []
@@ -151,14 +155,28 @@ class MapPane(Horizontal):
 
 
 class _Band(Widget):
+    """Keeps its own rows: it has no border or padding, and Textual's cache costs more than they."""
+
     def __init__(self, pane: MapPane, index: int) -> None:
         super().__init__()
-        self._pane, self._index = pane, index
+        self._pane, self._index, self._strips = pane, index, dict[int, Strip]()
 
-    def area(self, across: int) -> Region:
-        """Its place in a pane that is `across` wide."""
-        return Region(across * self._index // _BANDS, 0, *self.size)
+    def repaint(self, last_columns: dict[int, int] | None = None) -> None:
+        """Each given row up to the given column of the band, or everything."""
+        for y in list(self._strips) if last_columns is None else last_columns:
+            self._strips.pop(y, None)
+        self.refresh(*(Region(0, y, x + 1, 1) for y, x in (last_columns or {}).items()))
 
-    def render_line(self, y: int) -> Strip:
-        area = self.area(self._pane.size.width)
-        return self._pane.row(y, area.x, area.width)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        rows = range(crop.y, crop.bottom)
+        if missing := [y for y in rows if y not in self._strips]:
+            left, width = self._pane.edges[self._index], self.size.width
+            for y in missing:
+                strip = self._pane.row(y, left, width)
+                for line_filter in self.get_line_filters():
+                    strip = strip.apply_filter(line_filter, BLACK)
+                self._strips[y] = strip
+        return [self._strips[y].crop(crop.x, crop.right) for y in rows]
+
+    def on_resize(self) -> None:
+        self.repaint()

@@ -1,7 +1,8 @@
 """Showing `Line`s in Textual's widgets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from textual import events
 from textual.content import Content
@@ -10,14 +11,20 @@ from textual.message import Message
 from textual.style import Style
 from textual.widgets import Static
 
-from whomp.tui.client.lines import Adjust, Line, width_of
+from whomp.tui.client.lines import Adjust, Line, Span, text_of, width_of
+
+
+def _merged(spans: Line) -> Iterator[Span]:
+    """Neighbours that are alike become one, which is sent in fewer bytes."""
+    for (role, click), alike in groupby(spans, key=lambda span: (span.role, span.click)):
+        yield Span(text_of(alike), role, click)
 
 
 def content(lines: Iterable[Line]) -> Content:
     """Never parsed as markup. Its colours are the theme's, so they follow a change of it."""
     rows, styles, at = [], [], 0
     for spans in lines:
-        for text, role, click in spans:
+        for text, role, click in _merged(spans):
             if role:
                 styles.append(ContentSpan(at, at + len(text), f"$role-{role}"))
             if click:
