@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test test-lowest lint clean
+.PHONY: play test test-lowest lint pictures clean
 
 play: .venv/.play
 	@$(BIN)/whomp
@@ -24,6 +24,9 @@ lint: .venv/.lint
 	$(BIN)/mypy
 	PYTHONPATH=.typing $(BIN)/lint-imports
 
+pictures: .venv/.test .venv/.pictures
+	$(BIN)/python -m tests.pictures
+
 clean:
 	rm -rf .venv build dist *.egg-info
 
@@ -36,6 +39,6 @@ $(BIN)/pip:
 	@$(BIN)/pip install -q --disable-pip-version-check -e .
 	@touch $@
 
-.venv/.test .venv/.lint: .venv/.%: pyproject.toml | $(BIN)/pip
+.venv/.test .venv/.lint .venv/.pictures: .venv/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q --disable-pip-version-check -e '.[$*]'
 	@touch $@

@@ -178,7 +178,7 @@ class Painter:
         if layout.depth == 1 and land >= 0:
             return self._whole_cell_border(x, y, land), self._on_land(land, "border")
         if fills[top] != fills[bottom]:
-            return "▀", style(fills[top], fills[bottom])
+            return "▄", style(fills[bottom], fills[top])  # in xterm, ▀ leaves a hairline above it
         if land >= 0 and (dots := self._seam_dots(cell)):
             return chr(_NO_DOTS + dots), self._on_land(land, "border")
         return " ", style(None, fills[top])

@@ -125,13 +125,16 @@ class PanesScreen(Page, inherit_bindings=False):
         self.news_pane.show(frame)
         may_overhang = self.has_class("-short") and scene.status.begun and not scene.status.lesson
         self.panel.show_panel(panel, scene.cursor, may_overhang and not frame)
-        keys = [("g", illustrator.next_title.lower() or "map")]
-        if self.map_pane.scrolls or not self.map_pane.labelled:
-            keys.append(("z", "overview" if self.map_pane.labelled else "zoom in"))
         if not frame:
             status = status or illustrator.view.describe(scene.cursor)
         said = [self.message] if self.message else [] if frame else status
-        self.status_rows.show(said or [[]], badges, keys)
+        self.status_rows.show(said or [[]], badges, self.view_keys())
+
+    def view_keys(self) -> Keys:
+        keys = [("g", self.illustrator.next_title.lower() or "map")]
+        if self.map_pane.scrolls or not self.map_pane.labelled:
+            keys.append(("z", "overview" if self.map_pane.labelled else "zoom in"))
+        return keys
 
     def latest_roll(self) -> Wordings:
         """For the status line, where the news pane has no room for it."""

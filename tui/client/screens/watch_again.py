@@ -4,7 +4,7 @@ from textual import events
 
 from whomp.saves.settings import Pace
 from whomp.tui.client.games.presenter import Marks
-from whomp.tui.client.lines import bold
+from whomp.tui.client.lines import Keys, bold
 from whomp.tui.client.screens.stepping import SteppingScreen
 from whomp.tui.client.session import Session
 from whomp.tui.protocol.updates import Update
@@ -31,6 +31,9 @@ class WatchAgainScreen(SteppingScreen):
     def redraw(self) -> None:
         self.draw_panes(Marks(), self.latest_roll(), self.progress(self._steps), None)
         self.prompt_bar.prompt = [bold("Since your last turn, again")], [], [("escape", "stop")]
+
+    def view_keys(self) -> Keys:
+        return []
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
