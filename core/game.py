@@ -215,6 +215,10 @@ class Game(ABC, Generic[S]):
         """A full position that a redacted one could stand for."""
         return state.copy()
 
+    def still_plays(self, state: S, seat: int) -> bool:
+        """False for a seat that has been eliminated."""
+        return True
+
     @abstractmethod
     def standing(self, state: S) -> Sequence[int]:
         """One number per seat that says roughly how it is doing."""

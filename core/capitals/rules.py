@@ -68,6 +68,11 @@ class Capitals(Game[Position]):
             raise SetupError(f"there is no card {card!r}")
         return None if card == HIDDEN else cards.KINDS[cards.kind_of(card, self.board)]
 
+    def capitals_wanted(self, state: Position, seat: int) -> list[int] | None:
+        """The capitals that `seat` must still take to win; None if capitals do not win."""
+        wanted = [land for land in state.capitals if state.owners[land] != seat]
+        return wanted if self.options.capitals_win else None
+
     def holds_every_capital(self, state: Position, seat: int) -> bool:
         return self.options.capitals_win and state.capitals_held(seat) == self.sides
 
@@ -280,6 +285,9 @@ class Capitals(Game[Position]):
         full = state.copy()
         cards.deal_hidden(full, self.board, rng)
         return full
+
+    def still_plays(self, state: Position, seat: int) -> bool:
+        return seat in state.owners
 
     def standing(self, state: Position) -> Sequence[int]:
         return [state.owners.count(seat) for seat in range(self.players)]

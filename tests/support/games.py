@@ -97,3 +97,22 @@ def capitals_position(lands, players=2, phase="attack", capitals="Arg Jpn Mad", 
     state.actor, state.round, state.phase = 0, 2, phase
     game.validate(state)
     return game, state
+
+
+def position_match(game, state):
+    return as_match(Table(game, 1, state))
+
+
+def propaganda_match(fields, players=2, **rules):
+    """Red's turn, unless `fields` of the position's text say otherwise."""
+    game = new_game("propaganda", players, rules=rules)
+    usual = f"round=3 order={'RBGYPT'[:players]} turn=R phase=move dice=4,5 budget=9"
+    given = dict(field.split("=") for field in f"{usual} {fields}".split())
+    text = " ".join(map("=".join, given.items()))
+    return position_match(game, game.parse_position(f"propaganda seats={players} {text}"))
+
+
+def fight_on(table):
+    """Roll the battle at hand to its end, with everyone defending."""
+    while table.state.battle:
+        table.play(table.state.actor, table.game.moves(table.state)[0])

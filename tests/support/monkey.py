@@ -12,7 +12,7 @@ from whomp.tui.client.screens.menu import MenuScreen
 
 _NAMED = ["enter"] * 14 + ["tab", "up", "down", "left", "right"] * 3 + ["escape"] * 4
 _NAMED += ["shift+tab", "backspace", "delete", "space", "home", "end", "pageup", "pagedown", "f5"]
-_KEYS = _NAMED + list("eeeeuhslS:?mopv/kRrtdxwafnyc[]+-0123456789é漢")
+_KEYS = _NAMED + list("eeeeuhslS:?mopv/kRrtdxwafnycggzbyy[]+-0123456789é漢")
 _PASTES = [
     "[@click=app.quit]x[/]",
     "[/",

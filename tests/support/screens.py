@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 
+from msgspec.structs import replace
 from textual import events
 from textual._context import visible_screen_stack
 from textual.keys import _character_to_key
@@ -17,16 +18,29 @@ from whomp.saves.maps import MapLibrary
 from whomp.saves.settings import Settings
 from whomp.saves.store import Store
 from whomp.tui.client.app import WhompApp
+from whomp.tui.client.games.registry import presenter_for
+from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.screens.board import BoardScreen
+from whomp.tui.protocol.permissions import Permissions
 from whomp.tui.protocol.requests import Resume
 from whomp.tui.server import players
 from whomp.tui.server.access import LocalAccess
 from whomp.tui.server.local_link import LocalLink
+from whomp.tui.server.reports import spectator_report
 from whomp.tui.server.server import Server
 
 
 def server_at(home, access=None):
     return Server(Store(home / "saves"), MapLibrary(home / "maps"), access or LocalAccess())
+
+
+def presenter_of(match):
+    """As the first seat sees the game."""
+    scene = Scene(spectator_report(match, Permissions(), history=True))
+    own, *others = scene.status.seats
+    scene.status = replace(scene.status, seats=(replace(own, mine=True), *others), viewer=0)
+    scene.state = match.table.view(0).state
+    return presenter_for(scene)
 
 
 class Player:
@@ -146,7 +160,7 @@ class Player:
                 keys = {"End": "e", "Pass": "n", "Retreat": "x", "Found": "d", "Trade": "t"}
                 await self.press(keys.get(type(action).__name__, "enter"))
                 if self.scene.revision == revision:  # it asked first
-                    await self.press("enter")
+                    await self.press("y" if type(action).__name__ == "End" else "enter")
         assert self.scene.revision != revision, await self.text()
 
     async def play(self, until=lambda state: False):

@@ -94,7 +94,7 @@ async def test_ending_with_points_unspent_asks_first(home):
         assert "7 points left" in await player.text()
         await player.press("escape")
         assert match.table.state.phase == "buy"
-        await player.press("e", "enter")
+        await player.press("e", "y")
         assert match.table.state.phase == "attack"
 
 
@@ -128,7 +128,7 @@ async def test_at_one_terminal_a_hand_shows_only_to_its_holder_in_their_turn(hom
         assert await hands() == set()
         await player.press("enter")
         await player.sees("Pass the keyboard to Ada")
-        await player.press("enter", "e", "e")
+        await player.press("enter", "e", "e", "y")
         await player.sees("Pass the keyboard to Bea")
         assert await hands() == set()
         await player.press("enter")

@@ -12,7 +12,7 @@ from whomp.tui.server.players import key_id
 DOWN, UP, RIGHT, LEFT = "\x1b[B", "\x1b[A", "\x1b[C", "\x1b[D"
 END, HOME = "\x1b[F", "\x1b[H"
 # What to press for each prompt: the people place, defend and pass, and the bot does the rest.
-ANSWERS = {"place for me": "a", "always everything": "w", "end anyway": "\r", "place": "\r"}
+ANSWERS = {"place for me": "a", "always everything": "w", "end anyway": "y", "place": "\r"}
 ANSWERS |= {"new depot": "\r", "must trade": "t\r", "": "e"}
 
 

@@ -179,16 +179,15 @@ class WhompApp(App[None], inherit_bindings=False):
         if isinstance(event, events.Key):
             await self._deliver_key(event)
         elif not is_too_small(self.size):
-            if isinstance(event, events.MouseDown) and await self._screen_changes_first():
+            if isinstance(event, events.MouseDown) and await self._comes_too_soon(agrees=True):
                 return
             await super().on_event(event)
 
-    async def _screen_changes_first(self) -> bool:
-        """Let the screen catch up. If that opens another, the input was not meant for it."""
+    async def _comes_too_soon(self, agrees: bool) -> bool:
+        """Let the screen catch up, and say whether input would then answer what was never seen."""
         screen = self.screen
-        if isinstance(screen, BaseScreen):
-            await screen.catch_up()
-        return self.screen is not screen
+        asks = isinstance(screen, BaseScreen) and await screen.catch_up()
+        return self.screen is not screen or (asks and agrees)
 
     async def _deliver_key(self, event: events.Key) -> None:
         if event.key == "ctrl+z":
@@ -196,7 +195,7 @@ class WhompApp(App[None], inherit_bindings=False):
         if is_too_small(self.size):
             return self.exit() if event.key == "q" else None
         self.clear_notifications()
-        if await self._screen_changes_first():
+        if await self._comes_too_soon(agrees=event.key in ("enter", "space")):
             return None
         letter, focused = event.character or "", self.focused
         if letter.isalpha() and not (letter.isascii() and letter.islower()):

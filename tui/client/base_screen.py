@@ -53,8 +53,12 @@ class BaseScreen(Screen[T]):
 
         await self.app.push_screen(dialog, answered)
 
-    async def catch_up(self) -> None:
-        """Awaited before each key or click, for a screen that may not yet show all it knows."""
+    async def catch_up(self) -> bool:
+        """Awaited before each key or click, for a screen that may not yet show all it knows.
+
+        Returns whether that has brought up a question, which the player cannot have read yet.
+        """
+        return False
 
     def on_resize(self) -> None:
         notices = self.query_children(TooSmallNotice)

@@ -154,6 +154,11 @@ def bar(value: float, full: float, width: int, role: str) -> Line:
     return line(Span("━" * filled, role), Span("╌" * (width - filled), "frame"))
 
 
+def rough_percent(chance: float) -> str:
+    """For a forecast, which is never certain. It takes at most three columns."""
+    return f"{min(chance, 0.99):.0%}"
+
+
 def percent(chance: float) -> str:
     """Never rounds a doubt up to a certainty."""
     return ">99%" if chance > 0.995 else "<1%" if chance < 0.005 else f"{chance:.0%}"

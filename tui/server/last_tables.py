@@ -7,8 +7,11 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from whomp.ai.roster import LEVELS, STAND_IN
+from whomp.core.errors import WhompError
+from whomp.core.registry import game_type, with_preset
 from whomp.saves.atomic import write_atomically
-from whomp.tui.protocol.tables import LastTables, Person, TableSpec
+from whomp.tui.protocol.tables import BotSeat, LastTables, Person, TableSpec
 from whomp.tui.server.players import Player
 
 
@@ -19,9 +22,21 @@ def _file(player: Player) -> Path:
 def read_last_tables(player: Player) -> LastTables:
     """They are only a convenience, so a file that is missing or damaged counts as empty."""
     try:
-        return msgspec.json.decode(_file(player).read_bytes(), type=LastTables)
-    except (OSError, ValueError, msgspec.DecodeError):
+        tables = msgspec.json.decode(_file(player).read_bytes(), type=LastTables)
+        return LastTables(*(spec and _checked(spec) for spec in (tables.alone, tables.shared)))
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError, WhompError):
         return LastTables()
+
+
+def _checked(spec: TableSpec) -> TableSpec:
+    """A remembered table, like a save, never runs a bot's file."""
+    rules = with_preset(spec.game, len(spec.seats), spec.preset, spec.rules)
+    seats = tuple(
+        BotSeat(STAND_IN) if isinstance(seat, BotSeat) and seat.bot not in LEVELS else seat
+        for seat in spec.seats
+    )
+    chosen = {key: value for key, value in rules.items() if key in spec.rules}
+    return replace(spec, game=game_type(spec.game).name, seats=seats, rules=chosen)
 
 
 def remember_table(player: Player, spec: TableSpec, kind: Literal["alone", "shared"]) -> None:

@@ -1,9 +1,11 @@
 """What the person at the board is being asked, and what is shown to help them decide."""
 
 from whomp.core.game import State
-from whomp.tui.client.games.presenter import Advice, Flow, Marks, Panel, Presenter
+from whomp.tui.client.games.presenter import Advice, Flow, Handler, Marks, Panel, Play, Presenter
 from whomp.tui.client.lines import Keys, Line, Span, Wordings, bold, buttons, dim, line, wrap
 from whomp.tui.protocol.permissions import Right
+
+_END_KEYS = ("y", "end anyway"), ("escape", "play on")
 
 
 class Decision:
@@ -15,6 +17,7 @@ class Decision:
         self._uncovered: tuple[int, int] | None = None  # the turn whose hand may be shown
         self.hint: tuple[str, Advice] | None = None  # its move in notation, and in words
         self.show_roll = True  # until the player does something
+        self._asking_to_end = False
         self.follow_scene()
 
     def follow_scene(self) -> None:
@@ -26,7 +29,7 @@ class Decision:
         scene.hand_covered = shared and self._uncovered != (state.round, state.turn)
         if self._made_for != (scene.revision, status.deciding):
             self._made_for = scene.revision, status.deciding
-            self.hint, self.show_roll = None, True
+            self.hint, self.show_roll, self._asking_to_end = None, True, False
             going_on = self._flow is not None or self._presenter.latest_roll(80)
             self._flow = self._presenter.flow() if status.deciding else None
             choices = self._flow.choices() if self._flow else []
@@ -42,7 +45,34 @@ class Decision:
     def flow(self) -> Flow[State] | None:
         return None if self.awaits_next_person else self._flow
 
-    def uncover_hand(self) -> None:
+    @property
+    def is_telling(self) -> bool:
+        """Whether it shows something that the next key dismisses."""
+        return bool(self.hint) or self.show_roll or self._asking_to_end
+
+    def stop_telling(self) -> None:
+        self.hint, self.show_roll, self._asking_to_end = None, False, False
+
+    def handler_for(self, key: str) -> Handler | None:
+        flow, hint, scene = self.flow, self.hint, self._scene
+        if key in ("escape", "backspace") and (hint or self._asking_to_end):
+            return lambda: None
+        if key == "enter" and hint:
+            return lambda: Play([scene.game.parse(hint[0], scene.state)])
+        if key in ("enter", "space") and self.awaits_next_person:
+            return self._uncover_hand
+        handlers = flow.handlers() if flow else {}
+        # A phase can end by itself, so e and enter may both come from habit. Only y is meant.
+        if key == "y" and self._asking_to_end:
+            return handlers["e"]
+        if key == "e" and flow and "e" in handlers and flow.lost_by_ending():
+            return self._ask_to_end
+        return handlers.get(key) or (handlers.get("escape") if key == "backspace" else None)
+
+    def _ask_to_end(self) -> None:
+        self._asking_to_end = True
+
+    def _uncover_hand(self) -> None:
         self._uncovered = self._scene.state.round, self._scene.state.turn
         self._scene.hand_covered = False
 
@@ -68,6 +98,8 @@ class Decision:
             return line(bold("Hint")), [("enter", "play it"), ("escape", "dismiss")]
         if self.awaits_next_person:
             return line(scene.who(actor), bold(": your turn")), [("enter", "begin")]
+        if self._asking_to_end:
+            return line(scene.who(actor), bold(": are you sure?")), _END_KEYS
         if self.flow:
             wanted, keys = self.flow.prompt()
             keys = [(key, does) for key, does in keys if key != "u" or status.can_undo]
@@ -86,6 +118,8 @@ class Decision:
         if self.awaits_next_person:
             text = line("Pass the keyboard to ", scene.who(scene.state.actor), ".")
             return Panel("Next player", [text, buttons([("enter", "show my cards and play")])])
+        if self._asking_to_end and self.flow:
+            return Panel("Are you sure?", [line(self.flow.lost_by_ending()), buttons(_END_KEYS)])
         return self.flow.panel(width) if self.flow else None
 
     def _waiting_panel(self, width: int) -> Panel:

@@ -76,7 +76,8 @@ class Ending:
         lead = line("It was ", scene.who(winner, "'s"), " biggest gain.")
         if took_over:
             lead = line(scene.who(winner), " led from then on.")
-        deeds = next(iter(self._presenter.digest(events, None).others), [])
+        items = self._presenter.digest(events, None).others
+        deeds = next((item for item in items if item[0][0] == scene.who(winner)), [])
         wordings = [line(when, deed, " ", lead) for deed in deeds]
         return "Turning point", [*wordings, *(when + deed for deed in deeds), when + lead]
 

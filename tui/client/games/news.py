@@ -1,9 +1,9 @@
 """What the news pane says of one position: warnings, and what happened since one's last turn."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 from whomp.core.game import State
+from whomp.tui.client.games.fitting import one_under_another, side_by_side
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.presenter import Alert, Digest, Panel, Presenter
 from whomp.tui.client.lines import (
@@ -68,10 +68,12 @@ class News:
         return self._own_trail
 
     def _again(self, label: str) -> Line:
-        return button("y", label) if self._scene.status.permissions.allows(Right.REPLAY) else []
+        return button("b", label) if self._scene.status.permissions.allows(Right.REPLAY) else []
 
     def warning_rows(self, width: int) -> list[Line]:
-        return _fill([_flagged(alert) for alert in self._alerts[:1] if alert.urgent], width, 2)
+        return one_under_another(
+            [_flagged(alert) for alert in self._alerts[:1] if alert.urgent], width, 2
+        )
 
     def digest_panel(self, width: int, height: int) -> Panel:
         alerts, (losses, *others) = self._alerts[:_MOST_ALERTS], self._items()
@@ -79,8 +81,8 @@ class News:
         lesser = [] if urgent else [_flagged(alert) for alert in alerts[:1]]
         marks = (_LOST, " lost", self._digest.lost), (_CHANGED, " changed", self._digest.changed)
         key = joined("  ", (line(mark, dim(words)) for mark, words, lands in marks if lands))
-        rows = _fill([*urgent, losses, *lesser, *others], width, height - 1)
-        footer = joined("  ", filter(None, (self._again("watch it again"), button("v", "log"))))
+        rows = one_under_another([*urgent, losses, *lesser, *others], width, height - 1)
+        footer = joined("  ", filter(None, (self._again("watch it back"), button("v", "log"))))
         padding = [Line()] * (height - 1 - len(rows))
         return Panel("Since your last turn", [*rows, *padding, spread(footer, key, width)])
 
@@ -88,12 +90,12 @@ class News:
         """For a small terminal: the two things that matter most, each whole."""
         alert = [first_fitting(_flagged(alert), width) for alert in self._alerts[:1]]
         if not self.opens_turn:
-            first = alert if self._own_turn else _packed(self._items(), width, 1)
+            first = alert if self._own_turn else side_by_side(self._items(), width, 1)
             said = wrap(Log(self._presenter).last_sentence(), width)
             urgent = bool(alert) and self._alerts[0].urgent
             return first + said if len(said) == 1 else first if urgent or len(said) > 2 else said
-        again = self._again("again")
-        rows = _packed(self._items(), width - width_of(again) - 1, 2 - len(alert))
+        again = self._again("watch")
+        rows = side_by_side(self._items(), width - width_of(again) - 1, 2 - len(alert))
         rows[0] = spread(rows[0], again, width)
         return alert + rows if alert and self._alerts[0].urgent else rows + alert
 
@@ -101,31 +103,3 @@ class News:
 def _flagged(alert: Alert) -> Wordings:
     flag = line(Span(" ! ", "alarm"), " ") if alert.urgent else line(dim("Threat: "))
     return [flag + wording for wording in alert.wordings]
-
-
-def _packed(items: Sequence[Wordings], width: int, height: int) -> list[Line]:
-    """Whole items in order, sharing a row where they fit."""
-    rows: list[Line] = []
-    for wordings in items:
-        room = width - width_of(rows[-1]) - 1 if rows else -1
-        if width_of(said := first_fitting(wordings, room)) <= room:
-            rows[-1] = line(rows[-1], " ", said)
-        elif len(rows) < height:
-            rows.append(first_fitting(wordings, width))
-        else:
-            break
-    return rows
-
-
-def _fill(items: Sequence[Wordings], width: int, height: int) -> list[Line]:
-    """A row for each item that there is room for, and spare rows to say the first more fully."""
-    rows: list[Line] = []
-    for index, wordings in enumerate(items):
-        room = height - len(rows)
-        allowed = min(room, 2 if room > len(items) - index or not index else 1)
-        choices = [wrap(wording, width, 2) for wording in wordings]
-        said = next((choice for choice in choices if len(choice) <= allowed), choices[-1])
-        if len(said) > room:
-            break
-        rows += said
-    return rows

@@ -20,7 +20,8 @@ class Play(NamedTuple):
 
 
 # A handler returns moves, or None if it only changed the choice; `IllegalAction` says why not.
-Handlers = dict[str, Callable[[], Play | None]]
+Handler = Callable[[], Play | None]
+Handlers = dict[str, Handler]
 
 
 class Panel(NamedTuple):
@@ -111,6 +112,10 @@ class Flow(ABC, Generic[S]):
 
     def adjust(self, change: Adjust) -> None:
         """For a click on one of the panel's steppers."""
+
+    def lost_by_ending(self) -> str:
+        """What `e` would throw away, if that is enough to ask first."""
+        return ""
 
     def marks(self) -> Marks:
         return Marks()

@@ -77,7 +77,9 @@ class Scene(Generic[S]):
         """The seat that news is addressed to: of ours, the one whose turn it is or comes next."""
         order = self.state.order or (self.state.turn,)
         at = order.index(self.state.turn)
-        return next((s for s in (*order[at:], *order[:at]) if self.status.seats[s].mine), None)
+        own = [seat for seat in (*order[at:], *order[:at]) if self.status.seats[seat].mine]
+        playing = [seat for seat in own if self.game.still_plays(self.state, seat)]
+        return next(iter(playing or own), None)
 
     def since_last_turn(self, seat: int | None) -> range:
         """The steps of others' turns since `seat`'s last, up to its present one if that has begun.
@@ -85,17 +87,22 @@ class Scene(Generic[S]):
         The first step also ends the turn before. For a spectator, they are the last round's.
         """
         starts = self.turn_starts[: self.turns]
+        # A game from a given position opens in a turn that no event began.
+        order, second = self.state.order, self.turn_began(starts[0]).side if starts else None
+        opener = self.state.turn if second is None else order[order.index(second) - 1]
         stop = starts.pop() + 1 if starts and self.state.turn == seat else self.shown
         first = stop
         for start in reversed(starts[-self.game.players :]):
             if self.turn_began(start).side == seat:
                 return range(first, stop)
             first = start
-        return range(first, stop)
+        in_opening = self.from_position and len(starts) < self.game.players and opener != seat
+        return range(0 if in_opening else first, stop)
 
     def events_of_turns(self, steps: range) -> list[Event]:
         """The events of steps that `since_last_turn` gave."""
-        return _since_turn_began(self.events(steps.start, steps.stop))
+        first = self.events(steps.start, steps.start + 1) if steps else []
+        return _since_turn_began(first) + self.events(steps.start + 1, steps.stop)
 
     @property
     def orders(self) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Playing a game: keys become moves, and the server's updates become the picture."""
 
 import contextlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from time import monotonic
 
@@ -18,7 +18,7 @@ from whomp.tui.client.dialogs.game_over import game_over_dialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
 from whomp.tui.client.dialogs.table_options import TableOptionsDialog
 from whomp.tui.client.games.decision import Decision
-from whomp.tui.client.games.presenter import Play
+from whomp.tui.client.games.presenter import Handler
 from whomp.tui.client.lines import Keys, Line, Span, dim, joined, line, sentence
 from whomp.tui.client.screens.load import LoadScreen
 from whomp.tui.client.screens.panes import VIEW_COMMANDS, PanesScreen
@@ -37,7 +37,7 @@ from whomp.tui.protocol.updates import Update
 _COMMANDS = {
     Binding("u", "undo", "Undo", id="undo"): Right.UNDO,
     Binding("h", "hint", "Hint; enter then plays it", id="hint"): Right.HINT,
-    Binding("y", "watch_again", "Watch the turns since your last again", id="again"): Right.REPLAY,
+    Binding("b", "watch_again", "Go back over the turns since your last", id="again"): Right.REPLAY,
     Binding(":", "type_move", "Type a move", id="type_move"): None,
     Binding("c", "chat", "Chat", id="chat"): Right.CHAT,
     Binding("s", "save", "Quick-save", id="save"): Right.SAVE,
@@ -98,9 +98,11 @@ class BoardScreen(PanesScreen):
             self._result_shown = True
             await self.run_action("go_on")
 
-    async def catch_up(self) -> None:
+    async def catch_up(self) -> bool:
+        was_behind = self.animator.frame is not None
         await super().catch_up()
         await self._show_result()
+        return was_behind and self.panel.display
 
     def receive(self, update: Update) -> None:
         happened = partial(self.scene.new_events, update)
@@ -156,27 +158,15 @@ class BoardScreen(PanesScreen):
 
     async def on_key(self, event: events.Key) -> None:
         key = event.character if event.is_printable and event.key != "space" else event.key
-        if handler := self._handler_for(key or ""):
+        if handler := self.decision.handler_for(key or ""):
             event.stop()
-        told = self.message or self.decision.hint or self.decision.show_roll
-        if handler or told:
+        if handler or self.message or self.decision.is_telling:
             await self._act(handler or (lambda: None))
 
-    def _handler_for(self, key: str) -> Callable[[], Play | None] | None:
-        decision, flow, hint = self.decision, self.decision.flow, self.decision.hint
-        if key in ("escape", "backspace") and hint:
-            return lambda: None
-        if key == "enter" and hint:
-            return lambda: Play([self.scene.game.parse(hint[0], self.scene.state)])
-        if key in ("enter", "space") and decision.awaits_next_person:
-            return decision.uncover_hand
-        handlers = flow.handlers() if flow else {}
-        return handlers.get(key) or (handlers.get("escape") if key == "backspace" else None)
-
-    async def _act(self, handler: Callable[[], Play | None]) -> None:
+    async def _act(self, handler: Handler) -> None:
         """Whatever the player does also dismisses what they were being told."""
         self.message, cursor = [], self.scene.cursor
-        self.decision.hint, self.decision.show_roll = None, False
+        self.decision.stop_telling()
         with self.refusals_shown():
             if play := handler():
                 await self._submit(play.moves, play.orders or {})

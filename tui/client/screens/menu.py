@@ -44,7 +44,7 @@ class MenuScreen(Page, inherit_bindings=False):
         self._up_to_date = self.session.change_players = False
         self.call_after_refresh(self.catch_up)
 
-    async def catch_up(self) -> None:
+    async def catch_up(self) -> bool:
         async with self._asking:
             if not self._up_to_date:
                 self._up_to_date = True
@@ -53,6 +53,7 @@ class MenuScreen(Page, inherit_bindings=False):
                 self._show()
                 shorten_collections("menu")
                 self.set_timer(_BACKDROP_DELAY, self._draw_backdrop)
+        return False
 
     async def _draw_backdrop(self) -> None:
         """After the menu itself, which must come quickly."""

@@ -102,8 +102,9 @@ class PanesScreen(Page, inherit_bindings=False):
             pace if is_seen else "instant",
         )
 
-    async def catch_up(self) -> None:
+    async def catch_up(self) -> bool:
         self.animator.skip()
+        return False
 
     def position_changed(self) -> None:
         self.illustrator.follow_scene()

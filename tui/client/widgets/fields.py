@@ -74,7 +74,8 @@ class Field(HorizontalGroup, Generic[T]):
 
 class ChoiceField(Field[T]):
     def __init__(self, key: str, labels: Mapping[T, str], value: T, help: str) -> None:
-        self._chooser = Chooser(labels, value)
+        # A value from a file, or from before a limit changed, may not be among the usual ones.
+        self._chooser = Chooser({**labels, value: labels.get(value, str(value))}, value)
         super().__init__(key, line(key.capitalize()), value, help, self._chooser)
 
     def set(self, value: T) -> None:

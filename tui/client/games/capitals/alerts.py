@@ -9,9 +9,9 @@ from whomp.core.capitals.state import Position
 from whomp.core.text import counted
 from whomp.tui.client.games.presenter import Alert
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, Span, Wordings, line
+from whomp.tui.client.lines import Line, Span, Wordings, line, rough_percent
 
-_PROBABLE, _WORTH_SAYING = 0.5, 0.15
+PROBABLE, _WORTH_SAYING = 0.5, 0.15
 
 
 def stack_words(scene: Scene[Position], threat: Threat, short: bool = False) -> Line:
@@ -22,7 +22,7 @@ def stack_words(scene: Scene[Position], threat: Threat, short: bool = False) -> 
 
 
 def _about(threat: Threat) -> Span:
-    return Span(f"about {min(threat.chance, 0.99):.0%}", "warn")
+    return Span(f"about {rough_percent(threat.chance)}", "warn")
 
 
 def _near_win(scene: Scene[Position], rival: int, land: int, threat: Threat | None) -> Wordings:
@@ -30,7 +30,7 @@ def _near_win(scene: Scene[Position], rival: int, land: int, threat: Threat | No
     yours = "your " if scene.state.owners[land] == scene.reader else ""
     last = [line(lead, f", and needs {yours}{scene.place(land, short)}") for short in (False, True)]
     if threat is None:
-        return [line(last[0], ", out of reach for now."), line(last[1], "."), line(lead, ".")]
+        return [line(last[0], ": unlikely next turn."), line(last[1], "."), line(lead, ".")]
     route = f" next turn, from {scene.place(threat.origin)}."
     chances = [line(last[0], ": ", _about(threat), route), line(last[1], ": ", _about(threat), ".")]
     return [*chances, line(lead, ".")]
@@ -39,15 +39,16 @@ def _near_win(scene: Scene[Position], rival: int, land: int, threat: Threat | No
 def _capital_at_risk(scene: Scene[Position], seat: int, land: int, threat: Threat) -> Wordings:
     whose = "your capital" if land == scene.state.capitals[seat] else "the capital you hold"
     name, short, chance = scene.place(land), scene.place(land, True), _about(threat)
+    brief = f" can take {whose.split()[0]} capital {short}: "
     return [
         line(stack_words(scene, threat), f" can take {whose}, {name}: ", chance, "."),
-        line(stack_words(scene, threat, True), f" can take your capital {short}: ", chance, "."),
-        line(scene.who(threat.rival), f" can take your capital {short}: ", chance, "."),
+        line(stack_words(scene, threat, True), brief, chance, "."),
+        line(scene.who(threat.rival), brief, chance, "."),
     ]
 
 
 def _widest_threat(scene: Scene[Position], danger: Danger) -> list[Alert]:
-    probable = [threat for threat in danger.to_own.values() if threat.chance >= _PROBABLE]
+    probable = [threat for threat in danger.to_own.values() if threat.chance >= PROBABLE]
     if not probable:
         return []
     origin, count = Counter(threat.origin for threat in probable).most_common(1)[0]
@@ -63,20 +64,21 @@ def _widest_threat(scene: Scene[Position], danger: Danger) -> list[Alert]:
 def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
     game, state = cast(Capitals, scene.game), scene.state
     danger, ranked, told = Danger(game, state, seat), list[tuple[float, Alert]](), set()
-    for rival, threats in danger.by_rival.items() if game.options.capitals_win else ():
-        missing = [land for land in state.capitals if state.owners[land] != rival]
+    for rival, threats in danger.by_rival.items():
+        if (missing := game.capitals_wanted(state, rival)) is None:
+            break
         if not missing:
-            held = Span(" holds every capital: take one back now, or lose.", "warn")
+            held = Span(" holds every capital: take one before their next turn.", "warn")
             ranked.append((9, Alert([line(scene.who(rival), held)], urgent=True)))
         elif len(missing) == 1 and game.sides > 2:  # of two, each is always one short
             threat = threats.get(missing[0])
             wordings = _near_win(scene, rival, missing[0], threat)
-            ranked.append((_PROBABLE + (threat.chance if threat else 0), Alert(wordings, True)))
+            ranked.append((PROBABLE + (threat.chance if threat else 0), Alert(wordings, True)))
             told.add((missing[0], rival))
     for land in state.capitals:
         threat = danger.to_own.get(land)
         if threat and threat.chance >= _WORTH_SAYING and (land, threat.rival) not in told:
             wordings = _capital_at_risk(scene, seat, land, threat)
-            ranked.append((threat.chance, Alert(wordings, threat.chance >= _PROBABLE)))
+            ranked.append((threat.chance, Alert(wordings, threat.chance >= PROBABLE)))
     ranked.sort(key=lambda entry: -entry[0])
     return [alert for _, alert in ranked] or _widest_threat(scene, danger)

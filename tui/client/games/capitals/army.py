@@ -4,12 +4,18 @@ from typing import cast
 
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
-from whomp.tui.client.games.capitals.history import unit_totals
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.standings import lead_words, turn_mark
 from whomp.tui.client.lines import Line, Span, bar, bold, dim, first_fitting, fit, joined, line
 
 _FIGURES_WIDTH = 31
+
+
+def unit_totals(scene: Scene[Position]) -> list[int]:
+    totals = [0] * scene.game.sides
+    for land, side in enumerate(scene.state.owners):
+        totals[side] += sum(scene.state.garrison(land))
+    return totals
 
 
 def _ranks(scene: Scene[Position]) -> list[tuple[int, int]]:

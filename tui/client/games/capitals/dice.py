@@ -1,6 +1,7 @@
 """A battle's dice as faces, and both forces as bars."""
 
 from collections import Counter
+from typing import cast
 
 from whomp.core.capitals import events as ev
 from whomp.core.capitals.force import HITS_ON, Force, dice_of
@@ -17,8 +18,7 @@ _BAR_WIDTH = 10
 
 def _sorted_dice(scene: Scene[Position], force: Force, dice: str) -> tuple[str, str]:
     """The faces that hit, and those that missed."""
-    assert isinstance(scene.game, Capitals)
-    counts = dice_of(force, scene.game.options.heavy)
+    counts = dice_of(force, cast(Capitals, scene.game).options.heavy)
     needs = (hits_on for count, hits_on in zip(counts, HITS_ON, strict=True) for _ in range(count))
     faces = sorted((face, int(face) <= need) for face, need in zip(dice, needs, strict=False))
     return "".join(f for f, hit in faces if hit), "".join(f for f, hit in faces if not hit)

@@ -21,21 +21,21 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
     battles = fights(events)
     conquests = [fight.attack for fight in battles if fight.taken]
     lost = [attack for attack in conquests if attack.defender == seat]
+    lost_lands = {attack.land for attack in lost}
+    defences = [fight for fight in battles if fight.attack.defender == seat]
     others = [
         *(_elimination(scene, event, seat) for event in events if isinstance(event, ev.Eliminated)),
         *_capitals(scene, conquests, seat),
         *(_trade(scene, event) for event in events if isinstance(event, ev.Traded)),
         *_gains(scene, [attack for attack in conquests if attack.defender != seat]),
-        *_held_off(
-            scene, [f for f in battles if f.attack.defender == seat and f.end and not f.taken]
-        ),
+        *_held_off(scene, [f for f in defences if f.end and f.attack.land not in lost_lands]),
         *(_depot(scene, event) for event in events if isinstance(event, ev.Founded)),
     ]
-    units = sum(fight.defenders_lost for fight in battles if fight.attack.defender == seat)
+    units = sum(fight.defenders_lost for fight in defences)
     losses = [_losses(scene, lost, units)] if lost else []
     if units and not lost:
         losses = [[line(f"You lost {counted(units, 'unit')}, but no territory.")]]
-    return Digest(losses, others, {a.land for a in lost}, {a.land for a in conquests})
+    return Digest(losses, others, lost_lands, {a.land for a in conquests})
 
 
 def _sides(scene: Scene[Position], sides: Iterable[int]) -> Line:
@@ -58,7 +58,7 @@ def _losses(scene: Scene[Position], lost: list[ev.Attacked], units: int) -> Word
         return line("You lost ", joined("; ", clauses))
 
     names, takers = [name for lands in by_taker.values() for name in lands], _sides(scene, by_taker)
-    count = ("a capital, of " if lost[0].land in capitals else "") + _territories(len(lost))
+    count = _territories(len(lost)) + (", with a capital" if lost[0].land in capitals else "")
     return [
         line(told(8), f"; {counted(units, 'unit')} in all."),
         *(line(told(most), ".") for most in (8, 3, 2, 1)),
@@ -105,7 +105,7 @@ def _gains(scene: Scene[Position], conquests: list[ev.Attacked]) -> Iterator[Wor
             what = scene.place(attacks[0].land) if len(attacks) == 1 else _territories(len(attacks))
             said = line(scene.who(side), f" took {what}")
             victims = _sides(scene, (attack.defender for attack in attacks))
-            yield [line(said, " from ", victims, "."), line(said, ".")]
+            yield [line(said, " from ", victims, "."), line(said, " from others.")]
 
 
 def _held_off(scene: Scene[Position], battles: list[Fight]) -> list[Wordings]:

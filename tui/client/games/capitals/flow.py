@@ -1,7 +1,7 @@
 """Keys to moves in Capitals, outside battles: where, then where to, then with what."""
 
 from functools import partial
-from typing import Literal, cast
+from typing import cast
 
 from whomp.ai.capitals.policy import choose
 from whomp.ai.capitals.style import NORMAL
@@ -26,7 +26,6 @@ from whomp.tui.client.lines import Adjust, Keys, Wordings, bold, button, buttons
 _CHOOSE, _NEXT = ("enter", "choose"), ("tab", "next")
 _BACK, _UNDO = ("escape", "back"), ("u", "undo")
 _SETS_OFFERED = 5
-_END_QUESTIONS = {"buy": "end buying?", "attack": "attack nobody?", "move": "end the turn?"}
 
 
 class TurnFlow(Flow[Position]):
@@ -38,7 +37,7 @@ class TurnFlow(Flow[Position]):
         self._target: int | None = None
         self._picker: Picker | None = None
         self._rolling = Rolling()
-        self._question: Literal["end", "trade"] | None = None
+        self._choosing_set = False
         playing = self.state.phase in ("buy", "attack", "move")
         self._depot_sites = choices.depot_sites(self.state, self._seat) if playing else []
         buying = self.state.phase == "buy"
@@ -59,9 +58,7 @@ class TurnFlow(Flow[Position]):
 
     def prompt(self) -> tuple[str, Keys]:
         state, phase = self.state, self.state.phase
-        if self._question == "end":
-            return _END_QUESTIONS[phase], [("enter", "end anyway"), _BACK]
-        if self._question:
+        if self._choosing_set:
             return "trade which set?", [("enter", "the first"), _BACK]
         if self._picker:
             keys = ROLL_KEYS if phase == "attack" else [("enter", phase)]
@@ -109,10 +106,7 @@ class TurnFlow(Flow[Position]):
 
     def panel(self, width: int) -> Panel | None:
         scene, state, keys = self.scene, self.state, list(self.prompt()[1])
-        if self._question == "end":
-            title = _END_QUESTIONS[state.phase].capitalize()
-            return Panel(title, [line(self._lost_by_ending()), buttons(keys)])
-        if self._question:
+        if self._choosing_set:
             lines = []
             for number, cards in enumerate(self._sets, 1):
                 listed = ", ".join(card_words(scene, card) for card in cards)
@@ -140,11 +134,11 @@ class TurnFlow(Flow[Position]):
         return Panel(title, [self._picker.counts(), facts, typing, *wrap(footer, width)], about)
 
     def handlers(self) -> Handlers:
-        if self._question:
-            return self._answers()
+        if self._choosing_set:
+            return self._set_handlers()
         phase = self.state.phase
         handlers: Handlers = {"enter": self._choose, "escape": self._step_back}
-        handlers |= {"e": self._end, "d": self._found_depot}
+        handlers |= {"e": partial(Play, [act.END]), "d": self._found_depot}
         if phase == "place":
             handlers["a"] = lambda: Play([choose(self._game, self.state, NORMAL)])
         if phase == "buy":
@@ -160,7 +154,7 @@ class TurnFlow(Flow[Position]):
         return handlers
 
     def click(self) -> Play | None:
-        if self._question:
+        if self._choosing_set:
             return None
         return self.handlers()["enter"]() if self.scene.cursor == self._target else self._choose()
 
@@ -168,17 +162,16 @@ class TurnFlow(Flow[Position]):
         if self._picker:
             self._picker.adjust(change)
 
-    def _answers(self) -> Handlers:
-        moves: dict[str, Action] = dict.fromkeys(("enter", "y"), act.END)
-        if self._question == "trade":
-            moves = {str(n): act.Trade(cards) for n, cards in enumerate(self._sets, 1)}
-            moves["enter"] = moves["t"] = moves["1"]
+    def _set_handlers(self) -> Handlers:
+        moves = {str(n): act.Trade(cards) for n, cards in enumerate(self._sets, 1)}
+        moves["enter"] = moves["t"] = moves["1"]
         handlers: Handlers = {key: partial(Play, [move]) for key, move in moves.items()}
         return handlers | {"escape": self._step_back, "n": self._step_back}
 
-    def _lost_by_ending(self) -> str:
-        """What `e` would throw away, if it may have been pressed from habit."""
+    def lost_by_ending(self) -> str:
         state, board = self.state, self.scene.board
+        if self._game.objection(state, act.END):
+            return ""
         if state.phase == "buy" and state.points:
             return f"You have {counted(state.points, 'point')} left, which will be lost."
         has_attacked = any(type(event) is Attacked for event in self.scene.recent_turns(0))
@@ -190,17 +183,11 @@ class TurnFlow(Flow[Position]):
             return "With nothing to attack, that phase ended by itself. You may move."
         return ""
 
-    def _end(self) -> Play | None:
-        if self._lost_by_ending() and not self._game.objection(self.state, act.END):
-            self._question = "end"
-            return None
-        return Play([act.END])
-
     def _trade(self) -> Play | None:
         if not self._sets:
             raise IllegalAction("you have no set: three alike, or one of each")
         if len(self._sets) > 1:
-            self._question = "trade"
+            self._choosing_set = True
             return None
         return Play([act.Trade(self._sets[0])])
 
@@ -209,8 +196,8 @@ class TurnFlow(Flow[Position]):
         return Play([act.Found(here if here in sites or not sites else sites[0])])
 
     def _step_back(self) -> None:
-        if self._question:
-            self._question = None
+        if self._choosing_set:
+            self._choosing_set = False
         elif self._picker:
             self._picker, self._target, self._rolling = None, None, Rolling()
         elif self._origin is not None:

@@ -6,17 +6,11 @@ from whomp.core.capitals import events as ev
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.core.game import TurnBegan
+from whomp.tui.client.games.capitals.army import unit_totals
 from whomp.tui.client.games.capitals.fights import fights
 from whomp.tui.client.games.presenter import Course
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Wordings, bold, line
-
-
-def unit_totals(scene: Scene[Position]) -> list[int]:
-    totals = [0] * scene.game.sides
-    for land, side in enumerate(scene.state.owners):
-        totals[side] += sum(scene.state.garrison(land))
-    return totals
 
 
 def course(scene: Scene[Position]) -> Course:

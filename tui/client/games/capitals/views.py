@@ -6,7 +6,7 @@ from typing import cast
 from whomp.ai.capitals.danger import Danger
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
-from whomp.tui.client.games.capitals.alerts import stack_words
+from whomp.tui.client.games.capitals.alerts import PROBABLE, stack_words
 from whomp.tui.client.games.capitals.wording import force_words
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.views import ContinentsView, MapView
@@ -19,7 +19,7 @@ from whomp.tui.client.lines import (
     first_fitting,
     joined,
     line,
-    percent,
+    rough_percent,
 )
 from whomp.tui.client.map.picture import Arrow, Label, Landmark, Tile
 
@@ -107,8 +107,8 @@ class DangerView(ForcesView):
     def tile(self, land: int, tag: Span | None = None) -> Tile:
         tile = super().tile(land, tag)
         if threat := self._danger.to_own.get(land):
-            figure = f"{min(threat.chance, 0.99):.0%}"
-            chance = Span(figure, "alarm") if threat.chance >= 0.5 else Span(figure, "selected")
+            figure = rough_percent(threat.chance)
+            chance = Span(figure, "alarm" if threat.chance >= PROBABLE else "selected")
             symbol = line(tag or bold(self._symbol(land)))
             wordings: list[Label] = [([], line(u, " ", chance)) for _, u in tile.brief[:2]]
             wordings.append((symbol, line(self._letter(land), chance)))
@@ -130,7 +130,7 @@ class DangerView(ForcesView):
             line(
                 bold(scene.place(land, short) + self._symbol(land)),
                 ": about ",
-                Span(percent(threat.chance).lstrip(">"), "warn"),
+                Span(rough_percent(threat.chance), "warn"),
                 " from ",
                 stack_words(scene, threat, short),
             )
@@ -153,10 +153,12 @@ class DangerView(ForcesView):
             worth = 100 if land in state.capitals else 10 if land in state.depots else 0
             return threats[land].chance * (worth + sum(state.garrison(land)))
 
-        likely = sum(threat.chance >= 0.5 for threat in threats.values())
+        likely = sum(threat.chance >= PROBABLE for threat in threats.values())
         own = state.owners.count(self._seat)
         summary = line(
             bold(f"{likely} of {own}"), " territories could fall next turn, each by itself."
         )
-        worst = sorted(threats, key=stake, reverse=True)[: height - 1]
+        # The status line tells of the cursor's; in two rows there is no room to say it twice.
+        others = [land for land in threats if land != cursor or height > 2]
+        worst = sorted(others, key=stake, reverse=True)[: height - 1]
         return [summary, *(first_fitting(self._threat_words(land), width) for land in worst)]

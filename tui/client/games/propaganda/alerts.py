@@ -42,29 +42,38 @@ def claim_words(
 
 
 def _standing_call(scene: Scene[Position], seat: int) -> Alert:
-    state = scene.state
+    game, state = cast(Propaganda, scene.game), scene.state
     called = state.scores[state.declarer]
-    needed = cast(Propaganda, scene.game).points_to_declare(state) - state.scores[seat]
+    needed = game.points_to_declare(state) - state.scores[seat]
     call = line(scene.who(state.declarer), f" has called on {called}: ")
     if needed <= 0:
         return Alert([line(call, Span("you are ahead, and may call in turn.", "good"))], True)
     more = Span(f"you need {counted(needed, 'more point')}", "warn")
-    return Alert([line(call, more, " this turn, or you lose."), line(call, more, ".")], True)
+    is_last = game.still_to_play(state) == [seat]  # otherwise another may yet pass the call
+    when = " this turn, or you lose." if is_last else " this turn."
+    return Alert([line(call, more, when), line(call, more, ".")], urgent=True)
+
+
+def _worth_a_call(scene: Scene[Position], seat: int, rival: int) -> int:
+    """The score with which `rival` may call in its next turn, and is not behind `seat`."""
+    then = scene.state.copy()
+    if then.order.index(rival) < then.order.index(then.turn):
+        then.round += 1
+    return max(cast(Propaganda, scene.game).points_to_declare(then), then.scores[seat], 1)
 
 
 def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
-    state, needed = scene.state, cast(Propaganda, scene.game).points_to_declare(scene.state)
+    state = scene.state
     if state.declarer != NO_CALL:
         return [_standing_call(scene, seat)]
-    # From round 31 any score may call, but only a lead is worth it.
-    needed, claims, found = max(needed, state.scores[seat]), rival_claims(scene, seat), []
-    for rival in sorted(state.order, key=lambda other: -state.scores[other]):
-        if rival != seat and state.scores[rival] >= needed:
+    rivals = [rival for rival in state.order if rival != seat]
+    short = {rival: _worth_a_call(scene, seat, rival) - state.scores[rival] for rival in rivals}
+    claims, found = rival_claims(scene, seat), []
+    for rival in sorted(rivals, key=lambda other: -state.scores[other]):
+        if short[rival] <= 0:
             may_call = Span(f" has {state.scores[rival]} points, and may call next turn.", "warn")
             found.append(Alert([line(scene.who(rival), may_call)], urgent=True))
-    calls = [
-        c for c in claims if state.scores[c.rival] < needed <= state.scores[c.rival] + c.points
-    ]
+    calls = [claim for claim in claims if 0 < short[claim.rival] <= claim.points]
     for chance, _, rival, land in calls[:1]:
         found.append(Alert(claim_words(scene, rival, land, chance, " and call"), urgent=True))
     likeliest = [claim_words(scene, rival, land, chance) for chance, _, rival, land in claims[:1]]

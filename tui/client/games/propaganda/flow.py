@@ -35,7 +35,6 @@ class PropagandaFlow(Flow[Position]):
         walks = {token: game.walks(self.state, token) for token in game.movable(self.state)}
         self._walks = {token: ways for token, ways in walks.items() if ways}
         self._token: int | None = None
-        self._asking = False  # whether to end a turn in which nothing has moved
 
     def choices(self) -> list[int]:
         state, board = self.state, self.scene.board
@@ -60,8 +59,6 @@ class PropagandaFlow(Flow[Position]):
 
     def prompt(self) -> tuple[str, Keys]:
         state = self.state
-        if self._asking:
-            return "end without moving?", [("enter", "end anyway"), ("escape", "back")]
         if state.phase == "place":
             value = value_of(self._game.next_to_place(state))
             return f"place your {value} on an empty territory", [("enter", "place"), _NEXT]
@@ -106,9 +103,6 @@ class PropagandaFlow(Flow[Position]):
 
     def panel(self, width: int) -> Panel | None:
         state = self.state
-        if self._asking:
-            text = f"You have not moved, and your roll of {state.budget} will be lost."
-            return Panel("End without moving?", [line(text), buttons(self.prompt()[1])])
         if state.phase != "declare":
             return None
         best = max(score for seat, score in enumerate(state.scores) if seat != state.turn)
@@ -124,29 +118,23 @@ class PropagandaFlow(Flow[Position]):
         if self.state.phase == "declare":
             answers = {"enter": DECLARE, "y": DECLARE, "n": PASS}
             return {key: partial(Play, [answer]) for key, answer in answers.items()}
-        if self._asking:
-            end = partial(Play, [END])
-            return {"enter": end, "y": end, "escape": self._play_on, "n": self._play_on}
-        handlers: Handlers = {"e": self._end, "enter": self.click}
+        handlers: Handlers = {"e": partial(Play, [END]), "enter": self.click}
         if self._token is not None:
             handlers["escape"] = partial(self._put_down, self._token)
         if self.state.phase != "place":
             handlers |= {str(value): partial(self._pick_by_value, value) for value in VALUES}
         return handlers
 
-    def _end(self) -> Play | None:
-        """Asks first if a whole roll would go unused, since `e` is often pressed from habit."""
+    def lost_by_ending(self) -> str:
         state = self.state
         unspent = state.phase == "move" and state.budget == sum(state.dice)
-        self._asking = unspent and bool(self._walks) and self._game.claimable(state) is None
-        return None if self._asking else Play([END])
-
-    def _play_on(self) -> None:
-        self._asking = False
+        if unspent and self._walks and self._game.claimable(state) is None:
+            return f"You have not moved, and your roll of {state.budget} will be lost."
+        return ""
 
     def click(self) -> Play | None:
         state, land, token = self.state, self.scene.cursor, self._token
-        if state.phase == "declare" or self._asking:
+        if state.phase == "declare":
             return None
         if state.phase == "place":
             return Play([Place(land)])

@@ -21,6 +21,7 @@ from whomp.tui.client.lines import (
     joined,
     line,
     percent,
+    rough_percent,
 )
 from whomp.tui.client.look.look import OPEN_LAND, RICH_LAND
 from whomp.tui.client.map.picture import Label, Landmark, Tile
@@ -115,10 +116,10 @@ class DangerView(TokensView):
 
     def tile(self, land: int, tag: Span | None = None) -> Tile:
         if chance := self._whomp_chance(land):
-            tag = tag or Span(f"{min(chance, 0.99):.0%}", "alarm")
+            tag = tag or Span(rough_percent(chance), "alarm")
         elif land in self._claims:
             chance, rival = self._claims[land]
-            tag = tag or self.scene.chip(rival, f"{min(chance, 0.99):.0%}")
+            tag = tag or self.scene.chip(rival, rough_percent(chance))
         tile = super().tile(land, tag)
         return tile if chance or land in self.state.tokens else tile._replace(light="faded")
 
@@ -132,7 +133,9 @@ class DangerView(TokensView):
         own = token_badges(scene, tokens)[-1]
         places = [line(own, f" in {scene.place(land, short)}") for short in (False, True)]
         if not (whomps := self._whomps[land]):
-            said = f" can be {push}, but not whomped" if pushed else " cannot be whomped or pushed"
+            said = (
+                f" can be {push}, not whomped there" if pushed else " cannot be whomped or pushed"
+            )
             return [line(where, said) for where in (*places, [own])]
         whomp = line(" can be whomped ", Span(percent(self._whomp_chance(land)), "warn"))
         token = whomps[0].token
@@ -148,16 +151,14 @@ class DangerView(TokensView):
         return super().describe(land)
 
     def legend(self, cursor: int, width: int, height: int) -> list[Line]:
-        best = {
-            rival: (chance, land)
-            for land, (chance, rival) in sorted(self._claims.items(), key=lambda entry: entry[1])
-        }
-        claims = [
-            claim_words(self.scene, rival, land, chance)
-            for rival, (chance, land) in sorted(best.items(), key=lambda entry: -entry[1][0])
+        scene, claims = self.scene, rival_claims(self.scene, self._seat)
+        best = {claim.rival: claim for claim in reversed(claims)}
+        said = [
+            claim_words(scene, rival, land, chance)
+            for chance, _, rival, land in sorted(best.values(), reverse=True)
         ] or [[line("No rival can claim next turn.")]]
-        tokens = [
-            self._token_words(at) for at in sorted(self._whomps, key=self._whomp_chance)[::-1]
-        ]
-        room = max(1, height - len(tokens))
-        return [first_fitting(said, width) for said in (*claims[:room], *tokens)][:height]
+        lands = sorted(self._whomps, key=self._whomp_chance, reverse=True)
+        items = [*said[: max(1, height - len(lands))], *map(self._token_words, lands)]
+        if height <= 2:  # the status line tells of the cursor's, and there is no room to repeat it
+            items = [item for item in (*items, *said[1:]) if item != self.describe(cursor)]
+        return [first_fitting(item, width) for item in items[:height]]

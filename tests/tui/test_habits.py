@@ -1,0 +1,80 @@
+"""No habit of keys throws a turn away, and the prompt offers only what will work."""
+
+import pytest
+
+from tests.support.games import capitals_position, position_match, propaganda_match
+from tests.support.screens import running
+
+TOKENS = "tokens=Per,Per,Per,Arg;Jpn,Ala,Egy,Mad"
+
+
+def capitals(lands, phase, points=0):
+    game, state = capitals_position({"Mad": "N4", **lands}, phase=phase)
+    state.points = points
+    return position_match(game, state)
+
+
+@pytest.mark.parametrize(
+    ("match", "keys", "phase"),
+    [
+        (lambda: capitals({"Arg": "R5"}, "buy", 7), [], "buy"),
+        (lambda: capitals({"Arg": "R5"}, "buy", 7), ["enter", "enter"], "attack"),
+        (lambda: capitals({"Arg": "R5", "Per": "R", "Bra": "R"}, "buy", 7), ["enter"] * 2, "move"),
+        (lambda: propaganda_match(TOKENS), [], "move"),
+        (lambda: propaganda_match(f"{TOKENS} phase=push dice=1,1 budget=2"), [], "move"),
+        (
+            lambda: propaganda_match(f"{TOKENS} phase=push dice=1,1 budget=2"),
+            ["2", "tab", "enter"],
+            "move",
+        ),
+        (lambda: propaganda_match(f"{TOKENS} claims=Bra:R", target="5"), ["e", "y"], "declare"),
+    ],
+)
+async def test_pressing_e_again_and_again_loses_nothing(home, match, keys, phase):
+    match = match()
+    async with running(home, match) as player:
+        await player.decision()
+        await player.press(*keys, *"eeee")
+        state = match.table.state
+        assert (state.turn, state.phase) == (0, phase)
+        assert not any(step.ends_turn for step in match.table.history.steps)
+
+
+async def test_e_from_habit_does_not_spoil_the_three_keys_of_a_conquest(home):
+    match = capitals({"Arg": "R30"}, "buy", 7)
+    async with running(home, match) as player:
+        await player.decision()
+        await player.press("enter", "enter", "e", "enter", "enter", "enter")
+        assert match.table.history.steps[2].move.startswith("attack Arg")
+
+
+async def test_enter_does_not_answer_a_question_that_it_only_just_uncovered(home):
+    match = propaganda_match("tokens=Per,Per,Per,Per;Jpn,Ala,Egy,Mad", target="5")
+    async with running(home, match, pace="slow") as player:
+        await player.decision()
+        await player.press("e", "enter")
+        assert match.table.state.phase == "declare"
+        await player.press("enter")
+        assert match.table.state.declarer == 0
+
+
+async def test_a_turn_that_was_used_ends_without_a_question(home):
+    match = propaganda_match(TOKENS)
+    async with running(home, match) as player:
+        await player.decision()
+        await player.press("2", "tab", "enter", "e")
+        assert any(step.ends_turn for step in match.table.history.steps)
+
+
+async def test_a_typed_move_walks_as_the_cursor_would_and_only_then_is_undo_offered(home):
+    match = propaganda_match(TOKENS)
+    async with running(home, match, (120, 40)) as player:
+        assert "undo" not in await player.sees("move, 9 left")
+        await player.press(":")
+        await player.type("2 Ven")
+        assert "u undo" in await player.sees("move, 5 left")
+        await player.press("u")
+        assert "undo" not in await player.sees("move, 9 left")
+        await player.press(":")
+        await player.type("4 Japan")
+        await player.sees("The 4 cannot get there this turn")
