@@ -63,7 +63,7 @@ async def test_tokens_points_and_claims_do_not_run_together(home):
     match = propaganda_match("tokens=Bra,Bra,Ont,Ala;Jpn,Jpn,Jpn,Jpn claims=Ont:B")
     async with running(home, match, palette="colour-blind", **COLOUR) as player:
         await player.decision()
-        assert re.fullmatch("Bra? ◆?10 R8 ?4", await words(player, "Bra"))
+        assert re.fullmatch("Bra (◆|◆?10) R8 ?4", await words(player, "Bra"))
         assert re.fullmatch("Ont? ✓B R3", await words(player, "Ont"))
         assert await words(player, "Chi") == "Chi ◆10"
 
@@ -99,6 +99,15 @@ async def test_the_hand_has_its_own_row_and_sets_are_offered_in_full(home, size)
         assert "Buy › attack › move" in turn_row and "wild" in turn_row and "set" in turn_row
         await player.press("t")
         assert "…" not in await player.sees("Trade a set")
+
+
+async def test_the_picker_warns_while_the_force_would_leave_a_capital_to_fall(home):
+    async with running(home, capitals({"Arg": "R26", "Bra": "B12"}), **COLOUR) as player:
+        await player.decision()
+        await player.press("enter", "1")
+        assert "Leaves 1 in a capital: about 99% to fall to Bot1" in await player.text()
+        await player.press("n")
+        assert "Leaves" not in await player.text()
 
 
 async def test_no_panel_covers_the_two_territories_that_it_is_about(home):

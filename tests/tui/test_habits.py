@@ -21,7 +21,7 @@ def capitals(lands, phase, points=0):
         (lambda: capitals({"Arg": "R5"}, "buy", 7), ["enter", "enter"], "attack"),
         (lambda: capitals({"Arg": "R5", "Per": "R", "Bra": "R"}, "buy", 7), ["enter"] * 2, "move"),
         (lambda: propaganda_match(TOKENS), [], "move"),
-        (lambda: propaganda_match(f"{TOKENS} phase=push dice=1,1 budget=2"), [], "move"),
+        (lambda: propaganda_match(f"{TOKENS} phase=push dice=1,1 budget=2"), [], "push"),
         (
             lambda: propaganda_match(f"{TOKENS} phase=push dice=1,1 budget=2"),
             ["2", "tab", "enter"],

@@ -1,7 +1,10 @@
 """What is drawn is what is legal, at any size and in any look."""
 
+from math import dist
+
 import pytest
 from rich.cells import cell_len
+from rich.color import Color
 
 from tests.support.boards import check_layout, check_steering, grid_map
 from tests.support.games import some_match
@@ -46,6 +49,9 @@ def test_seven_sides_have_seven_colours(colours, theme, palette):
     lights = "faded", "plain", "target", "selected", "cursor"
     fills = [{look.fill(side, light) for light in lights} for side in range(7)]
     assert len(set().union(*fills)) == sum(map(len, fills))
+    if colours != "16":  # there the sea is black or white, and letters and borders are drawn
+        sea = Color.parse(look.surface["sea"]).get_truecolor()
+        assert min(dist(sea, Color.parse(f).get_truecolor()) for f in set().union(*fills)) > 24
 
 
 async def test_with_no_colour_and_plain_ascii_a_letter_tells_each_side(home):

@@ -60,6 +60,8 @@ async def test_a_whole_game_by_mouse_alone(home):
                     await player.click_land(land)
                 case _:
                     await player.click("e done" if state.phase == "push" else "e end turn")
+                    if player.scene.revision == revision:
+                        await player.click("y end anyway")
             await player.until(lambda revision=revision: player.scene.revision != revision)
         await player.click("Leave")
         assert player.app.return_code is not None

@@ -105,7 +105,9 @@ class Decision:
             keys = [(key, does) for key, does in keys if key != "u" or status.can_undo]
             return line(scene.who(actor), bold(f": {wanted}")), [*keys, ("h", "hint")]
         seat, kind = status.seats[actor], scene.kind(actor)
-        doing = " is playing" if seat.bot or seat.mine else " is to decide"
+        if seat.mine:  # a standing order is deciding
+            return line(scene.who(actor), " is playing"), []
+        doing = " is playing" if seat.bot and actor == scene.state.turn else " is to decide"
         lead = line(scene.who(actor), dim(f" ({kind})") if kind else "")
         keys = [("p", "go on" if status.paused else "pause"), ("+", "faster"), ("-", "slower")]
         doing = " is thinking…" if status.thinking else doing

@@ -74,9 +74,12 @@ class Ending:
         events = scene.events_of_turns(range(start, later[0] + 1 if later else scene.shown))
         when = line(f"Round {scene.turn_began(start).round}: ")
         lead = line("It was ", scene.who(winner, "'s"), " biggest gain.")
-        if took_over:
+        if not later:
+            lead = line("That won the game.")
+        elif took_over:
             lead = line(scene.who(winner), " led from then on.")
-        items = self._presenter.digest(events, None).others
+        digest = self._presenter.digest(events, None)
+        items = *digest.major, *digest.minor
         deeds = next((item for item in items if item[0][0] == scene.who(winner)), [])
         wordings = [line(when, deed, " ", lead) for deed in deeds]
         return "Turning point", [*wordings, *(when + deed for deed in deeds), when + lead]

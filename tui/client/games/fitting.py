@@ -31,3 +31,10 @@ def one_under_another(items: Sequence[Wordings], width: int, height: int) -> lis
             break
         rows += said
     return rows
+
+
+def sharing_a_row(first: Wordings, second: Wordings, width: int) -> list[Wordings]:
+    """Both, if `first` need not be cut to its barest for it; otherwise neither."""
+    room = width - width_of(second[-1]) - 1
+    fitting = [wording for wording in first[:-1] or first if width_of(wording) <= room]
+    return [fitting, second] if fitting else []

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from whomp.core.game import State
-from whomp.tui.client.games.fitting import one_under_another, side_by_side
+from whomp.tui.client.games.fitting import one_under_another, sharing_a_row, side_by_side
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.presenter import Alert, Digest, Panel, Presenter
 from whomp.tui.client.lines import (
@@ -52,7 +52,7 @@ class News:
         losses = self._digest.losses
         if self.opens_turn and not losses:
             losses = [[line("You lost nothing.")]]
-        return [*losses, *self._digest.others]
+        return [*losses, *self._digest.major, *self._digest.minor]
 
     def tags(self) -> dict[int, Span]:
         """Marks on what changed."""
@@ -95,7 +95,10 @@ class News:
             urgent = bool(alert) and self._alerts[0].urgent
             return first + said if len(said) == 1 else first if urgent or len(said) > 2 else said
         again = self._again("watch")
-        rows = side_by_side(self._items(), width - width_of(again) - 1, 2 - len(alert))
+        items, room = self._items(), width - width_of(again) - 1
+        if alert and self._digest.major:
+            items = sharing_a_row(items[0], self._digest.major[0], room) or items
+        rows = side_by_side(items, room, 2 - len(alert))
         rows[0] = spread(rows[0], again, width)
         return alert + rows if alert and self._alerts[0].urgent else rows + alert
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Generic, NamedTuple
 
-from whomp.core.game import Action, Event, S
+from whomp.core.game import Action, Event, S, State
 from whomp.core.script import Lesson
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.views import MapView
@@ -40,13 +40,20 @@ class Banner(NamedTuple):
     text: Line
 
 
+class Stage(NamedTuple):
+    """How things stand part of the way through an animation."""
+
+    state: State  # for show: it need not be a legal position
+    tiles: Mapping[int, Tile]  # those that differ from the scene's
+
+
 @dataclass(frozen=True)
 class Frame:
     """One picture of an animation."""
 
     seconds: float  # at the normal pace
     about: Sequence[int]  # territories, of which the last is kept in view
-    tiles: Mapping[int, Tile]  # those that differ from the position's
+    stage: Stage
     traveller: Traveller | None = None
     dice: Panel | None = None
     banner: Banner | None = None
@@ -54,7 +61,8 @@ class Frame:
 
 class Digest(NamedTuple):
     losses: list[Wordings]  # the reader's own
-    others: list[Wordings]  # the worst first
+    major: list[Wordings]  # what may decide the game, the worst first
+    minor: list[Wordings]
     lost: Collection[int]  # territories to mark
     changed: Collection[int]
 

@@ -1,7 +1,8 @@
 """A client's copy of a table: only what the server has told it."""
 
 from bisect import bisect_left
-from typing import Generic, cast
+from copy import copy
+from typing import Generic, Self, cast
 
 from whomp.ai.roster import LEVEL_TITLES
 from whomp.core.game import Event, Game, S, TurnBegan
@@ -52,6 +53,12 @@ class Scene(Generic[S]):
         self.chat += said
         self.unread += len(said)
         del self.notes[:-_NOTES_KEPT], self.chat[:-_NOTES_KEPT]
+
+    def at(self, state: S) -> Self:
+        """This scene with another position, to be shown but not updated."""
+        other = copy(self)
+        other.state = state
+        return other
 
     def events(self, start: int = 0, stop: int | None = None) -> list[Event]:
         steps = self.steps[start : self.shown if stop is None else stop]

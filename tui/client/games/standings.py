@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from whomp.core.game import S
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, Span, bold, dim, line
+from whomp.tui.client.lines import Line, Span, bold, dim, first_fitting, line
 
 
 def turn_mark(scene: Scene[S], side: int) -> Span:
     return Span("▶" if side == scene.state.turn and not scene.state.over else " ", "accent")
 
 
-def lead_words(scene: Scene[S], ranks: Sequence[tuple[int, ...]]) -> Line:
-    if ranks.count(best := max(ranks)) > 1:
-        return [dim("Level")]
-    return line(scene.who(ranks.index(best)), bold(" leads"))
+def lead_words(scene: Scene[S], ranks: Sequence[tuple[int, ...]], width: int) -> Line:
+    if scene.state.over or ranks.count(best := max(ranks)) > 1:
+        return [] if scene.state.over else [dim("No leader")]
+    leader = ranks.index(best)
+    names = scene.who(leader), scene.chip(leader)
+    return first_fitting([line(name, bold(" leads")) for name in names], width)

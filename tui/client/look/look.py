@@ -134,7 +134,8 @@ class Look:
             return self._side(colour)
         palette, basic = self._settings.palette, palettes.SIDES_16[colour]
         ground = palettes.SURFACES["dark"]["sea"].truecolor if self.dark else "#fffdf5"
-        faded = _blend(palettes.SIDES[palette][colour], ground, _FADING[light])
+        base = _blend(palettes.SIDES[palette][colour], "#000000", 0 if self.dark else 0.12)
+        faded = _blend(base, ground, _FADING[light] * (1 if self.dark else 0.85))
         xterm = getattr(palettes.SIDES_256[palette][colour], light)
         is_lit = light == "target" and colour != NEUTRAL
         return self._pick(Shades(faded, xterm, f"bright_{basic}" if is_lit else basic))

@@ -137,7 +137,9 @@ class BoardScreen(PanesScreen):
         barred = {binding.key for binding in _COMMANDS.keys() - self._commands()}
         keys = [(key, does) for key, does in keys if key not in barred]
         self.prompt_bar.prompt = lead, keys, [("m", "menu"), ("?", "help")]
-        if status.lesson and not self.scene.state.over:
+        if self.scene.state.over:
+            self.remove_class("-lesson")
+        elif status.lesson:
             stage = Span(f"{status.lesson.stage}/{status.lesson.stages} ", "title")
             self.lesson_pane.show([line(stage, status.lesson.text)])
 
@@ -203,8 +205,11 @@ class BoardScreen(PanesScreen):
             at = choices.index(self.scene.cursor) + step if self.scene.cursor in choices else 0
             self.move_cursor(choices[at % len(choices)])
 
-    def action_scroll_log(self, rows: int) -> None:
-        self.log_pane.scroll_relative(y=rows)
+    async def action_scroll_log(self, rows: int) -> None:
+        if self.log_pane.size.height:
+            self.log_pane.scroll_relative(y=rows)
+        elif rows < 0:
+            await self.action_full_log()
 
     # Commands
 
@@ -311,7 +316,7 @@ class BoardScreen(PanesScreen):
         if not (steps := self.illustrator.news.steps):
             raise Refused("nobody has played since your last turn")
         game = await self.link.call(ask.OpenReplay())
-        await self.app.push_screen(WatchAgainScreen(self.session, game, steps))
+        await self.app.push_screen(WatchAgainScreen(self.session, game, steps, self.scene.status))
 
     async def action_rematch(self) -> None:
         await self.link.call(ask.Rematch())

@@ -186,4 +186,6 @@ def _about_table(overview: Overview | None) -> Line:
 
 
 def _about(entry: Entry) -> Line:
-    return [dim(f"{save.game.title()}, round {save.round}")] if (save := entry.summary) else []
+    if (save := entry.summary) is None:
+        return []
+    return [dim(f"{save.game.title()}, " + (f"round {save.round}" if save.round else "set-up"))]

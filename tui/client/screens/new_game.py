@@ -122,6 +122,7 @@ class NewGameScreen(Page):
             if field in (self._game, self._count, self._preset):
                 await self._rule_group.remove_children()
                 await self._rule_group.mount_all(self._rule_fields())
+        self.query_one(fields.Form).show_help()
 
     async def _seat(self, holders: tuple[Holder, ...]) -> None:
         self._count.set(len(holders))

@@ -62,7 +62,7 @@ class PanesScreen(Page, inherit_bindings=False):
         self.log_pane = LogPane(Log(self.presenter), session.look)
         self.news_pane = NewsPane(self.presenter, self.illustrator, self.log_pane)
         self.lesson_pane, self.panel = Lines(id="lesson"), FloatingPanel(self.map_pane)
-        self.status_rows, self.prompt_bar = StatusRows(self.presenter), KeyBar()
+        self.status_rows, self.prompt_bar = StatusRows(), KeyBar()
         self.message: Line = []  # for the status line, until the next key
         self.focus_land: int | None = None  # to bring into view at the next redraw
         self.set_class(self.scene.game.sides > 6, "-many-sides")
@@ -123,13 +123,15 @@ class PanesScreen(Page, inherit_bindings=False):
         else:
             self.map_pane.show(illustrator.picture(marks), self.focus_land)
             self.focus_land = None
+        shown = presenter_for(scene.at(frame.stage.state)) if frame else self.presenter
+        self.army_pane.show(shown)
         self.news_pane.show(frame)
         may_overhang = self.has_class("-short") and scene.status.begun and not scene.status.lesson
         self.panel.show_panel(panel, scene.cursor, may_overhang and not frame)
         if not frame:
             status = status or illustrator.view.describe(scene.cursor)
         said = [self.message] if self.message else [] if frame else status
-        self.status_rows.show(said or [[]], badges, self.view_keys())
+        self.status_rows.show(shown, said or [[]], badges, self.view_keys())
 
     def view_keys(self) -> Keys:
         keys = [("g", self.illustrator.next_title.lower() or "map")]

@@ -1,5 +1,6 @@
 """Plays the turns since the player's last once more, and then returns to the board."""
 
+from msgspec.structs import replace
 from textual import events
 
 from whomp.saves.settings import Pace
@@ -7,12 +8,13 @@ from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.lines import Keys, bold
 from whomp.tui.client.screens.stepping import SteppingScreen
 from whomp.tui.client.session import Session
-from whomp.tui.protocol.updates import Update
+from whomp.tui.protocol.updates import Status, Update
 
 
 class WatchAgainScreen(SteppingScreen):
-    def __init__(self, session: Session, game: Update, steps: range) -> None:
-        super().__init__(session, game)
+    def __init__(self, session: Session, game: Update, steps: range, status: Status) -> None:
+        """`status` is the table's, so that the news is addressed to the same player."""
+        super().__init__(session, replace(game, status=replace(game.status, seats=status.seats)))
         self._steps = steps
 
     @property
@@ -29,7 +31,7 @@ class WatchAgainScreen(SteppingScreen):
             self.dismiss()
 
     def redraw(self) -> None:
-        self.draw_panes(Marks(), self.latest_roll(), self.progress(self._steps), None)
+        self.draw_panes(Marks(), self.latest_roll() or [[]], self.progress(self._steps), None)
         self.prompt_bar.prompt = [bold("Since your last turn, again")], [], [("escape", "stop")]
 
     def view_keys(self) -> Keys:

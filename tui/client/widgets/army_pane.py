@@ -17,5 +17,10 @@ class ArmyPane(Widget):
         super().__init__()
         self._presenter = presenter
 
+    def show(self, presenter: Presenter[State]) -> None:
+        if presenter is not self._presenter:
+            self._presenter = presenter
+            self.refresh()
+
     def render(self) -> Content:
         return content(self._presenter.army(*self.size))

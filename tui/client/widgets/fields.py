@@ -145,8 +145,13 @@ class Form(Vertical):
     def on_input_submitted(self) -> None:
         self.screen.focus_next()
 
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        helps = [node.help for node in event.widget.ancestors if isinstance(node, Field)]
+    def on_descendant_focus(self) -> None:
+        self.show_help()
+
+    def show_help(self) -> None:
+        """That of the field which has the focus."""
+        nodes = self.screen.focused.ancestors if self.screen.focused else []
+        helps = [node.help for node in nodes if isinstance(node, Field)]
         self._help.update(helps[0] if helps else "", layout=False)
 
 

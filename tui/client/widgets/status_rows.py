@@ -20,18 +20,18 @@ from whomp.tui.client.widgets.text import Lines
 
 
 class StatusRows(VerticalGroup):
-    def __init__(self, presenter: Presenter[State]) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._presenter, self._turn, self._status = presenter, Lines(), Lines()
+        self._turn, self._status = Lines(), Lines()
 
     def compose(self) -> ComposeResult:
         yield from (self._turn, self._status)
 
-    def show(self, said: Wordings, badges: Line, keys: Keys) -> None:
+    def show(self, presenter: Presenter[State], said: Wordings, badges: Line, keys: Keys) -> None:
         """A text that needs the room takes that of the keys, and then the turn's row too."""
         width = max(40, self.app.size.width - 2)
         top, right = (
-            self._presenter.turn_row(width),
+            presenter.turn_row(width),
             joined("  ", filter(None, (buttons(keys), badges))),
         )
         text = first_fitting(said, width - width_of(right) - 2)

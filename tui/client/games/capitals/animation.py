@@ -9,11 +9,11 @@ from whomp.core.game import Event
 from whomp.tui.client.games.capitals.dice import fight_panel
 from whomp.tui.client.games.capitals.fights import fights
 from whomp.tui.client.games.capitals.views import ForcesView
-from whomp.tui.client.games.presenter import Banner, Frame, Panel
+from whomp.tui.client.games.presenter import Banner, Frame, Panel, Stage
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.travel import travel
 from whomp.tui.client.lines import Span, bold, line
-from whomp.tui.client.map.picture import Tile, Traveller
+from whomp.tui.client.map.picture import Traveller
 
 _ROLL = (0.0, 0.14), (0.5, 0.08), (1.0, 0.14)  # how far the forces have drained, and for how long
 _ARRIVAL_SECONDS, _BANNER_SECONDS = 0.3, 1.3
@@ -34,10 +34,11 @@ class Animation:
             self._events.append(event)
             yield from self._frames_of(event)
 
-    def _tiles(self, *lit: int) -> dict[int, Tile]:
+    def _stage(self, *lit: int) -> Stage:
         view = ForcesView(self._scene, self._state)
         tiles = {land: view.tile(land) for land in self._touched}
-        return tiles | {land: view.tile(land)._replace(light="target") for land in lit}
+        tiles |= {land: view.tile(land)._replace(light="target") for land in lit}
+        return Stage(self._state.copy(), tiles)
 
     def _add(self, land: int, force: Force) -> None:
         self._state.units[land] = plus(self._state.units[land], force)
@@ -56,14 +57,16 @@ class Animation:
                 self._add(land, force)
                 if not self._scene.status.seats[side].mine:
                     arrival = Traveller(land, land, 0, [self._badge(side, force, "+")])
-                    yield Frame(_ARRIVAL_SECONDS, (land,), self._tiles(land), arrival)
+                    yield Frame(_ARRIVAL_SECONDS, (land,), self._stage(land), arrival)
             case ev.Moved(side, origin, land, force):
+                self._state.phase = "move"
                 self._remove(origin, force)
-                yield from travel(origin, land, self._badge(side, force), self._tiles(land))
+                yield from travel(origin, land, self._badge(side, force), self._stage(land))
                 self._add(land, force)
             case ev.Attacked(side, origin, land, force):
                 self._origin, self._target, self._attackers = origin, land, force
-                yield from travel(origin, land, self._badge(side, force), self._tiles(origin, land))
+                self._state.phase = "attack"
+                yield from travel(origin, land, self._badge(side, force), self._stage(origin, land))
             case ev.Pressed(_, force):
                 self._attackers = plus(self._attackers, force)
             case ev.Rolled():
@@ -86,7 +89,7 @@ class Animation:
         for fight in fights(self._events)[-1:]:  # none, in a game begun in the middle of one
             for drained, seconds in _ROLL if fight.rolls else ():
                 self._dice = fight_panel(self._scene, fight, self._width, drained)
-                yield Frame(seconds, about, self._tiles(*about), dice=self._dice)
+                yield Frame(seconds, about, self._stage(*about), dice=self._dice)
 
     def _conquest(self) -> Iterator[Frame]:
         scene, state, land = self._scene, self._state, self._target
@@ -101,4 +104,4 @@ class Animation:
 
     def _moment(self, word: str, side: int, text: list[Span]) -> Frame:
         land, banner = self._target, Banner(word, side, text)
-        return Frame(_BANNER_SECONDS, (land,), self._tiles(land), dice=self._dice, banner=banner)
+        return Frame(_BANNER_SECONDS, (land,), self._stage(land), dice=self._dice, banner=banner)

@@ -31,7 +31,7 @@ def army_row(scene: Scene[Position], width: int) -> Line:
     """The players who are left, the leader first."""
     state, totals, ranks = scene.state, unit_totals(scene), _ranks(scene)
     seats = sorted((s for s in state.order if ranks[s][1]), key=ranks.__getitem__, reverse=True)
-    is_clear = ranks.count(max(ranks)) == 1
+    is_clear = ranks.count(max(ranks)) == 1 and not state.over
 
     def row(named: bool, figures: str, key: str) -> Line:
         entries = []
@@ -51,8 +51,8 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
     state, game, totals = scene.state, cast(Capitals, scene.game), unit_totals(scene)
     name_width = min(24, max(11, width - _FIGURES_WIDTH - 6))
     bar_width = min(12, width - name_width - _FIGURES_WIDTH)
-    leader = fit(line(" ", lead_words(scene, _ranks(scene))), name_width)
-    table = [line(leader, dim(f"capitals land units {'':{bar_width}} next cards"))]
+    leader = fit(line(" ", lead_words(scene, _ranks(scene), name_width - 2)), name_width)
+    table = [line(leader, dim(f"capitals land units{'':{bar_width}}income cards"))]
     for side in (*state.order, *range(game.players, game.sides)):
         name = line(turn_mark(scene, side), scene.chip(side), " ", scene.who(side))
         kind = line(name, dim(" " + scene.kind(side)))

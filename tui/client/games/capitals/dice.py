@@ -11,7 +11,18 @@ from whomp.core.text import counted
 from whomp.tui.client.games.capitals.fights import Fight
 from whomp.tui.client.games.presenter import Panel
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, Span, bar, bold, dim, first_fitting, fit, joined, line
+from whomp.tui.client.lines import (
+    Line,
+    Span,
+    bar,
+    bold,
+    dim,
+    first_fitting,
+    fit,
+    joined,
+    line,
+    width_of,
+)
 
 _BAR_WIDTH = 10
 
@@ -67,14 +78,14 @@ def fight_panel(scene: Scene[Position], fight: Fight, width: int, drained: float
     attack, throws = fight.attack, _throws(fight.rolls[-1])
     largest = max(sum(force) for roll in fight.rolls for _, force, _ in _throws(roll))
     hits = [len(_sorted_dice(scene, force, dice)[0]) for _, force, dice in throws]
-    rows = []
+    longest, rows = max(width_of([scene.who(side)]) for side, _, _ in throws), []
     for (side, force, dice), taken in zip(throws, reversed(hits), strict=True):
         left = sum(force) - round(min(taken, sum(force)) * drained)
-        name = fit([scene.who(side)], 8) if width > 70 else []
+        name = fit([scene.who(side)], longest + 1) if width - longest > 60 else []
         strength = bar(left, largest, _BAR_WIDTH, scene.who(side).role)
         figure = bold(f"{left:>{len(str(largest)) + 1}}  ")
         lead = line(scene.chip(side), " ", name, strength, figure)
-        room = width - sum(len(span.text) for span in lead)
+        room = width - width_of(lead)
         rows.append(lead + dice_line(scene, side, force, dice, room))
     title = battle_title(scene, attack.origin, attack.land)
     if fight.end:

@@ -23,9 +23,11 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
     lost = [attack for attack in conquests if attack.defender == seat]
     lost_lands = {attack.land for attack in lost}
     defences = [fight for fight in battles if fight.attack.defender == seat]
-    others = [
+    major = [
         *(_elimination(scene, event, seat) for event in events if isinstance(event, ev.Eliminated)),
         *_capitals(scene, conquests, seat),
+    ]
+    minor = [
         *(_trade(scene, event) for event in events if isinstance(event, ev.Traded)),
         *_gains(scene, [attack for attack in conquests if attack.defender != seat]),
         *_held_off(scene, [f for f in defences if f.end and f.attack.land not in lost_lands]),
@@ -35,7 +37,7 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
     losses = [_losses(scene, lost, units)] if lost else []
     if units and not lost:
         losses = [[line(f"You lost {counted(units, 'unit')}, but no territory.")]]
-    return Digest(losses, others, lost_lands, {a.land for a in conquests})
+    return Digest(losses, major, minor, lost_lands, {a.land for a in conquests})
 
 
 def _sides(scene: Scene[Position], sides: Iterable[int]) -> Line:
@@ -60,7 +62,7 @@ def _losses(scene: Scene[Position], lost: list[ev.Attacked], units: int) -> Word
     names, takers = [name for lands in by_taker.values() for name in lands], _sides(scene, by_taker)
     count = _territories(len(lost)) + (", with a capital" if lost[0].land in capitals else "")
     return [
-        line(told(8), f"; {counted(units, 'unit')} in all."),
+        line(told(8), f"; {units} units in all." if units > len(lost) else "."),
         *(line(told(most), ".") for most in (8, 3, 2, 1)),
         line("You lost ", listed(names, 1), " to ", takers, "."),
         line("You lost ", listed(names, 1), "."),

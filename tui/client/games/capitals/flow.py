@@ -3,6 +3,7 @@
 from functools import partial
 from typing import cast
 
+from whomp.ai.capitals.danger import Danger
 from whomp.ai.capitals.policy import choose
 from whomp.ai.capitals.style import NORMAL
 from whomp.core.capitals import actions as act
@@ -16,12 +17,26 @@ from whomp.core.capitals.state import Position
 from whomp.core.errors import IllegalAction
 from whomp.core.game import Action
 from whomp.core.text import counted
+from whomp.tui.client.games.capitals.alerts import PROBABLE
 from whomp.tui.client.games.capitals.battle_flow import ROLL_KEYS, Rolling
 from whomp.tui.client.games.capitals.picker import Picker
 from whomp.tui.client.games.capitals.wording import card_words, force_words, odds_line
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Adjust, Keys, Wordings, bold, button, buttons, dim, line, wrap
+from whomp.tui.client.lines import (
+    Adjust,
+    Keys,
+    Line,
+    Span,
+    Wordings,
+    bold,
+    button,
+    buttons,
+    dim,
+    line,
+    rough_percent,
+    wrap,
+)
 
 _CHOOSE, _NEXT = ("enter", "choose"), ("tab", "next")
 _BACK, _UNDO = ("escape", "back"), ("u", "undo")
@@ -127,11 +142,29 @@ class TurnFlow(Flow[Position]):
         if state.phase == "attack":
             title += f", held by {write_force(state.units[self._target])}"
             facts = odds_line(scene, force, state.units[self._target])
+        exposure = self._exposure(self._target, force)
         asking = self._rolling.limit is not None
         footer = self._rolling.question() if asking else buttons(keys)
         typing = line(buttons(Picker.keys), dim("  or type 5/3/1, or use the arrows"))
         about = [land for land in (self._origin, self._target) if land is not None]
-        return Panel(title, [self._picker.counts(), facts, typing, *wrap(footer, width)], about)
+        return Panel(
+            title, [self._picker.counts(), facts, *exposure, typing, *wrap(footer, width)], about
+        )
+
+    def _exposure(self, target: int, force: Force) -> list[Line]:
+        """A warning, if the move would leave a capital likely to fall."""
+        origin, after = self._origin, self.state.copy()
+        if origin is None or origin not in after.capitals:
+            return []
+        after.units[origin] = minus(after.units[origin], force)
+        if after.owners[target] != self._seat:
+            after.owners[target], after.units[target] = self._seat, force
+        threat = Danger(self._game, after, self._seat).to_own.get(origin)
+        if threat is None or threat.chance < PROBABLE:
+            return []
+        left = Span(f" Leaves {sum(after.units[origin])} in a capital: ", "warn")
+        falls = f"about {rough_percent(threat.chance)} to fall to "
+        return [line(Span(" ! ", "alarm"), left, falls, self.scene.who(threat.rival))]
 
     def handlers(self) -> Handlers:
         if self._choosing_set:

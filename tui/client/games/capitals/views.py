@@ -79,6 +79,12 @@ class ForcesView(MapView[Position]):
 
 
 class Continents(ContinentsView[Position]):
+    def legend(self, cursor: int, width: int, height: int) -> list[Line]:
+        rows = super().legend(cursor, width, height)
+        if len(rows) < height and not cast(Capitals, self.scene.game).options.continents:
+            rows.append([dim("Bonuses count only with continents=on.")])
+        return rows
+
     def holder(self, land: int) -> int:
         return self.state.owners[land]
 
@@ -111,7 +117,10 @@ class DangerView(ForcesView):
             chance = Span(figure, "alarm" if threat.chance >= PROBABLE else "selected")
             symbol = line(tag or bold(self._symbol(land)))
             wordings: list[Label] = [([], line(u, " ", chance)) for _, u in tile.brief[:2]]
-            wordings.append((symbol, line(self._letter(land), chance)))
+            if sum(self.state.garrison(land)) == 1:
+                wordings.append((symbol, line(self._letter(land), chance)))
+            else:  # its size matters more than the last letter of its code
+                wordings.append(([chance], tile.brief[-1][1]))
             marked = self.labelled(land, tile.colour, wordings, "bold")
             return marked._replace(landmark=tile.landmark)
         matters = self.state.owners[land] == self._seat or land in self._origins
@@ -155,9 +164,8 @@ class DangerView(ForcesView):
 
         likely = sum(threat.chance >= PROBABLE for threat in threats.values())
         own = state.owners.count(self._seat)
-        summary = line(
-            bold(f"{likely} of {own}"), " territories could fall next turn, each by itself."
-        )
+        lead = line(bold(f"{likely} of your {own}"), " could fall next turn")
+        summary = first_fitting([line(lead, ", each by itself."), line(lead, ".")], width)
         # The status line tells of the cursor's; in two rows there is no room to say it twice.
         others = [land for land in threats if land != cursor or height > 2]
         worst = sorted(others, key=stake, reverse=True)[: height - 1]

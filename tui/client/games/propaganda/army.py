@@ -22,7 +22,7 @@ def army_row(scene: Scene[Position], width: int) -> Line:
     """The leader first."""
     scores = scene.state.scores
     seats = sorted(range(len(scores)), key=lambda seat: -scores[seat])
-    is_clear = scores.count(max(scores)) == 1
+    is_clear = scores.count(max(scores)) == 1 and not scene.state.over
 
     def row(named: bool, bar_width: int) -> Line:
         entries = []
@@ -38,15 +38,21 @@ def army_row(scene: Scene[Position], width: int) -> Line:
 
 def army_table(scene: Scene[Position], width: int) -> list[Line]:
     state, target = scene.state, _target(scene)
-    name_width, leader = min(24, width - 36), lead_words(scene, [(s,) for s in state.scores])
+    name_width, leader = (
+        min(24, width - 36),
+        lead_words(scene, [(s,) for s in state.scores], min(24, width - 36) - 1),
+    )
     table = [line(fit(line(" ", leader), name_width + 1), dim(f"points, of {target} to call"))]
+    needed = cast(Propaganda, scene.game).points_to_declare(state)
     for seat in state.order or range(scene.game.players):
         name = line(turn_mark(scene, seat), scene.chip(seat), " ", scene.who(seat))
         kind = line(name, dim(" " + scene.kind(seat)))
-        short = target - state.scores[seat]
+        short = needed - state.scores[seat]
         note = dim(f"{short} to go") if short > 0 else Span("may call", "good")
         if seat == state.declarer:
             note = Span(" called ", "alarm")
         who = fit(first_fitting([kind, name], name_width), name_width)
-        table.append(line(who, " ", fit(_progress(scene, seat, 20), 25), note))
+        table.append(
+            line(who, " ", fit(_progress(scene, seat, 20), 25), "" if state.over else note)
+        )
     return table

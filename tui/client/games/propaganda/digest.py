@@ -42,8 +42,8 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
             others[ev.Declared].append([line(said, f" on {event.score}."), said])
         elif isinstance(event, ev.Lapsed):
             others[ev.Declared].append([line(who(event.declarer, "'s"), " call lapsed.")])
-    in_order = [*others[ev.Claimed], *others[ev.Declared], *others[ev.Whomped]]
-    return Digest(losses, [*in_order, *_moves(scene, events)], lost, changed)
+    major = [*others[ev.Claimed], *others[ev.Declared]]
+    return Digest(losses, major, [*others[ev.Whomped], *_moves(scene, events)], lost, changed)
 
 
 def _moves(scene: Scene[Position], events: Sequence[Event]) -> Iterator[Wordings]:

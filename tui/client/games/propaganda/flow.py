@@ -63,7 +63,7 @@ class PropagandaFlow(Flow[Position]):
             value = value_of(self._game.next_to_place(state))
             return f"place your {value} on an empty territory", [("enter", "place"), _NEXT]
         if state.phase == "declare":
-            return "declare Propaganda!?", [("enter", "declare"), ("n", "not yet")]
+            return "will you declare?", [("enter", "declare"), ("n", "not yet")]
         if self._token is not None:
             keys = [("enter", "go"), ("escape", "back"), _NEXT]
             others = [(d, "instead") for d, t in self._by_digit().items() if t != self._token]
@@ -127,8 +127,11 @@ class PropagandaFlow(Flow[Position]):
 
     def lost_by_ending(self) -> str:
         state = self.state
-        unspent = state.phase == "move" and state.budget == sum(state.dice)
-        if unspent and self._walks and self._game.claimable(state) is None:
+        if not self._walks or state.budget < sum(state.dice):
+            return ""
+        if state.phase == "push":
+            return "You have pushed nobody. Pushing takes nothing from your own move."
+        if self._game.claimable(state) is None:
             return f"You have not moved, and your roll of {state.budget} will be lost."
         return ""
 
@@ -141,6 +144,8 @@ class PropagandaFlow(Flow[Position]):
         here = [other for other in state.tokens_on(land) if other in self._walks]
         if token is not None and (land in self._walks[token] or not here):
             return Play(walk_to(self.scene, token, land))
+        if here == [token]:
+            raise IllegalAction("now choose where it goes: use the arrows, or tab")
         if here:
             # Choosing the same territory again takes its next token.
             self._pick(here[(here.index(token) + 1) % len(here) if token in here else 0])

@@ -19,7 +19,8 @@ LESSON = Lesson(
         ),
         Stage(
             "Two dice make your budget: 9. One step costs a token its own value. Press 2 to pick "
-            "your 2; lit territories show what they cost. Walk it to Brazil.",
+            "your 2; lit territories show what they cost. Go to Brazil with the arrows, and "
+            "press enter.",
             ("R2 Bra",),
         ),
         Stage(

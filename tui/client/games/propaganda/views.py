@@ -54,7 +54,7 @@ class TokensView(MapView[Position]):
         if not (tokens := self.state.tokens_on(land)):
             wordings: list[Label] = [([], line(worths[0], line(" ", tag) if tag else ""))]
             if tag:
-                wordings.append((line(" ", worths[-1]), [tag]))
+                wordings += [(line(" ", worths[-1]), [tag]), ([], line(worths[-1], " ", tag))]
             return self.labelled(land, colour, wordings, "bold" if is_rich else "")
         badges = token_badges(scene, tokens)
         afters = [line(" ", worth) for worth in worths]
@@ -63,6 +63,9 @@ class TokensView(MapView[Position]):
         if tag:
             afters = [line(" ", worths[-1], " ", tag), line(" ", tag), [tag]]
         wordings = [(after, [badge]) for after in afters for badge in badges]
+        if not tag and claimer == UNCLAIMED:  # a code is never cut to make room for points
+            rich = [bold(" ◆")] if is_rich else []
+            wordings += [([], line(badges[-1], " ", worths[-1])), (rich, badges[-1:])]
         weight = sum(map(value_of, tokens)) + (20 if owner_of(tokens[0]) == scene.reader else 0)
         tile = self.labelled(land, colour, wordings, "bold")
         return tile._replace(landmark=Landmark(badges[-1:], weight))
