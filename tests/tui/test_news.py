@@ -148,6 +148,7 @@ def test_at_80_columns_nothing_is_clipped_even_with_the_longest_names(name, play
         assert len(rows) <= 4
         for view in presenter.views():
             rows += view.legend(0, 78, 2)
+            assert all(width_of(row) <= 48 for row in view.legend(0, 48, 7))  # at 100x33
         assert [text_of(row) for row in rows if width_of(row) > 78 or "…" in text_of(row)] == []
     assert max(map(width_of, Ending(presenter).facts(76, 1))) <= 76
 

@@ -127,7 +127,7 @@ def test_shrinking_in_the_middle_of_a_dialog_asks_for_room_and_loses_nothing():
 @pytest.mark.parametrize(
     ("environ", "present", "absent"),
     [
-        ({"COLORTERM": "truecolor"}, rb"48;2;", rb";4[0-7]m"),
+        ({"COLORTERM": "truecolor"}, rb"48;2;", rb"\x1b\[4[0-7]m"),
         ({}, rb"48;5;", rb"48;2;"),
         ({"TERM": "xterm"}, rb"[\[;](4|10)[0-7]m", rb"[34]8;[25];"),
         ({"NO_COLOR": "1"}, rb"\x1b\[7[;m]", rb"[\[;]([349][0-7]|10[0-7]|[34]8;[0-9;]+)m"),

@@ -36,7 +36,10 @@ from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.updates import Update
 
-_BY_WIDTH, _BY_HEIGHT = [(0, "-narrow"), (170, "-wide")], [(0, "-short"), (33, "-tall")]
+_BY_WIDTH, _BY_HEIGHT = (
+    [(0, "-narrow"), (100, "-medium"), (170, "-wide")],
+    [(0, "-short"), (33, "-tall")],
+)
 _BANNER_WIDTH = 62
 VIEW_COMMANDS = [
     Binding("g", "next_view", "Views: danger, continents, the usual map", id="next_view"),

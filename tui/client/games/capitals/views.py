@@ -135,15 +135,15 @@ class DangerView(ForcesView):
 
     def _threat_words(self, land: int) -> Wordings:
         threat, scene = self._danger.to_own[land], self.scene
+        chance = Span(rough_percent(threat.chance), "warn")
+        name, short = (
+            bold(scene.place(land, brief) + self._symbol(land)) for brief in (False, True)
+        )
         return [
-            line(
-                bold(scene.place(land, short) + self._symbol(land)),
-                ": about ",
-                Span(rough_percent(threat.chance), "warn"),
-                " from ",
-                stack_words(scene, threat, short),
-            )
-            for short in (False, True)
+            line(name, ": about ", chance, " from ", stack_words(scene, threat)),
+            line(short, ": about ", chance, " from ", stack_words(scene, threat, True)),
+            line(short, ": ", chance, " from ", stack_words(scene, threat, True)),
+            line(short, ": ", chance, " from ", scene.place(threat.origin, True)),
         ]
 
     def describe(self, land: int) -> Wordings:

@@ -38,6 +38,7 @@ def claim_words(
     return [
         line(who, f" can claim {scene.place(land)}{prize}{then} next turn: ", odds, "."),
         line(who, f" can claim {scene.place(land, True)}{then}: ", odds, "."),
+        line(who, f": {scene.place(land, True)}{then}, ", odds, "."),
     ]
 
 

@@ -8,6 +8,8 @@ from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.standings import lead_words, turn_mark
 from whomp.tui.client.lines import Line, Span, bar, bold, dim, first_fitting, fit, joined, line
 
+_NAME_WIDTH, _FIGURES_WIDTH = 24, 15
+
 
 def _target(scene: Scene[Position]) -> int:
     return cast(Propaganda, scene.game).options.target
@@ -38,10 +40,9 @@ def army_row(scene: Scene[Position], width: int) -> Line:
 
 def army_table(scene: Scene[Position], width: int) -> list[Line]:
     state, target = scene.state, _target(scene)
-    name_width, leader = (
-        min(24, width - 36),
-        lead_words(scene, [(s,) for s in state.scores], min(24, width - 36) - 1),
-    )
+    name_width = min(_NAME_WIDTH, width // 2 - 3)
+    bar_width = min(20, width - name_width - _FIGURES_WIDTH)
+    leader = lead_words(scene, [(score,) for score in state.scores], name_width - 1)
     table = [line(fit(line(" ", leader), name_width + 1), dim(f"points, of {target} to call"))]
     needed = cast(Propaganda, scene.game).points_to_declare(state)
     for seat in state.order or range(scene.game.players):
@@ -53,6 +54,11 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
             note = Span(" called ", "alarm")
         who = fit(first_fitting([kind, name], name_width), name_width)
         table.append(
-            line(who, " ", fit(_progress(scene, seat, 20), 25), "" if state.over else note)
+            line(
+                who,
+                " ",
+                fit(_progress(scene, seat, bar_width), bar_width + 5),
+                "" if state.over else note,
+            )
         )
     return table
