@@ -82,7 +82,11 @@ async def test_one_key_plays_just_that_stretch_again(home):
         ({"Per": "B5"}, {}, "!  Bot1's 5 in Peru can take your capital, Argentina: about 7"),
         ({"Mad": "B1"}, {}, "!  Bot1 is one capital from winning, and needs your Argentina"),
         ({"Mad": "B1", "Arg": "B1"}, {"hold": "on"}, "!  Bot1 holds every capital"),
-        ({"Mad": "B1", "Kam": "R1"}, {"victory": "world"}, "Threat: Bot1's 1 (+26) in Japan"),
+        (
+            {"Mad": "B1", "Kam": "R1"},
+            {"victory": "world"},
+            "Threat: Bot1's 1 (+26 to buy) in Japan can take",
+        ),
     ],
 )
 def test_capitals_warnings(lands, rules, warning):
@@ -95,6 +99,7 @@ def test_capitals_warnings(lands, rules, warning):
     [
         ("claims=Bra:B,Jpn:B,Chi:R,Ala:R declarer=B", "has called on 20: you need 5 more points"),
         ("claims=Bra:B", "!  Bot1 can claim Egypt for 9 and call next turn: 92%."),
+        ("tokens=Per,Per,Per,Ala;Egy,Jpn,Mad,Ice", "Threat: Bot1 is 15 short of a call; no rival"),
         ("", "Threat: Bot1 can claim Egypt for 9 next turn: 92%."),
     ],
 )

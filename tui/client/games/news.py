@@ -23,7 +23,7 @@ from whomp.tui.client.lines import (
 from whomp.tui.client.map.picture import Arrow
 from whomp.tui.protocol.permissions import Right
 
-_LOST, _CHANGED = Span("✗", "alarm"), bold("•")
+_LOST, _CHANGED, _THREAT = Span("✗", "alarm"), bold("•"), Span("!", "tag")
 _MOST_ALERTS = 2
 
 
@@ -55,12 +55,12 @@ class News:
         return [*losses, *self._digest.major, *self._digest.minor]
 
     def tags(self) -> dict[int, Span]:
-        """Marks on what changed."""
+        """Marks on what changed, and on the worst threat."""
         if self._own_turn and not self.opens_turn:
             return {}
-        return dict.fromkeys(self._digest.changed, _CHANGED) | dict.fromkeys(
-            self._digest.lost, _LOST
-        )
+        tags = dict.fromkeys(self._digest.changed, _CHANGED)
+        tags |= {alert.land: _THREAT for alert in self._alerts[:1] if alert.land is not None}
+        return tags | dict.fromkeys(self._digest.lost, _LOST)
 
     def trail(self) -> list[Arrow]:
         if self.opens_turn:
@@ -79,10 +79,15 @@ class News:
         alerts, (losses, *others) = self._alerts[:_MOST_ALERTS], self._items()
         urgent = [_flagged(alert) for alert in alerts if alert.urgent]
         lesser = [] if urgent else [_flagged(alert) for alert in alerts[:1]]
-        marks = (_LOST, " lost", self._digest.lost), (_CHANGED, " changed", self._digest.changed)
-        key = joined("  ", (line(mark, dim(words)) for mark, words, lands in marks if lands))
+        meanings, shown = (
+            {_THREAT: "threat", _LOST: "lost", _CHANGED: "changed"},
+            self.tags().values(),
+        )
+        key = joined(
+            " ", (line(mark, dim(f" {word}")) for mark, word in meanings.items() if mark in shown)
+        )
         rows = one_under_another([*urgent, losses, *lesser, *others], width, height - 1)
-        footer = joined("  ", filter(None, (self._again("watch it back"), button("v", "log"))))
+        footer = self._again("watch again")
         padding = [Line()] * (height - 1 - len(rows))
         return Panel("Since your last turn", [*rows, *padding, spread(footer, key, width)])
 

@@ -77,6 +77,7 @@ class Course(NamedTuple):
 class Alert(NamedTuple):
     wordings: Wordings
     urgent: bool
+    land: int | None = None  # to mark: where the threat comes from, or what it is to
 
 
 @dataclass

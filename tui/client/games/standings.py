@@ -11,6 +11,13 @@ def turn_mark(scene: Scene[S], side: int) -> Span:
     return Span("▶" if side == scene.state.turn and not scene.state.over else " ", "accent")
 
 
+def lead_word(scene: Scene[S], ranks: Sequence[tuple[int, ...]]) -> str:
+    """What follows the first name in a row of the players by rank."""
+    if scene.state.over or not any(max(ranks)):
+        return ""
+    return " leads" if ranks.count(max(ranks)) == 1 else " tied"
+
+
 def lead_words(scene: Scene[S], ranks: Sequence[tuple[int, ...]], width: int) -> Line:
     if scene.state.over or ranks.count(best := max(ranks)) > 1:
         return [] if scene.state.over else [dim("No leader")]

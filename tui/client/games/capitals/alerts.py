@@ -1,22 +1,21 @@
 """Warnings in Capitals."""
 
-from collections import Counter
+from collections import defaultdict
 from typing import cast
 
 from whomp.ai.capitals.danger import Danger, Threat
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
-from whomp.core.text import counted
 from whomp.tui.client.games.presenter import Alert
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, Span, Wordings, line, rough_percent
+from whomp.tui.client.lines import Line, Span, Wordings, line, listed, rough_percent
 
 PROBABLE, _WORTH_SAYING = 0.5, 0.15
 
 
 def stack_words(scene: Scene[Position], threat: Threat, short: bool = False) -> Line:
-    """As "Blue's 24 (+6) in Iceland", where 6 more can be bought there."""
-    bought = f" (+{threat.bought})" if threat.bought else ""
+    """As "Blue's 24 (+6 to buy) in Iceland"."""
+    bought = f" (+{threat.bought}{'' if short else ' to buy'})" if threat.bought else ""
     stack = f" {threat.units}{bought} in {scene.place(threat.origin, short)}"
     return line(scene.who(threat.rival, "'s"), stack)
 
@@ -47,18 +46,25 @@ def _capital_at_risk(scene: Scene[Position], seat: int, land: int, threat: Threa
     ]
 
 
-def _widest_threat(scene: Scene[Position], danger: Danger) -> list[Alert]:
-    probable = [threat for threat in danger.to_own.values() if threat.chance >= PROBABLE]
-    if not probable:
-        return []
-    origin, count = Counter(threat.origin for threat in probable).most_common(1)[0]
-    threat = next(threat for threat in probable if threat.origin == origin)
-    lands = counted(count, "territory", "territories")
-    wordings = [
-        line(stack_words(scene, threat), f" can reach {count} of your territories."),
-        line(stack_words(scene, threat, True), f" can reach {lands}."),
-    ]
-    return [Alert(wordings, urgent=False)]
+def _lesser_threat(scene: Scene[Position], danger: Danger) -> Alert:
+    """The stack that can expect to take most, for when no capital is at stake."""
+    if not danger.to_own:
+        return Alert([line("none. No rival is likely to reach you next turn.")], urgent=False)
+    expected: dict[int, float] = defaultdict(float)
+    for threat in danger.to_own.values():
+        expected[threat.origin] += threat.chance
+    origin = max(expected, key=expected.__getitem__)
+    lands = [land for land, threat in danger.to_own.items() if threat.origin == origin]
+    lands.sort(key=danger.to_own.__getitem__, reverse=True)
+    threat = danger.to_own[lands[0]]
+    probable = [land for land in lands if danger.to_own[land].chance >= PROBABLE]
+    end = line(".") if probable else line(": ", _about(threat), ".")
+    wordings = []
+    for short, most in ((False, 3), (False, 1), (True, 1)):
+        targets = listed([line(scene.place(land, short)) for land in probable or lands[:1]], most)
+        wordings.append(line(stack_words(scene, threat, short), " can take ", targets, end))
+    barest = line(stack_words(scene, threat, True), ".")
+    return Alert([*wordings, barest], urgent=False, land=origin)
 
 
 def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
@@ -73,12 +79,16 @@ def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
         elif len(missing) == 1 and game.sides > 2:  # of two, each is always one short
             threat = threats.get(missing[0])
             wordings = _near_win(scene, rival, missing[0], threat)
-            ranked.append((PROBABLE + (threat.chance if threat else 0), Alert(wordings, True)))
+            ranked.append(
+                (PROBABLE + (threat.chance if threat else 0), Alert(wordings, True, missing[0]))
+            )
             told.add((missing[0], rival))
     for land in state.capitals:
         threat = danger.to_own.get(land)
         if threat and threat.chance >= _WORTH_SAYING and (land, threat.rival) not in told:
             wordings = _capital_at_risk(scene, seat, land, threat)
-            ranked.append((threat.chance, Alert(wordings, threat.chance >= PROBABLE)))
+            ranked.append(
+                (threat.chance, Alert(wordings, threat.chance >= PROBABLE, threat.origin))
+            )
     ranked.sort(key=lambda entry: -entry[0])
-    return [alert for _, alert in ranked] or _widest_threat(scene, danger)
+    return [alert for _, alert in ranked] or [_lesser_threat(scene, danger)]

@@ -76,6 +76,14 @@ def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
             found.append(Alert([line(scene.who(rival), may_call)], urgent=True))
     calls = [claim for claim in claims if 0 < short[claim.rival] <= claim.points]
     for chance, _, rival, land in calls[:1]:
-        found.append(Alert(claim_words(scene, rival, land, chance, " and call"), urgent=True))
-    likeliest = [claim_words(scene, rival, land, chance) for chance, _, rival, land in claims[:1]]
-    return found or [Alert(wordings, urgent=False) for wordings in likeliest]
+        found.append(Alert(claim_words(scene, rival, land, chance, " and call"), True, land))
+    if found or not claims:
+        return found or [_nearest_rival(scene, short)]
+    chance, _, rival, land = claims[0]
+    return [Alert(claim_words(scene, rival, land, chance), urgent=False, land=land)]
+
+
+def _nearest_rival(scene: Scene[Position], short: dict[int, int]) -> Alert:
+    rival = min(short, key=short.__getitem__)
+    said = line(scene.who(rival), f" is {short[rival]} short of a call")
+    return Alert([line(said, "; no rival can claim next turn."), line(said, ".")], urgent=False)

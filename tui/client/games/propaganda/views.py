@@ -31,7 +31,9 @@ def token_badges(scene: Scene[Position], tokens: list[int]) -> list[Span]:
     """One owner's tokens, in ever less room."""
     owner, values = owner_of(tokens[0]), [str(value_of(token)) for token in tokens]
     mark = scene.letter(owner) if scene.lettered else "●"
-    texts = f" {mark}{' '.join(values)} ", mark + " ".join(values), mark + "".join(values)
+    apart = " ".join(values)
+    unmarked = [] if scene.lettered else [apart]
+    texts = f" {mark}{apart} ", mark + apart, *unmarked, mark + "".join(values)
     return [scene.chip(owner, text) for text in texts]
 
 
@@ -65,7 +67,7 @@ class TokensView(MapView[Position]):
         wordings = [(after, [badge]) for after in afters for badge in badges]
         if not tag and claimer == UNCLAIMED:  # a code is never cut to make room for points
             rich = [bold(" ◆")] if is_rich else []
-            wordings += [([], line(badges[-1], " ", worths[-1])), (rich, badges[-1:])]
+            wordings += [(rich, [badge]) for badge in badges]
         weight = sum(map(value_of, tokens)) + (20 if owner_of(tokens[0]) == scene.reader else 0)
         tile = self.labelled(land, colour, wordings, "bold")
         return tile._replace(landmark=Landmark(badges[-1:], weight))
