@@ -57,7 +57,7 @@ def keys(label, terminal, presses=TOUR, quiet=0.04):
     memory = psutil.Process(terminal.process.pid).memory_info().rss / 1e6
     print(
         f"{label}: key to frame p95 {percentile(times, 0.95):.0f} ms, most {max(times):.0f}; "
-        f"median {median(sizes) / 1000:.1f} kB, most {max(sizes) / 1000:.1f}; {memory:.0f} MB"
+        f"median {median(sizes) / 1000:.1f} kB, most {max(sizes) / 1000:.2f}; {memory:.0f} MB"
     )
 
 
@@ -86,6 +86,9 @@ def main(home, maps):
                 terminal.sees("Ada:")
                 terminal.send("\x1b")
                 keys(f"{name}, round {rounds}", terminal)
+                terminal.send("v\x1b[H")
+                keys(f"{name}, the top of the full log", terminal, [ARROWS[1], ARROWS[3]] * 20)
+                terminal.send("v")
                 if rounds == 3:
                     keys(f"{name}, opening and closing a dialog", terminal, "k\r" * 20, 0.3)
                     idle(terminal, 10)

@@ -11,11 +11,11 @@ def turn_mark(scene: Scene[S], side: int) -> Span:
     return Span("▶" if side == scene.state.turn and not scene.state.over else " ", "accent")
 
 
-def lead_word(scene: Scene[S], ranks: Sequence[tuple[int, ...]]) -> str:
-    """What follows the first name in a row of the players by rank."""
+def row_words(scene: Scene[S], ranks: Sequence[tuple[int, ...]]) -> tuple[Span, Span]:
+    """What goes before and after the first name, in a row of the players by rank."""
     if scene.state.over or not any(max(ranks)):
-        return ""
-    return " leads" if ranks.count(max(ranks)) == 1 else " tied"
+        return Span(""), Span("")
+    return (Span(""), bold(" leads")) if ranks.count(max(ranks)) == 1 else (bold("Tie: "), Span(""))
 
 
 def lead_words(scene: Scene[S], ranks: Sequence[tuple[int, ...]], width: int) -> Line:

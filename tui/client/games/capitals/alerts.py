@@ -63,7 +63,7 @@ def _lesser_threat(scene: Scene[Position], danger: Danger) -> Alert:
     for short, most in ((False, 3), (False, 1), (True, 1)):
         targets = listed([line(scene.place(land, short)) for land in probable or lands[:1]], most)
         wordings.append(line(stack_words(scene, threat, short), " can take ", targets, end))
-    barest = line(stack_words(scene, threat, True), ".")
+    barest = line(scene.who(threat.rival), " can take ", targets, end)
     return Alert([*wordings, barest], urgent=False, land=origin)
 
 

@@ -5,7 +5,7 @@ from typing import cast
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.games.standings import lead_word, lead_words, turn_mark
+from whomp.tui.client.games.standings import lead_words, row_words, turn_mark
 from whomp.tui.client.lines import Line, Span, bar, bold, dim, first_fitting, fit, joined, line
 
 _FIGURES_WIDTH = 31
@@ -31,16 +31,16 @@ def army_row(scene: Scene[Position], width: int) -> Line:
     """The players who are left, the leader first."""
     state, totals, ranks = scene.state, unit_totals(scene), _ranks(scene)
     seats = sorted((s for s in state.order if ranks[s][1]), key=ranks.__getitem__, reverse=True)
-    lead = lead_word(scene, ranks)
+    tie, lead = row_words(scene, ranks)
 
     def row(named: bool, figures: str, key: str) -> Line:
         entries = []
         for seat in seats:
             who = scene.who(seat) if named else scene.chip(seat, scene.letter(seat))
-            leads = bold(lead) if seat == seats[0] else ""
+            leads = lead if seat == seats[0] else ""
             stars = line(" ", _stars(scene, seat)) if ranks[seat][0] else []
             entries.append(line(who, leads, stars, figures.format(ranks[seat][1], totals[seat])))
-        return line(joined("  ", entries), dim(key))
+        return line(tie, joined("  ", entries), dim(key))
 
     wordings = [row(True, " {} land {} units", "")]
     wordings += [row(named, " {}/{}", "  land/units") for named in (True, False)]

@@ -5,7 +5,7 @@ from typing import cast
 from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import Position
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.games.standings import lead_word, lead_words, turn_mark
+from whomp.tui.client.games.standings import lead_words, row_words, turn_mark
 from whomp.tui.client.lines import Line, Span, bar, bold, dim, first_fitting, fit, joined, line
 
 _NAME_WIDTH, _FIGURES_WIDTH = 24, 15
@@ -24,15 +24,15 @@ def army_row(scene: Scene[Position], width: int) -> Line:
     """The leader first."""
     scores = scene.state.scores
     seats = sorted(range(len(scores)), key=lambda seat: -scores[seat])
-    lead = lead_word(scene, [(score,) for score in scores])
+    tie, lead = row_words(scene, [(score,) for score in scores])
 
     def row(named: bool, bar_width: int) -> Line:
         entries = []
         for seat in seats:
             who = scene.who(seat) if named else scene.chip(seat, scene.letter(seat))
-            leads = bold(lead) if seat == seats[0] else ""
+            leads = lead if seat == seats[0] else ""
             entries.append(line(who, leads, " ", _progress(scene, seat, bar_width)))
-        return line(joined("  " if named else " ", entries), dim(f" of {_target(scene)}"))
+        return line(tie, joined("  " if named else " ", entries), dim(f" of {_target(scene)}"))
 
     wordings = [row(True, bar_width) for bar_width in (20, 12, 8, 5)]
     return first_fitting([*wordings, *(row(False, size) for size in (10, 6, 4, 3))], width)
