@@ -39,6 +39,12 @@ class Arena:
     simulations: int | None = None
     round_cap: int = ROUND_CAP
 
+    @property
+    def seatings(self) -> int:
+        """How many different tables the rotation makes. Equal bots would only repeat a game."""
+        bots = list(self.bots)
+        return next(n for n in range(1, len(bots) + 1) if bots[n:] + bots[:n] == bots)
+
     def play(self, games: int, jobs: int | None = None) -> Generator[GameResult, None, None]:
         """Games as they finish. Closing the iterator stops every bot at once."""
         lanes, numbers = min(games, jobs or usable_cores()), iter(range(games))
@@ -78,7 +84,7 @@ class Arena:
 class _ArenaTurns(TurnLoop):
     def __init__(self, arena: Arena, number: int, lane: int, pool: BotPool) -> None:
         count = len(arena.bots)
-        table = Table(arena.game, arena.seed + number // count)
+        table = Table(arena.game, arena.seed + number // arena.seatings)
         super().__init__(table, pool, arena.think, arena.simulations)
         self._arena, self._number, self._lane = arena, number, lane
         self._seats = [(entrant + number) % count for entrant in range(count)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import sqrt
+from math import ceil, sqrt
 from statistics import median
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from msgspec import Struct
 from whomp.ai.arena import GameResult
 
 _Z = 1.959964  # 95%
+_PERCENTILES = 5, 25, 50, 75, 95
 
 
 class SeatReport(Struct, frozen=True):
@@ -23,6 +24,14 @@ class SeatReport(Struct, frozen=True):
     p99_turn_s: float
 
 
+class PlaceReport(Struct, frozen=True):
+    place: int  # in the order of play, from 1
+    wins: float
+    rate: float
+    low: float
+    high: float
+
+
 class Report(Struct, frozen=True):
     """Its fields are those of `whomp arena --json`."""
 
@@ -33,6 +42,8 @@ class Report(Struct, frozen=True):
     seats: list[SeatReport]
     round_cap: int
     seed: int
+    round_percentiles: dict[str, int]
+    places: list[PlaceReport]
 
 
 @dataclass
@@ -54,6 +65,11 @@ def interval(wins: float, games: int) -> tuple[float, float]:
     )
 
 
+def percentile(values: Sequence[int], rank: int) -> int:
+    """The least value that `rank` in a hundred do not pass."""
+    return sorted(values)[ceil(len(values) * rank / 100) - 1]
+
+
 class Standings:
     """A shared win is split evenly; an unfinished game is nobody's."""
 
@@ -61,12 +77,15 @@ class Standings:
         self.scores = [Score(bot) for bot in bots]
         self.rounds: list[int] = []
         self.unfinished = 0
+        self.wins_by_place = [0.0] * len(bots)
 
     def add(self, result: GameResult) -> None:
         state = result.table.state
         self.rounds.append(state.round if state.over else state.round - 1)
         if not state.over:
             self.unfinished += 1
+        for seat in state.winners:
+            self.wins_by_place[state.order.index(seat)] += 1 / len(state.winners)
         for entrant, score in enumerate(self.scores):
             if result.seats[entrant] in state.winners:
                 score.wins += 1 / len(state.winners)
@@ -80,7 +99,12 @@ class Standings:
     def report(self, round_cap: int, seed: int) -> Report:
         lengths = median(self.rounds or [0]), max(self.rounds, default=0)
         seats = [_seat_report(score, self.games) for score in self.scores]
-        return Report(self.games, self.unfinished, *lengths, seats, round_cap, seed)
+        spread = {str(rank): percentile(self.rounds or [0], rank) for rank in _PERCENTILES}
+        places = [
+            PlaceReport(place, wins, wins / max(self.games, 1), *interval(wins, self.games))
+            for place, wins in enumerate(self.wins_by_place, 1)
+        ]
+        return Report(self.games, self.unfinished, *lengths, seats, round_cap, seed, spread, places)
 
 
 def _seat_report(score: Score, games: int) -> SeatReport:

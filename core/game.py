@@ -103,8 +103,8 @@ class Game(ABC, Generic[S]):
 
     @classmethod
     @abstractmethod
-    def balanced(cls, players: int) -> dict[str, str]:
-        """The house rules that the preset `balanced` sets."""
+    def presets(cls, players: int, territories: int) -> dict[str, dict[str, str]]:
+        """The house rules that each of `PRESETS` sets at such a table."""
 
     @abstractmethod
     def start(self) -> S:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from whomp.core.errors import SetupError
 from whomp.core.spelling import find_choice, read_choice
 
-PRESETS = ("written", "balanced")
+PRESETS = ("written", "balanced", "campaign")
 MAX_NUMBER = 9999
 SWITCH_WORDS = {"yes": "on", "true": "on", "1": "on", "no": "off", "false": "off", "0": "off"}
 
@@ -24,18 +24,22 @@ class HouseRule(Struct, frozen=True):
         if word := find_choice(given, self.words, SWITCH_WORDS):
             return word
         value = str(given).strip()
-        number = value.isascii() and value.isdigit() and len(value) < 9
-        if self.numeric and number and 1 <= int(value) <= MAX_NUMBER:
+        digits = value.isascii() and value.isdigit() and len(value) < 9
+        if self.numeric and digits and 1 <= int(value) <= MAX_NUMBER:
             return str(int(value))
         choices = [*self.words, *([f"a number from 1 to {MAX_NUMBER}"] if self.numeric else [])]
         raise SetupError(f"rule {self.key} cannot be {value[:40]!r}; use {' or '.join(choices)}")
 
 
-ROUND_LIMIT = HouseRule("round-limit", ("none",), numeric=True)
-
-
 def switch(key: str) -> HouseRule:
     return HouseRule(key, ("off", "on"))
+
+
+def number(key: str) -> HouseRule:
+    return HouseRule(key, ("none",), numeric=True)
+
+
+ROUND_LIMIT = number("round-limit")
 
 
 def split_rules(pairs: Iterable[str]) -> dict[str, str]:

@@ -50,7 +50,8 @@ def new_game(
         raise SetupError("rules must map each house rule to its value, as in {'hold': 'on'}")
     if not isinstance(board, Board):
         board = builtin_map(board or "world")
-    return game_type(name)(board, players, with_preset(name, players, preset, rules or {}))
+    values = with_preset(name, players, board.size, preset, rules or {})
+    return game_type(name)(board, players, values)
 
 
 def most_players(name: str, board: Board) -> int:
@@ -62,15 +63,13 @@ def most_players(name: str, board: Board) -> int:
 
 
 def with_preset(
-    name: str, players: int, preset: str, rules: Mapping[str, object]
+    name: str, players: int, territories: int, preset: str, rules: Mapping[str, object]
 ) -> dict[str, str]:
     """Every house rule's value: as in `rules`, or else as the preset has it."""
     game = game_type(name)
     check_players(players)
-    balanced = read_choice("preset", preset, PRESETS) == "balanced"
-    return resolve_rules(
-        game.house_rules, {**(game.balanced(players) if balanced else {}), **rules}
-    )
+    preset_rules = game.presets(players, territories)[read_choice("preset", preset, PRESETS)]
+    return resolve_rules(game.house_rules, {**preset_rules, **rules})
 
 
 class Setup(Struct, frozen=True):

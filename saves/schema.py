@@ -9,10 +9,12 @@ from whomp.core.game import Amount
 from whomp.core.registry import Setup
 from whomp.saves.match import Kind, MatchId, Seat, Seconds, Terms, Word
 
-FORMAT = 1
+FORMAT = 2
 
 # `MIGRATIONS[n]` rewrites a decoded save of format n as format n + 1.
-MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    1: lambda save: save,  # format 2 only added house rules, and what they count
+}
 
 
 class Summary(Struct, frozen=True):

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from whomp.ai.capitals.survey import March, likely_trade, strengths
+from whomp.ai.capitals.march import Limits, March, Stack
+from whomp.ai.capitals.survey import likely_trade, strengths
 from whomp.core.capitals.force import NONE, cheapest, minus, plus
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
@@ -13,7 +14,7 @@ _LEAST_CHANCE = 0.05
 class Threat(NamedTuple):
     chance: float  # an estimate, if the stack heads for this one territory
     units: int  # that stand at the origin
-    bought: int  # infantry that can join them first
+    bought: int  # units that can join them first
     rival: int
     origin: int
     first: int  # the first territory on the way
@@ -22,22 +23,23 @@ class Threat(NamedTuple):
 def reach(game: Capitals, state: Position, rival: int) -> dict[int, Threat]:
     """Each territory that one of `rival`'s stacks could take, with the likeliest to do it."""
     garrisons = [state.garrison(land) for land in range(game.board.size)]
-    strength = strengths(game.options.heavy)
+    strength = strengths(game.options.dice)
     power = [strength[force] for force in garrisons]
     points = game.next_income(state, rival) + likely_trade(state, rival)
     lands = state.lands_of(rival)
     sites = set(state.recruiting(rival) or lands)  # with none, it may found a depot anywhere
     threats: dict[int, Threat] = {}
     for origin in lands:
-        bought = points if origin in sites else 0
-        force = plus(garrisons[origin], (bought, 0, 0))
-        if (force := minus(force, cheapest(force, 1))) == NONE:
+        bought = strength.best_buy(garrisons[origin], points) if origin in sites else NONE
+        force = plus(garrisons[origin], bought)
+        if (force := minus(force, cheapest(force, game.options.must_stay))) == NONE:
             continue
-        march = March(game, state.owners, power, origin, strength[force])
+        stack = Stack(origin, strength[force], strength.most_fire(force))
+        march = March(game, state.owners, power, stack, Limits.next_turn(game, state, rival))
         for land, chance in march.chance.items():
             if chance >= _LEAST_CHANCE:
                 threat = Threat(
-                    chance, sum(garrisons[origin]), bought, rival, origin, march.first[land]
+                    chance, sum(garrisons[origin]), sum(bought), rival, origin, march.first[land]
                 )
                 threats[land] = max(threat, threats.get(land, threat))
     return threats

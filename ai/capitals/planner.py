@@ -42,7 +42,7 @@ class CapitalsPlanner(Planner[Position, Style]):
         stacks = strategy.stacks()
         if state.phase == "move":
             spots = [at for stack in stacks[:2] for at in move_range(state, self.game.board, stack)]
-            spots.sort(key=lambda land: strategy.appeal(land, 10), reverse=True)
+            spots.sort(key=lambda land: strategy.appeal(land, stacks[0], 10), reverse=True)
             rallies = list(dict.fromkeys([*stacks[:2], *spots]))[:6]
             return [NORMAL, Style(rally=NOWHERE), *(Style(rally=at, guard=0) for at in rallies)]
         if state.phase == "place":

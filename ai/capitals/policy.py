@@ -7,13 +7,12 @@ from whomp.core.capitals import actions as act
 from whomp.core.capitals.battle import owed
 from whomp.core.capitals.cards import sets_in
 from whomp.core.capitals.choices import depot_sites, movable, move_range
-from whomp.core.capitals.force import COSTS, NONE, cheapest, minus
+from whomp.core.capitals.force import NONE, cheapest, minus
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import Action
 
 _FIGHT_ON = 0.25  # retreat below this chance
-_HEAVY_CANNON_SHARE = 4  # under `heavy`, one point in this many goes on cannon
 
 
 def choose(game: Capitals, state: Position, style: Style) -> Action:
@@ -35,13 +34,14 @@ def _in_battle(game: Capitals, state: Position, battle: Battle, style: Style) ->
         return act.Lose(cheapest(*owed(state, battle)))
     if state.phase == "defend":
         return act.Defend(state.units[battle.target])
-    power = strengths(game.options.heavy)
+    power = strengths(game.options.dice)
     chance = win_chance(power[battle.attackers], power[state.garrison(battle.target)])
-    last_capital = battle.target in state.capitals and (
-        state.capitals_held(state.turn) == game.sides - 1
-        or state.capitals_held(state.owners[battle.target]) == game.sides
+    holder = state.owners[battle.target]
+    decisive = battle.target in state.capitals and (
+        game.capitals_short(state, state.turn) == 1
+        or (holder < game.players and game.has_enough_capitals(state, holder))
     )
-    if chance < min(_FIGHT_ON, style.nerve / 2) and sum(battle.attackers) > 2 and not last_capital:
+    if chance < min(_FIGHT_ON, style.nerve / 2) and sum(battle.attackers) > 2 and not decisive:
         return act.Retreat(cheapest(battle.attackers, 1))
     return act.FIGHT if state.phase == "fight" else act.Press(NONE)
 
@@ -55,8 +55,7 @@ def _buy(game: Capitals, state: Position, style: Style) -> Action:
     if not state.points:
         return act.END
     site = Strategy(game, state, style).best_site(state.recruiting(seat))
-    cannon = state.points // _HEAVY_CANNON_SHARE // 2 if game.options.heavy else 0
-    return act.Buy(site, (state.points - COSTS[2] * cannon, 0, cannon))
+    return act.Buy(site, strengths(game.options.dice).best_buy(state.units[site], state.points))
 
 
 def _move(strategy: Strategy) -> Action | None:
@@ -69,7 +68,7 @@ def _move(strategy: Strategy) -> Action | None:
     if rally == NOWHERE:
         return None
     for origin in strategy.stacks():
-        force = movable(state, origin)
+        force = movable(state, strategy.game.options, origin)
         if force == NONE:
             continue
         kept = strategy.garrison(origin) - (sum(state.units[origin]) - sum(force))
@@ -80,7 +79,9 @@ def _move(strategy: Strategy) -> Action | None:
         if rally != AUTO:
             target = min([origin, *reach], key=board.distances_to[rally].__getitem__)
         else:
-            target = max([origin, *reach], key=lambda land: strategy.appeal(land, power[origin]))
+            target = max(
+                [origin, *reach], key=lambda land: strategy.appeal(land, origin, power[origin])
+            )
         if target != origin:
             return act.Move(origin, target, force)
     return None

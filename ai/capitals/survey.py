@@ -1,84 +1,83 @@
-"""Quick estimates for bots: strengths, odds, threats and marches."""
+"""Quick estimates for bots: strengths, odds and threats."""
 
 from functools import lru_cache
-from heapq import heappop, heappush
-from math import exp, sqrt
+from math import exp, inf, sqrt
 from operator import mul
 
 from whomp.core.board.model import Board
-from whomp.core.capitals.force import HITS_ON, Force, dice_of
+from whomp.core.capitals.force import COSTS, HITS_ON, DiceRule, Force, plus
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 
 STEP_COST = 1.4  # a unit left behind, and the usual loss against a lone defender
 FULL_INCOME_ROUND = 2  # the first that `stagger` leaves alone
+_HEAVY_POINTS_A_CANNON = 8
+_SWAPS = (-2, 1, 0), (-3, 0, 1)  # at the same cost
 _LIKELY_SET = 8  # points, from a hand of four cards or more
 
 
 class Strengths(dict[Force, float]):
-    """How many infantry a force is worth in a fight to the end (Lanchester's square law)."""
+    """How many infantry a force is worth in a fight to the end (Lanchester's square law).
 
-    def __init__(self, heavy: bool) -> None:
-        # Hits a round, in sixths: infantry's are the unit of the formula below.
-        _, cavalry, cannon = map(mul, dice_of((1, 1, 1), heavy), HITS_ON)
-        self._fire = cavalry, cannon
+    Its square is the force's fire, added up over each size that it passes through as it dies.
+    """
+
+    def __init__(self, rule: DiceRule) -> None:
+        self._rule = rule
+        self.best_buy = lru_cache(maxsize=50_000)(self._best_buy)
+        self._fire = tuple(map(mul, rule.dice((1, 1, 1)), HITS_ON))  # hits a round, in sixths
 
     def __missing__(self, force: Force) -> float:
-        infantry, cavalry, cannon = force
-        horse, guns = self._fire[0] * cavalry, self._fire[1] * cannon
-        area = guns * (cannon / 2 + cavalry) + horse * cavalry / 2
-        self[force] = strength = sqrt(area + (guns + horse + infantry) * infantry)
+        area, dying_first = 0.0, 0
+        for fire, count, rolling in zip(self._fire, force, self._rule.rolling(force), strict=True):
+            area += fire * rolling * (dying_first + count - rolling / 2)
+            dying_first += count
+        self[force] = strength = sqrt(area)
         return strength
 
+    def most_fire(self, force: Force) -> float:
+        """The fire beyond which more infantry add none, where the front is limited."""
+        full = self._rule.rolling((self._rule.front, force[1], force[2]))
+        return sum(map(mul, self._fire, full)) if self._rule.front else inf
 
-def win_chance(attack: float, defence: float) -> float:
+    def _best_buy(self, force: Force, points: int) -> Force:
+        """What to add to `force`. Dearer units pay only where a house rule favours them."""
+        if not self._rule.front:
+            cannon = points // _HEAVY_POINTS_A_CANNON if self._rule.heavy else 0
+            return points - COSTS[2] * cannon, 0, cannon
+        buy = points, 0, 0
+        while True:
+            swaps = [plus(buy, swap) for swap in _SWAPS if buy[0] + swap[0] >= 0]
+            best = max([buy, *swaps], key=lambda added: self[plus(force, added)])
+            if best == buy:
+                return buy
+            buy = best
+
+    def joined(self, force: Force, points: int) -> float:
+        """The strength of `force` once `points` have been spent on it."""
+        if not self._rule.front:
+            return self[force] + points
+        return self[plus(force, self.best_buy(force, points))]
+
+
+def win_chance(attack: float, defence: float, unit: float = 1.0) -> float:
+    """`unit` is what one unit adds to such a force: the less it is, the less luck counts."""
     if attack <= 0:
         return 0.0
-    margin = (attack - defence - 0.15) / sqrt(attack + defence)
+    margin = (attack - defence - 0.15 * unit) / sqrt((attack + defence) * unit)
     return 1 / (1 + exp(-3.6 * max(margin, -20)))
 
 
-def expected_loss(attack: float, defence: float) -> float:
+def expected_loss(attack: float, defence: float, unit: float = 1.0) -> float:
     if attack <= defence:
         return attack
     square_law = attack - sqrt(attack * attack - defence * defence)
-    return max(defence / 3, square_law + defence / 3 * (1 - defence / attack))
+    return max(unit * defence / 3, square_law + unit * defence / 3 * (1 - defence / attack))
 
 
 @lru_cache(maxsize=2)
-def strengths(heavy: bool) -> Strengths:
-    return Strengths(heavy)
-
-
-class March:
-    """The cheapest ways for one stack through other sides' territories."""
-
-    __slots__ = ("chance", "first", "left")
-
-    def __init__(
-        self, game: Capitals, owners: list[int], power: list[float], origin: int, force: float
-    ) -> None:
-        self.left: dict[int, float] = {}  # strength on arrival
-        self.chance: dict[int, float] = {}
-        self.first: dict[int, int] = {}  # the first territory on the way
-        neighbours, side = game.board.neighbours, owners[origin]
-        left, chance, first = self.left, self.chance, self.first
-        queue = [(-force, origin, 1.0)]
-        while queue:
-            strength, here, so_far = heappop(queue)
-            strength = -strength
-            for land in neighbours[here]:
-                if owners[land] == side or land in left:
-                    continue
-                defence = power[land]
-                if defence == 1 and strength > 4:
-                    after, odds = strength - 0.4, so_far
-                else:
-                    after = strength - expected_loss(strength, defence)
-                    odds = so_far * win_chance(strength, defence)
-                left[land], chance[land], first[land] = after, odds, first.get(here, land)
-                if after >= 2:
-                    heappush(queue, (1 - after, land, odds))
+def strengths(rule: DiceRule) -> Strengths:
+    return Strengths(rule)
 
 
 def likely_trade(state: Position, seat: int) -> int:
@@ -90,14 +89,20 @@ def threat(game: Capitals, state: Position, power: list[float], land: int) -> tu
     """The most strength that a rival could bring against `land` next turn, and that rival."""
     owners, steps, players = state.owners, game.board.distances_to[land], game.players
     side, worst, rival = owners[land], 0.0, -1
+    joined, farthest = strengths(game.options.dice).joined, game.options.conquests or inf
     stacks = {at: strength for at, strength in enumerate(power) if strength > 3}
     for seat in range(players):
         if seat != side and seat in owners:
             fresh = game.income(state, seat, FULL_INCOME_ROUND) + likely_trade(state, seat)
             for site in state.recruiting(seat):
-                stacks[site] = power[site] + fresh
+                stacks[site] = joined(state.units[site], fresh)
     for at, strength in stacks.items():
-        if owners[at] != side and owners[at] < players and strength > worst:
+        if (
+            owners[at] != side
+            and owners[at] < players
+            and strength > worst
+            and steps[at] <= farthest
+        ):
             arriving = strength - 1 - STEP_COST * (steps[at] - 1)
             if arriving > worst:
                 worst, rival = arriving, owners[at]

@@ -5,7 +5,7 @@ from random import Random
 
 from whomp.core.capitals import events as ev
 from whomp.core.capitals.actions import Attack, Volley
-from whomp.core.capitals.force import NONE, Force, cheapest, dice_of, minus, plus
+from whomp.core.capitals.force import NONE, DiceRule, Force, cheapest, minus, plus
 from whomp.core.capitals.state import Battle, Phase, Position
 from whomp.core.game import CHANCE, Events
 
@@ -21,9 +21,9 @@ def roll_dice(count: int, rng: Random) -> str:
     return dice[:count].decode()
 
 
-def count_hits(dice: str, force: Force, heavy: bool) -> int:
+def count_hits(dice: str, force: Force, rule: DiceRule) -> int:
     """Every die hits on 2 or less, cavalry's also on 3, and cannon's also on 4."""
-    infantry, cavalry, _ = dice_of(force, heavy)
+    infantry, cavalry, _ = rule.dice(force)
     low = dice.count("1") + dice.count("2")
     return low + dice.count("3", infantry) + dice.count("4", infantry + cavalry)
 
@@ -43,20 +43,20 @@ class Combat:
     """The steps of a battle. Each leaves the state at the next real decision, or a roll."""
 
     def __init__(
-        self, players: int, heavy: bool, conquer: Callable[[Position, int, Events], None]
+        self, players: int, rule: DiceRule, conquer: Callable[[Position, int, Events], None]
     ) -> None:
         self._players = players
-        self._heavy = heavy
+        self._rule = rule
         self._conquer = conquer
 
     def roll(self, battle: Battle, rng: Random) -> Volley:
-        attack = sum(dice_of(battle.attackers, self._heavy))
-        dice = roll_dice(attack + sum(dice_of(battle.defenders, self._heavy)), rng)
+        attack = sum(self._rule.dice(battle.attackers))
+        dice = roll_dice(attack + sum(self._rule.dice(battle.defenders)), rng)
         return Volley(dice[:attack], dice[attack:])
 
     def fits(self, battle: Battle, volley: Volley) -> bool:
         return all(
-            len(dice) == sum(dice_of(force, self._heavy)) and not dice.strip("123456")
+            len(dice) == sum(self._rule.dice(force)) and not dice.strip("123456")
             for dice, force in (
                 (volley.attack, battle.attackers),
                 (volley.defence, battle.defenders),
@@ -69,7 +69,10 @@ class Combat:
         state.battle = Battle(origin, target, force)
         if events is not None:
             events.append(ev.Attacked(state.turn, origin, target, force, state.owners[target]))
-        self._call_defence(state, state.battle)
+        if state.units[target] == NONE:  # emptied under `all-in`
+            self._occupy(state, state.battle, events)
+        else:
+            self._call_defence(state, state.battle)
 
     def press(self, state: Position, battle: Battle, added: Force, events: Events) -> None:
         state.units[battle.origin] = minus(state.units[battle.origin], added)
@@ -92,8 +95,8 @@ class Combat:
 
     def volley(self, state: Position, battle: Battle, dice: Volley, events: Events) -> None:
         attackers, defenders = battle.attackers, battle.defenders
-        battle.defender_owes = min(count_hits(dice.attack, attackers, self._heavy), sum(defenders))
-        battle.attacker_owes = min(count_hits(dice.defence, defenders, self._heavy), sum(attackers))
+        battle.defender_owes = min(count_hits(dice.attack, attackers, self._rule), sum(defenders))
+        battle.attacker_owes = min(count_hits(dice.defence, defenders, self._rule), sum(attackers))
         everything_falls = (
             battle.attacker_owes == sum(attackers)
             and battle.defender_owes == sum(defenders)
@@ -102,7 +105,7 @@ class Combat:
         if events is not None:
             sides = state.turn, state.owners[battle.target]
             events.append(ev.Rolled(*sides, attackers, defenders, dice.attack, dice.defence))
-        if everything_falls:  # a territory is never left empty: its strongest unit stands
+        if everything_falls:  # a battle never empties a territory: its strongest unit stands
             self._remove(state, battle, False, cheapest(defenders, sum(defenders) - 1), events)
         self._take_casualties(state, battle, events)
 
@@ -144,12 +147,15 @@ class Combat:
             if events is not None:
                 events.append(ev.Decided("repelled"))
         elif battle.defenders == NONE and state.units[battle.target] == NONE:
-            self._stand_down(state, battle)
-            state.units[battle.target] = battle.attackers
-            self._conquer(state, battle.target, events)
+            self._occupy(state, battle, events)
         else:
             phase: Phase = "press" if battle.defenders == NONE else "fight"
             state.phase, state.actor = phase, state.turn
+
+    def _occupy(self, state: Position, battle: Battle, events: Events) -> None:
+        self._stand_down(state, battle)
+        state.units[battle.target] = battle.attackers
+        self._conquer(state, battle.target, events)
 
     def _stand_down(self, state: Position, battle: Battle) -> None:
         state.units[battle.target] = plus(state.units[battle.target], battle.defenders)

@@ -19,14 +19,15 @@ from whomp.core.capitals.force import (
     plus,
     strongest,
 )
+from whomp.core.capitals.options import Options
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import Action, Orders
 
 
-def spare(state: Position, land: int) -> Force:
-    """All the units that can leave `land` to fight: everything but its cheapest."""
+def spare(state: Position, options: Options, land: int) -> Force:
+    """All the units that can leave `land` to fight: all but the cheapest, if one must stay."""
     units = state.units[land]
-    return minus(units, cheapest(units, 1))
+    return minus(units, cheapest(units, options.must_stay))
 
 
 def unmoved(state: Position, land: int) -> Force:
@@ -37,9 +38,9 @@ def unmoved(state: Position, land: int) -> Force:
     return units
 
 
-def movable(state: Position, land: int) -> Force:
-    """All the units that can still move from `land`, leaving one."""
-    return strongest(unmoved(state, land), sum(state.units[land]) - 1)
+def movable(state: Position, options: Options, land: int) -> Force:
+    """All the units that can still move from `land`."""
+    return strongest(unmoved(state, land), sum(state.units[land]) - options.must_stay)
 
 
 def move_range(state: Position, board: Board, origin: int) -> list[int]:
@@ -50,24 +51,48 @@ def move_range(state: Position, board: Board, origin: int) -> list[int]:
 
 
 def attack_targets(state: Position, board: Board, origin: int) -> list[int]:
+    """The other sides' territories next to `origin`. A house rule may bar some for now."""
     side, owners = state.owners[origin], state.owners
     return [land for land in board.neighbours[origin] if owners[land] != side]
 
 
-def attack_origins(state: Position, board: Board) -> list[int]:
-    stacks = [land for land in state.lands_of(state.turn) if sum(state.units[land]) > 1]
-    return [land for land in stacks if attack_targets(state, board, land)]
+def conquests_left(state: Position, options: Options) -> int:
+    """How many more territories may be taken in this turn."""
+    return options.conquests - state.taken if options.conquests else len(state.owners)
 
 
-def starting_points(state: Position, board: Board) -> list[int]:
+def under_truce(state: Position, options: Options, seat: int, round_: int) -> tuple[int, ...]:
+    """Whom `seat` may not attack in its turn of `round_`, since they have yet to have a turn."""
+    return state.order[state.order.index(seat) + 1 :] if options.truce and round_ == 1 else ()
+
+
+def open_targets(state: Position, board: Board, options: Options, origin: int) -> list[int]:
+    """Those of the `attack_targets` that may be attacked now."""
+    if not conquests_left(state, options):
+        return []
+    targets = attack_targets(state, board, origin)
+    safe = under_truce(state, options, state.turn, state.round)
+    return [land for land in targets if state.owners[land] not in safe] if safe else targets
+
+
+def attack_origins(state: Position, board: Board, options: Options) -> list[int]:
+    stacks = [at for at in state.lands_of(state.turn) if sum(state.units[at]) > options.must_stay]
+    return [land for land in stacks if open_targets(state, board, options, land)]
+
+
+def starting_points(state: Position, board: Board, options: Options) -> list[int]:
     """Where the deciding seat can place, buy or found its depot, or attack or move from."""
     if state.phase == "buy":
         return state.recruiting(state.turn) if state.points else []
     if state.phase == "attack":
-        return attack_origins(state, board)
+        return attack_origins(state, board, options)
     lands = state.lands_of(state.turn)
     if state.phase == "move":
-        return [at for at in lands if movable(state, at) != NONE and move_range(state, board, at)]
+        return [
+            at
+            for at in lands
+            if movable(state, options, at) != NONE and move_range(state, board, at)
+        ]
     return lands
 
 
@@ -78,12 +103,12 @@ def depot_sites(state: Position, seat: int) -> list[int]:
     return [land for land in held if land not in state.depots and land != state.capitals[seat]]
 
 
-def usual_moves(state: Position, board: Board) -> list[Action]:
+def usual_moves(state: Position, board: Board, options: Options) -> list[Action]:
     seat = state.actor
     if seat < 0:
         return []
     if state.battle:
-        return _battle_moves(state, state.battle)
+        return _battle_moves(state, options, state.battle)
     lands = state.lands_of(seat)
     if state.phase == "place":
         return [act.Place(land, state.unplaced[seat]) for land in lands]
@@ -98,17 +123,18 @@ def usual_moves(state: Position, board: Board) -> list[Action]:
         if len(state.hands[seat]) >= MUST_TRADE_AT:
             return moves
     elif state.phase == "attack":
-        for origin in attack_origins(state, board):
-            force = spare(state, origin)
-            moves += [act.Attack(origin, to, force) for to in attack_targets(state, board, origin)]
+        for origin in attack_origins(state, board, options):
+            force = spare(state, options, origin)
+            targets = open_targets(state, board, options, origin)
+            moves += [act.Attack(origin, to, force) for to in targets]
     else:
         for origin in lands:
-            if (force := movable(state, origin)) != NONE:
+            if (force := movable(state, options, origin)) != NONE:
                 moves += [act.Move(origin, to, force) for to in move_range(state, board, origin)]
     return [*moves, act.END]
 
 
-def _battle_moves(state: Position, battle: Battle) -> list[Action]:
+def _battle_moves(state: Position, options: Options, battle: Battle) -> list[Action]:
     moves: list[Action]
     if state.phase == "defend":
         units = state.units[battle.target]
@@ -119,14 +145,17 @@ def _battle_moves(state: Position, battle: Battle) -> list[Action]:
     if state.phase == "fight":
         moves = [act.FIGHT]
     else:
-        moves = [act.Press(force) for force in dict.fromkeys((NONE, spare(state, battle.origin)))]
+        moves = [
+            act.Press(force)
+            for force in dict.fromkeys((NONE, spare(state, options, battle.origin)))
+        ]
     held = zip(SINGLES, battle.attackers, strict=True)
     return moves + [act.Retreat(unit) for unit, count in held if count]
 
 
-def random_move(state: Position, board: Board, rng: Random) -> Action:
+def random_move(state: Position, board: Board, options: Options, rng: Random) -> Action:
     """A usual move with a random force. One time in five a phase ends, so turns stay short."""
-    moves = usual_moves(state, board)
+    moves = usual_moves(state, board, options)
     if moves[-1] == act.END and rng.random() < 0.2:
         return act.END
     move = rng.choice(moves)
@@ -148,21 +177,25 @@ def _some(force: Force, count: int, rng: Random) -> Force:
     return plus(cheap, strongest(minus(force, cheap), count - sum(cheap)))
 
 
-def automatic_move(state: Position, board: Board, orders: Orders) -> Action | None:
+def automatic_move(
+    state: Position, board: Board, options: Options, orders: Orders
+) -> Action | None:
     """Looks at public facts only, so that a skipped question gives no hand away."""
     phase, battle = state.phase, state.battle
     if battle:
-        return _ordered_move(state, battle, orders)
+        return _ordered_move(state, options, battle, orders)
     if phase == "buy" and not state.points and len(state.hands[state.turn]) < 3:
         return act.END
-    if phase == "attack" and not attack_origins(state, board):
+    if phase == "attack" and not attack_origins(state, board, options):
         return act.END
     if phase == "depot" and state.owners.count(state.turn) == 1:
         return act.Found(state.owners.index(state.turn))
     return None
 
 
-def _ordered_move(state: Position, battle: Battle, orders: Orders) -> Action | None:
+def _ordered_move(
+    state: Position, options: Options, battle: Battle, orders: Orders
+) -> Action | None:
     if state.phase == "defend":
         return act.Defend(state.units[battle.target]) if orders.get("defend") == "all" else None
     if state.phase == "losses":
@@ -173,4 +206,4 @@ def _ordered_move(state: Position, battle: Battle, orders: Orders) -> Action | N
         return None
     if state.phase == "fight":
         return act.FIGHT
-    return act.Press(NONE) if spare(state, battle.origin) == NONE else None
+    return act.Press(NONE) if spare(state, options, battle.origin) == NONE else None

@@ -10,13 +10,13 @@ from whomp.core.capitals.state import Position
 from whomp.core.game import Events
 
 _FORCES = {2: (15, 5, 5), 3: (15, 5, 5), 4: (15, 5, 7), 5: (12, 5, 3), 6: (12, 3, 3)}
-_WORLD_SIZE = 42
+WORLD_SIZE = 42
 NEUTRAL_CAPITAL: Force = (2, 1, 1)
 
 
 def starting_force(players: int, territories: int) -> Force:
-    scale = max(territories, _WORLD_SIZE)
-    infantry, cavalry, cannon = (-(-count * scale // _WORLD_SIZE) for count in _FORCES[players])
+    scale = max(territories, WORLD_SIZE)
+    infantry, cavalry, cannon = (-(-count * scale // WORLD_SIZE) for count in _FORCES[players])
     return infantry, cavalry, cannon
 
 

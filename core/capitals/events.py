@@ -8,7 +8,7 @@ from whomp.core.capitals.force import Force
 from whomp.core.game import Amount, Event, Land, Side, TurnBegan
 
 Dice = Annotated[str, Meta(pattern=r"\A[1-6]*\Z")]
-Ending = Literal["capitals", "world", "round-limit"]
+Ending = Literal["capitals", "crowns", "world", "round-limit"]
 
 
 class Dealt(Event, frozen=True, tag="dealt"):
@@ -26,6 +26,12 @@ class Placed(Event, frozen=True, tag="placed"):
 class Earned(Event, frozen=True, tag="earned"):
     side: Side
     points: Amount
+
+
+class Crowned(Event, frozen=True, tag="crowned"):
+    side: Side
+    crowns: Amount
+    total: Amount
 
 
 class Traded(Event, frozen=True, tag="traded"):
@@ -108,6 +114,6 @@ class Ended(Event, frozen=True, tag="ended"):
 
 
 EVENT_TYPES = (
-    TurnBegan, Dealt, Placed, Earned, Traded, Bought, Founded, Attacked, Rolled, Lost, Pressed,
-    Decided, Eliminated, Moved, Drew, Ended,
+    TurnBegan, Dealt, Placed, Earned, Crowned, Traded, Bought, Founded, Attacked, Rolled, Lost,
+    Pressed, Decided, Eliminated, Moved, Drew, Ended,
 )  # fmt: skip

@@ -1,5 +1,7 @@
 """Forces: so many infantry, cavalry and cannon."""
 
+from typing import NamedTuple
+
 from whomp.core.errors import NotationError
 from whomp.core.game import Amount
 from whomp.core.notation import read_number
@@ -45,9 +47,24 @@ def strongest(force: Force, count: int) -> Force:
     return minus(force, cheapest(force, sum(force) - count))
 
 
-def dice_of(force: Force, heavy: bool) -> Force:
-    """How many dice each kind rolls."""
-    return (force[0], 2 * force[1], 3 * force[2]) if heavy else force
+class DiceRule(NamedTuple):
+    """Which units of a force roll in a round of battle, and how many dice each."""
+
+    heavy: bool = False
+    front: int = 0  # the most of each kind that roll; 0 for no limit
+
+    def rolling(self, force: Force) -> Force:
+        if not (most := self.front):
+            return force
+        return min(force[0], most), min(force[1], most), min(force[2], most)
+
+    def dice(self, force: Force) -> Force:
+        """How many dice each kind rolls."""
+        units = self.rolling(force)
+        return (units[0], 2 * units[1], 3 * units[2]) if self.heavy else units
+
+
+AS_WRITTEN = DiceRule()
 
 
 def write_force(force: Force) -> str:

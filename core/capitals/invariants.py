@@ -3,14 +3,16 @@
 from whomp.core.board.model import Board
 from whomp.core.capitals.battle import least_defence, owed
 from whomp.core.capitals.cards import WILD_CARDS, unseen
-from whomp.core.capitals.choices import unmoved
+from whomp.core.capitals.choices import conquests_left, under_truce, unmoved
 from whomp.core.capitals.force import NONE
+from whomp.core.capitals.options import Options
 from whomp.core.capitals.state import BATTLE_PHASES, Battle, Position
 from whomp.core.errors import require
 from whomp.core.game import CHANCE, NOBODY
 
 
-def check_position(state: Position, board: Board, players: int, sides: int) -> None:
+def check_position(state: Position, board: Board, options: Options, players: int) -> None:
+    sides = players + options.neutral
     lands = range(board.size)
     sizes = len(state.owners), len(state.units), len(state.hands)
     require(sizes == (board.size, board.size, players), "it does not fit the board and seats")
@@ -21,12 +23,20 @@ def check_position(state: Position, board: Board, players: int, sides: int) -> N
     require(state.order and len(state.unplaced) == players, "the deal is incomplete")
     require((state.battle is not None) == (state.phase in BATTLE_PHASES), "a battle out of place")
     if state.battle:
-        _check_battle(state, state.battle, board, players)
+        _check_battle(state, state.battle, board, options, players)
     if state.phase not in ("defend", "losses"):
         actors = {"volley": CHANCE, "draw": CHANCE, "over": NOBODY}
         require(state.actor == actors.get(state.phase, state.turn), "the wrong seat is to decide")
     require(all(min(state.garrison(land)) >= 0 for land in lands), "a negative force")
-    require(all(state.garrison(land) != NONE for land in lands), "a territory is empty")
+    fewest = min(sum(state.garrison(land)) for land in lands)
+    require(fewest >= options.must_stay, "a territory is empty")
+    require(state.taken <= options.conquests, "more conquests are counted than the rules allow")
+    require(
+        len(state.crowns) == (players if options.crowns else 0), "the crowns do not fit the rules"
+    )
+    won = any(count >= options.crowns for count in state.crowns)
+    require(state.over or not won, "play goes on after enough crowns to win")
+    require(state.conquered or not state.taken, "conquests are counted, but none earned a card")
     require(state.over or state.turn in state.owners, "an eliminated player has the turn")
     rivals = len(set(state.owners) & set(range(players)))
     require(state.over or rivals > 1, "play goes on with one player left")
@@ -54,14 +64,20 @@ def check_position(state: Position, board: Board, players: int, sides: int) -> N
     require(state.phase != "draw" or unseen(state, board), "a draw from an empty deck")
 
 
-def _check_battle(state: Position, battle: Battle, board: Board, players: int) -> None:
+def _check_battle(
+    state: Position, battle: Battle, board: Board, options: Options, players: int
+) -> None:
     require(
         0 <= battle.origin < board.size and battle.target in board.neighbours[battle.origin],
         "a battle across no border",
     )
     defender = state.owners[battle.target]
     require(state.owners[battle.origin] == state.turn != defender, "a battle between friends")
-    require(state.units[battle.origin] != NONE, "the attacker left nobody behind")
+    require(conquests_left(state, options) > 0, "a battle after the turn's last conquest")
+    safe = under_truce(state, options, state.turn, state.round)
+    require(defender not in safe, "a battle breaks the truce")
+    require(sum(state.units[battle.origin]) >= options.must_stay, "the attacker left nobody behind")
+    require(state.garrison(battle.target) != NONE, "a battle for an empty territory")
     require(battle.attackers != NONE or state.phase == "losses", "a battle with no attackers")
     if state.phase == "losses":
         require(0 <= state.actor < players and state.actor in (state.turn, defender), "odd losses")

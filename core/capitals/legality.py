@@ -4,10 +4,18 @@ from whomp.core.board.model import Board
 from whomp.core.capitals import actions as act
 from whomp.core.capitals.battle import least_defence, owed
 from whomp.core.capitals.cards import MUST_TRADE_AT, set_value
-from whomp.core.capitals.choices import move_range, unmoved
+from whomp.core.capitals.choices import (
+    attack_targets,
+    conquests_left,
+    move_range,
+    under_truce,
+    unmoved,
+)
 from whomp.core.capitals.force import NONE, Force, cost, within, write_force
+from whomp.core.capitals.options import Options
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import Action
+from whomp.core.text import counted
 
 _WANTED = {
     "place": "place your units first",
@@ -22,9 +30,9 @@ _WANTED = {
 }
 
 
-def seat_objection(state: Position, action: Action, board: Board) -> str | None:
+def seat_objection(state: Position, action: Action, board: Board, options: Options) -> str | None:
     if state.battle:
-        return _in_battle(state, state.battle, action, board)
+        return _in_battle(state, state.battle, action, board, options)
     seat = state.turn
     match state.phase, action:
         case "place", act.Place(land, force):
@@ -44,23 +52,29 @@ def seat_objection(state: Position, action: Action, board: Board) -> str | None:
         case "buy" | "attack" | "move", act.End():
             return None
         case "attack", act.Attack():
-            return _not_own(state, action.origin, board) or _attacking(state, action, board)
+            strange = _not_own(state, action.origin, board)
+            return strange or _attacking(state, action, board, options)
         case "move", act.Move(origin, target, _):
             strange = _not_own(state, origin, board) or _not_own(state, target, board)
-            return strange or _moving(state, action, board)
+            return strange or _moving(state, action, board, options)
     return _WANTED[state.phase]
 
 
-def why_no_start(state: Position, land: int, board: Board) -> str:
+def why_no_start(state: Position, land: int, board: Board, options: Options) -> str:
     """Why `land` is not one of the `starting_points`."""
     name = board.names[land]
     if reason := _not_own(state, land, board):
         return reason
     if state.phase == "buy":
         return _buying(state, land, (1, 0, 0), board) or ""
-    if sum(state.units[land]) == 1:
+    if state.units[land] == NONE:
+        return f"{name} has no units"
+    if sum(state.units[land]) == options.must_stay:
         return f"{name} has only the one unit that must stay"
     if state.phase == "attack":
+        for target in attack_targets(state, board, land):
+            if reason := _barred(state, target, board, options):
+                return reason
         return f"{name} has no enemy next to it"
     return f"the units in {name} have moved already, or have nowhere to go"
 
@@ -77,9 +91,11 @@ def _not_of(force: Force, pool: Force, where: str) -> str | None:
     return "name at least one unit" if force == NONE else None
 
 
-def _leaving(state: Position, land: int, force: Force, board: Board) -> str | None:
+def _leaving(
+    state: Position, land: int, force: Force, board: Board, options: Options
+) -> str | None:
     name = board.names[land]
-    if force == state.units[land]:
+    if options.must_stay and force == state.units[land]:
         return f"one unit must stay in {name}"
     return _not_of(force, state.units[land], f"in {name}")
 
@@ -98,23 +114,32 @@ def _buying(state: Position, land: int, force: Force, board: Board) -> str | Non
     return "name at least one unit" if min(force) < 0 or force == NONE else None
 
 
-def _attacking(state: Position, attack: act.Attack, board: Board) -> str | None:
+def _attacking(state: Position, attack: act.Attack, board: Board, options: Options) -> str | None:
     origin, target = attack.origin, attack.target
     if target not in board.neighbours[origin]:
         name = board.names[target] if 0 <= target < board.size else "there"
         return f"no border leads from {board.names[origin]} to {name}"
     if state.owners[target] == state.turn:
         return f"{board.names[target]} is yours already"
-    return _leaving(state, origin, attack.force, board)
+    barred = _barred(state, target, board, options)
+    return barred or _leaving(state, origin, attack.force, board, options)
 
 
-def _moving(state: Position, move: act.Move, board: Board) -> str | None:
+def _barred(state: Position, target: int, board: Board, options: Options) -> str | None:
+    if not conquests_left(state, options):
+        return f"you may take only {counted(options.conquests, 'territory', 'territories')} a turn"
+    if state.owners[target] in under_truce(state, options, state.turn, state.round):
+        return f"{board.names[target]} is under truce until its owner has had a turn"
+    return None
+
+
+def _moving(state: Position, move: act.Move, board: Board, options: Options) -> str | None:
     if move.target not in move_range(state, board, move.origin):
         return (
             f"{board.names[move.target]} is not one or two steps from "
             f"{board.names[move.origin]} through your own territories"
         )
-    if reason := _leaving(state, move.origin, move.force, board):
+    if reason := _leaving(state, move.origin, move.force, board, options):
         return reason
     fresh = unmoved(state, move.origin)
     if not within(move.force, fresh):
@@ -122,7 +147,9 @@ def _moving(state: Position, move: act.Move, board: Board) -> str | None:
     return None
 
 
-def _in_battle(state: Position, battle: Battle, action: Action, board: Board) -> str | None:
+def _in_battle(
+    state: Position, battle: Battle, action: Action, board: Board, options: Options
+) -> str | None:
     match state.phase, action:
         case "defend", act.Defend(force):
             least = least_defence(state, battle)
@@ -137,7 +164,7 @@ def _in_battle(state: Position, battle: Battle, action: Action, board: Board) ->
         case "fight", act.Fight():
             return None
         case "press", act.Press(force):
-            return None if force == NONE else _leaving(state, battle.origin, force, board)
+            return None if force == NONE else _leaving(state, battle.origin, force, board, options)
         case "fight" | "press", act.Retreat(force):
             if sum(force) != 1:
                 return "a retreat costs exactly one unit"

@@ -7,23 +7,23 @@ import numpy as np
 
 from whomp.core.capitals.battle import count_hits
 from whomp.core.capitals.events import Rolled
-from whomp.core.capitals.force import HITS_ON, Force, cheapest, cost, dice_of
+from whomp.core.capitals.force import HITS_ON, DiceRule, Force, cheapest, cost
 from whomp.core.capitals.odds import EXACT_LIMIT, hit_chances
 from whomp.core.game import Event, Tally
 
 
-def _hit_moments(force: Force, heavy: bool) -> tuple[float, float]:
-    dice = list(zip(dice_of(force, heavy), HITS_ON, strict=True))
+def _hit_moments(force: Force, rule: DiceRule) -> tuple[float, float]:
+    dice = list(zip(rule.dice(force), HITS_ON, strict=True))
     return sum(n * on / 6 for n, on in dice), sum(n * on * (6 - on) / 36 for n, on in dice)
 
 
 @lru_cache(maxsize=4096)
-def _loss_moments(force: Force, enemy: Force, heavy: bool) -> tuple[float, float]:
-    if sum(enemy) <= EXACT_LIMIT:
-        chances = hit_chances(enemy, heavy)[-1]
+def _loss_moments(force: Force, enemy: Force, rule: DiceRule) -> tuple[float, float]:
+    if sum(rule.rolling(enemy)) <= EXACT_LIMIT:
+        chances = hit_chances(rule.rolling(enemy), rule)[-1]
         hits = np.arange(len(chances))
     else:  # so many dice are as good as normal
-        mean, variance = _hit_moments(enemy, heavy)
+        mean, variance = _hit_moments(enemy, rule)
         spread = np.linspace(-4, 4, 81)
         hits = (mean + spread * variance**0.5).round().astype(int)
         chances = np.exp(-(spread**2) / 2)
@@ -33,7 +33,7 @@ def _loss_moments(force: Force, enemy: Force, heavy: bool) -> tuple[float, float
     return expected, float(chances @ (losses - expected) ** 2)
 
 
-def tally_battles(events: Iterable[Event], sides: int, heavy: bool) -> list[list[Tally]]:
+def tally_battles(events: Iterable[Event], sides: int, rule: DiceRule) -> list[list[Tally]]:
     """Losses are priced cheapest first, so that a choice of casualties never counts as luck."""
     hits, losses = np.zeros((sides, 3)), np.zeros((sides, 3))
     for roll in events:
@@ -43,11 +43,11 @@ def tally_battles(events: Iterable[Event], sides: int, heavy: bool) -> list[list
             (roll.side, roll.attackers, roll.attack_dice, roll.defender, roll.defenders),
             (roll.defender, roll.defenders, roll.defence_dice, roll.side, roll.attackers),
         ):
-            scored = count_hits(dice, force, heavy)
-            hits[side] += (scored, *_hit_moments(force, heavy))
+            scored = count_hits(dice, force, rule)
+            hits[side] += (scored, *_hit_moments(force, rule))
             losses[enemy] += (
                 cost(cheapest(enemies, scored)),
-                *_loss_moments(enemies, force, heavy),
+                *_loss_moments(enemies, force, rule),
             )
     return [
         [Tally("hits", a, b, c), Tally("points lost", d, e, f, more_is_better=False)]

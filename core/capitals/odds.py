@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from whomp.core.capitals.force import HITS_ON, Force, dice_of
+from whomp.core.capitals.force import AS_WRITTEN, HITS_ON, DiceRule, Force
 
 EXACT_LIMIT = 150  # units a side
 _SAMPLES = 4000
@@ -23,29 +23,31 @@ class Odds(Struct, frozen=True):
 
 
 @lru_cache(maxsize=256)
-def battle_odds(attack: Force, defence: Force, heavy: bool = False) -> Odds:
+def battle_odds(attack: Force, defence: Force, rule: DiceRule = AS_WRITTEN) -> Odds:
     """Exact up to `EXACT_LIMIT` units a side; beyond that an estimate from sampled battles."""
     if max(sum(attack), sum(defence)) > EXACT_LIMIT:
-        return _estimate(attack, defence, heavy)
-    return _solve(attack, defence, heavy)
+        return _estimate(attack, defence, rule)
+    return _solve(attack, defence, rule)
 
 
-def hit_chances(force: Force, heavy: bool) -> list[Floats]:
+def hit_chances(force: Force, rule: DiceRule) -> list[Floats]:
     """For each number of survivors, the chance of each number of hits in one round."""
     rows = [np.ones(1)]
-    dice = dice_of((1, 1, 1), heavy)
+    dice = rule.dice((1, 1, 1))
     for kind in (2, 1, 0):  # the strongest survive longest
         unit = np.ones(1)
         for _ in range(dice[kind]):
             unit = np.convolve(unit, [1 - HITS_ON[kind] / 6, HITS_ON[kind] / 6])
-        for _ in range(force[kind]):
+        rolling = rule.rolling(force)[kind]
+        for _ in range(rolling):
             rows.append(np.convolve(rows[-1], unit))
+        rows += [rows[-1]] * (force[kind] - rolling)
     return rows
 
 
-def _capped(force: Force, heavy: bool, enemies: int) -> tuple[Floats, Floats]:
+def _capped(force: Force, rule: DiceRule, enemies: int) -> tuple[Floats, Floats]:
     """Chances of exactly k hits and of at least k, by survivors, for k up to `enemies`."""
-    rows = hit_chances(force, heavy)
+    rows = hit_chances(force, rule)
     exactly = np.zeros((len(rows), max(len(rows[-1]), enemies + 1)))
     for survivors, row in enumerate(rows):
         exactly[survivors, : len(row)] = row
@@ -53,11 +55,11 @@ def _capped(force: Force, heavy: bool, enemies: int) -> tuple[Floats, Floats]:
     return exactly[:, : enemies + 1], at_least[:, : enemies + 1]
 
 
-def _solve(attack: Force, defence: Force, heavy: bool) -> Odds:
+def _solve(attack: Force, defence: Force, rule: DiceRule) -> Odds:
     """Let probability flow down the grid of (attackers, defenders), a row at a time."""
     attackers, defenders = sum(attack), sum(defence)
-    dealt, dealt_at_least = _capped(attack, heavy, defenders)
-    taken, taken_at_least = _capped(defence, heavy, attackers)
+    dealt, dealt_at_least = _capped(attack, rule, defenders)
+    taken, taken_at_least = _capped(defence, rule, attackers)
     reach = np.zeros((attackers + 1, defenders + 1))
     reach[attackers, defenders] = 1
     counts = np.arange(defenders + 1)
@@ -86,15 +88,15 @@ def _solve(attack: Force, defence: Force, heavy: bool) -> Odds:
     )
 
 
-def _estimate(attack: Force, defence: Force, heavy: bool) -> Odds:
+def _estimate(attack: Force, defence: Force, rule: DiceRule) -> Odds:
     rng = np.random.default_rng(0)  # fixed, so that the figure does not flicker
-    dice = dice_of((1, 1, 1), heavy)
+    dice = rule.dice((1, 1, 1))
 
     def hits(force: Force, left: NDArray[np.int64]) -> NDArray[np.int64]:
-        total = np.zeros_like(left)
+        total, rolling = np.zeros_like(left), rule.rolling(force)
         for kind in (2, 1, 0):
             units = np.minimum(left, force[kind])
-            total += rng.binomial(units * dice[kind], HITS_ON[kind] / 6)
+            total += rng.binomial(np.minimum(units, rolling[kind]) * dice[kind], HITS_ON[kind] / 6)
             left = left - units
         return total
 

@@ -1,18 +1,27 @@
-"""Capitals' house rules and standing orders."""
+"""Capitals' house rules, presets and standing orders."""
 
 from collections.abc import Mapping
+from math import sqrt
 
 from msgspec import Struct
 
-from whomp.core.options import ROUND_LIMIT, HouseRule, number_or, switch
+from whomp.core.capitals.dealing import WORLD_SIZE
+from whomp.core.capitals.force import DiceRule
+from whomp.core.options import ROUND_LIMIT, HouseRule, number, number_or, switch
 
 HOUSE_RULES = (
+    number("crowns"),
+    number("conquests"),
+    number("front"),
+    switch("truce"),
+    number("handicap"),
     HouseRule("victory", ("capitals", "world")),
     HouseRule("neutral", ("auto", "on", "off")),
     switch("hold"),
     switch("stagger"),
     switch("continents"),
     switch("heavy"),
+    switch("all-in"),
     ROUND_LIMIT,
 )
 STANDING_ORDERS = (
@@ -22,23 +31,60 @@ STANDING_ORDERS = (
 )
 
 
+def balanced_rules(players: int) -> dict[str, str]:
+    return {"hold": "on", "stagger": "on"} if players <= 3 else {}
+
+
+def campaign_rules(players: int, territories: int) -> dict[str, str]:
+    """The front grows with the armies, and the conquests with the distance across the map."""
+    scale = territories / WORLD_SIZE
+    rules = {
+        "crowns": "15",
+        "conquests": str(round(4 * sqrt(scale))),
+        "front": str(round(3 * max(scale, 1))),
+        "truce": "on",
+    }
+    # Without these, the first of two wins too often, and the first of three too seldom.
+    if players == 2:
+        rules["handicap"] = str(max(1, round(3 * scale)))
+    elif players == 3:
+        rules["neutral"] = "on"
+    return rules
+
+
 class Options(Struct, frozen=True):
     capitals_win: bool
+    crowns: int  # that win; 0 if it takes every capital instead
+    conquests: int  # the most in a turn; 0 for no limit
+    truce: bool
+    handicap: int
+    dice: DiceRule
     neutral: bool
-    hold: bool
+    hold: bool  # whether a win waits for the winner's next turn
     stagger: bool
     continents: bool
-    heavy: bool
+    must_stay: int  # units that may not leave a territory
     round_limit: int  # 0 for none
 
     @classmethod
     def read(cls, rules: Mapping[str, str], players: int) -> "Options":
+        capitals_win = rules["victory"] == "capitals"
+        crowns = number_or(rules["crowns"], 0) if capitals_win else 0
         return cls(
-            capitals_win=rules["victory"] == "capitals",
+            capitals_win=capitals_win,
+            crowns=crowns,
+            conquests=number_or(rules["conquests"], 0),
+            truce=rules["truce"] == "on",
+            handicap=number_or(rules["handicap"], 0),
+            dice=dice_rule(rules),
             neutral=players == 2 if rules["neutral"] == "auto" else rules["neutral"] == "on",
-            hold=rules["hold"] == "on",
+            hold=rules["hold"] == "on" or crowns > 0,
             stagger=rules["stagger"] == "on",
             continents=rules["continents"] == "on",
-            heavy=rules["heavy"] == "on",
+            must_stay=0 if rules["all-in"] == "on" else 1,
             round_limit=number_or(rules["round-limit"], 0),
         )
+
+
+def dice_rule(rules: Mapping[str, str]) -> DiceRule:
+    return DiceRule(rules["heavy"] == "on", number_or(rules["front"], 0))

@@ -25,7 +25,9 @@ def write_fields(state: Position, board: Board) -> dict[str, object]:
     def cards(held: tuple[int, ...]) -> str:
         return write_list(_HIDDEN_CARD if c == HIDDEN else write_card(c, board) for c in held)
 
-    fields: dict[str, object] = {"points": state.points}
+    fields: dict[str, object] = {"points": state.points, "taken": state.taken}
+    if any(state.crowns):
+        fields["crowns"] = write_list(state.crowns)
     if state.conquered:
         fields["conquered"] = "yes"
     if battle:
@@ -87,7 +89,11 @@ def read_fields(fields: Fields, start: Position, board: Board) -> Position:
     state.shown, state.traded = fields.items("shown", card), fields.items("traded", card)
     state.held_over = fields.items("held-over", held_over, ";")
     state.points = fields.number("points")
-    state.conquered = fields.word("conquered", ("yes", "no"), "no") == "yes"
+    state.crowns = fields.items("crowns", read_number) or state.crowns
+    state.taken = fields.number("taken")
+    state.conquered = (
+        fields.word("conquered", ("yes", "no"), "yes" if state.taken else "no") == "yes"
+    )
     state.arrived = list(fields.items("arrived", arrival))
     if "battle" in fields:
         state.battle = fields.read("battle", lambda text: _battle(text, board))

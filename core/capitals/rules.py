@@ -11,7 +11,13 @@ from whomp.core.capitals.battle import Combat
 from whomp.core.capitals.force import NONE, cost, minus, plus
 from whomp.core.capitals.invariants import check_position
 from whomp.core.capitals.legality import seat_objection
-from whomp.core.capitals.options import HOUSE_RULES, STANDING_ORDERS, Options
+from whomp.core.capitals.options import (
+    HOUSE_RULES,
+    STANDING_ORDERS,
+    Options,
+    balanced_rules,
+    campaign_rules,
+)
 from whomp.core.capitals.state import HIDDEN, Battle, Position
 from whomp.core.errors import SetupError, require
 from whomp.core.game import CHANCE, NOBODY, Action, Event, Events, Game, Orders, Tally, TurnBegan
@@ -30,15 +36,21 @@ class Capitals(Game[Position]):
         self.options = Options.read(self.rules, players)
         self.sides = players + self.options.neutral
         self._need_territories(2 * self.sides)
-        self._combat = Combat(players, self.options.heavy, self._conquer)
+        self._combat = Combat(players, self.options.dice, self._conquer)
 
     @classmethod
-    def balanced(cls, players: int) -> dict[str, str]:
-        return {"hold": "on", "stagger": "on"} if players <= 3 else {}
+    def presets(cls, players: int, territories: int) -> dict[str, dict[str, str]]:
+        campaign = campaign_rules(players, territories)
+        return {"written": {}, "balanced": balanced_rules(players), "campaign": campaign}
 
     def start(self) -> Position:
         size = self.board.size
-        return Position(owners=[0] * size, units=[NONE] * size, hands=((),) * self.players)
+        return Position(
+            owners=[0] * size,
+            units=[NONE] * size,
+            hands=((),) * self.players,
+            crowns=(0,) * self.players if self.options.crowns else (),
+        )
 
     def income(self, state: Position, seat: int, round_: int) -> int:
         """The points that `seat` would get, as the board stands, in its turn of `round_`."""
@@ -50,17 +62,19 @@ class Capitals(Game[Position]):
                     points += self.board.data.continents[name]
             points = max(points, 0)  # a bonus may be negative
         if self.options.stagger and round_ == 1:
-            return points * (state.order.index(seat) + 1) // self.players
+            points = points * (state.order.index(seat) + 1) // self.players
+        if round_ == 1 and seat == state.order[0]:
+            points = max(0, points - self.options.handicap)
         return points
 
     def next_income(self, state: Position, seat: int) -> int:
         """The points that `seat` would get, as the board stands, when its next turn begins."""
-        has_played = state.order.index(seat) <= state.order.index(state.turn)
-        return self.income(state, seat, max(1, state.round + 1 if has_played else state.round))
+        return self.income(state, seat, state.next_round(seat))
 
-    def rank(self, state: Position, seat: int) -> tuple[int, int]:
-        """Capitals and territories: what decides the game at a round limit."""
-        return state.capitals_held(seat), state.owners.count(seat)
+    def rank(self, state: Position, seat: int) -> tuple[int, int, int]:
+        """Crowns, capitals and territories: what decides the game at a round limit."""
+        crowns = state.crowns[seat] if state.crowns and seat in state.owners else 0
+        return crowns, state.capitals_held(seat), state.owners.count(seat)
 
     def card_kind(self, card: int) -> str | None:
         """`infantry`, `cavalry`, `cannon` or `wild`; None for a hidden card."""
@@ -68,17 +82,19 @@ class Capitals(Game[Position]):
             raise SetupError(f"there is no card {card!r}")
         return None if card == HIDDEN else cards.KINDS[cards.kind_of(card, self.board)]
 
-    def capitals_wanted(self, state: Position, seat: int) -> list[int] | None:
-        """The capitals that `seat` must still take to win; None if capitals do not win."""
-        wanted = [land for land in state.capitals if state.owners[land] != seat]
-        return wanted if self.options.capitals_win else None
+    def capitals_short(self, state: Position, seat: int) -> int | None:
+        """How many more capitals `seat` needs, to win by its next turn. None if no number will."""
+        needed = self.options.crowns - state.crowns[seat] if state.crowns else self.sides
+        if not self.options.capitals_win or needed > self.sides:
+            return None
+        return max(0, needed - state.capitals_held(seat))
 
-    def holds_every_capital(self, state: Position, seat: int) -> bool:
-        return self.options.capitals_win and state.capitals_held(seat) == self.sides
+    def has_enough_capitals(self, state: Position, seat: int) -> bool:
+        return self.capitals_short(state, seat) == 0
 
     def objection(self, state: Position, action: Action) -> str | None:
         if state.actor != CHANCE:
-            return seat_objection(state, action, self.board)
+            return seat_objection(state, action, self.board, self.options)
         match state.phase, action:
             case "deal", act.Deal():
                 fair = dealing.is_fair(action, self.players, self.sides, self.board.size)
@@ -159,7 +175,7 @@ class Capitals(Game[Position]):
             if state.unplaced[seat] != NONE:
                 state.phase, state.actor, state.turn = "place", seat, seat
                 return
-        self._begin_turn(state, state.order[0], 1, events)
+        self._pass_turn(state, state.order[0], 1, events)
 
     def _trade(self, state: Position, traded: tuple[int, ...], events: Events) -> None:
         seat, points = state.turn, cards.set_value(traded, self.board)
@@ -181,6 +197,8 @@ class Capitals(Game[Position]):
     def _conquer(self, state: Position, land: int, events: Events) -> None:
         seat, victim, owners = state.turn, state.owners[land], state.owners
         owners[land], state.conquered = seat, True
+        if self.options.conquests:
+            state.taken += 1
         if events is not None:
             events.append(ev.Decided("taken", land in state.depots))
         if land in state.depots:
@@ -195,7 +213,7 @@ class Capitals(Game[Position]):
         if (
             land in state.capitals
             and not self.options.hold
-            and self.holds_every_capital(state, seat)
+            and self.has_enough_capitals(state, seat)
         ):
             self._finish(state, (seat,), "capitals", events)
 
@@ -222,22 +240,33 @@ class Capitals(Game[Position]):
             round_ += place == 0
             if state.order[place] in state.owners:
                 break
-        seat = state.order[place]
+        self._pass_turn(state, state.order[place], round_, events)
+
+    def _pass_turn(self, state: Position, seat: int, round_: int, events: Events) -> None:
         if 0 < self.options.round_limit < round_:
             ranks = [self.rank(state, s) for s in range(self.players)]
             leaders = tuple(s for s, rank in enumerate(ranks) if rank == max(ranks))
             self._finish(state, leaders, "round-limit", events)
-        elif self.holds_every_capital(state, seat):
-            self._finish(state, (seat,), "capitals", events)
+        elif self.has_enough_capitals(state, seat):
+            self._award_crowns(state, seat, events)
+            self._finish(state, (seat,), "crowns" if state.crowns else "capitals", events)
         else:
             self._begin_turn(state, seat, round_, events)
 
     def _begin_turn(self, state: Position, seat: int, round_: int, events: Events) -> None:
         state.actor, state.turn, state.round, state.conquered = seat, seat, round_, False
-        state.points = self.income(state, seat, round_)
+        state.points, state.taken = self.income(state, seat, round_), 0
         state.phase = "buy" if state.recruiting(seat) else "depot"
         if events is not None:
             events += [TurnBegan(seat, round_), ev.Earned(seat, state.points)]
+        self._award_crowns(state, seat, events)
+
+    def _award_crowns(self, state: Position, seat: int, events: Events) -> None:
+        if state.crowns and (held := state.capitals_held(seat)):
+            total = state.crowns[seat] + held
+            state.crowns = (*state.crowns[:seat], total, *state.crowns[seat + 1 :])
+            if events is not None:
+                events.append(ev.Crowned(seat, held, total))
 
     def _finish(
         self, state: Position, winners: tuple[int, ...], how: ev.Ending, events: Events
@@ -247,13 +276,13 @@ class Capitals(Game[Position]):
             events.append(ev.Ended(how))
 
     def moves(self, state: Position) -> list[Action]:
-        return choices.usual_moves(state, self.board)
+        return choices.usual_moves(state, self.board, self.options)
 
     def random_move(self, state: Position, rng: Random) -> Action:
-        return choices.random_move(state, self.board, rng)
+        return choices.random_move(state, self.board, self.options, rng)
 
     def automatic(self, state: Position, orders: Orders) -> Action | None:
-        return choices.automatic_move(state, self.board, orders)
+        return choices.automatic_move(state, self.board, self.options, orders)
 
     def irreversible(self, state: Position, action: Action) -> str | None:
         shows = type(action) is act.Trade or (type(action) is act.Found and state.phase != "depot")
@@ -295,11 +324,11 @@ class Capitals(Game[Position]):
     def luck(self, events: Iterable[Event]) -> list[list[Tally]]:
         from whomp.core.capitals.luck import tally_battles  # brings in numpy
 
-        return tally_battles(events, self.sides, self.options.heavy)[: self.players]
+        return tally_battles(events, self.sides, self.options.dice)[: self.players]
 
     def validate(self, state: Position) -> None:
         super().validate(state)
         if state.phase == "deal":
             require(state == self.start(), "the board was changed before the deal")
         else:
-            check_position(state, self.board, self.players, self.sides)
+            check_position(state, self.board, self.options, self.players)

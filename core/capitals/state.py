@@ -43,11 +43,13 @@ class Position(State, kw_only=True):
     capitals: tuple[int, ...] = ()  # by side
     depots: tuple[int, ...] = ()
     unplaced: tuple[Force, ...] = ()  # by seat, during set-up
+    crowns: tuple[Amount, ...] = ()  # by seat, where a house rule counts them
     shown: tuple[int, ...] = ()  # cards in hands that everyone has seen
     traded: tuple[int, ...] = ()
     held_over: tuple[HeldOver, ...] = ()  # from each reshuffle, until they are traded
     points: Amount = 0
     conquered: bool = False  # whether this turn has earned a card
+    taken: Amount = 0  # this turn's conquests, counted only where a house rule limits them
     arrived: list[tuple[int, Force]] = field(default_factory=list)  # this turn's moves
     battle: Battle | None = None
 
@@ -65,6 +67,11 @@ class Position(State, kw_only=True):
 
     def capitals_held(self, side: int) -> int:
         return [self.owners[land] for land in self.capitals].count(side)
+
+    def next_round(self, seat: int) -> int:
+        """The round of the turn that `seat` will next begin."""
+        has_played = self.order.index(seat) <= self.order.index(self.turn)
+        return max(1, self.round + 1 if has_played else self.round)
 
     def recruiting(self, seat: int) -> list[int]:
         """Where `seat` may buy: its own capital, while held, and its depots."""

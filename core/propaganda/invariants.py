@@ -3,7 +3,7 @@
 from whomp.core.board.model import Board
 from whomp.core.errors import require
 from whomp.core.game import CHANCE, NOBODY
-from whomp.core.propaganda.options import HIGHEST_PUSH_ROLL
+from whomp.core.propaganda.options import HIGHEST_PUSH_ROLL, Options
 from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, UNPLACED, Position, owner_of, token_of
 
 
@@ -12,7 +12,13 @@ def placing_order(state: Position) -> list[int]:
     return [token_of(seat, slot) for slot in (3, 2, 1, 0) for seat in reversed(state.order)]
 
 
-def check_position(state: Position, board: Board, players: int) -> None:
+def placer(state: Position, options: Options) -> int:
+    """Who chooses where the next token goes: its owner, or chance."""
+    is_a_two = state.tokens_of(state.turn)[3] == UNPLACED
+    return CHANCE if options.twos_dealt and is_a_two else state.turn
+
+
+def check_position(state: Position, board: Board, options: Options, players: int) -> None:
     sizes = len(state.tokens), len(state.claims), len(state.scores)
     require(sizes == (4 * players, board.size, players), "it does not fit the board and seats")
     require(all(UNPLACED <= land < board.size for land in state.tokens), "a token is off the map")
@@ -25,7 +31,7 @@ def check_position(state: Position, board: Board, players: int) -> None:
         claimed = sum(p for p, by in zip(board.points, state.claims, strict=True) if by == seat)
         require(score == claimed, "a score is not the sum of its claims")
     require(NO_CALL <= state.declarer < players, "the declarer is no seat")
-    actors = {"order": CHANCE, "roll": CHANCE, "over": NOBODY}
+    actors = {"order": CHANCE, "roll": CHANCE, "over": NOBODY, "place": placer(state, options)}
     require(state.actor == actors.get(state.phase, state.turn), "the wrong seat is to decide")
     require(bool(state.order) == (state.phase != "order"), "the order of play is missing")
     if state.phase in ("order", "place"):

@@ -9,6 +9,7 @@ from whomp.core.options import ROUND_LIMIT, HouseRule, number_or
 HOUSE_RULES = (
     HouseRule("push", ("one-each", "any")),
     HouseRule("target", ("auto",), numeric=True),
+    HouseRule("twos", ("chosen", "dealt")),
     ROUND_LIMIT,
 )
 TARGETS = {2: 55, 3: 35, 4: 20, 5: 15, 6: 15}
@@ -20,6 +21,7 @@ HIGHEST_PUSH_ROLL = 6
 class Options(Struct, frozen=True):
     push_any: bool
     target: int
+    twos_dealt: bool
     round_limit: int  # 0 for none
 
     @classmethod
@@ -27,5 +29,6 @@ class Options(Struct, frozen=True):
         return cls(
             push_any=rules["push"] == "any",
             target=number_or(rules["target"], TARGETS[players]),
+            twos_dealt=rules["twos"] == "dealt",
             round_limit=number_or(rules["round-limit"], 0),
         )

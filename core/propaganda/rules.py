@@ -20,7 +20,7 @@ from whomp.core.propaganda.actions import (
     Place,
     Roll,
 )
-from whomp.core.propaganda.invariants import check_position, placing_order
+from whomp.core.propaganda.invariants import check_position, placer, placing_order
 from whomp.core.propaganda.options import (
     BALANCED_TARGETS,
     FREE_CALL_ROUND,
@@ -63,8 +63,9 @@ class Propaganda(Game[Position]):
         self.options = Options.read(self.rules, players)
 
     @classmethod
-    def balanced(cls, players: int) -> dict[str, str]:
-        return {"target": str(BALANCED_TARGETS[players])} if players in BALANCED_TARGETS else {}
+    def presets(cls, players: int, territories: int) -> dict[str, dict[str, str]]:
+        longer = {"target": str(BALANCED_TARGETS[players])} if players in BALANCED_TARGETS else {}
+        return {"written": {}, "balanced": longer, "campaign": longer | {"twos": "dealt"}}
 
     def start(self) -> Position:
         return Position(
@@ -155,12 +156,12 @@ class Propaganda(Game[Position]):
 
     def moves(self, state: Position) -> list[Action]:
         tokens = state.tokens
-        if state.phase == "place":
-            return [Place(land) for land in range(self.board.size) if land not in tokens]
-        if state.phase == "declare":
-            return [DECLARE, PASS]
         if state.actor < 0:
             return []
+        if state.phase == "place":
+            return self._placings(state)
+        if state.phase == "declare":
+            return [DECLARE, PASS]
         neighbours = self.board.neighbours
         moves: list[Action] = [
             MoveToken(token, land)
@@ -172,6 +173,9 @@ class Propaganda(Game[Position]):
             moves.append(DECLARE)
         moves.append(END)
         return moves
+
+    def _placings(self, state: Position) -> list[Action]:
+        return [Place(land) for land in range(self.board.size) if land not in state.tokens]
 
     def automatic(self, state: Position, orders: Orders) -> Action | None:
         if state.phase == "place" and len(moves := self.moves(state)) == 1:
@@ -227,6 +231,8 @@ class Propaganda(Game[Position]):
     def chance(self, state: Position, rng: Random) -> Action:
         if state.phase == "roll":
             return rng.choice(ROLLS)
+        if state.phase == "place":
+            return rng.choice(self._placings(state))
         return DrawOrder(tuple(rng.sample(range(self.players), self.players)))
 
     def apply(self, state: Position, action: Action, events: Events = None) -> None:
@@ -249,11 +255,15 @@ class Propaganda(Game[Position]):
             self._place(state, action.land, events)
         elif type(action) is DrawOrder:
             state.order, state.phase = action.order[::-1], "place"
-            state.actor = state.turn = action.order[0]
+            self._ask_to_place(state)
         elif state.phase == "declare":
             self._answer_call(state, type(action) is Declare, events)
         else:
             self._declare_at_once(state, events)
+
+    def _ask_to_place(self, state: Position) -> None:
+        state.turn = owner_of(self.next_to_place(state))
+        state.actor = placer(state, self.options)
 
     def _place(self, state: Position, land: int, events: Events) -> None:
         token = self.next_to_place(state)
@@ -261,7 +271,7 @@ class Propaganda(Game[Position]):
         if events is not None:
             events.append(ev.Placed(state.turn, value_of(token), land))
         if UNPLACED in state.tokens:
-            state.actor = state.turn = owner_of(self.next_to_place(state))
+            self._ask_to_place(state)
         else:
             self._begin_turn(state, state.order[0], 1, events)
 
@@ -372,4 +382,4 @@ class Propaganda(Game[Position]):
 
     def validate(self, state: Position) -> None:
         super().validate(state)
-        check_position(state, self.board, self.players)
+        check_position(state, self.board, self.options, self.players)

@@ -41,6 +41,17 @@ def test_wilson_intervals():
     assert interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
 
 
+def test_equal_bots_never_repeat_a_game_and_wins_are_told_by_place(tmp_path):
+    table = "capitals", "--preset", "campaign", "--rule", "crowns=4", "--seats", "normal,normal"
+    report, _ = arena(*table, "--games", 6, "--seed", 1, "--save-to", tmp_path)
+    tables = [read_save(path)[0].table for path in tmp_path.glob("*.whomp")]
+    assert len({table.history.steps[0].move for table in tables}) == 6
+    first = sum(table.state.winners == table.state.order[:1] for table in tables)
+    assert [(p["place"], p["wins"]) for p in report["places"]] == [(1, first), (2, 6 - first)]
+    rounds = sorted(table.state.round for table in tables)
+    assert list(report["round_percentiles"].values()) == [rounds[at] for at in (0, 1, 2, 4, 5)]
+
+
 def test_seats_rotate_over_paired_seeds_and_games_are_kept(tmp_path):
     report, _ = arena(
         "capitals",

@@ -15,25 +15,21 @@ from whomp.ai.training.learning import train
 from whomp.ai.training.self_play import self_play
 from whomp.core import CHANCE, Table, View, new_game
 from whomp.core.board.files import parse_map
-from whomp.core.registry import GAMES
 
-ODD_RULES = {
-    "propaganda": {"push": "any", "target": "12"},
-    "capitals": {
-        "heavy": "on",
-        "hold": "on",
-        "continents": "on",
-        "neutral": "on",
-        "round-limit": "4",
-    },
-}
+ODD_SWITCHES = dict.fromkeys(("heavy", "hold", "continents", "neutral"), "on")
+ODD_RULES = [
+    ("propaganda", "written", {"push": "any", "target": "12"}),
+    ("propaganda", "campaign", {"target": "12"}),
+    ("capitals", "written", ODD_SWITCHES | {"round-limit": 4}),
+    ("capitals", "campaign", {"crowns": "5", "all-in": "on"}),
+]
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize(("name", "preset", "rules"), ODD_RULES)
 @pytest.mark.parametrize("grid", [None, (4, 4)], ids=["world", "crowded"])
-def test_every_level_plays_legally_to_the_end(name, grid):
+def test_every_level_plays_legally_to_the_end(name, preset, rules, grid):
     board = grid and parse_map(grid_map(*grid).encode(), "grid", "Grid").board
-    table = Table(new_game(name, 4, board=board, rules=ODD_RULES[name]), 3)
+    table = Table(new_game(name, 4, board=board, preset=preset, rules=rules), 3)
     bots, budgets = [make_bot(level, name) for level in LEVELS], {}
     while not table.state.over:
         state = table.state
@@ -158,7 +154,7 @@ def test_a_threat_counts_the_income_from_continents():
     for continents in ("off", "on"):
         lands = {"Arg": "R3", "Mad": "N4"}
         game, state = capitals_position(lands, continents=continents)
-        power = [strengths(False)[force] for force in state.units]
+        power = [strengths(game.options.dice)[force] for force in state.units]
         threats.append(threat(game, state, power, game.board.find("Arg"))[0])
         threats[-1] -= game.income(state, 1, 2)
     assert threats[0] == pytest.approx(threats[1])

@@ -9,8 +9,9 @@ from tests.support.games import capitals_position, random_positions
 from whomp.ai.capitals.danger import Danger
 from whomp.ai.propaganda.danger import chance_of, claiming_rolls, push_chance, whomps
 from whomp.core import new_game
-from whomp.core.capitals.force import write_force
+from whomp.core.capitals.force import DiceRule, write_force
 from whomp.core.capitals.odds import battle_odds
+from whomp.core.options import number_or
 from whomp.core.propaganda.actions import END, MoveToken, Roll
 
 RED = {"Arg": "R3", "Mad": "N4"}
@@ -21,21 +22,33 @@ def threat_to(code, lands, **options):
     return Danger(game, state, 0).to_own.get(game.board.find(code)), game.board
 
 
-def test_next_door_the_estimate_is_close_to_the_exact_odds():
+@pytest.mark.parametrize(("front", "margin"), [("none", 0.1), ("3", 0.12)])
+def test_next_door_the_estimate_is_close_to_the_exact_odds(front, margin):
     attacks = (3, 0, 0), (6, 0, 0), (5, 3, 1), (0, 0, 6), (24, 0, 0), (60, 10, 5)
     defences = (1, 0, 0), (2, 0, 0), (5, 0, 0), (2, 2, 2), (20, 0, 0), (70, 0, 3)
     for attack, defence in product(attacks, defences):
         stack = write_force((attack[0] + 1, *attack[1:]))
         lands = {"Arg": f"R{write_force(defence)}", "Per": f"B{stack}"}
-        threat, _ = threat_to("Arg", lands)
-        exact = battle_odds(attack, defence).attacker_survives
-        assert (threat.chance if threat else 0) == pytest.approx(exact, abs=0.1), (attack, defence)
+        threat, _ = threat_to("Arg", lands, front=front)
+        exact = battle_odds(attack, defence, DiceRule(front=number_or(front, 0))).attacker_survives
+        assert (threat.chance if threat else 0) == pytest.approx(exact, abs=margin), attack
 
 
 def test_a_stack_marches_through_others_land_but_not_through_its_own():
     far, board = threat_to("Arg", {"CAm": "B30", "Ven": "N1", "Per": "R1"})
     assert far.chance > 0.95 and (far.origin, far.first) == (board.find("CAm"), board.find("Ven"))
     assert threat_to("Arg", {"CAm": "B30", "Per": "R1"})[0] is None
+
+
+def test_a_stack_reaches_no_farther_than_its_conquests_and_nobody_under_truce():
+    lands = {"CAm": "B30", "Ven": "N1", "Per": "R1"}
+    assert threat_to("Arg", lands, conquests=3)[0].chance > 0.95
+    assert threat_to("Arg", lands, conquests=2)[0] is None
+    game, state = capitals_position({"Arg": "R1", "Mad": "G1", "Per": "B30"}, 3, truce="on")
+    state.round, state.order, state.turn = 1, (2, 1, 0), 2
+    assert not Danger(game, state, 0).by_rival[1].keys() & {game.board.find("Arg")}
+    state.round = 2
+    assert game.board.find("Arg") in Danger(game, state, 0).by_rival[1]
 
 
 def test_what_a_rival_can_buy_counts_and_which_cards_it_holds_does_not():

@@ -41,3 +41,5 @@ if __name__ == "__main__":
         calibrate("propaganda", *table, 1000, varied=True)
     for table in ((2, "balanced"), (3, "balanced"), (4, "written"), (6, "written")):
         calibrate("capitals", *table, 2000)
+    for players in (2, 3, 4, 6):
+        calibrate("capitals", players, "campaign", 400)

@@ -23,7 +23,11 @@ def variant(name, players):
 
 every_table = pytest.mark.parametrize(
     "game",
-    [variant(n, p) for n in GAMES for p in range(2, 7)],
+    [
+        *(variant(name, players) for name in GAMES for players in range(2, 7)),
+        new_game("propaganda", 3, preset="campaign"),
+        new_game("capitals", 2, preset="campaign", rules={"all-in": "on"}),
+    ],
     ids=lambda g: f"{g.name}-{g.players}",
 )
 every_game = pytest.mark.parametrize("name", GAMES)

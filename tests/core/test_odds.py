@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.games import capitals_position, play
 from whomp.core import CHANCE
-from whomp.core.capitals.force import read_force
+from whomp.core.capitals.force import DiceRule, read_force
 from whomp.core.capitals.odds import EXACT_LIMIT, battle_odds
 
 # Computed apart from this program: attacker survives, defender survives, both die, attackers left.
@@ -37,9 +37,9 @@ def test_exact_odds(row):
     assert odds.exact and found == pytest.approx(list(map(float, figures)), abs=1e-6)
 
 
-@pytest.mark.parametrize("heavy", ["off", "on"])
-def test_battles_really_fought_agree_with_the_odds(heavy):
-    game, start = capitals_position({"Per": "R4/2/1", "Bra": "B5/1/0"}, heavy=heavy)
+@pytest.mark.parametrize("rules", [{}, {"heavy": "on"}, {"front": 2}, {"front": 1, "heavy": "on"}])
+def test_battles_really_fought_agree_with_the_odds(rules):
+    game, start = capitals_position({"Per": "R4/2/1", "Bra": "B5/1/0"}, **rules)
     play(game, start, "attack Per Bra 3/2/1")
     orders, brazil = (
         {"defend": "all", "casualties": "cheapest", "roll": "end"},
@@ -54,7 +54,7 @@ def test_battles_really_fought_agree_with_the_odds(heavy):
                 game.chance(state, rng) if state.actor == CHANCE else game.automatic(state, orders),
             )
         survivors.append(sum(state.units[brazil]) * (state.owners[brazil] == 0))
-    odds = battle_odds((3, 2, 1), (5, 1, 0), heavy == "on")
+    odds = battle_odds((3, 2, 1), (5, 1, 0), game.options.dice)
     assert sum(map(bool, survivors)) / battles == pytest.approx(odds.attacker_survives, abs=0.02)
     assert sum(survivors) / battles == pytest.approx(odds.expected_attackers_left, abs=0.08)
 
@@ -65,6 +65,20 @@ def test_the_estimate_is_labelled_and_joins_up_with_the_exact_figure():
     assert exact.exact and not estimate.exact
     assert estimate.attacker_survives == pytest.approx(exact.attacker_survives, abs=0.03)
     assert battle_odds((9000, 0, 0), (5000, 0, 0)).attacker_survives == 1
+
+
+def test_behind_a_narrow_front_the_estimate_joins_up_too():
+    rule = DiceRule(front=3)
+    exact = battle_odds((EXACT_LIMIT - 6, 3, 3), (135, 3, 3), rule)
+    estimate = battle_odds((EXACT_LIMIT - 5, 3, 3), (136, 3, 3), rule)
+    assert exact.exact and not estimate.exact and 0.6 < exact.attacker_survives < 0.9
+    assert estimate.attacker_survives == pytest.approx(exact.attacker_survives, abs=0.03)
+
+
+def test_luck_expects_no_hits_of_units_behind_the_front():
+    game, state = capitals_position({"Per": "R10", "Bra": "B9"}, front=3)
+    red, _ = game.luck(play(game, state, "attack Per Bra 9", "defend 9", "dice 116 666"))
+    assert (red[0].observed, red[0].expected) == (2, pytest.approx(1))
 
 
 def test_luck_counts_hits_and_losses_against_expectation():

@@ -9,6 +9,7 @@ from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.client.screens.replay import ReplayScreen
 
 GAMES = list(PRESENTERS)
+LESSONS = [lesson for game in PRESENTERS.values() for lesson in game.lessons.values()]
 
 
 def finished(name):
@@ -22,12 +23,12 @@ async def open_replay(player):
     await player.until(lambda: isinstance(player.page, ReplayScreen))
 
 
-@pytest.mark.parametrize("name", GAMES)
-async def test_the_lesson_is_offered_and_can_be_completed_at_80x24(home, name):
+@pytest.mark.parametrize("number", range(len(LESSONS)))
+async def test_each_lesson_is_offered_and_can_be_completed_at_80x24(home, number):
     async with running(home) as player:
         await player.sees("Start with a lesson")
-        await player.press("t", *["down"] * GAMES.index(name), "enter")
-        for stage in PRESENTERS[name].lesson.stages:
+        await player.press("t", *["down"] * number, "enter")
+        for stage in LESSONS[number].stages:
             assert stage.text in " ".join((await player.text()).split())
             for move in stage.moves:
                 await player.key_in(player.scene.game.parse(move, player.scene.state))

@@ -14,7 +14,7 @@ from whomp.core.packing import unpack_events, unpack_state
 from whomp.saves.entry import file_name
 from whomp.saves.match import Terms
 from whomp.saves.settings import Settings
-from whomp.tui.client.games.registry import PRESENTERS
+from whomp.tui.client.games.propaganda.lesson import LESSON
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.tables import BotSeat, OpenSeat, Person, TableSpec
@@ -289,7 +289,7 @@ async def test_a_host_takes_no_seed_position_map_data_or_new_seats(server):
 
 
 async def test_a_lesson_is_a_table_that_is_neither_listed_nor_saved(server):
-    ada, lesson = Client(server, "ada"), PRESENTERS["propaganda"].lesson
+    ada, lesson = Client(server, "ada"), LESSON
     await ada.refused(m.StartLesson(replace(lesson, stages=lesson.stages[:3])), "stops before")
     await ada.ask(m.StartLesson(lesson))
     await ada.ask(m.Submit(ada.last.revision, 0, ("place Brazil",)))

@@ -33,6 +33,19 @@ def is_restored(terminal):
     return all(undone) and cursor_shown and termios.tcgetattr(terminal.fd) == terminal.modes
 
 
+@pytest.mark.parametrize(
+    ("options", "is_told"),
+    [("--seats human,easy", True), ("--seats human,easy --preset campaign", False)],
+)
+def test_play_says_where_the_written_rules_collapse(options, is_told):
+    with Terminal(WHOMP, "play", "capitals", "--pace", "instant", *options.split()) as terminal:
+        terminal.sees("place for me")
+        terminal.send("q")
+        assert terminal.ends() == 0
+    assert terminal.raw.count(b"a first rush often wins: try --preset campaign") >= 2 * is_told
+    assert is_told == (b"--preset" in terminal.raw)
+
+
 def test_save_quit_and_resume():
     with Terminal(*PLAY) as terminal:
         place_two_tokens(terminal)

@@ -86,8 +86,14 @@ def _print(report: Report) -> None:
         interval, slowest = f"{s.low:.1%} to {s.high:.1%}", f"{s.slowest_turn_s:.2f} s"
         rows.append((s.bot, f"{s.wins:g}", f"{s.rate:.1%}", interval, s.errors, slowest))
     print_table(rows)
+    print()
+    rows = [("PLACE IN ORDER", "WINS", "RATE", "95% INTERVAL")]
+    for p in report.places:
+        rows.append((p.place, f"{p.wins:g}", f"{p.rate:.1%}", f"{p.low:.1%} to {p.high:.1%}"))
+    print_table(rows)
+    spread = ", ".join(f"{rank}% by {last}" for rank, last in report.round_percentiles.items())
     print(
         f"\n{report.games} games from seed {report.seed}; {report.unfinished} unfinished at the "
         f"cap of {report.round_cap} rounds.\n"
-        f"Rounds: median {report.median_rounds:g}, longest {report.longest_rounds}."
+        f"Rounds: median {report.median_rounds:g}, longest {report.longest_rounds}. Over: {spread}."
     )

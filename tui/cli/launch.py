@@ -5,6 +5,7 @@ import contextlib
 import os
 import signal
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from whomp.saves.folders import data_folder, settings_file
@@ -29,9 +30,14 @@ def _start_server() -> "Server":
     return Server(Store(data_folder() / "saves"), MapLibrary(data_folder() / "maps"), _ACCESS)
 
 
-def run(opening: Start | Resume | OpenReplay | None = None, pace: Pace | None = None) -> int:
+def run(
+    opening: Start | Resume | OpenReplay | None = None,
+    pace: Pace | None = None,
+    warnings: Sequence[str] = (),
+) -> int:
     """Open the menu, or what `opening` asks for. Raises `WhompError` if that is refused."""
     player, faults = local_player(settings_file())
+    notices = *faults, *warnings
     link, unsaved = LocalLink(_start_server, player, pace), list[str]()
 
     async def play() -> str:
@@ -48,7 +54,7 @@ def run(opening: Start | Resume | OpenReplay | None = None, pace: Pace | None = 
         replay = await link.call(opening) if isinstance(opening, OpenReplay) else None
         if isinstance(opening, Start | Resume):
             await link.call(opening)
-        app = WhompApp(link, _ACCESS.greeting(player, *faults), menu=not opening, replay=replay)
+        app = WhompApp(link, _ACCESS.greeting(player, *notices), menu=not opening, replay=replay)
 
         def stop() -> None:
             unsaved.extend(link.close())  # first: a terminal that has gone may hold up the exit
@@ -65,8 +71,8 @@ def run(opening: Start | Resume | OpenReplay | None = None, pace: Pace | None = 
             failure = runner.run(play())
         finally:
             unsaved += link.close()
-    # The settings' faults again: the screen may have had room for only some.
-    lines = [f"whomp: {fault}" for fault in (*faults, *unsaved)]
+    # The notices again: the screen may have had room for only some.
+    lines = [f"whomp: {fault}" for fault in (*notices, *unsaved)]
     if failure:
         lines.append(report_failure(failure))
         if not unsaved:

@@ -6,9 +6,10 @@ import msgspec
 from typer import Argument
 
 from whomp.core.capitals.force import NONE, read_force, write_force
-from whomp.core.capitals.options import HOUSE_RULES
+from whomp.core.capitals.options import dice_rule
 from whomp.core.errors import NotationError
-from whomp.core.options import resolve_rules, split_rules
+from whomp.core.options import split_rules
+from whomp.core.registry import new_game
 from whomp.tui.cli import options as opt
 from whomp.tui.cli.output import print_json, print_table
 
@@ -16,7 +17,12 @@ ForceText = Annotated[str, Argument(help="infantry/cavalry/cannon, such as 5/3/1
 
 
 def odds(
-    attack: ForceText, defence: ForceText, rule: opt.Rules = None, as_json: opt.AsJson = False
+    attack: ForceText,
+    defence: ForceText,
+    preset: opt.Preset = "written",
+    map_name: opt.MapName = "world",
+    rule: opt.Rules = None,
+    as_json: opt.AsJson = False,
 ) -> None:
     """The odds of a Capitals battle fought to the end, the cheapest units lost first."""
     from whomp.core.capitals.odds import battle_odds  # brings in numpy
@@ -24,8 +30,9 @@ def odds(
     forces = read_force(attack), read_force(defence)
     if NONE in forces:
         raise NotationError("each side needs at least one unit")
-    heavy = resolve_rules(HOUSE_RULES, split_rules(rule or ()))["heavy"] == "on"
-    result = battle_odds(*forces, heavy)
+    board, house_rules = opt.find_board(map_name), split_rules(rule or ())
+    game = new_game("capitals", 2, board=board, preset=preset, rules=house_rules)
+    result = battle_odds(*forces, dice_rule(game.rules))
     if as_json:
         print_json(msgspec.to_builtins(result))
         return

@@ -27,7 +27,7 @@ _SEATS = (
 )
 Seats = Annotated[str | None, Option(help=f"Comma-separated: {_SEATS}.")]
 MapName = Annotated[str, Option("--map", metavar="NAME|FILE", help="See whomp maps.")]
-Preset = Annotated[str, Option(help="written or balanced.")]
+Preset = Annotated[str, Option(help="written, balanced or campaign.")]
 Rules = Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="A house rule; repeatable.")]
 Seed = Annotated[int | None, Option(help="Fixes the dice and the deal.")]
 Think = Annotated[float, Option(metavar="SECONDS", help="The time for a bot's whole turn.")]

@@ -8,7 +8,7 @@ from whomp.ai.runtime.clock import DEFAULT_THINK
 from whomp.core.game import check_players
 from whomp.core.options import split_rules
 from whomp.core.position_text import seats_in
-from whomp.core.registry import game_type
+from whomp.core.registry import game_type, with_preset
 from whomp.saves.folders import settings_file
 from whomp.saves.settings_file import read_settings
 from whomp.tui.cli import launch
@@ -37,7 +37,17 @@ def play(
     holders = _usual_seats(name, position) if seats is None else opt.read_seats(seats)
     board, rules = opt.find_board(map_name).data, split_rules(rule or ())
     spec = TableSpec(name, holders, board, preset, rules, think, seed=seed, position=position)
-    return launch.run(Start(spec), opt.checked_pace(pace))
+    return launch.run(Start(spec), opt.checked_pace(pace), _warnings(spec, len(board.territories)))
+
+
+def _warnings(spec: TableSpec, territories: int) -> list[str]:
+    """That the rules as written make a poor game at this table, if they are known to."""
+    table = spec.game, len(spec.seats), territories
+    as_written = with_preset(*table, spec.preset, spec.rules) == with_preset(*table, "written", {})
+    trouble = PRESENTERS[spec.game].collapse(len(spec.seats), territories)
+    if as_written and trouble and spec.position is None:
+        return [f"as written, {trouble}: try --preset campaign"]
+    return []
 
 
 def _usual_seats(game: str, position: str | None) -> tuple[Holder, ...]:

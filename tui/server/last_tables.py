@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from whomp.ai.roster import LEVELS, STAND_IN
 from whomp.core.errors import WhompError
-from whomp.core.registry import game_type, with_preset
+from whomp.core.options import PRESETS
+from whomp.core.registry import game_type, new_game
+from whomp.core.spelling import read_choice
 from whomp.saves.atomic import write_atomically
 from whomp.tui.protocol.tables import BotSeat, LastTables, Person, TableSpec
 from whomp.tui.server.players import Player
@@ -30,13 +32,14 @@ def read_last_tables(player: Player) -> LastTables:
 
 def _checked(spec: TableSpec) -> TableSpec:
     """A remembered table, like a save, never runs a bot's file."""
-    rules = with_preset(spec.game, len(spec.seats), spec.preset, spec.rules)
+    rules = new_game(spec.game, len(spec.seats), preset=spec.preset, rules=spec.rules).rules
     seats = tuple(
         BotSeat(STAND_IN) if isinstance(seat, BotSeat) and seat.bot not in LEVELS else seat
         for seat in spec.seats
     )
     chosen = {key: value for key, value in rules.items() if key in spec.rules}
-    return replace(spec, game=game_type(spec.game).name, seats=seats, rules=chosen)
+    game, preset = game_type(spec.game).name, read_choice("preset", spec.preset, PRESETS)
+    return replace(spec, game=game, preset=preset, seats=seats, rules=chosen)
 
 
 def remember_table(player: Player, spec: TableSpec, kind: Literal["alone", "shared"]) -> None:

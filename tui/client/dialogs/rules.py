@@ -48,7 +48,9 @@ class HelpDialog(_Reading):
         rule = next(section for section in sections if section.startswith(heading))
         changed = [r.key for r in game.house_rules if game.rules[r.key] != r.words[0]]
         if changed:
-            rule += "\n**House rules here:** " + ", ".join(f"{k}={game.rules[k]}" for k in changed)
+            listed = ", ".join(f"{key}={game.rules[key]}" for key in changed)
+            told = "".join(f"- {text}\n" for text in self._presenter.briefing(game.rules))
+            rule = f"**House rules here:** {listed}\n\n{told}\n{rule}"
         keys = [line(Span(cell(key, 15), "key"), meaning) for key, meaning in self._keys]
         parts = Markdown(rule, open_links=False), Lines([[Span("Keys", "title")], *keys, []])
         yield VerticalScroll(*(reversed(parts) if self._keys_first else parts))

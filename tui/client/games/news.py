@@ -70,6 +70,13 @@ class News:
     def _again(self, label: str) -> Line:
         return button("b", label) if self._scene.status.permissions.allows(Right.REPLAY) else []
 
+    def briefing(self, width: int) -> Panel | None:
+        """The house rules that a player must know, for as long as set-up lasts."""
+        scene = self._scene
+        told = [] if scene.state.round else self._presenter.briefing(scene.game.rules)
+        rows = [row for sentence in told for row in wrap(line(sentence), width)]
+        return Panel("At this table", rows) if rows else None
+
     def warning_rows(self, width: int) -> list[Line]:
         return one_under_another(
             [_flagged(alert) for alert in self._alerts[:1] if alert.urgent], width, 2

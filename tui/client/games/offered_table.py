@@ -10,6 +10,9 @@ from whomp.saves.match import MAX_NAME, Terms
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
 
+SUGGESTED_PRESET = "campaign"
+MODE_TITLES = {"campaign": "Campaign", "balanced": "Balanced", "written": "As written"}
+
 
 def usual_seats(game: str, name: str, shared: bool) -> tuple[Holder, ...]:
     me, bots = Person(plain(name, MAX_NAME)), map(BotSeat, PRESENTERS[game].default_bots)
@@ -23,9 +26,7 @@ def offered_table(
     if last is None or last.map not in list(maps):
         game = next(iter(GAMES))
         seats, terms = usual_seats(game, name, shared), Terms(hints=False, loading=False)
-        return TableSpec(
-            game, seats, preset=PRESENTERS[game].suggested_preset(len(seats)), terms=terms
-        )
+        return TableSpec(game, seats, preset=SUGGESTED_PRESET, terms=terms)
     seats, me = last.seats, Person(plain(name, MAX_NAME))
     if Person() in seats and me not in seats:
         at = seats.index(Person())

@@ -97,6 +97,11 @@ class Advice(NamedTuple):
     marks: Marks
 
 
+class Mode(NamedTuple):
+    sentence: str
+    rounds: Mapping[int, tuple[int, int]]  # by players: the middle half of games on the world
+
+
 class Flow(ABC, Generic[S]):
     """Turns keys into moves for one decision. A new one is made whenever the position changes."""
 
@@ -144,14 +149,21 @@ class Presenter(ABC, Generic[S]):
     rule_help: ClassVar[Mapping[str, str]]  # for house rules and standing orders
     key_help: ClassVar[Keys]
     rules_file: ClassVar[Path]
-    lesson: ClassVar[Lesson]
+    lessons: ClassVar[Mapping[str, Lesson]]  # by title
+    modes: ClassVar[Mapping[str, Mode]]  # by preset
 
     def __init__(self, scene: Scene[S]) -> None:
         self.scene = scene
 
     @classmethod
-    def suggested_preset(cls, players: int) -> str:
-        return "written"
+    def briefing(cls, rules: Mapping[str, str]) -> list[str]:
+        """The house rules that a player must know before the first move, a sentence each."""
+        return []
+
+    @classmethod
+    @abstractmethod
+    def collapse(cls, players: int, territories: int) -> str:
+        """How the rules as written go wrong at such a table, if they are known to."""
 
     @abstractmethod
     def flow(self) -> Flow[S]: ...

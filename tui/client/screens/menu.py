@@ -149,19 +149,19 @@ class MenuScreen(Page, inherit_bindings=False):
         from whomp.tui.client.dialogs.base import ChoiceDialog
         from whomp.tui.client.games.registry import PRESENTERS
 
-        kinds = {"lesson": "a five-minute lesson", "rules": "the full rules"}
         choices = [
-            Choice(f"{game.title()}: {label}", f"{action}({game!r})")
-            for action, label in kinds.items()
-            for game in PRESENTERS
+            Choice(f"{game.title()}: {title}", f"lesson({game!r}, {title!r})")
+            for game, presenter in PRESENTERS.items()
+            for title in presenter.lessons
         ]
+        choices += [Choice(f"{g.title()}: the full rules", f"rules({g!r})") for g in PRESENTERS]
         text = [line(bold(f"{game.title()}: "), each.blurb) for game, each in PRESENTERS.items()]
         await self.open_dialog(ChoiceDialog("Learn", choices, text), self.run_action)
 
-    async def action_lesson(self, game: str) -> None:
+    async def action_lesson(self, game: str, title: str) -> None:
         from whomp.tui.client.games.registry import PRESENTERS
 
-        await self.link.call(StartLesson(PRESENTERS[game].lesson))
+        await self.link.call(StartLesson(PRESENTERS[game].lessons[title]))
 
     async def action_rules(self, game: str) -> None:
         from whomp.tui.client.dialogs.rules import RulesDialog

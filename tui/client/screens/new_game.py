@@ -8,13 +8,14 @@ from textual.widgets import Button
 
 from whomp.ai.roster import STAND_IN
 from whomp.core.board.build import build_board
+from whomp.core.board.files import builtin_map
 from whomp.core.board.source import Source
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS
-from whomp.core.options import PRESETS, HouseRule
+from whomp.core.options import HouseRule
 from whomp.core.registry import GAMES, with_preset
 from whomp.saves.match import Terms
 from whomp.tui.client.base_screen import Page
-from whomp.tui.client.games.offered_table import usual_seats
+from whomp.tui.client.games.offered_table import MODE_TITLES, SUGGESTED_PRESET, usual_seats
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.client.lines import Span, dim, line
 from whomp.tui.client.look.look import OPEN_LAND
@@ -69,31 +70,48 @@ class NewGameScreen(Page):
         most = session.greeting.most_think
         times = _seconds(*(min(seconds, most) for seconds in (0.25, 0.5, 1, 2, 5)))
         self._think = ChoiceField("thinking", times, min(spec.think, most), help)
-        self._preset = word_field("preset", PRESETS, spec.preset, "")
+        self._preset = ChoiceField("mode", MODE_TITLES, spec.preset, "")
+        self._board = builtin_map("world")  # until the chosen map has been fetched
         self._terms = TermsFields(spec) if shared else None
         self._seats = [SeatField(n, holder, shared) for n, holder in enumerate(spec.seats)]
         self._seat_group = VerticalGroup(*self._seats)
         self._rule_group = VerticalGroup(*self._rule_fields())
         self._preview, self._caption = MapPane(session.look, labelled=False), Lines(id="caption")
+        self._about_mode = Lines(id="mode")
 
     def compose(self) -> ComposeResult:
         rows = [Button("Start", compact=True), self._game, self._map, self._count, self._seat_group]
         rows += filter(None, [self._terms, self._think, self._preset, self._rule_group])
         yield Lines([[Span("Open a table" if self._shared else "New game", "title")]], id="heading")
         yield Horizontal(fields.Form(*rows), Vertical(self._preview, self._caption, id="preview"))
+        yield self._about_mode
         yield BindingsBar()
 
     def on_mount(self) -> None:
         self.run_worker(self._show_map())
 
+    def _values(self) -> dict[str, str]:
+        table = self._game.value, self._count.value, self._board.size
+        return with_preset(*table, self._preset.value, self._rules)
+
+    def _describe(self) -> None:
+        """Rewrite the words that depend on the game, the mode, the map and the seats."""
+        presenter, preset = PRESENTERS[self._game.value], self._preset.value
+        mode = presenter.modes[preset]
+        self._game.help, self._preset.help = presenter.blurb, "It sets the house rules below."
+        fewest, most = mode.rounds[self._count.value]
+        where = "" if self._map.value == "world" else " on the world"
+        heading = line(
+            Span(MODE_TITLES[preset], "title"),
+            ", suggested" if preset == SUGGESTED_PRESET else "",
+            dim(f" · usually {fewest} to {most} rounds{where}"),
+        )
+        told = presenter.briefing(self._values()) if preset == SUGGESTED_PRESET else []
+        self._about_mode.show([heading, line(mode.sentence), *([dim(text)] for text in told)])
+
     def _rule_fields(self) -> list[Widget]:
-        """Also rewrites the help that depends on the game and the number of players."""
-        name, players = self._game.value, self._count.value
-        changes = ", ".join(map("=".join, GAMES[name].balanced(players).items()))
-        self._preset.help = f"balanced sets {changes}." if changes else "Both are the same here."
-        self._game.help = PRESENTERS[name].blurb
-        values = with_preset(name, players, self._preset.value, self._rules)
-        return [self._rule_field(rule, values[rule.key]) for rule in GAMES[name].house_rules]
+        rules, values = GAMES[self._game.value].house_rules, self._values()
+        return [self._rule_field(rule, values[rule.key]) for rule in rules]
 
     def _rule_field(self, rule: HouseRule, value: str) -> Field[str]:
         help = PRESENTERS[self._game.value].rule_help[rule.key]
@@ -120,13 +138,16 @@ class NewGameScreen(Page):
                 holders = (*(seat.value for seat in self._seats), *more)
                 await self._seat(holders[: self._count.value])
             if field in (self._game, self._count, self._preset):
-                await self._rule_group.remove_children()
-                await self._rule_group.mount_all(self._rule_fields())
+                await self._show_rules()
+        self._describe()
         self.query_one(fields.Form).show_help()
+
+    async def _show_rules(self) -> None:
+        await self._rule_group.remove_children()
+        await self._rule_group.mount_all(self._rule_fields())
 
     async def _seat(self, holders: tuple[Holder, ...]) -> None:
         self._count.set(len(holders))
-        self._preset.set(PRESENTERS[self._game.value].suggested_preset(len(holders)))
         self._seats = [SeatField(n, holder, self._shared) for n, holder in enumerate(holders)]
         await self._seat_group.remove_children()
         await self._seat_group.mount_all(self._seats)
@@ -134,12 +155,18 @@ class NewGameScreen(Page):
     async def _show_map(self) -> None:
         self._preview.show(None)
         self._caption.show([])
+        self._describe()
         with self.refusals_shown():
             name = self._map.value
             board = build_board(await self.link.call(GetMap(name)), Source(name)).board
             if name == self._map.value:
                 self._preview.show(Picture(board, [Tile(OPEN_LAND)] * board.size))
                 self._caption.show([line(board.name, dim(f" · {board.size} territories"))])
+                before, self._board = self._values(), board
+                self._describe()
+                if self._values() != before:  # a mode may scale its rules to the map
+                    async with self.batch():
+                        await self._show_rules()
 
     async def on_button_pressed(self) -> None:
         seats, rules = tuple(seat.value for seat in self._seats), dict(self._rules)

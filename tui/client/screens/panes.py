@@ -130,6 +130,8 @@ class PanesScreen(Page, inherit_bindings=False):
         self.army_pane.show(shown)
         self.news_pane.show(frame)
         may_overhang = self.has_class("-short") and scene.status.begun and not scene.status.lesson
+        if may_overhang and not panel and not frame:  # the news pane has no room for it
+            panel = illustrator.news.briefing(self.size.width - 4)
         self.panel.show_panel(panel, scene.cursor, may_overhang and not frame)
         if not frame:
             status = status or illustrator.view.describe(scene.cursor)

@@ -53,6 +53,8 @@ class NewsPane(Vertical):
             return Panel(view.title, view.legend(scene.cursor, width, height))
         if self.is_short:
             return Panel("", news.two_rows(width))
+        if briefing := news.briefing(width):
+            return briefing
         if news.opens_turn and not dice:
             return news.digest_panel(width, height)
         rows = news.warning_rows(width)

@@ -1,16 +1,14 @@
 """A suggested move in Capitals, and the reason that the position gives for it."""
 
-from typing import cast
-
 from whomp.ai.capitals.survey import strengths, threat
 from whomp.core.capitals import actions as act
 from whomp.core.capitals.cards import set_value
-from whomp.core.capitals.choices import attack_origins, attack_targets, spare
+from whomp.core.capitals.choices import attack_origins, open_targets, spare
 from whomp.core.capitals.force import NONE, Force, plus, write_force
-from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import Action
 from whomp.core.text import counted
+from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import force_words, odds_of
 from whomp.tui.client.games.presenter import Advice, Marks
 from whomp.tui.client.games.scene import Scene
@@ -18,7 +16,7 @@ from whomp.tui.client.lines import percent
 
 
 def _chance(scene: Scene[Position], attack: Force, defence: Force) -> float:
-    return odds_of(scene, attack, defence).attacker_survives
+    return 1.0 if defence == NONE else odds_of(scene, attack, defence).attacker_survives
 
 
 def advise(scene: Scene[Position], state: Position, move: Action) -> Advice:
@@ -33,10 +31,13 @@ def advise(scene: Scene[Position], state: Position, move: Action) -> Advice:
                 return Advice(words, _why_there(scene, state, target), marks)
             chance = percent(_chance(scene, force, state.units[target]))
             words = f"attack {names[target]} with {write_force(force)}"
-            return Advice(words, f"{chance} to {_prize(state, target)}", marks)
+            return Advice(words, f"{chance} to {_prize(scene, state, target)}", marks)
         case act.Place(land, force) | act.Buy(land, force):
             words = f"{state.phase} {write_force(force)} in {names[land]}"
-            return Advice(words, _why_there(scene, state, land), Marks(targets={land: "»"}))
+            reason = _why_there(scene, state, land)
+            if isinstance(move, act.Buy) and any(force[1:]) and rules_of(scene).options.dice.front:
+                reason = f"a mix rolls more dice; {reason}"
+            return Advice(words, reason, Marks(targets={land: "»"}))
         case act.Found(land):
             reason = "you can buy there from now on"
             return Advice(f"found a depot in {names[land]}", reason, Marks(targets={land: "»"}))
@@ -45,11 +46,15 @@ def advise(scene: Scene[Position], state: Position, move: Action) -> Advice:
     return Advice(*_ending(scene, state), Marks())
 
 
-def _prize(state: Position, target: int) -> str:
+def _prize(scene: Scene[Position], state: Position, target: int) -> str:
     side = state.owners[target]
     if target in state.capitals:
-        last = state.capitals_held(state.turn) == len(state.capitals) - 1
-        return "take the last capital" if last else "take a capital"
+        game = rules_of(scene)
+        if side < game.players and game.has_enough_capitals(state, side):
+            return f"take a capital that {scene.name(side)} needs to win"
+        if game.capitals_short(state, state.turn) == 1:
+            return "take the last capital that you need"
+        return "take a capital, worth a crown a turn" if state.crowns else "take a capital"
     if state.owners.count(side) == 1 and side < len(state.hands):
         return f"finish them and take {counted(len(state.hands[side]), 'card')}"
     if target in state.depots:
@@ -58,9 +63,9 @@ def _prize(state: Position, target: int) -> str:
 
 
 def _why_there(scene: Scene[Position], state: Position, land: int) -> str:
-    game, board = cast(Capitals, scene.game), scene.board
+    game, board = rules_of(scene), scene.board
     if land in state.capitals:
-        power = [strengths(game.options.heavy)[force] for force in state.units]
+        power = [strengths(game.options.dice)[force] for force in state.units]
         danger, rival = threat(game, state, power, land)
         if danger > power[land]:
             return f"guards a capital that {scene.name(rival)} can reach"
@@ -78,9 +83,13 @@ def _ending(scene: Scene[Position], state: Position) -> tuple[str, str]:
     if state.phase == "move":
         card = ", and you draw a card" if state.conquered else ""
         return "end the turn", f"no move would better your stacks{card}"
-    origins = attack_origins(state, scene.board)[:12]
-    attacks = [(at, to) for at in origins for to in attack_targets(state, scene.board, at)]
-    best = max((_chance(scene, spare(state, at), state.units[to]) for at, to in attacks), default=0)
+    board, options = scene.board, rules_of(scene).options
+    chances = (
+        _chance(scene, spare(state, options, at), state.units[to])
+        for at in attack_origins(state, board, options)[:12]
+        for to in open_targets(state, board, options, at)
+    )
+    best = max(chances, default=0)
     poor = f"the best attack has only {percent(best)}"
     return "stop attacking", poor if best < 0.7 else "going on would thin out your stacks"
 
@@ -89,10 +98,16 @@ def _in_battle(scene: Scene[Position], state: Position, battle: Battle, move: Ac
     marks = Marks.journey(battle.origin, battle.target)
     added = move.force if isinstance(move, act.Press) else NONE
     if isinstance(move, act.Lose):
-        return Advice(f"lose {force_words(move.force)}", "the rest hit more often", marks)
+        return Advice(
+            f"lose {force_words(move.force)}",
+            "they cost least to replace"
+            if rules_of(scene).options.dice.front
+            else "the rest hit more often",
+            marks,
+        )
     chance = _chance(scene, plus(battle.attackers, added), state.garrison(battle.target))
     if isinstance(move, act.Defend):
         reason = f"{percent(1 - chance)} to hold with everything"
         return Advice(f"defend with {write_force(move.force)}", reason, marks)
     words = {act.Fight: "roll again", act.Press: "press on"}.get(type(move), "retreat")
-    return Advice(words, f"{percent(chance)} to {_prize(state, battle.target)}", marks)
+    return Advice(words, f"{percent(chance)} to {_prize(scene, state, battle.target)}", marks)

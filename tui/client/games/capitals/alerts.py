@@ -1,11 +1,11 @@
 """Warnings in Capitals."""
 
 from collections import defaultdict
-from typing import cast
 
 from whomp.ai.capitals.danger import Danger, Threat
-from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
+from whomp.core.text import counted
+from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.presenter import Alert
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Line, Span, Wordings, line, listed, rough_percent
@@ -67,22 +67,39 @@ def _lesser_threat(scene: Scene[Position], danger: Danger) -> Alert:
     return Alert([*wordings, barest], urgent=False, land=origin)
 
 
+def _about_to_win(scene: Scene[Position], rival: int) -> Alert:
+    state, who = scene.state, scene.who(rival)
+    if not state.crowns:
+        held = Span(" holds every capital: take one before their next turn.", "warn")
+        return Alert([line(who, held)], urgent=True)
+    own = [land for land in state.capitals if state.owners[land] == rival]
+    to_take = state.crowns[rival] + len(own) - rules_of(scene).options.crowns + 1
+    wins, names = Span(" wins next turn", "warn"), [line(scene.place(land)) for land in own]
+    which = line(f"{to_take} of ") if to_take < len(own) else []
+    return Alert(
+        [
+            line(who, wins, " unless they lose ", which, listed(names), "."),
+            line(who, wins, f" unless they lose {counted(to_take, 'capital')}."),
+        ],
+        urgent=True,
+        land=own[0],
+    )
+
+
 def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
-    game, state = cast(Capitals, scene.game), scene.state
+    game, state = rules_of(scene), scene.state
     danger, ranked, told = Danger(game, state, seat), list[tuple[float, Alert]](), set()
     for rival, threats in danger.by_rival.items():
-        if (missing := game.capitals_wanted(state, rival)) is None:
-            break
-        if not missing:
-            held = Span(" holds every capital: take one before their next turn.", "warn")
-            ranked.append((9, Alert([line(scene.who(rival), held)], urgent=True)))
-        elif len(missing) == 1 and game.sides > 2:  # of two, each is always one short
-            threat = threats.get(missing[0])
-            wordings = _near_win(scene, rival, missing[0], threat)
-            ranked.append(
-                (PROBABLE + (threat.chance if threat else 0), Alert(wordings, True, missing[0]))
-            )
-            told.add((missing[0], rival))
+        short = game.capitals_short(state, rival)
+        if short == 0:
+            ranked.append((9, _about_to_win(scene, rival)))
+        # Of two, each is always one short. Crowns are counted before a rival can take another.
+        elif short == 1 and game.sides > 2 and not state.crowns:
+            land = next(at for at in state.capitals if state.owners[at] != rival)
+            threat = threats.get(land)
+            alert = Alert(_near_win(scene, rival, land, threat), True, land)
+            ranked.append((PROBABLE + (threat.chance if threat else 0), alert))
+            told.add((land, rival))
     for land in state.capitals:
         threat = danger.to_own.get(land)
         if threat and threat.chance >= _WORTH_SAYING and (land, threat.rival) not in told:

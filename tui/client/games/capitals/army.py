@@ -1,14 +1,23 @@
 """Capitals' army pane: how the sides stand."""
 
-from typing import cast
-
-from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
+from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.standings import lead_words, row_words, turn_mark
-from whomp.tui.client.lines import Line, Span, bar, bold, dim, first_fitting, fit, joined, line
+from whomp.tui.client.lines import (
+    Line,
+    Span,
+    bar,
+    bold,
+    cell,
+    dim,
+    first_fitting,
+    fit,
+    joined,
+    line,
+)
 
-_FIGURES_WIDTH = 31
+_FIGURES_WIDTH, _CROWNS_WIDTH = 23, 4
 
 
 def unit_totals(scene: Scene[Position]) -> list[int]:
@@ -18,8 +27,8 @@ def unit_totals(scene: Scene[Position]) -> list[int]:
     return totals
 
 
-def _ranks(scene: Scene[Position]) -> list[tuple[int, int]]:
-    game = cast(Capitals, scene.game)
+def _ranks(scene: Scene[Position]) -> list[tuple[int, int, int]]:
+    game = rules_of(scene)
     return [game.rank(scene.state, seat) for seat in range(game.players)]
 
 
@@ -30,7 +39,9 @@ def _stars(scene: Scene[Position], side: int) -> Span:
 def army_row(scene: Scene[Position], width: int) -> Line:
     """The players who are left, the leader first."""
     state, totals, ranks = scene.state, unit_totals(scene), _ranks(scene)
-    seats = sorted((s for s in state.order if ranks[s][1]), key=ranks.__getitem__, reverse=True)
+    seats = sorted(
+        (s for s in state.order if s in state.owners), key=ranks.__getitem__, reverse=True
+    )
     tie, lead = row_words(scene, ranks)
 
     def row(named: bool, figures: str, key: str) -> Line:
@@ -38,30 +49,58 @@ def army_row(scene: Scene[Position], width: int) -> Line:
         for seat in seats:
             who = scene.who(seat) if named else scene.chip(seat, scene.letter(seat))
             leads = lead if seat == seats[0] else ""
-            stars = line(" ", _stars(scene, seat)) if ranks[seat][0] else []
-            entries.append(line(who, leads, stars, figures.format(ranks[seat][1], totals[seat])))
+            crowns, capitals, lands = ranks[seat]
+            score = bold(f" {crowns}") if state.crowns else ""
+            stars = line(" ", _stars(scene, seat)) if capitals else []
+            entries.append(line(who, leads, score, stars, figures.format(lands, totals[seat])))
         return line(tie, joined("  ", entries), dim(key))
 
+    if state.crowns:
+        goal = f"crowns, of {rules_of(scene).options.crowns}"
+        wordings = [row(True, " ({} land, {} units)", f"  {goal}"), row(True, "", f"  {goal}")]
+        return first_fitting([*wordings, row(False, "", f"  {goal}"), row(False, "", "")], width)
     wordings = [row(True, " {} land {} units", "")]
     wordings += [row(named, " {}/{}", "  land/units") for named in (True, False)]
     return first_fitting([*wordings, row(False, " {}/{}", ""), row(False, " {}", " land")], width)
 
 
 def army_table(scene: Scene[Position], width: int) -> list[Line]:
-    state, game, totals = scene.state, cast(Capitals, scene.game), unit_totals(scene)
-    name_width = min(24, max(11, width - _FIGURES_WIDTH - 6))
-    bar_width = min(12, width - name_width - _FIGURES_WIDTH)
+    """The bar is for what wins: crowns where they count, and otherwise units."""
+    state, game, totals = scene.state, rules_of(scene), unit_totals(scene)
+    target = game.options.crowns
+    stars_width = game.sides + 1 if target else len("capitals")
+    figures_width = _FIGURES_WIDTH + stars_width + (_CROWNS_WIDTH + 1 if target else 0)
+    name_width = min(24, max(11, width - figures_width - 6))
+    bar_width = max(0, min(12, width - name_width - figures_width))
     leader = fit(line(" ", lead_words(scene, _ranks(scene), name_width - 2)), name_width)
-    table = [line(leader, dim(f"capitals land units{'':{bar_width}}income cards"))]
+    headings = f"capitals land units{'':{bar_width}}income cards"
+    if target:
+        goal = cell(f"crowns/{target}", bar_width + _CROWNS_WIDTH + stars_width)
+        headings = f"{goal}land units income cards"
+    table = [line(leader, dim(headings))]
     for side in (*state.order, *range(game.players, game.sides)):
         name = line(turn_mark(scene, side), scene.chip(side), " ", scene.who(side))
-        kind = line(name, dim(" " + scene.kind(side)))
+        kind, role = line(name, dim(" " + scene.kind(side))), scene.who(side).role
         row = fit(first_fitting([kind, name], name_width), name_width)
-        if lands := state.owners.count(side):
-            strength = bar(totals[side], max(totals), bar_width, scene.who(side).role)
-            row += line(fit(line(" ", _stars(scene, side)), 8), f"{lands:4}")
-            row += line(bold(f"{totals[side]:6} "), strength)
-            if side < game.players:
-                row += line(f"{game.next_income(state, side):5}{len(state.hands[side]):6}")
-        table.append(row if lands else line(row, dim(" eliminated")))
+        if not (lands := state.owners.count(side)):
+            table.append(line(row, dim(" eliminated")))
+            continue
+        if target:
+            row += fit(_crowns(scene, side, bar_width), bar_width + _CROWNS_WIDTH)
+        row += line(
+            fit(line(" ", _stars(scene, side)), stars_width),
+            f"{lands:4}",
+            bold(f"{totals[side]:6} "),
+        )
+        row += [] if target else bar(totals[side], max(totals), bar_width, role)
+        if side < game.players:
+            row += line(f"{game.next_income(state, side):5}{len(state.hands[side]):6}")
+        table.append(row)
     return table
+
+
+def _crowns(scene: Scene[Position], side: int, bar_width: int) -> Line:
+    if side >= scene.game.players:
+        return []
+    crowns, target = scene.state.crowns[side], rules_of(scene).options.crowns
+    return line(bar(crowns, target, bar_width, scene.who(side).role), bold(f" {crowns}"))

@@ -13,6 +13,7 @@ from whomp.core.options import MAX_NUMBER
 from whomp.tui.client.games.capitals.dice import battle_title, fight_panel
 from whomp.tui.client.games.capitals.fights import fights
 from whomp.tui.client.games.capitals.picker import Picker
+from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import force_words, odds_line
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
@@ -67,14 +68,14 @@ class BattleFlow(Flow[Position]):
         state, self._battle = self.state, battle
         self._rolling, self._retreating = Rolling(), False
         self._picker: Picker | None = None
-        home = state.units[battle.origin]
+        home, must_stay = state.units[battle.origin], rules_of(scene).options.must_stay
         if state.phase == "defend":
             self._picker = Picker(state.units[battle.target], least_defence(state, battle))
         elif state.phase == "losses":
             force, count = owed(state, battle)
             self._picker = Picker(force, count, count, cheap_first=True)
-        elif state.phase == "press" and sum(home) > 1:
-            self._picker = Picker(home, 0, sum(home) - 1)
+        elif state.phase == "press" and sum(home) > must_stay:
+            self._picker = Picker(home, 0, sum(home) - must_stay)
         self._toll = Picker(battle.attackers, 1, 1, cheap_first=True)
 
     def choices(self) -> list[int]:

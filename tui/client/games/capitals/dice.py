@@ -1,14 +1,13 @@
 """A battle's dice as faces, and both forces as bars."""
 
 from collections import Counter
-from typing import cast
 
 from whomp.core.capitals import events as ev
-from whomp.core.capitals.force import HITS_ON, Force, dice_of
-from whomp.core.capitals.rules import Capitals
+from whomp.core.capitals.force import HITS_ON, Force
 from whomp.core.capitals.state import Position
 from whomp.core.text import counted
 from whomp.tui.client.games.capitals.fights import Fight
+from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.presenter import Panel
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import (
@@ -29,7 +28,7 @@ _BAR_WIDTH = 10
 
 def _sorted_dice(scene: Scene[Position], force: Force, dice: str) -> tuple[str, str]:
     """The faces that hit, and those that missed."""
-    counts = dice_of(force, cast(Capitals, scene.game).options.heavy)
+    counts = rules_of(scene).options.dice.dice(force)
     needs = (hits_on for count, hits_on in zip(counts, HITS_ON, strict=True) for _ in range(count))
     faces = sorted((face, int(face) <= need) for face, need in zip(dice, needs, strict=False))
     return "".join(f for f, hit in faces if hit), "".join(f for f, hit in faces if not hit)

@@ -28,6 +28,7 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
         *_capitals(scene, conquests, seat),
     ]
     minor = [
+        *(_crowns(scene, e, seat) for e in events if isinstance(e, ev.Crowned) and e.crowns > 1),
         *(_trade(scene, event) for event in events if isinstance(event, ev.Traded)),
         *_gains(scene, [attack for attack in conquests if attack.defender != seat]),
         *_held_off(scene, [f for f in defences if f.end and f.attack.land not in lost_lands]),
@@ -88,6 +89,13 @@ def _capitals(
 def _elimination(scene: Scene[Position], event: ev.Eliminated, seat: int | None) -> Wordings:
     victim = "you" if event.victim == seat else scene.who(event.victim)
     return [line(scene.who(event.side), bold(" eliminated "), victim, ".")]
+
+
+def _crowns(scene: Scene[Position], event: ev.Crowned, seat: int | None) -> Wordings:
+    if event.side == seat:
+        return [line(f"You gained {event.crowns} crowns.")]
+    said = line(scene.who(event.side), f" gained {event.crowns} crowns")
+    return [line(said, f", and has {event.total}."), line(said, ".")]
 
 
 def _trade(scene: Scene[Position], event: ev.Traded) -> Wordings:

@@ -1,18 +1,17 @@
 """Keys to moves in Capitals, outside battles: where, then where to, then with what."""
 
 from functools import partial
-from typing import cast
 
 from whomp.ai.capitals.danger import Danger
 from whomp.ai.capitals.policy import choose
 from whomp.ai.capitals.style import NORMAL
+from whomp.ai.capitals.survey import strengths
 from whomp.core.capitals import actions as act
 from whomp.core.capitals import choices
 from whomp.core.capitals.cards import MUST_TRADE_AT, set_value, sets_in
 from whomp.core.capitals.events import Attacked
-from whomp.core.capitals.force import NONE, Force, cost, minus, write_force
+from whomp.core.capitals.force import NONE, Force, cost, minus, plus, write_force
 from whomp.core.capitals.legality import why_no_start
-from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.core.errors import IllegalAction
 from whomp.core.game import Action
@@ -20,7 +19,8 @@ from whomp.core.text import counted
 from whomp.tui.client.games.capitals.alerts import PROBABLE
 from whomp.tui.client.games.capitals.battle_flow import ROLL_KEYS, Rolling
 from whomp.tui.client.games.capitals.picker import Picker
-from whomp.tui.client.games.capitals.wording import card_words, force_words, odds_line
+from whomp.tui.client.games.capitals.table_rules import rules_of
+from whomp.tui.client.games.capitals.wording import card_words, force_words, front_words, odds_line
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import (
@@ -46,8 +46,8 @@ _SETS_OFFERED = 5
 class TurnFlow(Flow[Position]):
     def __init__(self, scene: Scene[Position]) -> None:
         super().__init__(scene)
-        self._game = cast(Capitals, scene.game)
-        self._seat = self.state.turn
+        self._game = rules_of(scene)
+        self._options, self._seat = self._game.options, self.state.turn
         self._origin: int | None = None
         self._target: int | None = None
         self._picker: Picker | None = None
@@ -62,11 +62,11 @@ class TurnFlow(Flow[Position]):
     def choices(self) -> list[int]:
         state, board, origin = self.state, self.scene.board, self._origin
         if origin is not None and state.phase == "attack":
-            targets = choices.attack_targets(state, board, origin)
+            targets = choices.open_targets(state, board, self._options, origin)
             return sorted(targets, key=lambda at: (at not in state.capitals, cost(state.units[at])))
         if origin is not None:
             return choices.move_range(state, board, origin)
-        lands = choices.starting_points(state, board)
+        lands = choices.starting_points(state, board, self._options)
         if state.phase == "buy":
             return lands
         return sorted(lands, key=lambda at: (-cost(state.units[at]), at not in state.capitals))
@@ -114,7 +114,9 @@ class TurnFlow(Flow[Position]):
         aiming = state.phase == "attack" and not self._picker
         if self._origin is None or not aiming or land not in self.choices():
             return []
-        odds = odds_line(scene, choices.spare(state, self._origin), state.units[land])
+        odds = odds_line(
+            scene, choices.spare(state, self._options, self._origin), state.units[land]
+        )
         name = bold(scene.place(land))
         held = line(name, f", held by {force_words(state.units[land])}: ")
         return [held + odds, line(name, ": ", odds), odds]
@@ -142,13 +144,15 @@ class TurnFlow(Flow[Position]):
         if state.phase == "attack":
             title += f", held by {write_force(state.units[self._target])}"
             facts = odds_line(scene, force, state.units[self._target])
-        exposure = self._exposure(self._target, force)
+        notes = self._exposure(self._target, force)
+        if self._origin is None and self._options.dice.front:
+            notes = [[dim(front_words(scene, plus(state.units[self._target], force)))]]
         asking = self._rolling.limit is not None
         footer = self._rolling.question() if asking else buttons(keys)
         typing = line(buttons(Picker.keys), dim("  or type 5/3/1, or use the arrows"))
         about = [land for land in (self._origin, self._target) if land is not None]
         return Panel(
-            title, [self._picker.counts(), facts, *exposure, typing, *wrap(footer, width)], about
+            title, [self._picker.counts(), facts, *notes, typing, *wrap(footer, width)], about
         )
 
     def _exposure(self, target: int, force: Force) -> list[Line]:
@@ -208,12 +212,14 @@ class TurnFlow(Flow[Position]):
         if state.phase == "buy" and state.points:
             return f"You have {counted(state.points, 'point')} left, which will be lost."
         has_attacked = any(type(event) is Attacked for event in self.scene.recent_turns(0))
-        can_attack = bool(choices.attack_origins(state, board))
+        can_attack = bool(choices.attack_origins(state, board, self._options))
         if state.phase == "attack" and can_attack and not has_attacked:
             return "You have made no attack, and only a conquest earns a card."
         untouched = state.phase == "move" and not state.arrived
-        if untouched and not can_attack and choices.starting_points(state, board):
-            return "With nothing to attack, that phase ended by itself. You may move."
+        if untouched and not can_attack and choices.starting_points(state, board, self._options):
+            spent = not choices.conquests_left(state, self._options)
+            cause = "no conquest left" if spent else "nothing to attack"
+            return f"With {cause}, that phase ended by itself. You may move."
         return ""
 
     def _trade(self) -> Play | None:
@@ -253,17 +259,18 @@ class TurnFlow(Flow[Position]):
             self._origin = None
         elif origin is not None and land in self.choices():
             pool = state.units[origin] if phase == "attack" else choices.unmoved(state, origin)
-            most = min(sum(pool), sum(state.units[origin]) - 1)
+            most = min(sum(pool), sum(state.units[origin]) - self._options.must_stay)
             self._target, self._picker = land, Picker(pool, 1, most)
-        elif land not in choices.starting_points(state, self.scene.board):
+        elif land not in choices.starting_points(state, self.scene.board, self._options):
             if origin is None:
-                raise IllegalAction(why_no_start(state, land, self.scene.board))
+                raise IllegalAction(why_no_start(state, land, self.scene.board, self._options))
             self._game.check(state, self._move(land, NONE))  # which says why not
         elif phase in ("attack", "move"):
             self._origin = land
             self.scene.cursor = self.choices()[0]
         elif phase == "buy":
-            self._target, self._picker = land, Picker.for_buying(state.points)
+            offered = strengths(self._options.dice).best_buy(state.units[land], state.points)
+            self._target, self._picker = land, Picker.for_buying(state.points, offered)
         else:
             self._target, self._picker = land, Picker(state.unplaced[self._seat])
         return None

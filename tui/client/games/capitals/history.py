@@ -1,13 +1,11 @@
 """The course of a game of Capitals, for its ending."""
 
-from typing import cast
-
 from whomp.core.capitals import events as ev
-from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.core.game import TurnBegan
 from whomp.tui.client.games.capitals.army import unit_totals
 from whomp.tui.client.games.capitals.fights import fights
+from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.presenter import Course
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Wordings, bold, line
@@ -15,13 +13,15 @@ from whomp.tui.client.lines import Wordings, bold, line
 
 def course(scene: Scene[Position]) -> Course:
     """Worked back from the present, since a game may have begun at any position."""
-    game, state = cast(Capitals, scene.game), scene.state.copy()
+    game, state = rules_of(scene), scene.state.copy()
     units, seats, taken = unit_totals(scene), range(game.players), False
     samples = [([game.rank(state, seat) for seat in seats], units[:])]
     for event in reversed(scene.events()):
         match event:
             case TurnBegan():
                 samples.append(([game.rank(state, seat) for seat in seats], units[:]))
+            case ev.Crowned(side, crowns, total):
+                state.crowns = (*state.crowns[:side], total - crowns, *state.crowns[side + 1 :])
             case ev.Bought(side, _, force):
                 units[side] -= sum(force)
             case ev.Lost(side, force):
@@ -33,11 +33,13 @@ def course(scene: Scene[Position]) -> Course:
     samples.reverse()
     ranks = [[ranks[seat] for ranks, _ in samples] for seat in seats]
     charts = {
-        "Territories": [[lands for _, lands in own] for own in ranks],
+        "Crowns" if state.crowns else "Territories": [
+            [crowns if state.crowns else lands for crowns, _, lands in own] for own in ranks
+        ],
         "Units": [[units[seat] for _, units in samples] for seat in seats],
     }
-    size = scene.board.size  # a capital outweighs all the land there is
-    return Course(charts, [[capitals * size + lands for capitals, lands in own] for own in ranks])
+    size = scene.board.size  # each part of a rank outweighs all that come after it
+    return Course(charts, [[(a * size + b) * size + c for a, b, c in own] for own in ranks])
 
 
 def biggest_battle(scene: Scene[Position]) -> Wordings:

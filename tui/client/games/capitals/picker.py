@@ -33,9 +33,11 @@ class Picker:
         self._typed: str | None = None  # None until the first digit, which starts afresh
 
     @classmethod
-    def for_buying(cls, points: int) -> "Picker":
+    def for_buying(cls, points: int, offered: Force) -> "Picker":
         pool = points, points // COSTS[1], points // COSTS[2]
-        return cls(pool, 1, points, points=points, cheap_first=True)
+        picker = cls(pool, 1, points, points=points, cheap_first=True)
+        picker.force = offered
+        return picker
 
     def _take(self, count: int) -> Force:
         return cheapest(self._pool, count) if self._cheap_first else strongest(self._pool, count)

@@ -1,10 +1,10 @@
 """Capitals on the map and in the panes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from whomp.core.capitals import events as ev
-from whomp.core.capitals.rules import Capitals
+from whomp.core.capitals.choices import under_truce
 from whomp.core.capitals.state import Position
 from whomp.core.game import Action, Event
 from whomp.tui.client.games.capitals import advice, history, wording
@@ -12,12 +12,15 @@ from whomp.tui.client.games.capitals.alerts import alerts
 from whomp.tui.client.games.capitals.animation import Animation
 from whomp.tui.client.games.capitals.army import army_row, army_table
 from whomp.tui.client.games.capitals.battle_flow import BattleFlow
+from whomp.tui.client.games.capitals.campaign_lesson import CAMPAIGN_LESSON
 from whomp.tui.client.games.capitals.dice import fight_panel, roll_lines
 from whomp.tui.client.games.capitals.digest import digest
 from whomp.tui.client.games.capitals.fights import fights
 from whomp.tui.client.games.capitals.flow import TurnFlow
 from whomp.tui.client.games.capitals.hand import known_hands, own_hand
 from whomp.tui.client.games.capitals.lesson import LESSON
+from whomp.tui.client.games.capitals.modes import MODES, briefing, collapse
+from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.views import Continents, DangerView, ForcesView
 from whomp.tui.client.games.phases import phases_line
 from whomp.tui.client.games.presenter import (
@@ -31,7 +34,16 @@ from whomp.tui.client.games.presenter import (
     Presenter,
 )
 from whomp.tui.client.games.views import MapView
-from whomp.tui.client.lines import Line, Wordings, bold, first_fitting, joined, spread, width_of
+from whomp.tui.client.lines import (
+    Line,
+    Wordings,
+    bold,
+    dim,
+    first_fitting,
+    joined,
+    spread,
+    width_of,
+)
 from whomp.tui.client.map.picture import Arrow
 
 _TOPICS = {
@@ -45,17 +57,23 @@ _TOPICS = {
 
 
 class CapitalsPresenter(Presenter[Position]):
-    blurb = "Raise infantry, cavalry and cannon, and take every capital."
+    blurb = "Raise infantry, cavalry and cannon, and fight for the capitals."
     standing_unit = "territories"
     default_bots = ("mcts", "heuristic", "heuristic")
     rule_help = {
+        "crowns": "Each capital that you hold as your turn starts gives a crown. This many win.",
+        "conquests": "The most territories that you may take in a turn.",
+        "front": "At most this many infantry, cavalry and cannon each roll in a round of battle.",
+        "truce": "Nobody may be attacked before their first turn.",
+        "handicap": "The first player has this many points fewer in round 1.",
         "victory": "capitals: take every capital. world: only the last player left wins.",
         "neutral": "A passive army with a capital of its own. auto: with two players only.",
         "hold": "Capitals win only if you still hold them all when your next turn starts.",
         "stagger": "Earlier players get less income in round 1.",
         "continents": "A whole continent adds its bonus to your income.",
         "heavy": "Each unit rolls as many dice as it costs.",
-        "round-limit": "After this round: most capitals, then most territories.",
+        "all-in": "No unit need stay behind. An empty territory falls without a battle.",
+        "round-limit": "After this round: most crowns, then capitals, then territories.",
         "defend": "ask: choose each defending force. all: always defend with everything.",
         "casualties": "cheapest: lose the cheapest units first. ask: choose them.",
     }
@@ -66,11 +84,16 @@ class CapitalsPresenter(Presenter[Position]):
         ("1 to 9", "attack the target with that number"),
     )
     rules_file = Path(__file__).with_name("rules.md")
-    lesson = LESSON
+    lessons = {"a five-minute lesson": LESSON, "what Campaign changes": CAMPAIGN_LESSON}
+    modes = MODES
 
     @classmethod
-    def suggested_preset(cls, players: int) -> str:
-        return "balanced" if Capitals.balanced(players) else "written"
+    def briefing(cls, rules: Mapping[str, str]) -> list[str]:
+        return briefing(rules)
+
+    @classmethod
+    def collapse(cls, players: int, territories: int) -> str:
+        return collapse(players, territories)
 
     def flow(self) -> Flow[Position]:
         battle = self.scene.state.battle
@@ -92,10 +115,19 @@ class CapitalsPresenter(Presenter[Position]):
     def turn_row(self, width: int) -> Line:
         state = self.scene.state
         now = "attack" if state.battle else "buy" if state.phase == "depot" else state.phase
-        phases = phases_line(state.round, ("buy", "attack", "move"), now)
+        phases = phases_line(state.round, ("buy", "attack", "move"), now) + self._limit_note()
         return spread(
             phases, first_fitting(own_hand(self.scene), width - width_of(phases) - 1), width
         )
+
+    def _limit_note(self) -> Line:
+        state, options = self.scene.state, rules_of(self.scene).options
+        if state.over or not state.round:
+            return []
+        notes = ["truce"] if under_truce(state, options, state.turn, state.round) else []
+        if options.conquests and state.phase not in ("buy", "depot"):
+            notes.append(f"{state.taken}/{options.conquests} taken")
+        return [dim(" " + ", ".join(notes))] if notes else []
 
     def narrate(self, events: Sequence[Event], detail: bool) -> list[Line]:
         return wording.narrate(self.scene, events, detail)

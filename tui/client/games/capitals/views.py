@@ -1,12 +1,11 @@
 """Capitals on the map: forces, continents and danger."""
 
 from functools import cached_property
-from typing import cast
 
 from whomp.ai.capitals.danger import Danger
-from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.tui.client.games.capitals.alerts import PROBABLE, stack_words
+from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import force_words
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.views import ContinentsView, MapView
@@ -81,7 +80,7 @@ class ForcesView(MapView[Position]):
 class Continents(ContinentsView[Position]):
     def legend(self, cursor: int, width: int, height: int) -> list[Line]:
         rows = super().legend(cursor, width, height)
-        if len(rows) < height and not cast(Capitals, self.scene.game).options.continents:
+        if len(rows) < height and not rules_of(self.scene).options.continents:
             rows.append([dim("Bonuses count only with continents=on.")])
         return rows
 
@@ -90,7 +89,7 @@ class Continents(ContinentsView[Position]):
 
     def worth(self, continent: str) -> tuple[Span, str]:
         bonus = f"{self.scene.board.data.continents[continent]:+}"
-        if cast(Capitals, self.scene.game).options.continents:
+        if rules_of(self.scene).options.continents:
             return bold(bonus), f"{bonus} a turn for all"
         return dim(bonus), f"{bonus} if bonuses were on"
 
@@ -104,7 +103,7 @@ class DangerView(ForcesView):
 
     @cached_property
     def _danger(self) -> Danger:
-        return Danger(cast(Capitals, self.scene.game), self.state, self._seat)
+        return Danger(rules_of(self.scene), self.state, self._seat)
 
     @cached_property
     def _origins(self) -> set[int]:

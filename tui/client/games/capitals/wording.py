@@ -1,17 +1,17 @@
 """Capitals' events as sentences. A battle is one line, with its dice beneath on request."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from whomp.core.capitals import events as ev
 from whomp.core.capitals.cards import KINDS, kind_of
 from whomp.core.capitals.force import NONE, Force
-from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.core.game import Event
 from whomp.core.text import counted
 from whomp.tui.client.games.capitals.dice import roll_lines
 from whomp.tui.client.games.capitals.fights import Fight, fights
+from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Line, Span, bold, dim, line, percent
 
@@ -21,23 +21,29 @@ if TYPE_CHECKING:
 _DICE_WIDTH = 68
 _ENDINGS = {
     "capitals": "Every capital is in one hand.",
+    "crowns": "That was the last crown needed.",
     "world": "No rival is left.",
     "round-limit": "The last round is over.",
 }
 
 
-def _heavy(scene: Scene[Position]) -> bool:
-    return cast(Capitals, scene.game).options.heavy
-
-
 def odds_of(scene: Scene[Position], attack: Force, defence: Force) -> "Odds":
     from whomp.core.capitals.odds import battle_odds  # brings in numpy
 
-    return battle_odds(attack, defence, _heavy(scene))
+    return battle_odds(attack, defence, rules_of(scene).options.dice)
 
 
 def force_words(force: Force) -> str:
     return ", ".join(f"{n} {kind}" for n, kind in zip(force, KINDS, strict=False) if n) or "nothing"
+
+
+def front_words(scene: Scene[Position], force: Force) -> str:
+    """How many of `force` fight at once, where the front is limited."""
+    rule = rules_of(scene).options.dice
+    rolling = rule.rolling(force)
+    return (
+        f"{sum(rolling)} of its {sum(force)} would fight at once: up to {rule.front} of each kind"
+    )
 
 
 def card_words(scene: Scene[Position], card: int) -> str:
@@ -85,6 +91,9 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
             return line(who(side), f" places {force_words(force)} in {names[land]}.")
         case ev.Earned(side, points):
             return line(who(side), f" has {counted(points, 'point')} to spend.")
+        case ev.Crowned(side, crowns, total):
+            target = rules_of(scene).options.crowns
+            return line(who(side), f" gains {counted(crowns, 'crown')}: {total} of {target}.")
         case ev.Traded(side, cards, points):
             listed = ", ".join(card_words(scene, card) for card in cards)
             return line(who(side), f" trades {listed} for {points}.")
@@ -110,7 +119,7 @@ def odds_line(
     scene: Scene[Position], attack: Force, defence: Force, defending: bool = False
 ) -> Line:
     if NONE in (attack, defence):
-        return []
+        return [] if attack == NONE or defending else [Span("Empty: it falls at once", "good")]
     odds = odds_of(scene, attack, defence)
     chance = 1 - odds.attacker_survives if defending else odds.attacker_survives
     losses = sum(attack) - odds.expected_attackers_left, sum(defence) - odds.expected_defenders_left

@@ -18,6 +18,7 @@ from whomp.tui.client.games.propaganda.army import army_row, army_table
 from whomp.tui.client.games.propaganda.digest import digest
 from whomp.tui.client.games.propaganda.flow import PropagandaFlow, walk_to
 from whomp.tui.client.games.propaganda.lesson import LESSON
+from whomp.tui.client.games.propaganda.modes import MODES
 from whomp.tui.client.games.propaganda.views import Continents, DangerView, TokensView
 from whomp.tui.client.games.views import MapView
 from whomp.tui.client.lines import (
@@ -44,11 +45,17 @@ class PropagandaPresenter(Presenter[Position]):
     rule_help = {
         "push": "one-each: push one token of each opponent. any: push whichever you like.",
         "target": "Points needed to declare. auto: 55, 35, 20, 15, 15 for 2 to 6 players.",
+        "twos": "chosen: everyone places their own 2. dealt: the 2s go down at random.",
         "round-limit": "After this round the top score wins.",
     }
     key_help = (("8 4 3 2", "pick that token; enter on the same territory picks the next"),)
     rules_file = Path(__file__).with_name("rules.md")
-    lesson = LESSON
+    lessons = {"a five-minute lesson": LESSON}
+    modes = MODES
+
+    @classmethod
+    def collapse(cls, players: int, territories: int) -> str:
+        return "this table lasts about six rounds" if players >= 5 else ""
 
     @property
     def _game(self) -> Propaganda:

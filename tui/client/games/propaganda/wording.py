@@ -85,6 +85,8 @@ def narrate(scene: Scene[Position], events: Sequence[Event]) -> list[Line]:
 def _sentence(scene: Scene[Position], event: Event) -> Line:
     who, board = scene.who, scene.board
     match event:
+        case ev.Placed(side, 2, land) if scene.game.rules["twos"] == "dealt":
+            return line(who(side, "'s"), f" 2 is dealt to {board.names[land]}.")
         case ev.Placed(side, value, land):
             return line(who(side), f" places the {value} in {board.names[land]}.")
         case ev.Rolled(side, first, second):
