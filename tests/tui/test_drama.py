@@ -125,7 +125,7 @@ async def test_the_whole_ending_fits_80x24_at_a_table_of_six(home, name, biggest
 async def test_one_key_starts_a_game_and_the_last_set_up_outlives_the_program(home):
     async with running(home) as player:
         await player.press("p")
-        await player.sees("place your 2")
+        await player.sees("place your 3")
         await player.press("q", "n", "down", "right", "down", "right", "home", "enter")
         await player.decision()
     async with running(home, name="Zoë") as player:

@@ -28,9 +28,10 @@ from whomp.tui.client.look.terminal import detect_colours, detect_unicode
 
 async def test_typing_ahead_through_screens_and_dialogs_lands_in_order(home):
     seats = ["down", "down", "down", "left", "down", "down", *"Ada", "down", "left", "down", *"Bea"]
+    to_written = ["up", "end", *["up"] * 4, "left"]
     moves = [*":place Peru", "enter", *"/Japan", "enter", "enter", "m", "S", *"Early", "enter"]
     async with running(home) as player:
-        await player.press("n", *seats, "up", "home", "enter", *moves)
+        await player.press("n", *seats, *to_written, "home", "enter", *moves)
         board, state = player.scene.board, player.scene.state
         assert {board.names[land] for land in state.tokens if land >= 0} == {"Peru", "Japan"}
     assert Store(home / "saves").named("Early").summary.players == ("Ada", "Bea")

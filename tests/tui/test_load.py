@@ -2,6 +2,7 @@
 
 import errno
 import os
+import time
 
 from tests.support.games import advance, some_match, store_match
 from tests.support.screens import running
@@ -16,7 +17,8 @@ def names(home):
 
 async def test_a_damaged_file_hides_no_other_and_says_what_is_wrong(home):
     store_match(home, some_match("capitals", preset="balanced"), "named", "campaign")
-    (home / "saves" / "broken.whomp").write_bytes(b"")
+    (broken := home / "saves" / "broken.whomp").write_bytes(b"")
+    os.utime(broken, (time.time() + 1,) * 2)  # first in the list, however coarse the disk's clock
     async with running(home) as player:
         await player.press("l")
         assert "campaign" in await player.sees("empty")

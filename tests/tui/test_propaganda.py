@@ -30,7 +30,7 @@ async def test_the_defaults_start_a_game_with_one_key_against_the_strongest_bot(
         await player.sees("Hard bot")
         await player.press("enter")
         await player.decision()
-        assert "place your 2" in await player.text()
+        assert "place your 3" in await player.text()
         assert len(player.scene.status.seats) == 3
 
 

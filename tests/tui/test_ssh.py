@@ -28,8 +28,8 @@ async def start_alone(server, key):
     visitor = await server.visit(key)
     await visitor.sees(MENU)
     await visitor.does("n", "Start")
-    await visitor.does("\r", "place your 2")
     await visitor.does("\r", "place your 3")
+    await visitor.does("\r", "place your 4")
     return visitor
 
 
@@ -44,9 +44,9 @@ def test_the_openssh_client_plays_as_a_guest_and_rejoins_by_code(server, home):
     with Terminal(*ssh) as terminal:
         code = re.search(r"code: (\S+)", terminal.sees("Note it down"))[1]
         terminal.send("n\r")
-        terminal.sees("place your 2")
-        terminal.send("\r")
         terminal.sees("place your 3")
+        terminal.send("\r")
+        terminal.sees("place your 4")
         terminal.send("\x03")
         assert terminal.ends() == 0 and code.encode() in terminal.raw[-300:]
     with Terminal(*ssh) as terminal:
@@ -54,7 +54,7 @@ def test_the_openssh_client_plays_as_a_guest_and_rejoins_by_code(server, home):
         terminal.send(f"r{code.lower()}\r")
         terminal.sees("Continue")
         terminal.send("c")
-        terminal.sees("place your 3")
+        terminal.sees("place your 4")
     assert stat.S_IMODE((home / "hosted" / "host_key").stat().st_mode) == 0o600
     assert "came from 127.0.0.1" in server.log and code not in server.log
     assert "Warning" not in server.log
@@ -65,7 +65,7 @@ async def test_a_key_keeps_its_game_through_a_drop_and_shows_it_to_nobody_else(s
     (await start_alone(server, key)).drop()
     again, stranger = await server.visit(key), await server.visit(new_key())
     await again.sees("Continue")
-    await again.does("c", "place your 3")
+    await again.does("c", "place your 4")
     await stranger.sees(MENU)
     await stranger.does("l", "No saved games")
 
