@@ -36,10 +36,9 @@ def _in_battle(game: Capitals, state: Position, battle: Battle, style: Style) ->
         return act.Defend(state.units[battle.target])
     power = strengths(game.options.dice)
     chance = win_chance(power[battle.attackers], power[state.garrison(battle.target)])
-    holder = state.owners[battle.target]
     decisive = battle.target in state.capitals and (
         game.capitals_short(state, state.turn) == 1
-        or (holder < game.players and game.has_enough_capitals(state, holder))
+        or game.has_enough_capitals(state, state.owners[battle.target])
     )
     if chance < min(_FIGHT_ON, style.nerve / 2) and sum(battle.attackers) > 2 and not decisive:
         return act.Retreat(cheapest(battle.attackers, 1))

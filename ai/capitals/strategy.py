@@ -137,9 +137,7 @@ class Strategy:
         reached = [
             land
             for land in self.missing
-            if land in march.chance
-            and state.owners[land] < game.players
-            and game.has_enough_capitals(state, state.owners[land])
+            if land in march.chance and game.has_enough_capitals(state, state.owners[land])
         ]
         return max(reached, key=march.chance.__getitem__, default=None)
 

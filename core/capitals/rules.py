@@ -89,8 +89,9 @@ class Capitals(Game[Position]):
             return None
         return max(0, needed - state.capitals_held(seat))
 
-    def has_enough_capitals(self, state: Position, seat: int) -> bool:
-        return self.capitals_short(state, seat) == 0
+    def has_enough_capitals(self, state: Position, side: int) -> bool:
+        """Whether `side` holds as many as win. The neutral never wins."""
+        return side < self.players and self.capitals_short(state, side) == 0
 
     def objection(self, state: Position, action: Action) -> str | None:
         if state.actor != CHANCE:

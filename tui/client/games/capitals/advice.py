@@ -50,7 +50,7 @@ def _prize(scene: Scene[Position], state: Position, target: int) -> str:
     side = state.owners[target]
     if target in state.capitals:
         game = rules_of(scene)
-        if side < game.players and game.has_enough_capitals(state, side):
+        if game.has_enough_capitals(state, side):
             return f"take a capital that {scene.name(side)} needs to win"
         if game.capitals_short(state, state.turn) == 1:
             return "take the last capital that you need"

@@ -39,7 +39,11 @@ def course(scene: Scene[Position]) -> Course:
         "Units": [[units[seat] for _, units in samples] for seat in seats],
     }
     size = scene.board.size  # each part of a rank outweighs all that come after it
-    return Course(charts, [[(a * size + b) * size + c for a, b, c in own] for own in ranks])
+    scores = [
+        [(crowns * size + capitals) * size + lands for crowns, capitals, lands in own]
+        for own in ranks
+    ]
+    return Course(charts, scores)
 
 
 def biggest_battle(scene: Scene[Position]) -> Wordings:
