@@ -13,9 +13,9 @@ from random import Random
 from time import perf_counter
 from typing import Generic, TypeVar
 
-from whomp.core.game import CHANCE, State
+from whomp.core.game import CHANCE, NOBODY
 
-S = TypeVar("S", bound=State)
+S = TypeVar("S")
 P = TypeVar("P")
 
 _GOLDEN_RATIO = 0.6180339887498949
@@ -32,6 +32,10 @@ class Domain(ABC, Generic[S, P]):
     prior_weight = 0.0  # at the root: reward, in all, per unit of a plan's log prior
 
     @abstractmethod
+    def actor(self, state: S) -> int:
+        """The deciding seat, `CHANCE` or `NOBODY`."""
+
+    @abstractmethod
     def plans(self, state: S, root: bool) -> Sequence[tuple[P, float]]:
         """The deciding seat's plans with their priors, the likeliest first.
 
@@ -42,24 +46,19 @@ class Domain(ABC, Generic[S, P]):
     def follow(self, state: S, plan: P, rng: Random) -> Hashable:
         """Play `plan` on `state`, and return what tells its visible outcomes apart."""
 
-    @abstractmethod
     def resolve_chance(self, state: S, quantile: float) -> Hashable:
-        """Play the outcome at `quantile` of the chance distribution, and name it."""
+        """If `actor` is ever `CHANCE`: play the outcome at `quantile` of its odds, and name it."""
+        raise NotImplementedError
 
     @abstractmethod
     def evaluate(self, state: S, rng: Random) -> Sequence[float]:
-        """Each seat's chance of winning an unfinished game. May play on in `state`."""
+        """Each seat's chance of winning, or its share of the win. May play on in `state`."""
 
 
 @dataclass(frozen=True)
 class Verdict(Generic[P]):
     plan: P
     simulations: int
-
-
-def shares(state: State, players: int) -> list[float]:
-    """A finished game's reward for each seat."""
-    return [1 / len(state.winners) if seat in state.winners else 0.0 for seat in range(players)]
 
 
 class _Node(Generic[P]):
@@ -87,7 +86,7 @@ class Search(Generic[S, P]):
         """Search for `seconds` or, if given, for a repeatable number of `simulations`."""
         started = perf_counter()
         state = self._deal(self._rng)
-        plans = self._domain.plans(state, root=True)
+        seat, plans = self._domain.actor(state), self._domain.plans(state, root=True)
         self._expand(self._root, plans)
         results: list[list[float]] = [[] for _ in plans]
         alive = list(range(len(plans)))
@@ -100,7 +99,7 @@ class Search(Generic[S, P]):
             return (perf_counter() - started + slowest) / seconds if seconds > 0 else 1.0
 
         def merit(choice: int) -> float:
-            return sum(results[choice]) + self._domain.prior_weight * log(plans[choice][1])
+            return sum(results[choice]) + self._domain.prior_weight * log(plans[choice][1] + 1e-30)
 
         while len(alive) > 1:
             seed, rewards = self._rng.getrandbits(64), []
@@ -108,7 +107,7 @@ class Search(Generic[S, P]):
                 if progress() >= 1:  # a part round would compare plans on different dice
                     return Verdict(plans[alive[0]][0], done)
                 before = perf_counter()
-                rewards.append(self._simulate(choice, Random(seed))[state.actor])
+                rewards.append(self._simulate(choice, Random(seed))[seat])
                 slowest = max(slowest * 0.9, perf_counter() - before)
                 done += 1
             for choice, reward in zip(alive, rewards, strict=True):
@@ -124,9 +123,9 @@ class Search(Generic[S, P]):
     def _simulate(self, choice: int, rng: Random) -> Sequence[float]:
         domain, node, state = self._domain, self._root, self._deal(rng)
         path: list[tuple[_Node[P], int, int]] = []
-        while not state.over:
+        while (actor := domain.actor(state)) != NOBODY:
             node.visits += 1
-            if state.actor == CHANCE:
+            if actor == CHANCE:
                 # Evenly spread quantiles cover the dice sooner than independent rolls would.
                 draw = rng.random()
                 node.offset = draw if node.visits == 1 else (node.offset + _GOLDEN_RATIO) % 1
@@ -136,13 +135,13 @@ class Search(Generic[S, P]):
                 self._expand(node, domain.plans(state, root=False))
             if node is not self._root:
                 choice = self._select(node)
-            path.append((node, choice, state.actor))
+            path.append((node, choice, actor))
             outcome = choice, domain.follow(state, node.plans[choice][0], rng)
             if outcome not in node.children:
                 node.children[outcome] = _Node()
                 break
             node = node.children[outcome]
-        rewards = shares(state, len(state.order)) if state.over else domain.evaluate(state, rng)
+        rewards = domain.evaluate(state, rng)
         for node, choice, seat in path:
             node.counts[choice] += 1
             node.rewards[choice] += rewards[seat]

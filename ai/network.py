@@ -1,76 +1,143 @@
-"""A small network from each seat's features to each seat's chance of winning."""
+"""A small network from what each seat has to each seat's chance of winning.
 
-import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
+A seat is described by one row of inputs, and by a row for each of a few territories that matter to
+it. The territories are pooled, and then so are the rivals. That is what lets one set of weights
+serve every map and table.
+
+In a game with a score, it also forecasts each seat's next points. That can be learnt from every
+turn, and with far less noise than who wins.
+
+`training/gradients.py` does the same sums on many positions at once.
+"""
+
+from math import exp
+from typing import Annotated, Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
 
-Array = NDArray[np.float32]
-_ELIMINATED = 30.0  # taken from the logit of a seat whose first feature is 0
+from whomp.ai.compiling import Floats, Record, Records, compiled, machine_code
+from whomp.core.game import MAX_PLAYERS
+
+UNITS = 32
+MOST_INPUTS = 80
+SITES = 6  # territories to a seat
+_ZERO = np.float32(0)  # a plain 0 would turn the sums into double precision
 
 
-def as_array(positions: Sequence[Sequence[Mapping[str, float]]]) -> Array:
-    """Named features as [position, seat, feature], in the order in which they were named."""
-    rows = [[list(features.values()) for features in seats] for seats in positions]
-    return np.array(rows, dtype=np.float32)
+class Description(Protocol):
+    """A game's `Inputs`. In each row the first is 1, or 0 for a row that is not in use."""
+
+    @property
+    def seats(self) -> Records[Any]: ...
+    @property
+    def sites(self) -> Records[Any]: ...  # `SITES` for the first seat, then for the next
+    @property
+    def scores(self) -> Floats: ...
+    @property
+    def stakes(self) -> float: ...  # what a lead of 1 adds to the logit of a seat's chance
 
 
-def with_rivals(rows: Array) -> Array:
-    """From [..., seat, feature]: each seat's own features, its rivals' mean and their maximum.
+class Network(Record):
+    from_site: Annotated[Floats, MOST_INPUTS, UNITS]
+    from_seat: Annotated[Floats, MOST_INPUTS, UNITS]
+    from_sites: Annotated[Floats, 2 * UNITS, UNITS]  # their maximum, then their mean
+    from_table: Annotated[Floats, 3 * UNITS, UNITS]  # the seat, its rivals' maximum, their mean
+    bias: Annotated[Floats, UNITS]
+    output: Annotated[Floats, UNITS]
+    direct: Annotated[Floats, MOST_INPUTS]
+    to_forecast: Annotated[Floats, UNITS]
+    forecasts: Annotated[Floats, MAX_PLAYERS]  # as last estimated
+    # Room to work in
+    units: Annotated[Floats, UNITS]
+    pooled: Annotated[Floats, 3 * UNITS]
+    seat_units: Annotated[Floats, MAX_PLAYERS, UNITS]
 
-    Pooling is what lets one set of weights serve two to six seats.
+
+@compiled
+def clear(values: Floats) -> None:
+    for index in range(len(values)):
+        values[index] = 0
+
+
+@machine_code
+def _add_products(_typing: object, units: Any, inputs: Any, weights: Any, count: Any) -> Any:
+    """`units += inputs[:count] @ weights[:count]`, in vector registers.
+
+    Given a plain loop, numba takes several times as long: it cannot tell that none overlap.
     """
-    seats = rows.shape[-2]
-    mean = (rows.sum(axis=-2, keepdims=True) - rows) / np.float32(seats - 1)
-    ranked = np.sort(rows, axis=-2)
-    top = np.where(rows == ranked[..., -1:, :], ranked[..., -2:-1, :], ranked[..., -1:, :])
-    return np.concatenate((rows, mean, top), axis=-1)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        vector = ir.VectorType(ir.FloatType(), UNITS)
+        units, inputs, weights = (
+            context.make_array(kind)(context, builder, value).data
+            for kind, value in zip(signature.args[:3], values[:3], strict=True)
+        )
+        units, weights = (builder.bitcast(data, vector.as_pointer()) for data in (units, weights))
+        total = cgutils.alloca_once_value(builder, builder.load(units, align=4))
+        with cgutils.for_range(builder, values[3]) as loop:
+            value = builder.load(builder.gep(inputs, [loop.index]))
+            first = builder.insert_element(vector(None), value, ir.IntType(32)(0))
+            each = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), UNITS)(None))
+            row = builder.load(builder.gep(weights, [loop.index]), align=4)
+            product = builder.fmul(each, row, flags=["fast"])
+            builder.store(builder.fadd(builder.load(total), product, flags=["fast"]), total)
+        builder.store(builder.load(total), units, align=4)
+
+    return types.void(units, inputs, weights, types.intp), generate
 
 
-def sharpened(chances: Array, power: Array | float) -> Array:
-    raised: Array = chances**power
-    total: Array = raised.sum(axis=-1, keepdims=True)
-    return raised / total
+@compiled
+def _pool(pooled: Floats, at: int, units: Floats, share: float) -> None:
+    for unit in range(UNITS):
+        pooled[at + unit] = max(pooled[at + unit], units[unit])
+        pooled[at + UNITS + unit] += np.float32(share) * max(units[unit], _ZERO)
 
 
-@dataclass
-class Network:
-    hidden: Array  # [input, unit]
-    bias: Array  # [unit]
-    output: Array  # [unit]
-    direct: Array  # [input]
-    sharpness: Array = field(default_factory=lambda: np.ones((), np.float32))
-
-    def forward(self, inputs: Array) -> tuple[Array, Array]:
-        """Hidden activations, and chances as [..., seat]."""
-        units = np.tanh(inputs @ self.hidden + self.bias)
-        logits = units @ self.output + inputs @ self.direct + (inputs[..., 0] - 1) * _ELIMINATED
-        odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-        return units, odds / odds.sum(axis=-1, keepdims=True)
-
-    def chances(self, features: Sequence[Mapping[str, float]]) -> list[float]:
-        return self.many([features])[0]
-
-    def many(self, positions: Sequence[Sequence[Mapping[str, float]]]) -> list[list[float]]:
-        inputs = with_rivals(as_array(positions))
-        chances: list[list[float]] = self.forward(inputs)[1].tolist()
-        return chances
-
-    def calibrated(self, chances: Sequence[float]) -> list[float]:
-        """It learned from games with many odd moves, in which a lead counts for less."""
-        firmer: list[float] = sharpened(np.array(chances, np.float32), self.sharpness).tolist()
-        return firmer
-
-    def save(self, path: Path) -> None:
-        arrays = {name: array.astype(float).round(4).tolist() for name, array in vars(self).items()}
-        path.write_text(json.dumps(arrays, separators=(",", ":")) + "\n")
-
-
-@cache
-def load_network(path: Path) -> Network:
-    arrays = json.loads(path.read_text())
-    return Network(**{name: np.array(values, dtype=np.float32) for name, values in arrays.items()})
+@compiled
+def estimate(network: Network, seen: Description, players: int, chances: Floats) -> None:
+    """Fill in each seat's chance."""
+    units, pooled, living = network.units, network.pooled, 0
+    for seat in range(players):
+        own, row = network.seat_units[seat], seen.seats[seat].values
+        clear(own)
+        if not row[0]:
+            continue
+        living += 1
+        clear(pooled)
+        for index in range(seat * SITES, (seat + 1) * SITES):
+            site = seen.sites[index].values
+            if site[0]:
+                clear(units)
+                _add_products(units, site, network.from_site, len(site))
+                _pool(pooled, 0, units, 1 / SITES)
+        _add_products(own, pooled, network.from_sites, 2 * UNITS)
+        _add_products(own, row, network.from_seat, len(row))
+    total = 0.0
+    for seat in range(players):
+        row, chances[seat] = seen.seats[seat].values, 0
+        if not row[0]:
+            continue
+        clear(pooled)
+        for unit in range(UNITS):
+            pooled[unit], units[unit] = (
+                max(network.seat_units[seat, unit], _ZERO),
+                network.bias[unit],
+            )
+        for rival in range(players):
+            if rival != seat:
+                _pool(pooled, UNITS, network.seat_units[rival], 1 / max(1, living - 1))
+        _add_products(units, pooled, network.from_table, 3 * UNITS)
+        logit, forecast = 0.0, 0.0
+        for unit in range(UNITS):
+            logit += max(units[unit], _ZERO) * network.output[unit]
+            forecast += max(units[unit], _ZERO) * network.to_forecast[unit]
+        for index in range(len(row)):
+            logit += row[index] * network.direct[index]
+        logit += seen.stakes * (seen.scores[seat] - seen.scores[0] + forecast)
+        chances[seat], network.forecasts[seat] = exp(max(-60.0, min(60.0, logit))), forecast
+        total += chances[seat]
+    for seat in range(players):
+        chances[seat] /= total

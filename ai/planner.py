@@ -1,108 +1,215 @@
-"""What a game gives its bots, and the two bots that any game then has."""
+"""What a game gives the Hard bot, and that bot."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from math import exp
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, ClassVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
-from whomp.ai.bot import Budget
-from whomp.ai.mcts import Domain, P, S, Search, Verdict, shares
-from whomp.core.game import Action, Game, State, View
+import numpy as np
+from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from whomp.ai.network import Network
+from whomp.ai.bot import Budget, Notes
+from whomp.ai.compiling import Floats, Records
+from whomp.ai.mcts import Domain, Search, Verdict
+from whomp.ai.network import SITES, Description, Network
+from whomp.ai.weights import InputNames, Weights, mean_inputs, sharpened
+from whomp.core.game import CHANCE, NOBODY, Action, Game, S, State, View
 
-Features = list[dict[str, float]]  # by seat; the weights rely on the order of the names
+_LEAST_SEARCH = 1e-4  # seconds for each territory: with less, the root alone would overrun
 
 
-class Planner(Domain[S, P]):
-    """A game's plans and evaluation."""
+class Model(Protocol):
+    """What every game's fast model of a position has."""
 
-    weights: ClassVar[Path]
+    actor: int
+    turn: int
+    round_: int
+    chances: Floats
 
-    def __init__(self, game: Game[S]) -> None:
-        self.game = game
 
-    @cached_property
-    def network(self) -> "Network":
-        from whomp.ai.network import load_network  # brings in numpy
+class Plan(Protocol):
+    chances: Floats  # each seat's, as the network judges where the plan leads
 
-        return load_network(self.weights)
 
-    def prepare(self, search: bool) -> None:
-        """Build tables and load weights now, so that no turn pays for it."""
-        if search:
-            _ = self.network
+class Workspace(Protocol):
+    @property
+    def network(self) -> Network: ...
+    @property
+    def seen(self) -> Description: ...
+    @property
+    def plans(self) -> Records[Any]: ...
+
+
+class Judged(NamedTuple):
+    """What the network was shown of a position, and the points that it forecast."""
+
+    sites: NDArray[np.float16]  # [seat, site, input]
+    seats: NDArray[np.float16]  # [seat, input]
+    scores: Floats
+    stakes: np.float32
+    forecasts: Floats
+
+
+M = TypeVar("M", bound=Model)
+P = TypeVar("P", bound=Plan)
+
+
+class Planner(Domain[Records[M], P], Generic[S, M, P]):
+    """A game's fast model, its plans and its network."""
+
+    weights_file: ClassVar[Path]
+    input_names: ClassVar[InputNames]
+    temperature: ClassVar[float]  # a gap in the chance of winning that makes a prior e times less
+    root_width: ClassVar[int]
+
+    def __init__(
+        self,
+        game: Game[S],
+        space: Records[Any],
+        rank_plans: Callable[[Records[Any], Records[M], int], int],
+        weights: Weights | None,
+    ) -> None:
+        self.game, self._space, self._rank_plans = game, space, rank_plans
+        work: Workspace = space[0]
+        self._network, self._seen, self._plans = work.network, work.seen, np.asarray(work.plans)
+        seen, players = work.seen, game.players
+        self._seat_inputs = np.asarray(seen.seats)["values"][:players]
+        self._site_inputs = np.asarray(seen.sites)["values"][: players * SITES]
+        self.use(weights or Weights.read(self.weights_file, self.input_names))
+
+    def use(self, weights: Weights) -> None:
+        self._sharpness = weights.sharpness
+        weights.layers.copy_to(self._network)
+
+    def warm_up(self) -> None:
+        """Load the machine code now, or the first time make it, so that no turn pays for it."""
+        state, rng = self.game.start(), Random(0)
+        self.game.apply(state, self.game.chance(state, rng))
+        model = self.model(state)
+        while not model[0].round_:
+            self.play_turn(model, rng, width=1)
+        self.play_turn(model, rng)
 
     @abstractmethod
-    def heuristic(self, state: S) -> Action:
-        """The Normal bot's move."""
+    def model(self, state: S) -> Records[M]:
+        """The fast model of a position that hides nothing."""
 
     @abstractmethod
-    def play_turn(self, state: S, rng: Random, explore: bool = False) -> None:
-        """Finish the turn as the Normal bot would or, to `explore`, by some other plan."""
+    def time_share(self, state: S) -> float:
+        """How much of the turn's remaining time a search from here deserves."""
 
     @abstractmethod
-    def moment(self, state: S) -> tuple[str, float] | None:
-        """Names the point of the turn, with the share of the time left that it deserves.
-
-        A plan is kept until the name changes. None if this decision needs no new search.
-        """
-
-    @abstractmethod
-    def note(self, plan: P) -> object:
+    def note(self, state: S, plan: P) -> object:
         """`plan` as plain data: a list of moves in notation, if it is one."""
 
     @abstractmethod
-    def next_move(self, state: S, note: object) -> tuple[Action, object]:
-        """The next action of a noted plan, or of none, and the note for what is left of it."""
+    def next_move(self, state: S, notes: Notes) -> Action | None:
+        """The next action, which is taken off `notes["plan"]`. None if that takes a new plan."""
 
     @abstractmethod
-    def features(self, state: S) -> Features:
-        """The network's inputs at the start of a turn. They must suit any map and house rules."""
-
-    @abstractmethod
-    def turn_ends(self, state: S) -> list[S]:
+    def turn_ends(self, state: S) -> list[Records[M]]:
         """Equally likely ends of this turn as the bot would play it, always on the same dice."""
 
-    def chances(self, state: S) -> Sequence[float]:
+    def play(self, model: Records[M], plan: P, rng: Random) -> None:
+        """As `follow`, but with all the luck of a real game."""
+        self.follow(model, plan, rng)
+
+    def dealer(self, view: View[S]) -> Callable[[Random], Records[M]]:
+        """What makes a model of the position, with whatever is hidden guessed afresh."""
+        return lambda rng: self.model(view.deal(rng))
+
+    def search(self, view: View[S], seconds: float, budget: Budget) -> Verdict[P]:
+        deal = self.dealer(view)
+        if budget.simulations is None and seconds < _LEAST_SEARCH * self.game.board.size:
+            return Verdict(self.best_plan(deal(budget.rng)), 0)
+        return Search(self, deal, budget.rng).run(seconds, budget.simulations)
+
+    def actor(self, model: Records[M]) -> int:
+        return int(model[0].actor)
+
+    def best_plan(self, model: Records[M], width: int = 1) -> P:
+        """It is overwritten by the next. A greater `width` looks at more."""
+        self._rank_plans(self._space, model, width)
+        plan: P = self._plans[0]
+        return plan
+
+    def ranked(self, model: Records[M], width: int) -> list[P]:
+        """The deciding seat's best plans, in order."""
+        count = self._rank_plans(self._space, model, width)
+        return list(self._plans[:count].copy())
+
+    def plans(self, model: Records[M], root: bool) -> Sequence[tuple[P, float]]:
+        return self.with_priors(model, self.root_width if root else 1, self.temperature)
+
+    def with_priors(
+        self, model: Records[M], width: int, temperature: float
+    ) -> list[tuple[P, float]]:
+        plans, seat = self.ranked(model, width), self.actor(model)
+        chances = [float(plan.chances[seat]) for plan in plans]
+        odds = [exp((chance - chances[0]) / temperature) for chance in chances]
+        return [(plan, odd / sum(odds)) for plan, odd in zip(plans, odds, strict=True)]
+
+    def play_turn(self, model: Records[M], rng: Random, width: int = 1) -> None:
+        """Finish the turn by the best plans, with no search."""
+        position = model[0]
+        turn = position.round_, position.turn
+        while (actor := position.actor) != NOBODY and (position.round_, position.turn) == turn:
+            if actor == CHANCE:
+                self.resolve_chance(model, rng.random())
+            else:
+                self.play(model, self.best_plan(model, width), rng)
+
+    def chances(self, model: Records[M]) -> Floats:
         """Each seat's chance of winning, at the start of a turn or the end of the game."""
-        if state.over:
-            return shares(state, self.game.players)
-        return self.network.chances(self.features(state))
+        self._rank_plans(self._space, model, 0)
+        return model[0].chances[: self.game.players].copy()
 
-    def calibrated_chances(self, state: S) -> list[float]:
+    def calibrated_chances(self, model: Records[M]) -> list[float]:
         """As `chances`, but to be shown to people: the search needs only their order."""
-        return self.network.calibrated(self.chances(state))
+        chances = self.chances(model)
+        if model[0].actor != NOBODY:
+            chances = sharpened(chances, mean_inputs(self._seat_inputs), self._sharpness)
+        shown: list[float] = chances.tolist()
+        return shown
+
+    def last_judged(self) -> Judged:
+        players, seen = self.game.players, self._seen
+        return Judged(
+            self._site_inputs.astype(np.float16).reshape(players, SITES, -1),
+            self._seat_inputs.astype(np.float16),
+            seen.scores[:players].copy(),
+            np.float32(seen.stakes),
+            self._network.forecasts[:players].copy(),
+        )
 
 
-@lru_cache(maxsize=16)
-def planner_for(kind: type[Planner[State, object]], game: Game[State]) -> Planner[State, object]:
-    """Planners keep caches, so there is one per game."""
-    return kind(game)
+AnyPlanner = Planner[State, Model, Plan]
 
 
-class HeuristicBot:
-    def __init__(self, kind: type[Planner[State, object]]) -> None:
-        self._kind = kind
+class PlannerKind(Protocol):
+    """A game's subclass of `Planner`."""
+
+    weights_file: Path
+    input_names: InputNames
+
+    def __call__(self, game: Game[State], weights: Weights | None = None) -> AnyPlanner: ...
+
+
+class SearchBot:
+    def __init__(self, planner_of: Callable[[Game[State]], AnyPlanner]) -> None:
+        self._planner_of = planner_of
 
     def choose(self, view: View[State], budget: Budget) -> Action:
-        return planner_for(self._kind, view.game).heuristic(view.state)
-
-
-class SearchBot(HeuristicBot):
-    def choose(self, view: View[State], budget: Budget) -> Action:
-        planner, notes = planner_for(self._kind, view.game), budget.notes
-        moment = planner.moment(view.state)
-        if moment and moment[0] != notes.get("moment"):
-            verdict = self.search(planner, view, budget.seconds * moment[1], budget)
-            notes.update(moment=moment[0], plan=planner.note(verdict.plan))
-        action, notes["plan"] = planner.next_move(view.state, notes.get("plan"))
+        planner, state = self._planner_of(view.game), view.state
+        while (action := planner.next_move(state, budget.notes)) is None:
+            seconds = budget.seconds * planner.time_share(state)
+            plan = self.search(planner, view, seconds, budget).plan
+            budget.notes["plan"] = planner.note(state, plan)
         return action
 
     def search(
-        self, planner: Planner[State, P], view: View[State], seconds: float, budget: Budget
-    ) -> Verdict[P]:
-        return Search(planner, view.deal, budget.rng).run(seconds, budget.simulations)
+        self, planner: AnyPlanner, view: View[State], seconds: float, budget: Budget
+    ) -> Verdict[Plan]:
+        return planner.search(view, seconds, budget)

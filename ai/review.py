@@ -1,27 +1,28 @@
 """Judging a played turn: how much came from the player's choices, and how much from the dice."""
 
-from itertools import pairwise
 from math import sqrt
 from statistics import fmean, stdev
+from typing import TYPE_CHECKING
 
-from whomp.ai.planner import Planner
+from whomp.ai.bot import Notes
 from whomp.core.errors import WhompError
 from whomp.core.game import State
 from whomp.core.review import TurnReview
 
-_TURNING_POINTS, _SWING = 3, 0.05
+if TYPE_CHECKING:
+    from whomp.ai.planner import AnyPlanner
 
 
-def review_turn(planner: Planner[State, object], state: State, moves: list[str]) -> TurnReview:
+def review_turn(planner: "AnyPlanner", state: State, moves: list[str]) -> TurnReview:
     game, seat, turn = planner.game, state.turn, (state.round, state.turn)
-    review = TurnReview(planner.calibrated_chances(state), bool(moves))
+    review = TurnReview(planner.calibrated_chances(planner.model(state)), bool(moves))
 
     def worth(position: State) -> list[float]:
         """The mover's chances, by sample, if the bot finished the turn from here."""
         ended = position.over or (position.round, position.turn) != turn
         return [
             planner.calibrated_chances(end)[seat]
-            for end in ([position] if ended else planner.turn_ends(position))
+            for end in ([planner.model(position)] if ended else planner.turn_ends(position))
         ]
 
     if not moves:
@@ -50,17 +51,6 @@ def review_turn(planner: Planner[State, object], state: State, moves: list[str])
     return review
 
 
-def turning_points(chances: list[list[float]]) -> list[tuple[int, int]]:
-    """From the chances before each turn: the few turns that changed them most, and who gained."""
-    gains = [
-        max((after[seat] - before[seat], turn, seat) for seat in range(len(before)))
-        for turn, (before, after) in enumerate(pairwise(chances))
-    ]
-    biggest = sorted(gains)[-_TURNING_POINTS:]
-    clear = [swing for swing in biggest if swing[0] >= _SWING] or biggest[-1:]
-    return sorted((turn, seat) for _, turn, seat in clear)
-
-
 def _is_noise(before: list[float], after: list[float]) -> bool:
     """Whether a change is too small to tell from the luck of the sampled dice."""
     if len(before) == 1:
@@ -69,13 +59,16 @@ def _is_noise(before: list[float], after: list[float]) -> bool:
     return 0 < abs(fmean(gaps)) < 2 * stdev(gaps) / sqrt(len(gaps))
 
 
-def _bot_moves(planner: Planner[State, object], state: State) -> list[str]:
+def _bot_moves(planner: "AnyPlanner", state: State) -> list[str]:
     """What the bot does from `state`, up to the next roll or another's decision."""
     game, state, seat = planner.game, state.copy(), state.actor
-    note = planner.note(planner.plans(state, root=False)[0][0])
-    moves = []
+    notes: Notes = {}
+    moves: list[str] = []
     while state.actor == seat:
-        action, note = planner.next_move(state, note)
+        while (action := planner.next_move(state, notes)) is None:
+            notes["plan"] = planner.note(
+                state, planner.best_plan(planner.model(state), planner.root_width)
+            )
         moves.append(game.format(action))
         game.apply(state, action)
     return moves

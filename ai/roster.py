@@ -5,22 +5,28 @@ import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from whomp.ai.bot import Bot, RandomBot
+from whomp.ai.capitals.adversaries import CardHunter, Rusher, Turtle
 from whomp.ai.capitals.greedy import GreedyBot as CapitalsGreedy
-from whomp.ai.capitals.planner import CapitalsPlanner
-from whomp.ai.planner import HeuristicBot, Planner, SearchBot
+from whomp.ai.capitals.normal.bot import NormalBot as CapitalsNormal
+from whomp.ai.propaganda.adversaries import Blocker, Loner
 from whomp.ai.propaganda.greedy import GreedyBot as PropagandaGreedy
-from whomp.ai.propaganda.planner import PropagandaPlanner
+from whomp.ai.propaganda.normal.bot import NormalBot as PropagandaNormal
 from whomp.core.errors import SetupError, unknown
-from whomp.core.game import State
+from whomp.core.game import Game, State
 from whomp.core.spelling import find_choice, read_choice
 from whomp.core.text import shortened
 
+if TYPE_CHECKING:
+    from whomp.ai.planner import AnyPlanner, PlannerKind
+
 LEVEL_TITLES = {"random": "Random", "greedy": "Easy", "heuristic": "Normal", "mcts": "Hard"}
 LEVELS = tuple(LEVEL_TITLES)
+HARD = "mcts"  # also gives the hints and the reviews
 STAND_IN = "heuristic"  # plays an empty seat, an absent player's, or one whose bot has failed
 _SHOWN_AS = {
     words: level for level, title in LEVEL_TITLES.items() for words in (title, f"{title} bot")
@@ -32,14 +38,41 @@ class GameBots:
     """What a game brings so that every level can play it."""
 
     greedy: Callable[[], Bot]
-    planner: type[Planner[State, object]]
+    normal: Callable[[], Bot]
+    planner: Callable[[], "PlannerKind"]  # imported only when needed: it brings in numba
+    adversaries: tuple[Callable[[], Bot], ...]
+
+    @property
+    def league(self) -> tuple[Callable[[], Bot], ...]:
+        return self.greedy, self.normal, *self.adversaries
 
 
-_SomePlanner = type[Planner[State, object]]  # it is only ever handed its own states and plans
+def _propaganda_planner() -> "PlannerKind":
+    from whomp.ai.propaganda.hard.planner import PropagandaPlanner
+
+    return cast("PlannerKind", PropagandaPlanner)
+
+
+def _capitals_planner() -> "PlannerKind":
+    from whomp.ai.capitals.hard.planner import CapitalsPlanner
+
+    return cast("PlannerKind", CapitalsPlanner)
+
+
 GAME_BOTS = {
-    "propaganda": GameBots(PropagandaGreedy, cast(_SomePlanner, PropagandaPlanner)),
-    "capitals": GameBots(CapitalsGreedy, cast(_SomePlanner, CapitalsPlanner)),
+    "propaganda": GameBots(
+        PropagandaGreedy, PropagandaNormal, _propaganda_planner, (Blocker, Loner)
+    ),
+    "capitals": GameBots(
+        CapitalsGreedy, CapitalsNormal, _capitals_planner, (Rusher, Turtle, CardHunter)
+    ),
 }
+
+
+@lru_cache(maxsize=16)
+def planner_of(game: Game[State]) -> "AnyPlanner":
+    """Planners keep tables of the board, so there is one for each game."""
+    return GAME_BOTS[game.name].planner()(game)
 
 
 def find_level(text: str) -> str | None:
@@ -56,9 +89,11 @@ def make_bot(level: str, game: str) -> Bot:
         case "greedy":
             return GAME_BOTS[game].greedy()
         case "heuristic":
-            return HeuristicBot(GAME_BOTS[game].planner)
+            return GAME_BOTS[game].normal()
         case "mcts":
-            return SearchBot(GAME_BOTS[game].planner)
+            from whomp.ai.planner import SearchBot
+
+            return SearchBot(planner_of)
     raise unknown("bot", str(level), LEVELS)
 
 

@@ -1,6 +1,12 @@
 """A judgement of one played turn, as the bots make it and the screens show it."""
 
+from itertools import pairwise
+
 from msgspec import Struct
+
+from whomp.core.game import State
+
+_TURNING_POINTS, _SWING = 3, 0.05
 
 
 class TurnReview(Struct):
@@ -12,3 +18,19 @@ class TurnReview(Struct):
     dice: float = 0.0
     worst_at: int = 0  # the move, counted from the start of the turn, where most was given away
     instead: tuple[str, ...] = ()  # the bot's moves from there
+
+
+def shares(state: State, players: int) -> list[float]:
+    """A finished game's reward for each seat."""
+    return [1 / len(state.winners) if seat in state.winners else 0.0 for seat in range(players)]
+
+
+def turning_points(chances: list[list[float]]) -> list[tuple[int, int]]:
+    """From the chances before each turn: the few turns that changed them most, and who gained."""
+    gains = [
+        max((after[seat] - before[seat], turn, seat) for seat in range(len(before)))
+        for turn, (before, after) in enumerate(pairwise(chances))
+    ]
+    biggest = sorted(gains)[-_TURNING_POINTS:]
+    clear = [swing for swing in biggest if swing[0] >= _SWING] or biggest[-1:]
+    return sorted((turn, seat) for _, turn, seat in clear)

@@ -39,7 +39,12 @@ def reach(game: Capitals, state: Position, rival: int) -> dict[int, Threat]:
         for land, chance in march.chance.items():
             if chance >= _LEAST_CHANCE:
                 threat = Threat(
-                    chance, sum(garrisons[origin]), sum(bought), rival, origin, march.first[land]
+                    chance,
+                    sum(garrisons[origin]),
+                    sum(bought),
+                    rival,
+                    origin,
+                    march.way_to(land)[0],
                 )
                 threats[land] = max(threat, threats.get(land, threat))
     return threats

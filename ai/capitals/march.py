@@ -4,7 +4,7 @@ from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
 
-from whomp.ai.capitals.survey import expected_loss, win_chance
+from whomp.ai.capitals.strength import expected_loss, win_chance
 from whomp.core.capitals.choices import conquests_left, under_truce
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
@@ -33,37 +33,49 @@ class Stack(NamedTuple):
     most_fire: float  # see `Strengths.most_fire`
 
 
+def after_battle(stack: Stack, strength: float, defence: float) -> tuple[float, float, float]:
+    """For `stack` down to `strength`: its chance, the strength left, and what one unit adds."""
+    unit = min(1.0, stack.most_fire / max(2 * strength, 1))
+    if not defence:
+        return 1.0, strength, unit
+    if defence == 1 and strength > 4:
+        return 1.0, strength - 0.4 * unit, unit
+    left = strength - expected_loss(strength, defence, unit)
+    return win_chance(strength, defence, unit), left, unit
+
+
 class March:
     """The cheapest ways for one stack through other sides' territories."""
 
-    __slots__ = ("chance", "conquests_left", "first", "left")
+    __slots__ = ("_came_from", "chance", "left")
 
     def __init__(
         self, game: Capitals, owners: list[int], power: list[float], stack: Stack, limits: Limits
     ) -> None:
         self.left: dict[int, float] = {}  # strength on arrival
         self.chance: dict[int, float] = {}
-        self.first: dict[int, int] = {}  # the first territory on the way
-        self.conquests_left = {stack.land: limits.conquests}
+        self._came_from: dict[int, int] = {}
         neighbours, closed = game.board.neighbours, (owners[stack.land], *limits.truce)
-        left, chance, first, steps = self.left, self.chance, self.first, self.conquests_left
-        queue = [(-stack.strength, stack.land, 1.0)] if limits.conquests else []
+        can_start = limits.conquests > 0 and stack.strength > 0
+        queue = [(-stack.strength, stack.land, 1.0, limits.conquests)] if can_start else []
         while queue:
-            strength, here, so_far = heappop(queue)
-            strength = -strength
-            unit = min(1.0, stack.most_fire / max(2 * strength, 1))
+            strength, here, so_far, conquests = heappop(queue)
             for land in neighbours[here]:
-                if owners[land] in closed or land in left:
+                if owners[land] in closed or land in self.left:
                     continue
-                defence = power[land]
-                if not defence:
-                    after, odds = strength, so_far
-                elif defence == 1 and strength > 4:
-                    after, odds = strength - 0.4 * unit, so_far
-                else:
-                    after = strength - expected_loss(strength, defence, unit)
-                    odds = so_far * win_chance(strength, defence, unit)
-                left[land], chance[land], first[land] = after, odds, first.get(here, land)
-                steps[land] = steps[here] - 1
-                if after >= 2 and steps[land]:
-                    heappush(queue, (unit - after, land, odds))
+                odds, left, unit = after_battle(stack, -strength, power[land])
+                self.left[land], self.chance[land], self._came_from[land] = (
+                    left,
+                    so_far * odds,
+                    here,
+                )
+                if left >= 2 and conquests > 1:
+                    heappush(queue, (unit - left, land, so_far * odds, conquests - 1))
+
+    def way_to(self, land: int) -> tuple[int, ...]:
+        """The territories to take, `land` last."""
+        way = []
+        while land in self._came_from:
+            way.append(land)
+            land = self._came_from[land]
+        return tuple(reversed(way))

@@ -1,78 +1,34 @@
 """Quick estimates for bots: strengths, odds and threats."""
 
-from functools import lru_cache
-from math import exp, inf, sqrt
-from operator import mul
+from functools import lru_cache, partial
+from math import inf, sqrt
 
+from whomp.ai.capitals import strength as plain
 from whomp.core.board.model import Board
-from whomp.core.capitals.force import COSTS, HITS_ON, DiceRule, Force, plus
+from whomp.core.capitals.force import DiceRule, Force, plus
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 
 STEP_COST = 1.4  # a unit left behind, and the usual loss against a lone defender
 FULL_INCOME_ROUND = 2  # the first that `stagger` leaves alone
-_HEAVY_POINTS_A_CANNON = 8
-_SWAPS = (-2, 1, 0), (-3, 0, 1)  # at the same cost
 _LIKELY_SET = 8  # points, from a hand of four cards or more
 
 
 class Strengths(dict[Force, float]):
-    """How many infantry a force is worth in a fight to the end (Lanchester's square law).
-
-    Its square is the force's fire, added up over each size that it passes through as it dies.
-    """
+    """The `strength` of each force, and the best to buy for it, worked out once."""
 
     def __init__(self, rule: DiceRule) -> None:
         self._rule = rule
-        self.best_buy = lru_cache(maxsize=50_000)(self._best_buy)
-        self._fire = tuple(map(mul, rule.dice((1, 1, 1)), HITS_ON))  # hits a round, in sixths
+        self.best_buy = lru_cache(maxsize=50_000)(partial(plain.best_buy, rule))
+        self.most_fire = partial(plain.most_fire, rule)
 
     def __missing__(self, force: Force) -> float:
-        area, dying_first = 0.0, 0
-        for fire, count, rolling in zip(self._fire, force, self._rule.rolling(force), strict=True):
-            area += fire * rolling * (dying_first + count - rolling / 2)
-            dying_first += count
-        self[force] = strength = sqrt(area)
-        return strength
-
-    def most_fire(self, force: Force) -> float:
-        """The fire beyond which more infantry add none, where the front is limited."""
-        full = self._rule.rolling((self._rule.front, force[1], force[2]))
-        return sum(map(mul, self._fire, full)) if self._rule.front else inf
-
-    def _best_buy(self, force: Force, points: int) -> Force:
-        """What to add to `force`. Dearer units pay only where a house rule favours them."""
-        if not self._rule.front:
-            cannon = points // _HEAVY_POINTS_A_CANNON if self._rule.heavy else 0
-            return points - COSTS[2] * cannon, 0, cannon
-        buy = points, 0, 0
-        while True:
-            swaps = [plus(buy, swap) for swap in _SWAPS if buy[0] + swap[0] >= 0]
-            best = max([buy, *swaps], key=lambda added: self[plus(force, added)])
-            if best == buy:
-                return buy
-            buy = best
+        self[force] = plain.strength(self._rule, force)
+        return self[force]
 
     def joined(self, force: Force, points: int) -> float:
         """The strength of `force` once `points` have been spent on it."""
-        if not self._rule.front:
-            return self[force] + points
         return self[plus(force, self.best_buy(force, points))]
-
-
-def win_chance(attack: float, defence: float, unit: float = 1.0) -> float:
-    """`unit` is what one unit adds to such a force: the less it is, the less luck counts."""
-    if attack <= 0:
-        return 0.0
-    margin = (attack - defence - 0.15 * unit) / sqrt((attack + defence) * unit)
-    return 1 / (1 + exp(-3.6 * max(margin, -20)))
-
-
-def expected_loss(attack: float, defence: float, unit: float = 1.0) -> float:
-    if attack <= defence:
-        return attack
-    square_law = attack - sqrt(attack * attack - defence * defence)
-    return max(unit * defence / 3, square_law + unit * defence / 3 * (1 - defence / attack))
 
 
 @lru_cache(maxsize=2)
@@ -85,28 +41,29 @@ def likely_trade(state: Position, seat: int) -> int:
     return _LIKELY_SET if len(state.hands[seat]) > 3 else 0
 
 
-def threat(game: Capitals, state: Position, power: list[float], land: int) -> tuple[float, int]:
-    """The most strength that a rival could bring against `land` next turn, and that rival."""
-    owners, steps, players = state.owners, game.board.distances_to[land], game.players
-    side, worst, rival = owners[land], 0.0, -1
-    joined, farthest = strengths(game.options.dice).joined, game.options.conquests or inf
-    stacks = {at: strength for at, strength in enumerate(power) if strength > 3}
-    for seat in range(players):
-        if seat != side and seat in owners:
+class Threats:
+    """Roughly what the rivals of `side` could bring against each territory in their next turns."""
+
+    def __init__(self, game: Capitals, state: Position, power: list[float], side: int) -> None:
+        self._board, self._farthest = game.board, game.options.conquests or inf
+        rivals = {seat for seat in state.owners if side != seat < game.players}
+        joined = strengths(game.options.dice).joined
+        stacks = {at: own for at, own in enumerate(power) if own > 3 and state.owners[at] in rivals}
+        for seat in rivals:
             fresh = game.income(state, seat, FULL_INCOME_ROUND) + likely_trade(state, seat)
             for site in state.recruiting(seat):
                 stacks[site] = joined(state.units[site], fresh)
-    for at, strength in stacks.items():
-        if (
-            owners[at] != side
-            and owners[at] < players
-            and strength > worst
-            and steps[at] <= farthest
-        ):
-            arriving = strength - 1 - STEP_COST * (steps[at] - 1)
-            if arriving > worst:
-                worst, rival = arriving, owners[at]
-    return worst, rival
+        self._stacks = [(at, strength, state.owners[at]) for at, strength in stacks.items()]
+
+    def to(self, land: int) -> tuple[float, int]:
+        """The most strength, and the rival that has it."""
+        worst, rival = 0.0, -1
+        for origin, strength, seat in self._stacks:
+            steps = self._board.distances[origin][land]
+            arriving = strength - 1 - STEP_COST * (steps - 1)
+            if arriving > worst and 0 < steps <= self._farthest:
+                worst, rival = arriving, seat
+        return worst, rival
 
 
 def detour(board: Board, power: list[float], start: int, targets: list[int]) -> float:

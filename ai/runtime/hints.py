@@ -1,7 +1,9 @@
 """Asking the Hard bot what it would do."""
 
 import asyncio
+from collections.abc import Callable
 
+from whomp.ai.roster import HARD
 from whomp.ai.runtime.clock import TurnClock
 from whomp.ai.runtime.pool import BotPool
 from whomp.core.errors import WhompError
@@ -26,22 +28,29 @@ class Hints:
             self._task.cancel()
         self._task = None
 
-    async def hint(self, table: Table[State], revision: int) -> list[str]:
+    async def hint(
+        self, table: Table[State], revision: int, on_compiling: Callable[[], None]
+    ) -> list[str]:
         """Asking again waits for the same answer: cancelling a search costs its process."""
         if self._task is None or revision != self._revision:
             self.cancel()
-            self._task, self._revision = asyncio.ensure_future(self._search(table)), revision
+            self._task, self._revision = (
+                asyncio.ensure_future(self._search(table, on_compiling)),
+                revision,
+            )
         task = self._task
         await asyncio.wait([task])
         return [] if task.cancelled() else task.result()
 
-    async def _search(self, table: Table[State]) -> list[str]:
+    async def _search(self, table: Table[State], on_compiling: Callable[[], None]) -> list[str]:
         steps = table.history.steps
         at = len(steps)
         if not steps or self._followed != (table, at - 1, steps[-1].move):
             self._clock = TurnClock(_HINT_SECONDS)
         clock = self._clock
-        outcome = await self._pool.run(clock.job(table, "mcts"), clock.patience)
+        outcome = await self._pool.run(
+            clock.job(table, HARD), clock.patience, on_compiling=on_compiling
+        )
         if outcome.error:
             raise WhompError(f"no hint: {outcome.error}")
         clock.charge(outcome)

@@ -11,9 +11,8 @@ import msgspec
 from msgspec import Struct
 
 from whomp.ai.bot import Bot, Budget, Notes
-from whomp.ai.planner import planner_for
 from whomp.ai.review import review_turn
-from whomp.ai.roster import GAME_BOTS, LEVELS, load_bot
+from whomp.ai.roster import HARD, LEVELS, load_bot, planner_of
 from whomp.core.errors import WhompError
 from whomp.core.game import Game, State, View
 from whomp.core.packing import unpack_state
@@ -70,8 +69,8 @@ def _unpack_game(setup: bytes) -> Game[State]:
 
 @lru_cache(maxsize=64)
 def _bot(name: str, game: Game[State]) -> Bot:
-    if name in ("heuristic", "mcts"):
-        planner_for(GAME_BOTS[game.name].planner, game).prepare(search=name == "mcts")
+    if name == HARD:
+        planner_of(game).warm_up()
     return load_bot(name, game.name)
 
 
@@ -84,8 +83,7 @@ def perform(job: Job) -> Outcome:
             return Outcome()
         state = unpack_state(game, job.state)
         if isinstance(job, JudgeTurn):
-            planner = planner_for(GAME_BOTS[game.name].planner, game)
-            return Outcome(review=review_turn(planner, state, job.moves))
+            return Outcome(review=review_turn(planner_of(game), state, job.moves))
         bot, budget = _bot(job.bot, game), Budget(job.seconds, Random(job.seed), job.simulations)
         budget.notes, started = job.notes, perf_counter()
         move = bot.choose(View(game, state, state.actor), budget)

@@ -1,11 +1,13 @@
 """The processes in which bots think."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 
 from whomp.ai.runtime.jobs import Job, Outcome, needs_own_process
 from whomp.ai.runtime.worker import Worker
+
+_LONGEST_LOAD = 4.0  # seconds, of machine code that is on disk
 
 
 class BotPool:
@@ -16,8 +18,15 @@ class BotPool:
         self._waiters = ThreadPoolExecutor(size + 2)
         self._idle: dict[Hashable, list[Worker]] = {}
         self._all: list[Worker] = []
+        self._compiling: Worker | None = None  # is left to finish, even if its job is cancelled
 
-    async def run(self, job: Job, timeout: float, key: Hashable = None) -> Outcome:
+    async def run(
+        self,
+        job: Job,
+        timeout: float,
+        key: Hashable = None,
+        on_compiling: Callable[[], None] = lambda: None,
+    ) -> Outcome:
         """Cancelling stops the thinking. A user's own bot keeps one process for each `key`."""
         async with self._slots:
             idle = self._idle.setdefault((key, job.bot) if needs_own_process(job) else None, [])
@@ -25,10 +34,19 @@ class BotPool:
                 idle.append(Worker())
                 self._all = [*(worker for worker in self._all if not worker.stopped), idle[0]]
             worker, loop = idle.pop(), asyncio.get_running_loop()
+            running = loop.run_in_executor(self._waiters, worker.run, job, timeout)
             try:
-                outcome = await loop.run_in_executor(self._waiters, worker.run, job, timeout)
+                await asyncio.wait([running], timeout=_LONGEST_LOAD)
+                if worker.is_loading_hard:
+                    on_compiling()
+                    if not (self._compiling and self._compiling.is_loading_hard):
+                        self._compiling = worker
+                outcome = await asyncio.shield(running)
             except asyncio.CancelledError:
-                worker.stop()
+                if worker is self._compiling and worker.is_loading_hard:
+                    running.add_done_callback(lambda _: worker.stop())
+                else:
+                    worker.stop()
                 raise
             idle.append(worker)
             return outcome

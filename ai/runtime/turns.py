@@ -38,6 +38,9 @@ class TurnLoop(ABC):
     def on_moved(self, steps: Sequence[Step[Event]], by_bot: bool) -> None:  # noqa: B027
         """Called with each move and the rolls after it. It may set `pause`."""
 
+    def on_compiling(self) -> None:  # noqa: B027
+        """Called when a move must wait for the Hard bot to be compiled."""
+
     @abstractmethod
     def on_bot_failed(self, seat: int, bot: str, outcome: Outcome) -> None:
         """Called before another move is made in the bot's place."""
@@ -67,7 +70,9 @@ class TurnLoop(ABC):
     async def _play_bot(self, seat: int, bot: str) -> None:
         table, clock, before = self.table, self.clocks[seat], len(self.table.history.steps)
         job = clock.job(table, bot)
-        outcome = await self._pool.run(job, clock.patience, self.process_key(seat))
+        outcome = await self._pool.run(
+            job, clock.patience, self.process_key(seat), self.on_compiling
+        )
         clock.charge(outcome)
         if outcome.error:
             self.on_bot_failed(seat, bot, outcome)

@@ -15,12 +15,14 @@ from typing import IO
 
 import msgspec
 
-from whomp.ai.runtime.jobs import Decide, Job, Outcome, Prepare, needs_own_process, perform
+from whomp.ai.roster import HARD
+from whomp.ai.runtime.jobs import Job, JudgeTurn, Outcome, Prepare, needs_own_process, perform
 from whomp.core.framing import framed, read_frame
 from whomp.core.text import plain
 
 _READY = b"ready"
 LOAD_SECONDS = 30.0
+_COMPILING_SECONDS = 600.0  # for the Hard bot, the first time on a machine
 _NICENESS = 10
 _BUILT_IN_TRIES = 3
 _WAITING_SLICE = 0.25  # seconds
@@ -45,7 +47,8 @@ class _Process:
     def __init__(self) -> None:
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._ready = False
-        self._loaded = b"", ""
+        self._loaded: Prepare | None = None
+        self.is_loading_hard = False
         try:
             self._child = subprocess.Popen(
                 # -P: a folder named like a module, where the game was started, is not imported.
@@ -79,12 +82,15 @@ class _Process:
     def run(self, job: Job, timeout: float) -> Outcome:
         if not self._ready:
             self._ready = self._answer(LOAD_SECONDS) == _READY
-        if isinstance(job, Decide) and (job.setup, job.bot) != self._loaded:
+        prepare = Prepare(job.setup, HARD if isinstance(job, JudgeTurn) else job.bot)
+        if job != prepare and prepare != self._loaded:
             # Loading is not thinking, so it does not count against the timeout.
-            loading = self._exchange(Prepare(job.setup, job.bot), LOAD_SECONDS)
-            if loading.error:
-                return loading
-            self._loaded = job.setup, job.bot
+            self.is_loading_hard = prepare.bot == HARD
+            limit = _COMPILING_SECONDS if self.is_loading_hard else LOAD_SECONDS
+            outcome, self.is_loading_hard = self._exchange(prepare, limit), False
+            if outcome.error:
+                return outcome
+            self._loaded = prepare
         return self._exchange(job, timeout)
 
     def _exchange(self, job: Job, timeout: float) -> Outcome:
@@ -131,6 +137,11 @@ class Worker:
                 outcome = Outcome(seconds=timeout, error=str(failure), timed_out=timed_out)
                 self._drop_process()
         return outcome
+
+    @property
+    def is_loading_hard(self) -> bool:
+        process = self._process
+        return process is not None and process.is_loading_hard
 
     def _live_process(self) -> _Process:
         with self._lock:

@@ -1,101 +1,70 @@
-"""Fitting a game's network to self-play."""
+"""Improving a network by generations: it plays itself, and then learns from those games."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from concurrent.futures import Executor
-from functools import partial
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, Future
 
 import numpy as np
 
-from whomp.ai.network import Array, Network, sharpened, with_rivals
-from whomp.ai.training.self_play import TRAINING_PLANS, Episode, self_play
+from whomp.ai.training.gradients import Batch, random_layers, run_network
+from whomp.ai.training.self_play import self_play
+from whomp.ai.weights import InputNames, Layers, Weights
 
 FIRST_SEED = 1_000_000  # far from the seeds that benchmarks use
-UNITS, EPOCHS, BATCH = 32, 30, 256
-LAMBDA = 0.7  # targets blend the result with the next positions' values: less noise than results
-DECAY = 1e-5
-CALIBRATION_GAMES = 1500
+GAMES_A_GENERATION = 50
+_IN_PLAY = 4  # generations played at once: a constant, so that the cores do not change the result
+_REMEMBERED = 30  # generations
+_REPLAYED = 3  # of those, after each new one
+_BATCH = 256
+_FIRST_RATE, _LAST_RATE, _DECAY = 2e-3, 5e-5, 0.02
 
 
-class _Positions:
-    """The positions of all games of one table size, in order of play."""
+class Learner:
+    """Adam, with decoupled weight decay."""
 
-    def __init__(self, episodes: list[Episode]) -> None:
-        self.inputs = with_rivals(np.concatenate([positions for positions, _ in episodes]))
-        self.results = np.array([result for _, result in episodes])
-        self.lengths = np.array([len(positions) for positions, _ in episodes])
+    def __init__(self, layers: Layers) -> None:
+        self.layers = layers
+        self._means = [np.zeros_like(layer) for layer in layers]
+        self._squares = [np.full_like(layer, 1e-4) for layer in layers]
 
-    def targets(self, network: Network, blend: float) -> Array:
-        values = network.forward(self.inputs)[1]
-        targets, ahead, ends = np.empty_like(values), self.results.copy(), self.lengths.cumsum()
-        for back in range(1, self.lengths.max() + 1):
-            games = self.lengths >= back
-            rows = ends[games] - back
-            targets[rows] = ahead[games]
-            ahead[games] = blend * ahead[games] + (1 - blend) * values[rows]
-        return targets
-
-
-def _gradients(network: Network, inputs: Array, targets: Array) -> list[Array]:
-    units, chances = network.forward(inputs)
-    error = ((chances - targets) / len(inputs)).reshape(-1)
-    inputs, units = inputs.reshape(len(error), -1), units.reshape(len(error), -1)
-    inner = error[:, None] * network.output * (1 - units**2)
-    return [inputs.T @ inner, inner.sum(axis=0), error @ units, error @ inputs]
-
-
-def train(episodes: Sequence[Episode], epochs: int = EPOCHS) -> Network:
-    """Cross-entropy against TD(lambda) targets, by Adam."""
-    by_seats = defaultdict(list)
-    for episode in episodes:
-        by_seats[len(episode[1])].append(episode)
-    groups = [_Positions(by_seats[seats]) for seats in sorted(by_seats)]
-    rng, width = np.random.default_rng(0), groups[0].inputs.shape[-1]
-    shapes = [([width, UNITS], width**-0.5), ([UNITS], 0.0), ([UNITS], 0.1), ([width], 0.0)]
-    weights = [(rng.normal(size=shape) * scale).astype(np.float32) for shape, scale in shapes]
-    network = Network(*weights)
-    means, squares = [0 * array for array in weights], [0 * array for array in weights]
-    for epoch in range(epochs):
-        rate = 0.003 * (1 - epoch / epochs)
-        batches = []
-        for group in groups:
-            targets = group.targets(network, LAMBDA if epoch else 1.0)
-            rows = rng.permutation(len(targets))
-            batches += [
-                (group, targets, rows[at : at + BATCH]) for at in range(0, len(rows), BATCH)
-            ]
-        for index in rng.permutation(len(batches)):
-            group, targets, rows = batches[index]
-            gradients = _gradients(network, group.inputs[rows], targets[rows])
-            for array, gradient, mean, square in zip(
-                weights, gradients, means, squares, strict=True
+    def learn(self, batches: Sequence[Batch], rate: float, rng: np.random.Generator) -> None:
+        """Every step takes its share of each batch, so that it sees all sizes of table."""
+        total = sum(len(batch.targets) for batch in batches)
+        steps = max(1, total // _BATCH)
+        parts = [np.array_split(rng.permutation(len(batch.targets)), steps) for batch in batches]
+        for step in zip(*parts, strict=True):
+            sums = [np.zeros_like(layer) for layer in self.layers]
+            for batch, rows in zip(batches, step, strict=True):
+                if len(rows):
+                    part = Batch(*(array[rows] for array in batch))
+                    gradients = run_network(self.layers, part).gradients
+                    for total_, gradient in zip(sums, gradients, strict=True):
+                        total_ += gradient * (len(rows) / _BATCH)
+            for layer, gradient, mean, square in zip(
+                self.layers, sums, self._means, self._squares, strict=True
             ):
-                gradient += DECAY * array
                 mean += 0.1 * (gradient - mean)
-                square += 0.01 * (gradient**2 - square)
-                array -= rate * mean / (np.sqrt(square) + 1e-6)
-    return network
+                square += 0.005 * (gradient**2 - square)
+                layer -= rate * (mean / (np.sqrt(square) + 1e-6) + _DECAY * layer)
 
 
-def calibrate(network: Network, name: str, pool: Executor) -> None:
-    """Set the power of its chances that best foretells the results of steady games."""
-    seeds = range(FIRST_SEED - CALIBRATION_GAMES, FIRST_SEED)
-    episodes = filter(None, pool.map(partial(self_play, name, steady=True), seeds, chunksize=50))
-    games = [(network.forward(with_rivals(positions))[1], won) for positions, won in episodes]
-
-    def surprise(power: float) -> float:
-        return -sum(float((np.log(sharpened(c, power) + 1e-9) @ won).sum()) for c, won in games)
-
-    network.sharpness = np.array(min((n / 20 for n in range(14, 36)), key=surprise), np.float32)
-
-
-def fit_network(name: str, pool: Executor) -> tuple[Network, int]:
-    """The network for the game `name`, and how many games it was fitted to."""
-    plan = TRAINING_PLANS[name]
-    if plan.fit_features:
-        plan.fit_features(pool)
-    seeds = range(FIRST_SEED, FIRST_SEED + plan.games)
-    episodes = list(filter(None, pool.map(partial(self_play, name), seeds, chunksize=50)))
-    network = train(episodes)
-    calibrate(network, name, pool)
-    return network, len(episodes)
+def generations(name: str, names: InputNames, count: int, pool: Executor) -> Iterator[Layers]:
+    """The layers after each generation, beginning from random ones."""
+    rng = np.random.default_rng(0)
+    learner = Learner(random_layers(names, rng))
+    playing: deque[Future[list[Batch]]] = deque()
+    past: deque[list[Batch]] = deque(maxlen=_REMEMBERED)
+    for generation in range(count + _IN_PLAY):
+        if generation >= _IN_PLAY:
+            past.append(playing.popleft().result())
+            rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * max(0, 1 - generation / count) ** 1.5
+            learner.learn(past[-1], rate, rng)
+            for _ in range(_REPLAYED):
+                learner.learn(past[rng.integers(len(past))], rate, rng)
+            yield learner.layers
+        if generation < count:
+            first = FIRST_SEED + generation * GAMES_A_GENERATION
+            weights = Weights.uncalibrated(Layers(*map(np.copy, learner.layers)))
+            playing.append(
+                pool.submit(self_play, name, weights, range(first, first + GAMES_A_GENERATION))
+            )

@@ -1,83 +1,99 @@
-"""Seeded games of a planner against itself, as the network's inputs and the results."""
+"""Seeded games of a planner against itself, as the network's inputs and what it should say."""
 
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from whomp.ai.mcts import shares
-from whomp.ai.network import Array, as_array
-from whomp.ai.planner import planner_for
+from whomp.ai.compiling import Records
+from whomp.ai.planner import AnyPlanner, Model, SearchBot
 from whomp.ai.roster import GAME_BOTS
-from whomp.ai.training.forecast import fit_forecast
-from whomp.core.board.files import builtin_map
-from whomp.core.registry import new_game
+from whomp.ai.training.gradients import Batch
+from whomp.ai.training.league import play_until
+from whomp.ai.training.tables import some_game
+from whomp.ai.weights import Weights
+from whomp.core.game import CHANCE, NOBODY, Game, State
 
-EXPLORING = 0.25  # share of turns played by another plan than the best
-ROUND_CAP = 60
+ROUND_CAP = 50
+_FROM_THE_LEAGUE = 0.6  # share of the games
+_LEAGUE_ROUNDS = 1, 1, 1, 2, 3, 5  # in one of which self-play takes over
+_EXPLORING = 0.12  # share of the turns in which another plan than the best may be taken
+_EXPLORING_IN_SET_UP = 0.4
+_DISCOUNT = 0.92  # on points that are a round further off
+_IMPATIENCE = 0.002  # a turn takes this share off any lead, so that a leader makes haste
+_LAMBDA = 0.75  # targets blend the result with the next positions' chances: less noise
 
-Episode = tuple[Array, Array]  # features as [turn, seat, feature], and the result by seat
-
-
-class TrainingTable(NamedTuple):
-    players: int
-    preset: str = "written"
-    rules: Mapping[str, str] | None = None
-
-
-@dataclass(frozen=True)
-class TrainingPlan:
-    games: int
-    tables: Sequence[TrainingTable]  # to choose among
-    fit_features: Callable[[Executor], None] | None = None  # what the features themselves rely on
+Example = tuple[ArrayLike, ...]  # one row of a `Batch`
+_planners: dict[Game[State], AnyPlanner] = {}
 
 
-TRAINING_PLANS = {
-    "propaganda": TrainingPlan(
-        8000,
-        (
-            *[TrainingTable(2)] * 4,
-            *[TrainingTable(4)] * 4,
-            TrainingTable(2, rules={"target": "30"}),
-            TrainingTable(2, rules={"round-limit": "12", "push": "any"}),
-            TrainingTable(3),
-            TrainingTable(4, "balanced"),
-            TrainingTable(5),
-            TrainingTable(6, "balanced"),
-        ),
-        fit_forecast,
-    ),
-    "capitals": TrainingPlan(
-        13000,
-        (
-            *[TrainingTable(2, "balanced")] * 4,
-            *[TrainingTable(4)] * 4,
-            *[TrainingTable(players) for players in (2, 3, 5, 6)],
-            *[TrainingTable(players, "campaign") for players in (2, 2, 2, 3, 4, 4, 6)],
-            TrainingTable(3, "balanced"),
-            TrainingTable(2, rules={"victory": "world", "heavy": "on"}),
-            TrainingTable(4, rules={"continents": "on", "round-limit": "10"}),
-        ),
-    ),
-}
+def planner_with(weights: Weights, game: Game[State]) -> AnyPlanner:
+    if game not in _planners:
+        _planners[game] = GAME_BOTS[game.name].planner()(game, weights)
+    _planners[game].use(weights)
+    return _planners[game]
 
 
-def self_play(name: str, seed: int, steady: bool = False) -> Episode | None:
-    """None for a game that passes the round cap. A `steady` game explores only in set-up."""
-    rng = Random(seed)
-    players, preset, rules = rng.choice(TRAINING_PLANS[name].tables)
-    board = builtin_map("isles" if rng.random() < 0.1 else "world")
-    game = new_game(name, players, board=board, preset=preset, rules=rules)
-    planner, state, positions = planner_for(GAME_BOTS[name].planner, game), game.start(), []
+def self_play(name: str, weights: Weights, seeds: Iterable[int]) -> list[Batch]:
+    """A batch for each size of table."""
+    examples: dict[int, list[Example]] = defaultdict(list)
+    for seed in seeds:
+        rng = Random(seed)
+        game = some_game(name, rng)
+        planner = planner_with(weights, game)
+        state = _opening(planner, rng)
+        examples[game.players] += play_out(planner, planner.model(state), rng)
+    return [Batch(*map(np.array, zip(*rows, strict=True))) for rows in examples.values() if rows]
+
+
+def _opening(planner: AnyPlanner, rng: Random) -> State:
+    game, league = planner.game, GAME_BOTS[planner.game.name].league
+    if rng.random() < _FROM_THE_LEAGUE:
+        entrants = [*(make() for make in league), SearchBot(lambda _: planner)]
+        bots = rng.choices(entrants, k=game.players)
+        return play_until(game, bots, rng.choice(_LEAGUE_ROUNDS), rng)[-1]
+    state = game.start()
     game.apply(state, game.chance(state, rng))
-    while not state.over:
-        if state.round > ROUND_CAP:
-            return None
-        if state.round:
-            positions.append(planner.features(state))
-        explore = rng.random() < EXPLORING and not (steady and state.round)
-        planner.play_turn(state, rng, explore)
-    return as_array(positions), np.array(shares(state, players), np.float32)
+    return state
+
+
+def play_out(planner: AnyPlanner, model: Records[Model], rng: Random) -> Iterator[Example]:
+    """TD(lambda) targets. A turn that explores says nothing of the position before it."""
+    position, turns = model[0], []
+    while position.actor != NOBODY and position.round_ <= ROUND_CAP:
+        chances, judged = planner.chances(model), planner.last_judged()
+        explores = rng.random() < (_EXPLORING if position.round_ else _EXPLORING_IN_SET_UP)
+        discount = _DISCOUNT ** (1 / planner.game.players) if position.round_ else 1
+        if explores:
+            _explore(planner, model, rng)
+        else:
+            planner.play_turn(model, rng)
+        turns.append((chances, judged, explores, discount))
+    target, later = planner.chances(model), None
+    for chances, judged, explores, discount in reversed(turns):
+        if explores or later is None:
+            to_come = judged.forecasts
+        else:
+            to_come = later - judged.scores - (1 - discount) * to_come
+        if explores:
+            target = chances
+        else:
+            alive = chances > 0
+            target = target + _IMPATIENCE * (alive / alive.sum(dtype=np.float32) - target)
+            yield judged.sites, judged.seats, judged.scores, judged.stakes, target, to_come
+            target = _LAMBDA * target + (1 - _LAMBDA) * chances
+            to_come = _LAMBDA * to_come + (1 - _LAMBDA) * judged.forecasts
+        later = judged.scores + to_come
+
+
+def _explore(planner: AnyPlanner, model: Records[Model], rng: Random) -> None:
+    position = model[0]
+    turn = position.round_, position.turn
+    while position.actor != NOBODY and (position.round_, position.turn) == turn:
+        if position.actor == CHANCE:
+            planner.resolve_chance(model, rng.random())
+        else:
+            plans = planner.ranked(model, rng.choice((1, planner.root_width)))
+            planner.play(model, plans[int(len(plans) * rng.random() ** 1.5)], rng)

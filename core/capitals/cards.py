@@ -11,6 +11,7 @@ from whomp.core.errors import require
 KINDS = (*CARD_KINDS, "wild")
 WILD, WILD_CARDS = KINDS.index("wild"), 2
 MUST_TRADE_AT = 5
+MOST_COMPARED = 12  # cards of a hand, when its sets are listed
 _THREE_ALIKE = (6, 8, 10)
 _ONE_OF_EACH = 12
 
@@ -21,7 +22,11 @@ def kind_of(card: int, board: Board) -> int:
 
 def set_value(cards: Sequence[int], board: Board) -> int:
     """The points that three cards trade for, or 0 if they are no set."""
-    kinds = [kind for card in cards if (kind := kind_of(card, board)) != WILD]
+    return value_of_kinds([kind_of(card, board) for card in cards])
+
+
+def value_of_kinds(three: Sequence[int]) -> int:
+    kinds = [kind for kind in three if kind != WILD]
     if len(set(kinds)) == len(kinds):
         return _ONE_OF_EACH
     return _THREE_ALIKE[kinds[0]] if len(set(kinds)) == 1 else 0
@@ -31,7 +36,7 @@ def sets_in(hand: Sequence[int], board: Board) -> list[tuple[int, ...]]:
     """The sets in a hand: the most points first, and of those the fewest wild cards."""
     if len(hand) < 3 or HIDDEN in hand:
         return []
-    sets = [cards for cards in combinations(hand[:12], 3) if set_value(cards, board)]
+    sets = [cards for cards in combinations(hand[:MOST_COMPARED], 3) if set_value(cards, board)]
     return sorted(sets, key=lambda s: (-set_value(s, board), sum(c >= board.size for c in s)))
 
 

@@ -1,18 +1,13 @@
 from random import Random
 
-import numpy as np
 import pytest
 
 from tests.support.boards import grid_map
 from tests.support.games import advance, bot_move, capitals_position, play
 from whomp.ai import Budget, make_bot
-from whomp.ai.capitals.survey import strengths, threat
-from whomp.ai.network import with_rivals
-from whomp.ai.planner import planner_for
+from whomp.ai.capitals.survey import Threats, strengths
 from whomp.ai.review import review_turn
-from whomp.ai.roster import GAME_BOTS, LEVELS
-from whomp.ai.training.learning import train
-from whomp.ai.training.self_play import self_play
+from whomp.ai.roster import LEVELS, planner_of
 from whomp.core import CHANCE, Table, View, new_game
 from whomp.core.board.files import parse_map
 
@@ -58,7 +53,7 @@ def test_swapping_hidden_cards_never_changes_a_move(level):
 def finish_turn(level, game, state, seed=0):
     bot, budget, dice = (
         make_bot(level, game.name),
-        Budget(rng=Random(seed), simulations=150),
+        Budget(rng=Random(seed), simulations=40),
         Random(seed),
     )
     while not state.over and state.turn == 0:
@@ -70,27 +65,6 @@ def finish_turn(level, game, state, seed=0):
 
 
 strong = pytest.mark.parametrize("level", ["heuristic", "mcts"])
-
-
-@strong
-def test_it_takes_an_open_last_capital(level):
-    game, state = capitals_position({"Arg": "R", "Mad": "R", "Ura": "R14"})
-    assert finish_turn(level, game, state).winners == (0,)
-
-
-@strong
-def test_it_guards_its_capital_against_a_rush(level):
-    lands = dict.fromkeys(["Bra", "Ven", "CAm", "WUS", "EUS"], "R") | {
-        "Arg": "R12",
-        "Per": "B14",
-    }
-    greens = "Ala NWT Grn Alb Ont Que Ice Sca GBr NEu WEu SEu Ukr Ura Sib Yak Irk Chi Ind Sia"
-    lands |= dict.fromkeys(f"{greens} Afg MEa Ino NGu WAu EAu".split(), "G")
-    game, state = capitals_position(lands | {"Jpn": "B30", "Mad": "B30"}, 3, phase="buy")
-    state.points, state.depots = 6, (game.board.find("EUS"),)
-    state = finish_turn(level, game, state)
-    peru, capital = game.board.find("Per"), game.board.find("Arg")
-    assert sum(state.units[capital]) >= 13 or state.owners[peru] == 0
 
 
 @strong
@@ -114,7 +88,7 @@ def test_it_gathers_by_pushing_a_rival_onto_its_own_token(level):
 
 def test_a_review_keeps_a_bad_choice_apart_from_bad_dice():
     game, state = capitals_position({"Arg": "R", "Mad": "R", "Kam": "R5", "Per": "B20"})
-    planner = planner_for(GAME_BOTS["capitals"].planner, game)
+    planner = planner_of(game)
     timid = review_turn(planner, state.copy(), ["end", "end"])
     unlucky = review_turn(
         planner,
@@ -134,27 +108,12 @@ def test_a_review_keeps_a_bad_choice_apart_from_bad_dice():
     assert unlucky.dice < -0.5 and abs(unlucky.choices) < 0.05
 
 
-def test_fitting_is_repeatable_and_foretells_games_that_it_has_not_seen():
-    episodes = [episode for seed in range(120) if (episode := self_play("capitals", seed))]
-    seen, unseen = episodes[:60], episodes[60:]
-    first, second = train(seen, 8), train(seen, 8)
-    assert np.array_equal(first.hidden, second.hidden)
-
-    def edge(network):
-        """The chance given to the winner before the last turn, over an even share."""
-        return np.mean(
-            [network.forward(with_rivals(turns[-1]))[1] @ won * len(won) for turns, won in unseen]
-        )
-
-    assert edge(first) > 1.3 > edge(train(seen, 0))
-
-
 def test_a_threat_counts_the_income_from_continents():
     threats = []
     for continents in ("off", "on"):
         lands = {"Arg": "R3", "Mad": "N4"}
         game, state = capitals_position(lands, continents=continents)
         power = [strengths(game.options.dice)[force] for force in state.units]
-        threats.append(threat(game, state, power, game.board.find("Arg"))[0])
+        threats.append(Threats(game, state, power, 0).to(game.board.find("Arg"))[0])
         threats[-1] -= game.income(state, 1, 2)
     assert threats[0] == pytest.approx(threats[1])

@@ -3,8 +3,7 @@
 import pytest
 
 from tests.support.games import bot_move, capitals_position
-from whomp.ai.planner import planner_for
-from whomp.ai.roster import GAME_BOTS
+from whomp.ai.roster import planner_of
 from whomp.core import View
 
 RULES = {"crowns": 15, "conquests": 4, "front": 3}
@@ -31,7 +30,7 @@ def test_it_takes_a_long_chance_at_the_capital_that_would_win_a_rival_the_game()
 
 def test_the_review_gives_the_better_chance_to_whoever_has_more_crowns():
     game, state = capitals_position({"Arg": "R9", "Mad": "R9", "Jpn": "B9"}, phase="buy", **RULES)
-    planner, chances = planner_for(GAME_BOTS["capitals"].planner, game), []
+    planner, chances = planner_of(game), []
     for state.crowns in ((2, 11), (7, 7), (11, 2)):
-        chances.append(planner.calibrated_chances(state)[0])
+        chances.append(planner.calibrated_chances(planner.model(state))[0])
     assert chances == sorted(chances) and chances[2] > chances[0] + 0.1

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from whomp.ai.mcts import Domain, Search
 from whomp.core import CHANCE, NOBODY
 from whomp.core.game import State
+from whomp.core.review import shares
 
 
 class Spot(State):
@@ -36,6 +37,9 @@ class Tree(Domain):
         else:
             state.actor, state.node = node
 
+    def actor(self, state):
+        return state.actor
+
     def plans(self, state, root):
         return [(move, 1 / len(state.node)) for move in state.node]
 
@@ -48,7 +52,7 @@ class Tree(Domain):
         return face
 
     def evaluate(self, state, rng):
-        return [1 / self.players] * self.players
+        return shares(state, self.players) if state.over else [1 / self.players] * self.players
 
 
 def search(root, players=2, seed=0, simulations=1500):

@@ -1,45 +1,46 @@
 """The review's chances of winning against what then happened, in fresh games of Normal bots."""
 
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from itertools import chain, product
 from random import Random
 
 import numpy as np
 
-from whomp.ai.mcts import shares
-from whomp.ai.planner import planner_for
-from whomp.ai.roster import GAME_BOTS
+from whomp.ai import make_bot
+from whomp.ai.roster import GAME_BOTS, planner_of
+from whomp.ai.training.league import play_until
 from whomp.core import new_game
+from whomp.core.review import shares
 
+GAMES = 1000
 ENOUGH = 200  # positions in a tenth of the range
+table = cache(new_game)
 
 
-def calibrate(name, players, preset, games, varied=False):
-    """Normal bots always open Propaganda alike, unless their set-up is `varied`."""
-    game, pairs = new_game(name, players, preset=preset), []
-    planner = planner_for(GAME_BOTS[name].planner, game)
-    for seed in range(games):
-        rng, state, predictions = Random(seed), game.start(), []
-        while not state.over and state.round <= 100:
-            if state.round:
-                predictions.append(planner.calibrated_chances(state))
-            planner.play_turn(state, rng, explore=varied and not state.round and rng.random() < 0.5)
-        if state.over:
-            result = shares(state, players)
-            pairs += [pair for chances in predictions for pair in zip(chances, result, strict=True)]
-    predicted, won = np.array(pairs).T
+def chances_and_results(name, players, preset, seed):
+    game = table(name, players, preset=preset)
+    *starts, end = play_until(game, [make_bot("heuristic", name)] * players, 100, Random(seed))
+    planner, results = planner_of(game), shares(end, players)
+    chances = [planner.calibrated_chances(planner.model(start)) for start in starts if end.over]
+    return [pair for turn in chances for pair in zip(turn, results, strict=True)]
+
+
+def calibrate(name, players, preset, pool):
+    games = pool.map(
+        partial(chances_and_results, name, players, preset), range(GAMES), chunksize=20
+    )
+    predicted, won = np.array(list(chain.from_iterable(games))).T
     tenths = [np.minimum(predicted * 10, 9).astype(int) == tenth for tenth in range(10)]
     gaps = [100 * (won - predicted)[tenth].mean() for tenth in tenths if tenth.sum() >= ENOUGH]
     print(
-        f"{name}, {players} seats, {preset}{', varied' * varied}:",
-        f"worst gap {max(map(abs, gaps)):.1f} points; by tenth",
+        f"{name}, {players} seats, {preset}: worst gap {max(map(abs, gaps)):.1f} points; by tenth",
         *(f"{gap:+.0f}" for gap in gaps),
+        flush=True,
     )
 
 
 if __name__ == "__main__":
-    for table in ((2, "written"), (3, "written"), (4, "written"), (6, "balanced")):
-        calibrate("propaganda", *table, 1000)
-        calibrate("propaganda", *table, 1000, varied=True)
-    for table in ((2, "balanced"), (3, "balanced"), (4, "written"), (6, "written")):
-        calibrate("capitals", *table, 2000)
-    for players in (2, 3, 4, 6):
-        calibrate("capitals", players, "campaign", 400)
+    with ProcessPoolExecutor() as pool:
+        for name, preset, players in product(GAME_BOTS, ("written", "campaign"), range(2, 7)):
+            calibrate(name, players, preset, pool)

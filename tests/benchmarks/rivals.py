@@ -1,4 +1,4 @@
-"""Opponents for the arena: OpenSpiel's MCTSBot, and our own search on a quarter of its time.
+"""An opponent for the arena: OpenSpiel's MCTSBot.
 
 Run as a module, it compares simulations per second on the same positions.
 """
@@ -12,11 +12,12 @@ import pyspiel
 from open_spiel.python.algorithms import mcts
 
 from whomp.ai import Budget, make_bot
-from whomp.ai.mcts import Verdict, shares
-from whomp.ai.planner import SearchBot, planner_for
+from whomp.ai.mcts import Verdict
+from whomp.ai.planner import SearchBot
+from whomp.ai.prepare import prepare
 from whomp.ai.propaganda.gathering import ROLL_CHANCES
-from whomp.ai.roster import GAME_BOTS
-from whomp.core import CHANCE, Table, new_game
+from whomp.ai.roster import GAME_BOTS, planner_of
+from whomp.core import CHANCE, NOBODY, Table, new_game
 
 _GAME = SimpleNamespace(
     get_type=lambda: SimpleNamespace(
@@ -32,34 +33,35 @@ _ROUNDS_AHEAD = 100  # a rollout that runs this long is a draw
 
 
 class PlanState:
-    """Our game as OpenSpiel sees it. Its actions are the plans that our own search chooses from.
+    """Our fast model as OpenSpiel sees it. Its actions are the plans that our search chooses from.
 
     A Capitals plan meets dice and hidden cards, so a chance node after it picks one of 32 samples.
     """
 
-    def __init__(self, planner, state, plans=None):
-        self.planner, self.state, self.plans = planner, state, plans
-        self.pending, self.path, self.last_round = None, 0, state.round + _ROUNDS_AHEAD
+    def __init__(self, planner, deal, plans):
+        self.planner, self.deal, self.plans = planner, deal, plans
+        self.model, self.pending, self.path = deal(Random(0)), None, 0
+        self.last_round = self.model[0].round_ + _ROUNDS_AHEAD
 
     def clone(self):
         twin = PlanState.__new__(PlanState)
-        vars(twin).update(vars(self), state=self.state.copy())
+        vars(twin).update(vars(self), model=self.model.copy())
         return twin
 
     def is_terminal(self):
-        return self.state.over or self.state.round > self.last_round
+        return self.planner.actor(self.model) == NOBODY or self.model[0].round_ > self.last_round
 
     def is_chance_node(self):
-        return self.pending is not None or self.state.actor == CHANCE
+        return self.pending is not None or self.planner.actor(self.model) == CHANCE
 
     def current_player(self):
-        return pyspiel.PlayerId.CHANCE if self.is_chance_node() else self.state.actor
+        return pyspiel.PlayerId.CHANCE if self.is_chance_node() else self.planner.actor(self.model)
 
     def chance_outcomes(self):
         return _TOTALS if self.planner.game.name == "propaganda" else _SAMPLES
 
     def legal_actions(self, player=None):
-        self.plans = self.plans or self.planner.plans(self.state, root=False)
+        self.plans = self.plans or self.planner.plans(self.model, root=False)
         return list(range(len(self.plans)))
 
     def apply_action(self, action):
@@ -68,22 +70,21 @@ class PlanState:
         if self.pending is not None:
             rng, (plan, unseen), self.pending = Random(self.path), self.pending, None
             if unseen:
-                seen = planner.game.redact(self.state, self.state.actor)
-                self.state = planner.game.deal(seen, rng)
-            planner.follow(self.state, plan, rng)
-        elif self.state.actor == CHANCE:
-            rolling = planner.game.name == "propaganda"
-            planner.resolve_chance(self.state, _QUANTILES[action] if rolling else action / 32)
+                self.model = self.deal(rng)
+            planner.play(self.model, plan, rng)
+        elif self.is_chance_node():
+            planner.resolve_chance(self.model, _QUANTILES[action])
         else:
             self.legal_actions()
             plan, self.plans = self.plans[action][0], None
             if planner.game.name == "propaganda":
-                planner.follow(self.state, plan, None)
+                planner.play(self.model, plan, None)
             else:
                 self.pending = plan, first
 
     def returns(self):
-        return [2 * share - 1 for share in shares(self.state, 2)] if self.state.over else [0, 0]
+        is_over = self.planner.actor(self.model) == NOBODY
+        return 2 * self.model[0].chances[:2] - 1 if is_over else [0, 0]
 
 
 class OurRollouts(mcts.RandomRolloutEvaluator):
@@ -93,7 +94,7 @@ class OurRollouts(mcts.RandomRolloutEvaluator):
             state.apply_action(rng.randrange(len(_SAMPLES)))
         if state.is_terminal():
             return state.returns()
-        return [2 * chance - 1 for chance in state.planner.evaluate(state.state, rng)]
+        return [2 * chance - 1 for chance in state.planner.evaluate(state.model, rng)[:2]]
 
 
 class _OutOfTime(Exception):
@@ -118,21 +119,20 @@ class OpenSpiel(SearchBot):
     evaluator = mcts.RandomRolloutEvaluator
 
     def __init__(self):
-        super().__init__(None)
-
-    def choose(self, view, budget):
-        self._kind = GAME_BOTS[view.game.name].planner
-        return super().choose(view, budget)
+        super().__init__(planner_of)
+        for name in GAME_BOTS:
+            prepare(name)
 
     def search(self, planner, view, seconds, budget):
         deadline, rng = perf_counter() + seconds, np.random.RandomState(budget.rng.getrandbits(32))
-        plans = planner.plans(view.deal(budget.rng), root=True)
+        deal = planner.dealer(view)
+        plans = planner.plans(deal(budget.rng), root=True)
         if len(plans) == 1:
             return Verdict(plans[0][0], 0)
         search = _TimedSearch(_GAME, 2, 10**9, self.evaluator(1, rng), random_state=rng)
         search.deadline = deadline
         try:
-            root = search.mcts_search(PlanState(planner, view.deal(budget.rng), plans))
+            root = search.mcts_search(PlanState(planner, deal, plans))
         except _OutOfTime:
             root = search.root
         return Verdict(plans[root.best_child().action][0], root.explore_count)
@@ -142,14 +142,6 @@ class OpenSpielWithOurRollouts(OpenSpiel):
     evaluator = OurRollouts
 
 
-class QuarterTime:
-    """Our mcts bot with 0.25 s a turn, in an arena run with `--think 1`."""
-
-    def choose(self, view, budget):
-        budget.seconds = max(0.0, budget.seconds - 0.75)
-        return make_bot("mcts", view.game.name).choose(view, budget)
-
-
 def simulations_per_second(name, preset):
     game, views = new_game(name, 2, preset=preset), []
     for seed in range(1, 21):
@@ -157,13 +149,11 @@ def simulations_per_second(name, preset):
         while not table.state.over and table.state.round < 2 + seed % 3:
             table.play(table.state.actor, normal.choose(table.view(table.state.actor), Budget()))
         views += [] if table.state.over else [table.view(table.state.actor)]
-    planner = planner_for(GAME_BOTS[name].planner, game)
-    planner.prepare(search=True)
     bots = make_bot("mcts", name), OpenSpiel(), OpenSpielWithOurRollouts()
     totals = np.zeros((len(bots), 2))
     for view in views:
         for total, bot in zip(totals, bots, strict=True):
-            vars(planner).update(vars(GAME_BOTS[name].planner(game)))  # nobody inherits warm caches
+            planner = GAME_BOTS[name].planner()(game)  # nobody inherits warm caches
             started = perf_counter()
             done = bot.search(planner, view, 0.25, Budget(rng=Random(1))).simulations
             total += done, perf_counter() - started

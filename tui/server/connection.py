@@ -229,7 +229,7 @@ class Connection:
         room.permissions(self.player).require(Right.HINT)
         if room.lesson:
             return list(room.lesson.wanted)
-        return await self._hints.hint(room.match.table, revision)
+        return await self._hints.hint(room.match.table, revision, room.turns.on_compiling)
 
     def _reseat(self, room: Room, number: int, holder: Holder) -> None:
         if not 0 <= number < len(room.match.seats) or isinstance(holder, OpenSeat):

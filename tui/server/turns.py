@@ -120,6 +120,9 @@ class PacedTurns(TurnLoop):
             return 0.0
         return PAUSES[self.pace] * _DICE_SHARE
 
+    def on_compiling(self) -> None:
+        self._note("The Hard bot is getting ready. The first time, that can take a minute.")
+
     def on_bot_failed(self, seat: int, bot: str, outcome: Outcome) -> None:
         name = self._match.seats[seat].name
         cure = "the Normal bot moves" if bot in LEVELS else "a legal move is made"

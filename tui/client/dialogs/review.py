@@ -9,6 +9,8 @@ from whomp.tui.client.games.review import Finding, GameReview
 from whomp.tui.client.widgets.choices import Choice, ChoiceList
 from whomp.tui.client.widgets.text import Lines
 
+_LONG_WAIT = 4.0  # seconds
+
 
 class ReviewDialog(Dialog[Finding]):
     BINDINGS = [Binding("r", "dismiss", show=False)]
@@ -25,6 +27,11 @@ class ReviewDialog(Dialog[Finding]):
 
     def on_mount(self) -> None:
         self.run_worker(self._work())
+        self.set_timer(_LONG_WAIT, self._explain_wait)
+
+    def _explain_wait(self) -> None:
+        if not self._review.turns:
+            self._advice.update("The first review on a machine can take a minute to begin.")
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._draw_chart)

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-from whomp.ai.mcts import shares
-from whomp.ai.review import turning_points
 from whomp.core.game import State
 from whomp.core.packing import unpack_state
-from whomp.core.review import TurnReview
+from whomp.core.review import TurnReview, shares, turning_points
 from whomp.tui.client.games.charts import band
 from whomp.tui.client.games.presenter import Presenter
 from whomp.tui.client.lines import Line, Span, cell, line

@@ -1,6 +1,6 @@
 """A suggested move in Capitals, and the reason that the position gives for it."""
 
-from whomp.ai.capitals.survey import strengths, threat
+from whomp.ai.capitals.survey import Threats, strengths
 from whomp.core.capitals import actions as act
 from whomp.core.capitals.cards import set_value
 from whomp.core.capitals.choices import attack_origins, open_targets, spare
@@ -66,7 +66,7 @@ def _why_there(scene: Scene[Position], state: Position, land: int) -> str:
     game, board = rules_of(scene), scene.board
     if land in state.capitals:
         power = [strengths(game.options.dice)[force] for force in state.units]
-        danger, rival = threat(game, state, power, land)
+        danger, rival = Threats(game, state, power, state.turn).to(land)
         if danger > power[land]:
             return f"guards a capital that {scene.name(rival)} can reach"
     missing = [at for at in state.capitals if state.owners[at] != state.turn]

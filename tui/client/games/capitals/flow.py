@@ -3,8 +3,7 @@
 from functools import partial
 
 from whomp.ai.capitals.danger import Danger
-from whomp.ai.capitals.policy import choose
-from whomp.ai.capitals.style import NORMAL
+from whomp.ai.capitals.normal.bot import choose
 from whomp.ai.capitals.survey import strengths
 from whomp.core.capitals import actions as act
 from whomp.core.capitals import choices
@@ -177,7 +176,7 @@ class TurnFlow(Flow[Position]):
         handlers: Handlers = {"enter": self._choose, "escape": self._step_back}
         handlers |= {"e": partial(Play, [act.END]), "d": self._found_depot}
         if phase == "place":
-            handlers["a"] = lambda: Play([choose(self._game, self.state, NORMAL)])
+            handlers["a"] = lambda: Play([choose(self._game, self.state)])
         if phase == "buy":
             handlers["t"] = self._trade
         if phase == "attack" and self._origin is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
-from whomp.ai.propaganda.judge import Judge
+from whomp.ai.propaganda.normal.judge import Judge
 from whomp.core.game import Action, Event
 from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.actions import DECLARE, PASS, MoveToken, Place

@@ -1,46 +1,59 @@
 """The hand-set evaluation of Propaganda, in points."""
 
-from whomp.ai.propaganda.gathering import Outlook, Prospect, chance_of_rolling
+from whomp.ai.propaganda.gathering import chance_of_rolling
+from whomp.ai.propaganda.normal.outlook import Outlook, Prospect, Stacks
 from whomp.core.propaganda.rules import Propaganda
-from whomp.core.propaganda.state import NO_CALL, Position
+from whomp.core.propaganda.state import NO_CALL, Position, owner_of, value_of
 
 _WON = 1000.0
-_SQUATTED = 5.0  # a rival's 8 stands on the territory, and will probably claim it
+_NEAR = 2  # steps from the 8 within which a rival's token may be in the way
 _SAFE_CALL = 0.6  # declare with at least this chance that nobody gets ahead
 
 
 class Judge:
-    def __init__(self, game: Propaganda) -> None:
-        self.game = game
+    def __init__(self, game: Propaganda, spite: float = 0.0) -> None:
+        """`spite` is how much a rival's prospects count, beside one's own."""
+        self.game, self.spite = game, spite
         self._outlooks: dict[tuple[int, ...], Outlook] = {}
 
     def outlook(self, state: Position) -> Outlook:
         outlook = self._outlooks.get(state.claims)
         if outlook is None:
-            if len(self._outlooks) > 200:
+            if len(self._outlooks) > 20:
                 self._outlooks.clear()
             outlook = self._outlooks[state.claims] = Outlook(self.game.board, state.claims)
         return outlook
 
+    def in_the_way(self, state: Position, seat: int) -> Stacks:
+        """The rivals' stacks near the seat's 8, or next to another of its tokens."""
+        eight, four, three, two = map(self.game.board.distances.__getitem__, state.tokens_of(seat))
+        stacks: dict[int, int] = {}
+        for token, land in enumerate(state.tokens):
+            is_near = eight[land] <= _NEAR or 1 in (four[land], three[land], two[land])
+            if is_near and owner_of(token) != seat:
+                stacks[land] = stacks.get(land, 0) + value_of(token)
+        return tuple(stacks.items())
+
     def prospects(self, state: Position, seat: int) -> list[Prospect]:
-        """A seat's prospects, best first, with those under a rival's 8 marked down."""
-        prospects = self.outlook(state).prospects(tuple(state.tokens_of(seat)))
-        rivals = state.eights()
-        del rivals[seat]
-        if prospects[0][1] not in rivals:
-            return prospects
-        marked = [(w - _SQUATTED if at in rivals else w, at, t, c) for w, at, t, c in prospects]
-        return sorted(marked, reverse=True)
+        """The best first."""
+        tokens = tuple(state.tokens_of(seat))
+        return self.outlook(state).prospects(tokens, self.in_the_way(state, seat))
+
+    def rivals_total(self, state: Position, seat: int) -> float:
+        """Their points and prospects: halfway between the best rival's and the average."""
+        totals = [
+            score + self.spite * self.prospects(state, rival)[0].worth
+            for rival, score in enumerate(state.scores)
+            if rival != seat
+        ]
+        return (max(totals) + sum(totals) / len(totals)) / 2
 
     def value(self, state: Position, seat: int) -> float:
         """How far `seat` is ahead of its rivals, counting what each is about to gain."""
         if state.over:
             return _WON / len(state.winners) if seat in state.winners else -_WON
-        totals = [
-            score + self.prospects(state, player)[0][0] for player, score in enumerate(state.scores)
-        ]
-        own = totals.pop(seat)
-        lead = own - (max(totals) + sum(totals) / len(totals)) / 2
+        own = state.scores[seat] + self.prospects(state, seat)[0].worth
+        lead = own - self.rivals_total(state, seat)
         if state.phase != "declare":
             return lead
         if state.declarer != NO_CALL:  # only getting ahead keeps the game going

@@ -1,0 +1,126 @@
+"""Capitals for the search: a plan is a purchase and a route, or the moves that end the turn."""
+
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from whomp.ai.bot import Notes
+from whomp.ai.capitals.hard.conversion import fill_setting, model_of, moves_of
+from whomp.ai.capitals.hard.features import SeatInputs, SiteInputs
+from whomp.ai.capitals.hard.model import ATTACKING, Model
+from whomp.ai.capitals.hard.plans import follow, rank_plans
+from whomp.ai.capitals.hard.playing import SURE, Plan
+from whomp.ai.capitals.hard.trials import DOUBT, Workspace
+from whomp.ai.capitals.hard.troops import clash
+from whomp.ai.capitals.survey import strengths
+from whomp.ai.compiling import Records
+from whomp.ai.planner import Planner
+from whomp.ai.weights import InputNames, Weights
+from whomp.core.capitals import actions as act
+from whomp.core.capitals.battle import owed
+from whomp.core.capitals.choices import spare
+from whomp.core.capitals.force import NONE, Force, cheapest
+from whomp.core.capitals.rules import Capitals
+from whomp.core.capitals.state import Battle, Position
+from whomp.core.game import NOBODY, Action
+
+_REVIEW_SAMPLES = 40
+# The weights of the network's verdicts after this turn and each of the next two.
+_LOOKING_AHEAD = 0.2, 0.3, 0.5
+_IN_DOUBT = 0.4  # below this chance, a battle goes on only if it would be begun anew
+
+
+class CapitalsPlanner(Planner[Position, Model, Plan]):
+    game: Capitals
+    weights_file = Path(__file__).with_name("weights.json")
+    input_names = InputNames(SiteInputs.names, SeatInputs.names)
+    temperature = 0.02
+    root_width = 3
+    prior_weight = temperature / 4
+
+    def __init__(self, game: Capitals, weights: Weights | None = None) -> None:
+        space = Workspace.new()
+        fill_setting(space[0].setting, game)
+        self._plan = Plan.new()
+        super().__init__(game, space, rank_plans, weights)
+
+    def model(self, state: Position) -> Records[Model]:
+        return model_of(state, self.game)
+
+    def play(self, model: Records[Model], plan: Plan, rng: Random) -> None:
+        self._plan[0] = plan
+        follow(self._space, model, self._plan, rng.getrandbits(30), True)
+
+    def follow(self, model: Records[Model], plan: Plan, rng: Random) -> Hashable:
+        """Battles go as expected: with dice, a search has too few simulations to see past luck."""
+        self._plan[0] = plan
+        luck = 0 if plan.attacks else rng.getrandbits(30)  # so that all plans draw the same cards
+        follow(self._space, model, self._plan, luck, False)
+        return object()  # what can be done next depends on the deal
+
+    def evaluate(self, model: Records[Model], rng: Random) -> Sequence[float]:
+        position, players = model[0], self.game.players
+        total, turn_is_over = np.zeros(players), position.phase < ATTACKING
+        for weight in _LOOKING_AHEAD:
+            turn = position.round_, position.turn
+            while not turn_is_over and position.actor != NOBODY:
+                self.follow(model, self.best_plan(model), rng)
+                turn_is_over = (position.round_, position.turn) != turn
+            chances, if_beaten = self.chances(model), position.if_beaten[:players]
+            if position.actor != NOBODY:
+                chances += DOUBT * (1 / players - chances)
+            total += weight * (if_beaten + (1 - if_beaten.sum()) * chances)
+            turn_is_over = False
+        rewards: list[float] = total.tolist()
+        return rewards
+
+    def turn_ends(self, state: Position) -> list[Records[Model]]:
+        ends = []
+        for seed in range(_REVIEW_SAMPLES):
+            trial, rng = state.copy(), Random(seed)
+            while trial.battle or trial.phase == "draw":
+                move = self.next_move(trial, {}) if trial.actor >= 0 else None
+                self.game.apply(trial, move or self.game.chance(trial, rng))
+            ends.append(self.model(trial))
+            if (trial.round, trial.turn) == (state.round, state.turn):
+                self.play_turn(ends[-1], rng)
+        return ends
+
+    def time_share(self, state: Position) -> float:
+        return 0.9 if state.phase == "place" else 0.55
+
+    def note(self, state: Position, plan: Plan) -> object:
+        route = [[int(plan.origins[at]), int(plan.targets[at])] for at in range(1, plan.attacks)]
+        return {**moves_of(self.game, state, plan), "route": route}
+
+    def next_move(self, state: Position, notes: Notes) -> Action | None:
+        if state.battle:
+            return self._in_battle(state, state.battle)
+        plan = notes.get("plan", {})
+        if plan.get(state.phase):
+            return self.game.parse(plan[state.phase].pop(0), state)
+        if plan.get("route"):
+            origin, target = plan["route"].pop(0)
+            attack = act.Attack(origin, target, spare(state, self.game.options, origin))
+            is_legal = not self.game.objection(state, attack)
+            if is_legal and self._odds(state, attack.force, target) >= SURE:
+                return attack
+        return None
+
+    def _odds(self, state: Position, force: Force, target: int) -> float:
+        rule = self.game.options.dice
+        return clash(rule, force, strengths(rule)[state.garrison(target)])[0]
+
+    def _in_battle(self, state: Position, battle: Battle) -> Action:
+        if state.phase == "losses":
+            return act.Lose(cheapest(*owed(state, battle)))
+        if state.phase == "defend":
+            return act.Defend(state.units[battle.target])
+        is_in_doubt = self._odds(state, battle.attackers, battle.target) < _IN_DOUBT
+        if is_in_doubt and sum(battle.attackers) > 2:
+            plan = self.best_plan(self.model(self.game.deal(state, Random(0))))
+            if not plan.attacks or plan.targets[0] != battle.target:
+                return act.Retreat(cheapest(battle.attackers, 1))
+        return act.FIGHT if state.phase == "fight" else act.Press(NONE)

@@ -1,0 +1,1 @@
+"""The Normal bot: rules of thumb, in plain Python."""

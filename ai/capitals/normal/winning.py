@@ -1,0 +1,105 @@
+"""Winning in this turn, and stopping a rival who would win in the next, whatever it costs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from whomp.ai.capitals.march import March, Stack
+from whomp.ai.capitals.normal.situation import Situation
+
+_HOPELESS = 0.1
+_SURE_STEP = 0.99  # a long way costs what it is expected to only on average
+_FEW_LANDS = 4  # the last of a last rival's, which are worth hunting down
+
+
+class Strike(NamedTuple):
+    chance: float
+    origin: int
+    first: int  # the first territory on the way
+
+
+NO_STRIKE = Strike(0.0, -1, -1)
+
+
+def best_win(situation: Situation, stacks: Sequence[Stack]) -> Strike:
+    """The likeliest way found for `stacks` to take enough capitals, or the last rival's land."""
+    game, state = situation.game, situation.state
+    aims = [(situation.missing, game.capitals_short(state, situation.seat) or 0)]
+    rivals = [
+        land for land, side in enumerate(state.owners) if situation.seat != side < game.players
+    ]
+    if len(rivals) <= _FEW_LANDS:
+        aims.append((rivals, len(rivals)))
+    best, marches = NO_STRIKE, list(map(situation.march, stacks))
+    for lands, count in aims:
+        reached = [at for at in lands if any(m.chance.get(at, 0) > _HOPELESS for m in marches)]
+        for index, march in enumerate(marches if 0 < count <= len(reached) else ()):
+            for land in reached:
+                if march.chance.get(land, 0) > max(best.chance, _HOPELESS):
+                    chance = _tour(situation, list(stacks), index, march, land, reached, count)
+                    best = max(best, Strike(chance, stacks[index].land, march.way_to(land)[0]))
+    return best
+
+
+def _tour(
+    situation: Situation,
+    stacks: list[Stack],
+    index: int,
+    march: March,
+    land: int,
+    aims: list[int],
+    count: int,
+) -> float:
+    """The chance of taking `count` of `aims`: `land` by `march`, and then always the easiest."""
+    owners, limits, chance = situation.state.owners[:], situation.limits, 1.0
+    while chance > _HOPELESS:
+        way = march.way_to(land)
+        chance *= march.chance[land] * _SURE_STEP ** (len(way) - 1)
+        for step in way:
+            owners[step] = situation.seat
+        if sum(owners[aim] == situation.seat for aim in aims) >= count:
+            return chance
+        stacks[index] = stacks[index]._replace(land=land, strength=march.left[land] - 1)
+        limits = limits._replace(conquests=limits.conquests - len(way))
+        marches = [March(situation.game, owners, situation.power, s, limits) for s in stacks]
+        legs = [
+            (march.chance[aim] - 0.03 * len(march.way_to(aim)), index, aim)
+            for index, march in enumerate(marches)
+            for aim in aims
+            if aim in march.chance
+        ]
+        if not legs:
+            break
+        _, index, land = max(legs)
+        march = marches[index]
+    return 0.0
+
+
+def best_stop(situation: Situation, stacks: Sequence[Stack]) -> Strike:
+    """Under `hold`, a rival with enough capitals wins unless one is taken now."""
+    game, state = situation.game, situation.state
+    musts = [at for at in situation.missing if game.has_enough_capitals(state, state.owners[at])]
+    strikes = [
+        Strike(march.chance[land], stack.land, march.way_to(land)[0])
+        for stack in (stacks if musts else ())
+        for march in [situation.march(stack)]
+        for land in musts
+        if land in march.chance
+    ]
+    return max(strikes, default=NO_STRIKE)
+
+
+def best_sally(situation: Situation, stack: Stack) -> Strike:
+    """Beating the only rival's main stack leaves nothing to guard against, and ends a stand-off."""
+    state, style, power = situation.state, situation.style, situation.power
+    theirs = [
+        at for at, side in enumerate(state.owners) if situation.seat != side < len(state.hands)
+    ]
+    main = max(theirs, key=power.__getitem__)
+    if len({state.owners[land] for land in theirs}) > 1 or 2 * power[main] < stack.strength:
+        return NO_STRIKE
+    march = situation.march(stack)
+    if march.chance.get(main, 0.0) <= style.sally * max(
+        0.0, 1 - (state.round / style.patience) ** 2
+    ):
+        return NO_STRIKE
+    return Strike(march.chance[main], stack.land, march.way_to(main)[0])

@@ -1,0 +1,149 @@
+"""Where each seat could gather, and how soon, given the tokens that stand in its way."""
+
+from typing import Annotated
+
+from whomp.ai.compiling import Ints, Record, Records, compiled
+from whomp.ai.propaganda.gathering import DETOUR, FAR, FUTURE, POINTS_PER_TURN
+from whomp.ai.propaganda.hard.model import (
+    NO_WAY,
+    Model,
+    Setting,
+    resistance,
+    routes_of,
+    token_of,
+)
+from whomp.core.propaganda.state import UNPLACED, VALUES
+
+MOST_GOALS = 12
+_KEPT_SURROUNDINGS = 4096
+
+
+class Surroundings(Record):
+    """What could be claimed after a territory."""
+
+    key: int
+    next_claim: float  # its points, less the time that it takes
+    next_claims: float  # likewise, for the best run of two
+    richness: float  # unclaimed points, halved for each step
+
+
+class Goal(Record):
+    land: int
+    steps: Annotated[Ints, 4]
+    detour: int  # the part of the cost that walls add
+    cost: int
+    turns: float
+    resistance: int
+    worth: float  # a rough one, to choose the goals that the network is shown
+
+
+class Goals(Record):
+    count: int
+    ranked: Annotated[Ints, MOST_GOALS]  # places in `goals`, the best first
+    goals: Annotated[Records[Goal], MOST_GOALS]
+
+
+class Memory(Record):
+    surroundings: Annotated[Records[Surroundings], _KEPT_SURROUNDINGS]
+
+
+@compiled
+def _gain(setting: Setting, origin: int, land: int) -> float:
+    away = min(setting.graph.steps[origin, land], FAR)
+    turns = setting.turns_to_gather[away, away, away, away]
+    return float(setting.points[land] - POINTS_PER_TURN * turns)
+
+
+@compiled
+def surroundings(setting: Setting, memory: Memory, model: Model, land: int) -> Surroundings:
+    key = model.claims_key + land + 1
+    found = memory.surroundings[key % _KEPT_SURROUNDINGS]
+    if found.key == key:
+        return found
+    found.key, found.next_claim, found.next_claims, found.richness = key, -12.0, -12.0, 0.0
+    seen = 0
+    for rank in range(1, setting.graph.lands):
+        second = setting.graph.nearest[land, rank]
+        if model.claimed[second]:
+            continue
+        found.richness += setting.points[second] / (1 << min(setting.graph.steps[land, second], 30))
+        seen += 1
+        if seen > 16:
+            break
+        if seen > 6:
+            continue
+        gain, onward, thirds = _gain(setting, land, second), -8.0, 0
+        for place in range(1, setting.graph.lands):
+            third = setting.graph.nearest[second, place]
+            if third != land and not model.claimed[third]:
+                onward = max(onward, _gain(setting, second, third))
+                thirds += 1
+                if thirds == 6:
+                    break
+        found.next_claim = max(found.next_claim, gain)
+        found.next_claims = max(found.next_claims, gain + FUTURE * onward)
+    return found
+
+
+@compiled
+def anchor_of(model: Model, seat: int) -> int:
+    """Where the seat's heaviest token stands, of those that are placed."""
+    for slot in range(4):
+        land: int = model.tokens[token_of(seat, slot)]
+        if land != UNPLACED:
+            return land
+    return UNPLACED
+
+
+@compiled
+def find_goals(setting: Setting, memory: Memory, model: Model, seat: int, found: Goals) -> None:
+    anchor, found.count = anchor_of(model, seat), 0
+    for rank in range(setting.graph.lands if anchor != UNPLACED else 0):
+        land = setting.graph.nearest[anchor, rank]
+        if found.count == MOST_GOALS or (
+            found.count >= 6 and setting.graph.steps[anchor, land] > 2
+        ):
+            break
+        if not model.claimed[land]:
+            goal = found.goals[found.count]
+            goal.land, goal.cost, goal.detour = land, 0, 0
+            goal.resistance = resistance(setting, model, seat, goal.land)
+            found.count += 1
+    for slot in range(4):
+        _count_steps(setting, model, token_of(seat, slot), slot, found)
+    for index in range(found.count):
+        goal = found.goals[index]
+        steps = goal.steps
+        goal.turns = setting.turns_to_gather[
+            min(steps[0], FAR), min(steps[1], FAR), min(steps[2], FAR), min(steps[3], FAR)
+        ]
+        goal.turns = max(goal.turns, goal.cost / 7, 1.0)
+        goal.worth = (
+            min(setting.points[goal.land], 25)
+            + FUTURE * surroundings(setting, memory, model, goal.land).next_claims
+            - POINTS_PER_TURN * goal.turns
+            - (3 if goal.resistance >= VALUES[0] else 0)
+        )
+        place = index
+        while place and found.goals[found.ranked[place - 1]].worth < goal.worth:
+            found.ranked[place] = found.ranked[place - 1]
+            place -= 1
+        found.ranked[place] = index
+
+
+@compiled
+def _count_steps(setting: Setting, model: Model, token: int, slot: int, found: Goals) -> None:
+    origin = model.tokens[token]
+    if origin == UNPLACED:  # it will be put next to the goal, and the 8 on it if that is free
+        for index in range(found.count):
+            goal = found.goals[index]
+            goal.steps[slot] = slot > 0 or resistance(setting, model, -1, goal.land) > 0
+            goal.cost += VALUES[slot] * goal.steps[slot]
+        return
+    routes = routes_of(setting, model, token)
+    for index in range(found.count):
+        goal = found.goals[index]
+        direct, steps = setting.graph.steps[origin, goal.land], routes.steps[goal.land]
+        goal.steps[slot] = direct + DETOUR if steps == NO_WAY else min(steps, direct + DETOUR)
+        goal.cost += VALUES[slot] * goal.steps[slot]
+        goal.detour += VALUES[slot] * (goal.steps[slot] - direct)

@@ -1,0 +1,27 @@
+"""Openings played in a varied league, so that self-play starts where it would never get alone."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+
+from whomp.ai.bot import Bot, Budget, Notes
+from whomp.core.game import CHANCE, Game, State, View
+
+
+def play_until(game: Game[State], bots: Sequence[Bot], round_: int, rng: Random) -> list[State]:
+    """The start of each turn up to the first of `round_`, and then that or the game's end."""
+    state, starts, notes = game.start(), list[State](), defaultdict[int, Notes](dict)
+    turn = None
+    while not state.over and state.round < round_:
+        if state.round and turn != (state.round, state.turn):
+            turn = state.round, state.turn
+            starts.append(state.copy())
+            notes.clear()
+        if (seat := state.actor) == CHANCE:
+            move = game.chance(state, rng)
+        else:
+            view = View(game, game.redact(state, seat), seat)
+            chosen = bots[seat].choose(view, Budget(rng=rng, simulations=0, notes=notes[seat]))
+            move = game.parse(chosen, state) if isinstance(chosen, str) else chosen
+        game.apply(state, move)
+    return [*starts, state]

@@ -1,0 +1,69 @@
+"""The tables at which each game's network learns."""
+
+from collections.abc import Sequence
+from functools import cache
+from random import Random
+from typing import NamedTuple
+
+from whomp.ai.training.boards import made_up_board
+from whomp.core.board.files import builtin_map, builtin_maps
+from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS, Game, State
+from whomp.core.options import PRESETS
+from whomp.core.registry import most_players, new_game
+
+_MADE_UP_BOARDS = 8
+
+
+class Rules(NamedTuple):
+    players: int
+    preset: str = "written"
+    house_rules: str = ""
+
+
+TABLES: dict[str, Sequence[Rules]] = {
+    "propaganda": (
+        *[Rules(2)] * 12,
+        *[Rules(4)] * 3,
+        Rules(2, "campaign"),
+        Rules(2, house_rules="target=20"),
+        Rules(2, house_rules="round-limit=12 push=any"),
+        Rules(2, house_rules="target=90"),
+        Rules(3),
+        Rules(3, "campaign"),
+        Rules(4, "campaign"),
+        Rules(5),
+        Rules(6, "campaign"),
+    ),
+    "capitals": (
+        *[Rules(2, "balanced")] * 8,
+        *[Rules(4)] * 4,
+        *[Rules(players) for players in (2, 2, 3, 5, 6)],
+        *[Rules(players, "campaign") for players in (2, 2, 2, 3, 4, 6)],
+        Rules(3, "balanced"),
+        Rules(2, house_rules="victory=world heavy=on neutral=off"),
+        Rules(3, house_rules="continents=on round-limit=6 all-in=on"),
+    ),
+}
+
+
+def some_game(name: str, rng: Random) -> Game[State]:
+    """On the world more often than not."""
+    others = range(-len(builtin_maps()), _MADE_UP_BOARDS)
+    return _game(name, rng.choice(TABLES[name]), rng.choice(others) if rng.random() < 0.3 else None)
+
+
+def any_rules_game(name: str, rng: Random) -> Game[State]:
+    """On the world, with every preset and size of table as likely as another."""
+    rules = Rules(rng.randint(MIN_PLAYERS, MAX_PLAYERS), rng.choice(PRESETS))
+    return _game(name, rules, None)
+
+
+@cache
+def _game(name: str, rules: Rules, other: int | None) -> Game[State]:
+    if other is None:
+        board = builtin_map()
+    else:
+        board = builtin_map(builtin_maps()[other]) if other < 0 else made_up_board(other)
+    house_rules = dict(rule.split("=") for rule in rules.house_rules.split())
+    players = min(rules.players, most_players(name, board))
+    return new_game(name, players, board=board, preset=rules.preset, rules=house_rules)

@@ -1,0 +1,82 @@
+"""A network's weights, and the file that keeps them under the names of their inputs."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whomp.ai.compiling import Floats
+from whomp.ai.network import Network
+
+
+class Layers(NamedTuple):
+    """As in `Network`, but with a row only for each input that the game has."""
+
+    from_site: Floats
+    from_seat: Floats
+    from_sites: Floats
+    from_table: Floats
+    bias: Floats
+    output: Floats
+    direct: Floats
+    to_forecast: Floats
+
+    def copy_to(self, network: Network) -> None:
+        for name, layer in self._asdict().items():
+            getattr(network, name)[: len(layer)] = layer
+
+
+class InputNames(NamedTuple):
+    site: Sequence[str]
+    seat: Sequence[str]
+
+    def by_layer(self) -> dict[str, Sequence[str]]:
+        return {"from_site": self.site} | dict.fromkeys(
+            ("from_seat", "direct", "sharpness"), self.seat
+        )
+
+
+@dataclass(frozen=True)
+class Weights:
+    layers: Layers
+    sharpness: Floats  # by seat input: see `sharpened`
+
+    @classmethod
+    def uncalibrated(cls, layers: Layers) -> Self:
+        return cls(layers, np.zeros_like(layers.direct))
+
+    @classmethod
+    def read(cls, path: Path, names: InputNames) -> Self:
+        stored = json.loads(path.read_text())
+        for layer, inputs in names.by_layer().items():
+            stored[layer] = [stored[layer][name] for name in inputs]
+        arrays = {name: np.array(values, np.float32) for name, values in stored.items()}
+        sharpness = arrays.pop("sharpness")
+        return cls(Layers(**arrays), sharpness)
+
+    def write(self, path: Path, names: InputNames) -> None:
+        arrays = self.layers._asdict() | {"sharpness": self.sharpness}
+        stored = {name: array.astype(float).round(4).tolist() for name, array in arrays.items()}
+        for layer, inputs in names.by_layer().items():
+            stored[layer] = dict(zip(inputs, stored[layer], strict=True))
+        path.write_text(json.dumps(stored, separators=(",", ":")).replace("],", "],\n") + "\n")
+
+
+def mean_inputs(seats: NDArray[np.floating]) -> Floats:
+    """Over the seats that still play."""
+    sums: Floats = seats.sum(axis=-2, dtype=np.float32)
+    return sums / sums[..., :1]
+
+
+def sharpened(chances: Floats, inputs: Floats, sharpness: Floats) -> Floats:
+    """The network's chances are those among Hard bots, and a lead is less safe in other hands.
+
+    So what people are shown is raised to a power, which goes by the `mean_inputs`.
+    """
+    raised: Floats = chances ** np.exp(inputs @ sharpness)[..., None]
+    raised /= raised.sum(axis=-1, keepdims=True)
+    return raised
