@@ -1,7 +1,8 @@
 """How the Hard bot's planners become machine code, with numba.
 
 Compiled functions allocate nothing. All that they read and write lies in records of a fixed size,
-which are declared like dataclasses and are numpy structures underneath.
+which are declared like dataclasses and are numpy structures underneath. numba takes no `:=`, and
+from Python a field is hidden by a numpy method of the same name, such as `round` or `size`.
 """
 
 from collections.abc import Callable, Iterator
@@ -25,6 +26,7 @@ Flags = NDArray[np.int8]  # numba takes no array of bool in a record
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 
+_NEVER_COMPILED = "planner", "conversion", "adversaries"
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False}
 
 
@@ -123,5 +125,5 @@ def _source_checksum(game: str) -> int:
     """Of every file from which that game's compiled code may take a function or a constant."""
     patterns = "ai/compiling.py", "ai/network.py", f"*/{game}/*.py", f"ai/{game}/hard/*.py"
     files = [file for pattern in patterns for file in Path(__file__).parents[1].glob(pattern)]
-    files = [file for file in files if file.stem not in ("planner", "conversion", "adversaries")]
+    files = [file for file in files if file.stem not in _NEVER_COMPILED]
     return crc32(b"".join(file.read_bytes() for file in sorted(files)))

@@ -2,16 +2,15 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from itertools import chain
 from multiprocessing import get_context
+from time import monotonic
+from typing import TypeVar
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before numpy loads: the games need the cores
-
-from rich.console import Console
-from rich.progress import track
 
 from whomp.ai.roster import GAME_BOTS
 from whomp.ai.runtime.cores import usable_cores
@@ -24,13 +23,28 @@ GENERATIONS = {"propaganda": 1400, "capitals": 1000}
 CALIBRATION_GAMES = {"propaganda": 2400, "capitals": 4000}
 
 
+T = TypeVar("T")
+_REPORTS = 20
+
+
+def with_progress(items: Iterable[T], count: int, doing: str) -> Iterator[T]:
+    """In plain lines, since a run this long is often sent to a log."""
+    started = monotonic()
+    for done, item in enumerate(items, 1):
+        if done * _REPORTS // count > (done - 1) * _REPORTS // count:
+            left = (monotonic() - started) * (count - done) / done
+            print(f"{doing}: {done / count:.0%}, about {left / 60:.0f} min to go", flush=True)
+        yield item
+
+
 def fit(name: str, count: int, calibration_games: int, pool: Executor) -> Weights:
-    shown = partial(track, console=Console(stderr=True))
     learning = generations(name, GAME_BOTS[name].planner().input_names, count, pool)
-    *_, layers = shown(learning, f"Learning from {count * GAMES_A_GENERATION:,} games", count)
+    *_, layers = with_progress(
+        learning, count, f"learning from {count * GAMES_A_GENERATION:,} games"
+    )
     seeds = range(FIRST_SEED - calibration_games, FIRST_SEED)
     games = pool.map(partial(foretell, name, Weights.uncalibrated(layers)), seeds, chunksize=20)
-    rows = chain.from_iterable(shown(games, "Calibrating the review", calibration_games))
+    rows = chain.from_iterable(with_progress(games, calibration_games, "calibrating the review"))
     return Weights(layers, fit_sharpness(list(rows)))
 
 

@@ -117,9 +117,8 @@ def test_every_plan_of_capitals_is_legal_and_does_what_the_model_does(rules, see
             expected = planner.model(after)[0]
             assert_same(model[0], expected, ["points", "sides"])
             for field in ("owner", "units", "is_depot", "card_holder") if not after.over else ():
-                assert np.array_equal(model[0].lands[field][:size], expected.lands[field][:size]), (
-                    field
-                )
+                ours, theirs = (lands[field][:size] for lands in (model[0].lands, expected.lands))
+                assert ours.tolist() == theirs.tolist(), field
 
 
 def is_decision(state):

@@ -92,7 +92,8 @@ def normal_game(name):
     table = Table(new_game(name, 2, rules={"round-limit": "2"}), 1)
     while not table.state.over:
         if not table.play_automatic({}):
-            table.play(table.state.actor, bot_move("heuristic", table.view(table.state.actor)))
+            view = table.view(table.state.actor)
+            table.play(view.seat, bot_move("heuristic", view, table.bot_seed()))
     return table
 
 
@@ -139,9 +140,9 @@ def test_the_arena_plays_a_game_for_each_usable_core():
 
 
 @pytest.mark.parametrize("name", ["propaganda", "capitals"])
-def test_setting_up_on_a_huge_map_does_not_measure_it_from_every_territory(name):
+def test_normal_sets_up_on_a_huge_map_without_measuring_it_from_every_territory(name):
     board = shaped_board(1000)
     table = Table(new_game(name, 2, board=board), 1)
     while not table.state.round:
-        table.play(table.state.actor, bot_move("mcts", table.view(table.state.actor), 1, 2))
+        table.play(table.state.actor, bot_move("heuristic", table.view(table.state.actor)))
     assert len(board.distances) + len(board.distances_to) < 100

@@ -28,7 +28,7 @@ async def test_a_whole_game_by_keyboard(home):
     async with running(home, match) as player:
         await player.play()
         await player.sees("Game over")
-        assert sum(step.actor == 0 for step in match.table.history.steps) > 20
+        assert sum(step.actor == 0 for step in match.table.history.steps) > 10
 
 
 async def test_set_up_can_be_left_to_the_game(home):

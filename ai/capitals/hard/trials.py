@@ -6,6 +6,7 @@ from whomp.ai.capitals.hard.cards import earns_card
 from whomp.ai.capitals.hard.features import Description, describe
 from whomp.ai.capitals.hard.model import (
     NOWHERE,
+    PLACING,
     Model,
     Setting,
     copy_model,
@@ -167,8 +168,9 @@ def _judge_ending(work: Workspace, stacks: int, decided: int, target: int, share
 @compiled
 def _judge_march(work: Workspace, lost: int) -> None:
     march(work, lost)
-    work.draft.move_count = 0
-    stacks = list_stacks(work.setting, work.marched, MOST_MOVES, False, work.stacks)
+    work.draft.move_count, stacks = 0, 0
+    if work.start.phase != PLACING:
+        stacks = list_stacks(work.setting, work.marched, MOST_MOVES, False, work.stacks)
     _judge_ending(work, stacks, 0, NOWHERE, 1.0)
 
 
