@@ -36,11 +36,12 @@ class BotPool:
             worker, loop = idle.pop(), asyncio.get_running_loop()
             running = loop.run_in_executor(self._waiters, worker.run, job, timeout)
             try:
-                await asyncio.wait([running], timeout=_LONGEST_LOAD)
-                if worker.is_loading_hard:
-                    on_compiling()
-                    if not (self._compiling and self._compiling.is_loading_hard):
-                        self._compiling = worker
+                while not running.done():
+                    await asyncio.wait([running], timeout=_LONGEST_LOAD)
+                    if worker.is_loading_hard:
+                        self._note_compiling(worker)
+                        on_compiling()
+                        break
                 outcome = await asyncio.shield(running)
             except asyncio.CancelledError:
                 if worker is self._compiling and worker.is_loading_hard:
@@ -50,6 +51,10 @@ class BotPool:
                 raise
             idle.append(worker)
             return outcome
+
+    def _note_compiling(self, worker: Worker) -> None:
+        if not (self._compiling and self._compiling.is_loading_hard):
+            self._compiling = worker
 
     def close(self) -> None:
         for worker in self._all:
