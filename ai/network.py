@@ -122,10 +122,8 @@ def estimate(network: Network, seen: Description, players: int, chances: Floats)
             continue
         clear(pooled)
         for unit in range(UNITS):
-            pooled[unit], units[unit] = (
-                max(network.seat_units[seat, unit], _ZERO),
-                network.bias[unit],
-            )
+            pooled[unit] = max(network.seat_units[seat, unit], _ZERO)
+            units[unit] = network.bias[unit]
         for rival in range(players):
             if rival != seat:
                 _pool(pooled, UNITS, network.seat_units[rival], 1 / max(1, living - 1))

@@ -34,10 +34,8 @@ class Hints:
         """Asking again waits for the same answer: cancelling a search costs its process."""
         if self._task is None or revision != self._revision:
             self.cancel()
-            self._task, self._revision = (
-                asyncio.ensure_future(self._search(table, on_compiling)),
-                revision,
-            )
+            self._task = asyncio.ensure_future(self._search(table, on_compiling))
+            self._revision = revision
         task = self._task
         await asyncio.wait([task])
         return [] if task.cancelled() else task.result()

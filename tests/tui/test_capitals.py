@@ -24,11 +24,11 @@ async def go_to(player, code):
 
 
 async def test_a_whole_game_by_keyboard(home):
-    match = as_match(Table(new_game("capitals", 3, preset="balanced"), 3), ("greedy",))
+    match = as_match(Table(new_game("capitals", 3, preset="balanced"), 4), ("greedy",))
     async with running(home, match) as player:
         await player.play()
         await player.sees("Game over")
-        assert sum(step.actor == 0 for step in match.table.history.steps) > 10
+        assert sum(step.actor == 0 for step in match.table.history.steps) > 20
 
 
 async def test_set_up_can_be_left_to_the_game(home):

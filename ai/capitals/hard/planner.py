@@ -7,8 +7,9 @@ from random import Random
 import numpy as np
 
 from whomp.ai.bot import Notes
+from whomp.ai.capitals.battles import battle_move
 from whomp.ai.capitals.hard.conversion import fill_setting, model_of, moves_of
-from whomp.ai.capitals.hard.features import SeatInputs, SiteInputs
+from whomp.ai.capitals.hard.inputs import SeatInputs, SiteInputs
 from whomp.ai.capitals.hard.model import ATTACKING, Model
 from whomp.ai.capitals.hard.plans import follow, rank_plans
 from whomp.ai.capitals.hard.playing import SURE, Plan
@@ -19,9 +20,8 @@ from whomp.ai.compiling import Records
 from whomp.ai.planner import Planner
 from whomp.ai.weights import InputNames, Weights
 from whomp.core.capitals import actions as act
-from whomp.core.capitals.battle import owed
 from whomp.core.capitals.choices import spare
-from whomp.core.capitals.force import NONE, Force, cheapest
+from whomp.core.capitals.force import Force
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import NOBODY, Action
@@ -97,7 +97,7 @@ class CapitalsPlanner(Planner[Position, Model, Plan]):
 
     def next_move(self, state: Position, notes: Notes) -> Action | None:
         if state.battle:
-            return self._in_battle(state, state.battle)
+            return battle_move(state, state.battle, self._gives_up)
         plan = notes.get("plan", {})
         if plan.get(state.phase):
             return self.game.parse(plan[state.phase].pop(0), state)
@@ -113,14 +113,8 @@ class CapitalsPlanner(Planner[Position, Model, Plan]):
         rule = self.game.options.dice
         return clash(rule, force, strengths(rule)[state.garrison(target)])[0]
 
-    def _in_battle(self, state: Position, battle: Battle) -> Action:
-        if state.phase == "losses":
-            return act.Lose(cheapest(*owed(state, battle)))
-        if state.phase == "defend":
-            return act.Defend(state.units[battle.target])
-        is_in_doubt = self._odds(state, battle.attackers, battle.target) < _IN_DOUBT
-        if is_in_doubt and sum(battle.attackers) > 2:
-            plan = self.best_plan(self.model(self.game.deal(state, Random(0))))
-            if not plan.attacks or plan.targets[0] != battle.target:
-                return act.Retreat(cheapest(battle.attackers, 1))
-        return act.FIGHT if state.phase == "fight" else act.Press(NONE)
+    def _gives_up(self, state: Position, battle: Battle) -> bool:
+        if self._odds(state, battle.attackers, battle.target) >= _IN_DOUBT:
+            return False
+        plan = self.best_plan(self.model(self.game.deal(state, Random(0))))
+        return not plan.attacks or int(plan.targets[0]) != battle.target

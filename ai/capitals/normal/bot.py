@@ -1,8 +1,10 @@
 """The Normal bot."""
 
+from functools import partial
 from typing import cast
 
 from whomp.ai.bot import Budget
+from whomp.ai.capitals.battles import battle_move
 from whomp.ai.capitals.normal.attacking import best_site, next_attack
 from whomp.ai.capitals.normal.moving import next_move
 from whomp.ai.capitals.normal.situation import Situation
@@ -10,10 +12,8 @@ from whomp.ai.capitals.normal.style import NORMAL, Style
 from whomp.ai.capitals.strength import win_chance
 from whomp.ai.capitals.survey import strengths
 from whomp.core.capitals import actions as act
-from whomp.core.capitals.battle import owed
 from whomp.core.capitals.cards import sets_in
 from whomp.core.capitals.choices import depot_sites
-from whomp.core.capitals.force import NONE, cheapest
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import Action, View
@@ -30,7 +30,7 @@ class NormalBot:
 
 def choose(game: Capitals, state: Position, style: Style = NORMAL) -> Action:
     if state.battle:
-        return _in_battle(game, state, state.battle)
+        return battle_move(state, state.battle, partial(_gives_up, game))
     situation, seat = Situation(game, state, style), state.turn
     if state.phase == "attack":
         return next_attack(situation) or act.END
@@ -42,20 +42,14 @@ def choose(game: Capitals, state: Position, style: Style = NORMAL) -> Action:
     return act.Found(site) if state.phase == "depot" else act.Place(site, state.unplaced[seat])
 
 
-def _in_battle(game: Capitals, state: Position, battle: Battle) -> Action:
-    if state.phase == "losses":
-        return act.Lose(cheapest(*owed(state, battle)))
-    if state.phase == "defend":
-        return act.Defend(state.units[battle.target])
+def _gives_up(game: Capitals, state: Position, battle: Battle) -> bool:
     power = strengths(game.options.dice)
     chance = win_chance(power[battle.attackers], power[state.garrison(battle.target)])
     decisive = battle.target in state.capitals and (
         game.capitals_short(state, state.turn) == 1
         or game.has_enough_capitals(state, state.owners[battle.target])
     )
-    if chance < _FIGHT_ON and sum(battle.attackers) > 2 and not decisive:
-        return act.Retreat(cheapest(battle.attackers, 1))
-    return act.FIGHT if state.phase == "fight" else act.Press(NONE)
+    return chance < _FIGHT_ON and not decisive
 
 
 def _buy(situation: Situation) -> Action:
