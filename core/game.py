@@ -139,6 +139,10 @@ class Game(ABC, Generic[S]):
     def automatic(self, state: S, orders: Orders) -> Action | None:
         """The action to take without asking: the only one, or one a standing order covers."""
 
+    @abstractmethod
+    def end_by_resignation(self, state: S, contenders: Sequence[int], events: Events) -> None:
+        """End a game that is past its set-up. Of the `contenders`, whoever leads wins."""
+
     def irreversible(self, state: S, action: Action) -> str | None:
         """Why `action`, once made in `state`, cannot be undone: it shows something hidden."""
         return None

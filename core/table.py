@@ -67,6 +67,16 @@ class Table(Generic[S]):
             self._roll()
         return action is not None
 
+    def end_by_resignation(self, contenders: Sequence[int]) -> None:
+        """Of the `contenders`, whoever leads wins. An unfinished set-up is completed at random."""
+        while not self.state.round:
+            self.play(self.state.actor, self.game.random_move(self.state, Random(self.bot_seed())))
+        if not self.state.over:
+            state, events = self.state.copy(), list[Event]()
+            self.game.end_by_resignation(state, contenders, events)
+            self.history.add(Step(CHANCE, "resignation", tuple(events), True), state)
+            self.state = state
+
     def undo(self, seat: int) -> None:
         """Take back `seat`'s last `play`, while the decision is still its own.
 

@@ -35,6 +35,14 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def duration(seconds: float) -> str:
+    """In the largest unit that it has two of."""
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return counted(round(seconds / length), unit)
+    return counted(max(0, round(seconds)), "second")
+
+
 def shortened(path: str) -> str:
     """A path for a message. One that is too long keeps its end, where the file's name is."""
     return path if len(path) <= 200 else f"...{path[-80:]}"

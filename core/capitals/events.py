@@ -8,7 +8,7 @@ from whomp.core.capitals.force import Force
 from whomp.core.game import Amount, Event, Land, Side, TurnBegan
 
 Dice = Annotated[str, Meta(pattern=r"\A[1-6]*\Z")]
-Ending = Literal["capitals", "crowns", "world", "round-limit"]
+Ending = Literal["capitals", "crowns", "world", "round-limit", "resignation"]
 
 
 class Dealt(Event, frozen=True, tag="dealt"):

@@ -245,9 +245,7 @@ class Capitals(Game[Position]):
 
     def _pass_turn(self, state: Position, seat: int, round_: int, events: Events) -> None:
         if 0 < self.options.round_limit < round_:
-            ranks = [self.rank(state, s) for s in range(self.players)]
-            leaders = tuple(s for s, rank in enumerate(ranks) if rank == max(ranks))
-            self._finish(state, leaders, "round-limit", events)
+            self._finish(state, self._leaders(state, range(self.players)), "round-limit", events)
         elif self.has_enough_capitals(state, seat):
             self._award_crowns(state, seat, events)
             self._finish(state, (seat,), "crowns" if state.crowns else "capitals", events)
@@ -268,6 +266,17 @@ class Capitals(Game[Position]):
             state.crowns = (*state.crowns[:seat], total, *state.crowns[seat + 1 :])
             if events is not None:
                 events.append(ev.Crowned(seat, held, total))
+
+    def _leaders(self, state: Position, seats: Sequence[int]) -> tuple[int, ...]:
+        best = max(self.rank(state, seat) for seat in seats)
+        return tuple(seat for seat in seats if self.rank(state, seat) == best)
+
+    def end_by_resignation(
+        self, state: Position, contenders: Sequence[int], events: Events
+    ) -> None:
+        state.units = [state.garrison(land) for land in range(self.board.size)]
+        state.battle, state.arrived = None, []
+        self._finish(state, self._leaders(state, contenders), "resignation", events)
 
     def _finish(
         self, state: Position, winners: tuple[int, ...], how: ev.Ending, events: Events

@@ -5,7 +5,7 @@ from typing import Literal
 from whomp.core.game import Amount, Event, Land, Side, TurnBegan
 from whomp.core.propaganda.state import Die
 
-Ending = Literal["call", "last-claim", "round-limit"]
+Ending = Literal["call", "last-claim", "round-limit", "resignation"]
 
 
 class Placed(Event, frozen=True, tag="placed"):

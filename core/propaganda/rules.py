@@ -348,9 +348,17 @@ class Propaganda(Game[Position]):
         if events is not None:
             events.append(TurnBegan(seat, round_))
 
-    def _finish(self, state: Position, how: ev.Ending, events: Events) -> None:
-        best = max(state.scores)
-        top = tuple(seat for seat, score in enumerate(state.scores) if score == best)
+    def end_by_resignation(
+        self, state: Position, contenders: Sequence[int], events: Events
+    ) -> None:
+        self._finish(state, "resignation", events, contenders)
+
+    def _finish(
+        self, state: Position, how: ev.Ending, events: Events, contenders: Sequence[int] = ()
+    ) -> None:
+        seats = contenders or range(self.players)
+        best = max(state.scores[seat] for seat in seats)
+        top = tuple(seat for seat in seats if state.scores[seat] == best)
         state.winners = (state.declarer,) if state.declarer in top else top
         state.actor, state.phase = NOBODY, "over"
         if events is not None:

@@ -24,6 +24,7 @@ _ENDINGS = {
     "crowns": "That was the last crown needed.",
     "world": "No rival is left.",
     "round-limit": "The last round is over.",
+    "resignation": "The game ended by resignation.",
 }
 
 

@@ -13,6 +13,7 @@ _ENDINGS = {
     "call": "Nobody got ahead of the call.",
     "last-claim": "The last territory is claimed.",
     "round-limit": "The last round is over.",
+    "resignation": "The game ended by resignation.",
 }
 
 
