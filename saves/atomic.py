@@ -4,7 +4,9 @@ import contextlib
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 
 def _sync(descriptor: int) -> None:
@@ -17,12 +19,18 @@ def _sync(descriptor: int) -> None:
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:
+    with replacing(path, mode) as stream:
+        stream.write(data)
+
+
+@contextlib.contextmanager
+def replacing(path: Path, mode: int = 0o600) -> Iterator[BinaryIO]:
     """Write, sync, rename. By default the file is private to its owner."""
     path.parent.mkdir(parents=True, exist_ok=True)
     handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".tmp")
     try:
         with os.fdopen(handle, "wb") as stream:
-            stream.write(data)
+            yield stream
             stream.flush()
             _sync(stream.fileno())
         with contextlib.suppress(OSError):  # some file systems have no modes

@@ -14,9 +14,10 @@ _DELAY, _RETRY = 0.3, 3.0  # seconds
 
 
 class Autosave:
-    def __init__(self, store: Store, match: Match, on_fault: Callable[[], None]) -> None:
+    def __init__(self, store: Store, match: Match, on_write: Callable[[bool], None]) -> None:
+        """`on_write` is called after each try, and told whether `fault` has changed."""
         self.fault = ""
-        self._store, self._on_fault = store, on_fault
+        self._store, self._on_write = store, on_write
         self._changes = self._written = 0
         self._disk = threading.Lock()
         self._task: asyncio.Task[None] | None = None
@@ -25,6 +26,10 @@ class Autosave:
     def follow(self, match: Match) -> None:
         self._id, self._encoder = match.id, Encoder(match)
 
+    @property
+    def is_behind(self) -> bool:
+        return self._written < self._changes
+
     def touch(self) -> None:
         """The match has changed: it will be on disk in a moment."""
         self._changes += 1
@@ -32,22 +37,21 @@ class Autosave:
             self._task = asyncio.create_task(self._keep_up())
 
     async def _keep_up(self) -> None:
-        while self._written < self._changes:
+        while self.is_behind:
             await asyncio.sleep(_RETRY if self.fault else _DELAY)
             await self.flush()
 
     async def flush(self) -> None:
-        if self._written < self._changes:
+        if self.is_behind:
             before = self.fault
             await asyncio.to_thread(self._write, self._changes, self._encoder.encode("auto"))
-            if self.fault != before:
-                self._on_fault()
+            self._on_write(self.fault != before)
 
     def close(self) -> None:
         """Write what is still unwritten, at once."""
         if self._task:
             self._task.cancel()
-        if self._written < self._changes:
+        if self.is_behind:
             self._write(self._changes, self._encoder.encode("auto"))
 
     def _write(self, change: int, data: bytes) -> None:

@@ -22,7 +22,7 @@ from whomp.core.table import Table
 from whomp.core.text import plain
 from whomp.saves import envelope
 from whomp.saves.envelope import DamagedSave
-from whomp.saves.match import MAX_NAME, MAX_SAVE_NAME, Kind, Match, Seat
+from whomp.saves.match import MAX_NAME, MAX_NOTE, MAX_SAVE_NAME, Kind, Match
 from whomp.saves.schema import Header, Summary
 
 
@@ -62,30 +62,18 @@ class Encoder:
     def encode(self, kind: Kind, name: str = "") -> bytes:
         match, table = self._match, self._match.table
         steps, checkpoints = table.history.steps, table.history.checkpoints
-        summary = Summary(
-            id=match.id,
-            name=name or (match.quick_save_name if kind == "quick" else match.name),
-            kind=kind,
-            game=table.game.name,
-            map=table.game.board.name,
-            round=table.state.round,
-            actions=len(steps),
-            finished=table.state.over,
-            saved=time.time(),
-            players=tuple(seat.name for seat in match.seats),
-            standing=tuple(table.game.standing(table.state)),
-            owners=tuple(dict.fromkeys([match.terms.opener, *(s.owner for s in match.seats)])),
-            code=match.terms.code,
-            begun=match.terms.begun,
-        )
         return envelope.seal(
             {
-                "summary": _pack(summary),
+                "summary": _pack(summary_of(match, kind, name)),
                 "title": _pack(match.title),
                 "setup": self._setup,
                 "seats": _pack(match.seats),
                 "think": _pack(match.think),
                 "terms": _pack(match.terms),
+                "time": _pack(match.time),
+                "notes": _pack(match.notes),
+                "rematch_id": _pack(match.rematch_id),
+                "unlisted_by": _pack(match.unlisted_by),
                 "seed": _pack(table.seed),
                 "rolls": _pack(table.rolls),
                 "position": _pack(table.state),
@@ -94,6 +82,35 @@ class Encoder:
                 "steps": self._steps.pack(steps, checkpoints[-1].step),
             }
         )
+
+
+def summary_of(match: Match, kind: Kind = "auto", name: str = "") -> Summary:
+    table, waiting = match.table, match.open_seats
+    return Summary(
+        id=match.id,
+        name=name or (match.quick_save_name if kind == "quick" else match.name),
+        kind=kind,
+        game=table.game.name,
+        map=table.game.board.name,
+        round=table.state.round,
+        actions=len(table.history.steps),
+        finished=table.state.over,
+        saved=time.time(),
+        players=tuple(seat.name for seat in match.seats),
+        standing=tuple(table.game.standing(table.state)),
+        owners=match.owners,
+        code=match.terms.code,
+        begun=match.terms.begun,
+        days=match.terms.days,
+        rated=match.is_rated,
+        people=tuple(number for number, seat in enumerate(match.seats) if seat.owner),
+        open_seats=len(waiting),
+        invited=tuple(seat.invited for seat in waiting if seat.invited),
+        awaited=match.awaited,
+        deadline=match.time.deadline,
+        due=match.due,
+        decided=match.is_decided,
+    )
 
 
 def read_summary(head: bytes) -> Summary:
@@ -139,17 +156,30 @@ def _match(header: Header) -> Match:
     _check_history(history)
     _update_codes(history, header.setup.board)
     seats = [
-        Seat(
-            plain(seat.name, MAX_NAME) or "Player",
-            seat.bot if seat.bot is None else plain(seat.bot, 1000),
-            seat.owner,
-            resolve_rules(game.standing_orders, seat.orders),
+        replace(
+            seat,
+            name=plain(seat.name, MAX_NAME) or "Player",
+            bot=seat.bot if seat.bot is None else plain(seat.bot, 1000),
+            orders=resolve_rules(game.standing_orders, seat.orders),
         )
         for seat in header.seats
     ]
-    table = Table.restore(state, history, header.seed, header.rolls)
-    title = plain(header.title, MAX_SAVE_NAME)
-    return Match(table, seats, header.think, header.terms, header.summary.id, title)
+    notes = [
+        replace(note, text=plain(note.text, MAX_NOTE), speaker=plain(note.speaker, MAX_NAME))
+        for note in header.notes
+    ]
+    return Match(
+        Table.restore(state, history, header.seed, header.rolls),
+        seats,
+        header.think,
+        header.terms,
+        header.summary.id,
+        plain(header.title, MAX_SAVE_NAME),
+        notes,
+        header.time,
+        header.rematch_id,
+        header.unlisted_by,
+    )
 
 
 def _update_codes(history: History[State], saved: MapData) -> None:

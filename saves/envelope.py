@@ -14,7 +14,8 @@ MAX_BYTES = 32_000_000
 MAX_DEPTH = 16
 MAX_VALUES = 8_000_000
 _DIGEST = 32
-_MAGIC = b"\xa5whomp\xc3\xa6format"  # after the map's own first byte: "whomp": true, "format":
+_MAGIC = b"\xa5whomp\xc3\xa6format"  # after the map's own header: "whomp": true, "format":
+_LONG_MAP = 0xDE  # the first of a header of three bytes; that of a short map has one
 _SEAL = b"\xa8checksum\xc4\x20"
 
 
@@ -52,7 +53,8 @@ def _reader(data: bytes) -> Any:
     if not data:
         raise DamagedSave("the file is empty")
     if _MAGIC not in data[: len(_MAGIC) + 3]:
-        raise DamagedSave("the file is cut short" if data[1:] in _MAGIC else "not a Whomp save")
+        cut = data[3 if data[0] == _LONG_MAP else 1 :] in _MAGIC
+        raise DamagedSave("the file is cut short" if cut else "not a Whomp save")
     reader = msgpack.Unpacker(use_list=False, max_buffer_size=MAX_BYTES)
     reader.feed(data[:8192])
     try:

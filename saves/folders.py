@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+HOSTED = "hosted"  # under the data folder: all that `whomp serve` keeps
+
 
 def data_folder() -> Path:
     if home := os.environ.get("WHOMP_HOME"):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from math import inf
 from pathlib import Path
 from time import monotonic
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -37,12 +37,32 @@ MIGRATIONS = [
         "CREATE INDEX saves_by_code ON saves (code)",
         "CREATE INDEX owners_by_owner ON owners (owner)",
     ],
+    [
+        "ALTER TABLE saves ADD begun INTEGER",
+        "ALTER TABLE saves ADD days INTEGER",
+        "ALTER TABLE saves ADD awaited TEXT",
+        "ALTER TABLE saves ADD due REAL",
+        "ALTER TABLE saves ADD decided INTEGER",
+        """CREATE TABLE invited (
+            file BLOB NOT NULL REFERENCES saves ON DELETE CASCADE, player TEXT NOT NULL,
+            PRIMARY KEY (file, player)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX saves_by_awaited ON saves (awaited)",
+        "CREATE INDEX saves_by_stage ON saves (code, finished, begun, saved)",
+        "UPDATE saves SET stamp = 0",  # so that every file is read again
+    ],
 ]
 # A big folder is not looked through for every question; Whomp's own changes show at once anyway.
 _BIG_FOLDER, _SCAN_EVERY_SECONDS = 1000, 5
 
 T = TypeVar("T")
 Parameters = Mapping[str, str | bytes | int | None]
+
+
+class _Row(NamedTuple):
+    columns: list[object]  # after `file`
+    owners: Iterable[str]
+    invited: Iterable[str] = ()
 
 
 class Index:
@@ -69,9 +89,11 @@ class Index:
 
         return self._use(ask, scan=True)
 
+    def rows(self, query: str, parameters: Parameters) -> list[Any]:
+        return self._use(lambda database: database.execute(query, parameters).fetchall(), scan=True)
+
     def count(self, condition: str, parameters: Parameters) -> int:
-        query = f"SELECT count(*) FROM saves WHERE {condition}"
-        return self._use(lambda db: int(db.execute(query, parameters).fetchone()[0]), scan=True)
+        return int(self.rows(f"SELECT count(*) FROM saves WHERE {condition}", parameters)[0][0])
 
     def notice(self, file: str) -> None:
         """Take in a file that was just written or deleted."""
@@ -135,10 +157,11 @@ class Index:
             for file, row in rows.items():
                 database.execute("DELETE FROM saves WHERE file = ?", [file])
                 if row:
-                    values, owners = row
-                    database.execute(f"INSERT INTO saves VALUES (?{', ?' * 10})", [file, *values])
-                    pairs = [(file, owner) for owner in set(owners)]
-                    database.executemany("INSERT INTO owners VALUES (?, ?)", pairs)
+                    marks = ", ?" * len(row.columns)
+                    database.execute(f"INSERT INTO saves VALUES (?{marks})", [file, *row.columns])
+                    for table, players in (("owners", row.owners), ("invited", row.invited)):
+                        pairs = [(file, player) for player in set(players)]
+                        database.executemany(f"INSERT INTO {table} VALUES (?, ?)", pairs)
 
 
 _SUMMARY = msgspec.msgpack.Decoder(Summary)
@@ -159,19 +182,22 @@ def _stamp(file: os.DirEntry[str] | Path) -> int:
     return hash((stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size))
 
 
-def _row(path: Path) -> tuple[list[object], Iterable[str]] | None:
-    """A file's columns after `file`, and its owners; None if it is gone."""
+def _row(path: Path) -> _Row | None:
+    """None if the file is gone."""
     stamp = _stamp(path)
     try:
         summary = peek_save(path)
     except SaveError as error:
         return _damaged_row(path, stamp, str(error))
     facts = summary.id, summary.kind, summary.finished, summary.code, summary.owners[0]
-    packed = msgspec.msgpack.encode(summary)
-    return [stamp, summary.saved, summary.name.casefold(), "", packed, *facts], summary.owners
+    # Before format 3, a summary did not say so itself.
+    decided = summary.decided or (summary.finished and len(set(summary.owners) - {""}) > 1)
+    columns = [stamp, summary.saved, summary.name.casefold(), "", msgspec.msgpack.encode(summary)]
+    columns += *facts, summary.begun, summary.days, summary.awaited, summary.due, decided
+    return _Row(columns, summary.owners, summary.invited)
 
 
-def _damaged_row(path: Path, stamp: int, fault: str) -> tuple[list[object], Iterable[str]] | None:
+def _damaged_row(path: Path, stamp: int, fault: str) -> _Row | None:
     try:
         modified = path.lstat().st_mtime
     except OSError:
@@ -180,4 +206,4 @@ def _damaged_row(path: Path, stamp: int, fault: str) -> tuple[list[object], Iter
     with contextlib.suppress(SaveError):
         owners = peek_save(previous_copy(path)).owners
     name = Entry(path.name, None).name.casefold()
-    return [stamp, modified, name, fault, *[None] * 6], owners
+    return _Row([stamp, modified, name, fault, *[None] * 11], owners)

@@ -1,8 +1,28 @@
-"""Locks on games, so that two programs never write one game's autosave."""
+"""Locks, so that two programs never write one game's autosave, or run one host's folder."""
 
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
+
+from whomp.saves.envelope import SaveError
+
+
+@contextlib.contextmanager
+def hosting_lock(hosted: Path) -> Iterator[None]:
+    """Its file lies beside the folder, which a restore replaces."""
+    lock = FileLock(hosted.with_suffix(".lock"), blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise SaveError(f"a server is running in {hosted}; stop it first") from None
+    except OSError as error:
+        raise SaveError(f"{hosted.parent} cannot be written: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 class GameLocks:

@@ -7,13 +7,14 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from whomp.core.game import State
+from whomp.core.game import MAX_PLAYERS, Amount, State
 from whomp.core.table import Table
 
-MAX_NAME, MAX_SAVE_NAME = 16, 40
+MAX_NAME, MAX_SAVE_NAME, MAX_NOTE, NOTES_KEPT = 16, 40, 300, 200
 Kind = Literal["auto", "quick", "named"]
 MatchId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{8}\Z")]
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
+Moment = Annotated[float, Meta(ge=0, le=1e11)]  # seconds, such as those since 1970
 Word = Annotated[str, Meta(pattern=r"\A[0-9A-Za-z_-]{0,64}\Z")]
 
 
@@ -22,6 +23,22 @@ class Seat(Struct):
     bot: str | None = None  # None for a person
     owner: Word = ""  # at a hosted table, the identity that holds this seat
     orders: dict[str, str] = msgspec.field(default_factory=dict)
+    invited: Word = ""  # the identity that an open seat is kept for
+    quitter: Word = ""  # the identity that gave it up to a bot
+    quit_at: Amount = 0  # 1 for the first seat to be given up, and so on
+    missed: Amount = 0  # turns in a row that a bot had to finish
+    stand_in_rounds: tuple[Amount, ...] = ()  # all in which a bot decided in a person's place
+    held: bool = False  # by a bot, since its owner walked away from a live table
+    wants_pause: bool = False
+
+    @property
+    def is_person(self) -> bool:
+        return self.bot is None
+
+    @property
+    def player(self) -> str:
+        """Who began the game in this seat, if a hosted player did."""
+        return self.owner or self.quitter
 
 
 class Terms(Struct, frozen=True):
@@ -32,8 +49,46 @@ class Terms(Struct, frozen=True):
     begun: bool = True  # False while the table waits for players
     hints: bool = True
     loading: bool = True
-    grace: Seconds = 60  # until a bot holds an absent player's seat
-    clock: Seconds = 0  # for a whole turn; 0 for none
+    grace: Seconds = 60  # until a bot holds an absent player's seat at a live table
+    clock: Seconds = 0  # for a whole turn at a live table; 0 for none
+    days: Literal[0, 1, 3] | None = None  # for a turn: None at a live table, 0 for no limit
+    rated: bool = False
+    rematch: bool = False  # it starts only once all who were asked have answered
+
+    @property
+    def is_slow(self) -> bool:
+        return self.days is not None
+
+    @property
+    def starts_when_full(self) -> bool:
+        return self.is_slow or self.rematch
+
+
+class Note(Struct, frozen=True):
+    """A line for the log that is not the game's own: chat, a missed turn, a bot's failure."""
+
+    step: Amount
+    text: str
+    speaker: str = ""
+    important: bool = False  # not to be missed, even where the log is out of sight
+    seat: Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)] | None = None  # the speaker's
+    identity: Word = ""  # the speaker's
+    kept: bool = False  # in the save
+
+
+class TurnTime(Struct):
+    """How long the turn in progress has taken. Its moments are in the server's running time."""
+
+    round: int = -1
+    seat: int = -1
+    steps: Amount = 0  # the most that the game has had, since an undo is no progress
+    moved: Moment = 0  # when it reached them
+    used: Moment = 0  # seconds of a live table's clock
+    deadline: Moment | None = None
+    reminder: Moment | None = None
+    announced: bool = False  # whether its player has been told of it
+    missed: bool = False  # whether it has been counted against its player
+    lapsed: bool = False  # a bot finishes it, even if they come back
 
 
 def new_id() -> str:
@@ -48,6 +103,10 @@ class Match:
     terms: Terms = field(default_factory=Terms)
     id: str = field(default_factory=new_id)
     title: str = ""
+    notes: list[Note] = field(default_factory=list)
+    time: TurnTime = field(default_factory=TurnTime)
+    rematch_id: str = ""  # once someone has offered one
+    unlisted_by: tuple[str, ...] = ()  # the identities that have taken it off their lists
 
     @property
     def name(self) -> str:
@@ -56,3 +115,77 @@ class Match:
     @property
     def quick_save_name(self) -> str:
         return f"{self.name}-quick"
+
+    @property
+    def identities(self) -> set[str]:
+        return {self.terms.opener, *(seat.player for seat in self.seats)} - {""}
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        """In whose lists it is. The first is the opener."""
+        named = dict.fromkeys([self.terms.opener, *(seat.owner for seat in self.seats)])
+        return tuple("" if owner in self.unlisted_by else owner for owner in named)
+
+    @property
+    def open_seats(self) -> list[Seat]:
+        waiting = () if self.terms.begun else self.seats
+        return [seat for seat in waiting if seat.is_person and not seat.owner]
+
+    @property
+    def people_in_play(self) -> list[int]:
+        """The seats of those who have neither quit nor been eliminated."""
+        game, state = self.table.game, self.table.state
+        seats = enumerate(self.seats)
+        return [
+            number for number, seat in seats if seat.is_person and game.still_plays(state, number)
+        ]
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether several hosted players began it."""
+        return self.terms.begun and len({seat.player for seat in self.seats} - {""}) > 1
+
+    @property
+    def is_rated(self) -> bool:
+        """Or will be, if several people sit down. Nobody may hold two seats."""
+        players = [seat.player for seat in self.seats if seat.player]
+        has_rivals = self.is_contest or not self.terms.begun
+        return self.terms.rated and has_rivals and len(set(players)) == len(players)
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether it is a contest in which no more play could change the people's places."""
+        staying = {seat.owner for seat in self.seats} - {""}
+        is_settled = self.table.state.over or len(staying) < 2 or not self.people_in_play
+        return self.is_contest and is_settled
+
+    @property
+    def is_paused(self) -> bool:
+        """By agreement. Those who have walked away have no say."""
+        voters = [self.seats[n] for n in self.people_in_play if not self.seats[n].held]
+        return bool(voters) and all(seat.wants_pause for seat in voters)
+
+    @property
+    def is_running(self) -> bool:
+        return self.terms.begun and not self.table.state.over and not self.is_paused
+
+    @property
+    def runs_unattended(self) -> bool:
+        return self.terms.is_slow and self.is_running and bool(self.people_in_play)
+
+    @property
+    def awaited(self) -> str:
+        """The identity whose decision others wait for. A live game played alone has none."""
+        counts = self.is_running and (self.is_contest or self.terms.is_slow)
+        return self.seats[self.table.state.actor].owner if counts else ""
+
+    @property
+    def due(self) -> float | None:
+        """When the server must next look at it, though nobody is there."""
+        if not self.is_running:
+            return None
+        state, time = self.table.state, self.time
+        rests = state.actor == state.turn == time.seat and time.announced and not time.lapsed
+        if self.runs_unattended and not (rests and self.awaited):
+            return 0.0
+        return time.deadline if time.reminder is None else time.reminder

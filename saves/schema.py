@@ -3,17 +3,29 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from whomp.core.game import Amount
 from whomp.core.registry import Setup
-from whomp.saves.match import Kind, MatchId, Seat, Seconds, Terms, Word
+from whomp.saves.match import (
+    NOTES_KEPT,
+    Kind,
+    MatchId,
+    Moment,
+    Note,
+    Seat,
+    Seconds,
+    Terms,
+    TurnTime,
+    Word,
+)
 
-FORMAT = 2
+FORMAT = 3
 
 # `MIGRATIONS[n]` rewrites a decoded save of format n as format n + 1.
 MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: lambda save: save,  # format 2 only added house rules, and what they count
+    2: lambda save: save,  # format 3 only added fields, each with a default
 }
 
 
@@ -28,12 +40,21 @@ class Summary(Struct, frozen=True):
     round: Amount
     actions: Amount
     finished: bool
-    saved: Annotated[float, Meta(ge=0, le=1e11)]  # seconds since 1970
+    saved: Moment
     players: Annotated[tuple[str, ...], Meta(max_length=6)]
     standing: Annotated[tuple[Amount, ...], Meta(max_length=6)]
     owners: Annotated[tuple[Word, ...], Meta(min_length=1, max_length=8)]  # the opener first
     code: Word
     begun: bool
+    days: int | None = None
+    rated: bool = False
+    people: Annotated[tuple[Amount, ...], Meta(max_length=6)] = ()  # their seats, on a host
+    open_seats: Amount = 0
+    invited: Annotated[tuple[Word, ...], Meta(max_length=6)] = ()
+    awaited: Word = ""
+    deadline: Moment | None = None
+    due: Moment | None = None
+    decided: bool = False
 
 
 class Header(Struct):
@@ -50,3 +71,7 @@ class Header(Struct):
     position: Any
     checkpoints: Any
     steps: Any
+    notes: Annotated[tuple[Note, ...], Meta(max_length=NOTES_KEPT)] = ()
+    time: TurnTime = field(default_factory=TurnTime)
+    rematch_id: Annotated[str, Meta(pattern=r"\A([0-9a-f]{8})?\Z")] = ""
+    unlisted_by: Annotated[tuple[Word, ...], Meta(max_length=8)] = ()

@@ -1,9 +1,11 @@
 """The folder of saves: finding, writing, renaming, deleting and locking them.
 
-Where a question takes an `owner`, it counts only that player's saves; None counts all.
+Where a question takes an `owner`, it counts only the saves of those identities; None counts all.
 """
 
+import json
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 import msgspec
@@ -21,8 +23,16 @@ from whomp.saves.schema import Summary
 _AUTOSAVE = "SELECT * FROM saves AS auto WHERE auto.game_id = saves.game_id AND auto.kind = 'auto'"
 
 
-def _owned_by(owner: str | None) -> str:
-    return "TRUE" if owner is None else "file IN (SELECT file FROM owners WHERE owner = :owner)"
+_OWNER = "(SELECT value FROM json_each(:owner))"
+Owner = Collection[str]  # one player's identities: more than one, once accounts have been linked
+
+
+def _owned_by(owner: Owner | None) -> str:
+    return "TRUE" if owner is None else f"file IN (SELECT file FROM owners WHERE owner IN {_OWNER})"
+
+
+def _with(owner: Owner | None, **others: str | bytes | int) -> Parameters:
+    return {"owner": json.dumps(list(owner or ())), **others}
 
 
 class Store:
@@ -37,33 +47,75 @@ class Store:
     def autosave_of(self, match_id: str) -> Path:
         return self.folder / file_name(match_id, "auto")
 
-    def entries(self, owner: str | None = None, skip: int = 0, limit: int = -1) -> list[Entry]:
+    def entries(self, owner: Owner | None = None, skip: int = 0, limit: int = -1) -> list[Entry]:
         """Newest first. A damaged save is listed with its fault."""
-        return self._index.entries(_owned_by(owner), {"owner": owner, "skip": skip, "limit": limit})
+        return self._index.entries(_owned_by(owner), _with(owner, skip=skip, limit=limit))
 
-    def count(self, owner: str | None = None) -> int:
-        return self._index.count(_owned_by(owner), {"owner": owner})
+    def count(self, owner: Owner | None = None) -> int:
+        return self._index.count(_owned_by(owner), _with(owner))
 
-    def count_unfinished(self, opener: str) -> int:
-        condition = f"{_owned_by(opener)} AND opener = :owner AND kind = 'auto' AND NOT finished"
-        return self._index.count(condition, {"owner": opener})
+    def count_deletable(self, owner: Owner | None) -> int:
+        """Without the finished games of several people, which stay for their results."""
+        kept = "kind IS 'auto' AND decided AND finished"
+        return self._index.count(f"{_owned_by(owner)} AND NOT ({kept})", _with(owner))
 
-    def _newest(self, condition: str, owner: str | None, value: str | bytes = "") -> Entry | None:
-        parameters: Parameters = {"owner": owner, "value": value, "limit": 1}
+    def count_unfinished(self, opener: Owner) -> int:
+        condition = f"{_owned_by(opener)} AND opener IN {_OWNER} AND kind = 'auto' AND NOT finished"
+        return self._index.count(condition, _with(opener))
+
+    def _tables(self, condition: str, parameters: Parameters) -> list[Summary]:
+        entries = self._index.entries(f"kind = 'auto' AND {condition}", parameters)
+        return [entry.summary for entry in entries if entry.summary]
+
+    def awaiting(self, owner: Owner) -> list[Summary]:
+        return self._tables(f"awaited IN {_OWNER}", _with(owner))
+
+    def inviting(self, owner: Owner) -> list[Summary]:
+        invited = f"file IN (SELECT file FROM invited WHERE player IN {_OWNER})"
+        return self._tables(invited, _with(owner))
+
+    def waiting_tables(self, limit: int) -> list[Summary]:
+        """The public ones, newest first, as are the next."""
+        return self._tables("code = '' AND finished = 0 AND begun = 0", {"limit": limit})
+
+    def slow_tables(self, limit: int) -> list[Summary]:
+        condition = "code = '' AND finished = 0 AND begun = 1 AND days IS NOT NULL"
+        return self._tables(condition, {"limit": limit})
+
+    def unfinished_tables(self) -> list[Summary]:
+        return self._tables("NOT finished", {})
+
+    def due_times(self) -> dict[str, float]:
+        """Each game's `Match.due`, by its id."""
+        query = "SELECT game_id, due FROM saves WHERE kind = 'auto' AND due IS NOT NULL"
+        return dict(self._index.rows(query, {}))
+
+    def decided_ids(self) -> list[str]:
+        """The oldest first."""
+        query = "SELECT game_id FROM saves WHERE kind = 'auto' AND decided ORDER BY saved"
+        return [match_id for (match_id,) in self._index.rows(query, {})]
+
+    def identities(self) -> set[str]:
+        """All that own a save."""
+        rows = self._index.rows("SELECT DISTINCT owner FROM owners WHERE owner != ''", {})
+        return {owner for (owner,) in rows}
+
+    def _newest(self, condition: str, owner: Owner | None, value: str | bytes = "") -> Entry | None:
+        parameters = _with(owner, value=value, limit=1)
         found = self._index.entries(f"{_owned_by(owner)} AND {condition}", parameters)
         return found[0] if found else None
 
-    def entry(self, file: str, owner: str | None = None) -> Entry | None:
+    def entry(self, file: str, owner: Owner | None = None) -> Entry | None:
         return self._newest("file = :value", owner, os.fsencode(file))
 
-    def named(self, name: str, owner: str | None = None) -> Entry | None:
+    def named(self, name: str, owner: Owner | None = None) -> Entry | None:
         return self._newest("name = :value", owner, name.casefold())
 
     def with_code(self, code: str) -> Entry | None:
         """The autosave of the table that is joined by `code`."""
         return self._newest("code = :value AND code != '' AND kind = 'auto'", None, code)
 
-    def latest_unfinished(self, owner: str | None = None, damaged: bool = False) -> Entry | None:
+    def latest_unfinished(self, owner: Owner | None = None, damaged: bool = False) -> Entry | None:
         """The newest game that is not over: its autosave, if it has one.
 
         With `damaged`, a newer file that cannot be read is returned instead of passed over.

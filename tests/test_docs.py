@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+from math import inf
 from pathlib import Path
 
 import msgpack
@@ -82,7 +83,9 @@ def test_the_save_format_is_documented_field_by_field(name):
 
 def test_every_limit_and_house_rule_is_listed():
     for name, value in asdict(Limits()).items():
-        assert f"| `{name.replace('_', '-')}` | {value} |" in page("hosting")
+        assert f"| `{name.replace('_', '-')}` | {'none' if value == inf else value} |" in page(
+            "hosting"
+        )
     for name, game in GAMES.items():
         rules = PRESENTERS[name].rules_file.read_text("utf-8")
         assert all(f"| `{rule.key}=" in rules for rule in game.house_rules)

@@ -1,18 +1,18 @@
-"""50 SSH connections at 25 tables on loopback, then 200 more that come and go."""
+"""100 SSH connections at 50 tables beside 5,000 resting slow games, then 200 that come and go."""
 
 import asyncio
 from random import Random
-from time import perf_counter
+from time import perf_counter, time
 
 import psutil
 
-from tests.benchmarks.common import fresh_home, percentile
+from tests.benchmarks.common import fresh_home, milliseconds, percentile
 from tests.support.games import some_match, store_match
 from tests.support.hosting import Server, new_key
-from whomp.saves.match import Terms
-from whomp.tui.server.players import key_id
+from whomp.saves.club.codes import key_id
+from whomp.saves.match import Terms, TurnTime, new_id
 
-TABLES, SECONDS, SIZE = 25, 40, (120, 40)
+TABLES, RESTING, SECONDS, SIZE = 50, 5000, 40, (120, 40)
 ARROWS = "\x1b[C", "\x1b[B", "\x1b[D", "\x1b[A"
 
 
@@ -27,6 +27,34 @@ def seat_pair(home, number):
     match.terms = Terms(match.seats[0].owner, loading=False)
     store_match(home / "hosted", match)
     return keys
+
+
+def store_resting_games(home):
+    """Ten for each of 500 pairs, with deadlines from a day to three days off."""
+    match = some_match("capitals", 3, preset="campaign")
+    state, steps = match.table.state, len(match.table.history.steps)
+    for number in range(RESTING):
+        for index, seat in enumerate(match.seats[:2]):
+            seat.bot, seat.owner = None, f"key-{number % 500}-{index}"
+            seat.name = seat.owner
+        match.id, match.terms = new_id(), Terms(match.seats[0].owner, days=3)
+        due = time() + 86_400 * (1 + 2 * number / RESTING)
+        match.time = TurnTime(state.round, 0, steps, time(), 0, due, due - 64_800, announced=True)
+        store_match(home / "hosted", match)
+
+
+async def start_and_rest(server):
+    starts = []
+    for _ in range(3):
+        server.process.terminate()
+        server.process.wait()
+        starts.append(milliseconds(server.start) / 1000)
+    print(f"start-up: {min(starts):.2f} to {max(starts):.2f} s")
+    await asyncio.sleep(5)  # the fork server is still importing
+    process = psutil.Process(server.process.pid)
+    before = sum(process.cpu_times()[:2])
+    await asyncio.sleep(60)
+    print(f"at rest: {sum(process.cpu_times()[:2]) - before:.2f} s of processor time in a minute")
 
 
 async def hear(visitor, text):
@@ -76,7 +104,13 @@ async def come_and_go(server, keys, count):
 
 async def main(home):
     keys = [key for number in range(TABLES) for key in seat_pair(home, number)]
-    with Server(home, "--limit", "per-address=100") as server:
+    store_resting_games(home)
+    started = perf_counter()
+    with Server(home, "--limit", "per-address=200", "--limit", "connections=200") as server:
+        print(
+            f"first start-up, with no index or accounts: {perf_counter() - started:.2f} s"
+        )
+        await start_and_rest(server)
         await come_and_go(server, keys, 2)
         empty, first_frames, latencies = megabytes(server), [], []
         visitors = [await arrive(server, key, first_frames) for key in keys]

@@ -41,7 +41,7 @@ def test_unchanged_saves_are_not_read_again(folder, monkeypatch):
     assert names(folder) == ["two", "one"]
     monkeypatch.setattr(index, "peek_save", None)
     assert names(folder) == ["two", "one"]
-    assert (pragma(folder, "journal_mode"), pragma(folder, "user_version")) == (("wal",), (1,))
+    assert (pragma(folder, "journal_mode"), pragma(folder, "user_version")) == (("wal",), (2,))
 
 
 def test_files_copied_in_replaced_or_deleted_by_hand_are_noticed(folder, tmp_path):
@@ -92,7 +92,7 @@ def test_where_no_index_can_be_written_saves_are_still_listed(folder):
 
 def test_the_index_of_a_later_whomp_is_left_alone(folder):
     open_database(folder / INDEX_FILE, [*MIGRATIONS, ["DROP TABLE owners"]]).close()
-    assert names(folder) == ["two", "one"] and pragma(folder, "user_version") == (2,)
+    assert names(folder) == ["two", "one"] and pragma(folder, "user_version") == (3,)
 
 
 @pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("index-*.sqlite3")), ids=lambda p: p.name)
@@ -124,8 +124,8 @@ def test_a_damaged_save_is_listed_for_the_owner_of_its_previous_copy(home):
     store_match(home, match)
     store_match(home, match).write_bytes(b"")
     store = Store(home / "saves")
-    assert [entry.fault for entry in store.entries("key-ada")] == ["the file is empty"]
-    assert store.entries("key-eve") == []
+    assert [entry.fault for entry in store.entries(["key-ada"])] == ["the file is empty"]
+    assert store.entries(["key-eve"]) == []
 
 
 def test_a_file_whose_name_is_not_utf_8_can_be_listed_and_deleted(folder):

@@ -42,6 +42,8 @@ class Address:
 
 
 class Server(Address):
+    command = (WHOMP,)
+
     def __init__(self, folder, *arguments, **process_options):
         self._process_options = process_options
         super().__init__(0)
@@ -50,7 +52,7 @@ class Server(Address):
 
     def start(self):
         with self._log.open("w") as log:
-            command = [WHOMP, "serve", "--port", str(self.port), *self._arguments]
+            command = [*self.command, "serve", "--port", str(self.port), *self._arguments]
             self.process = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stderr=log, **self._process_options
             )
@@ -59,6 +61,11 @@ class Server(Address):
             assert self.process.poll() is None and time.monotonic() < deadline, self.log
             time.sleep(0.05)
         self.port = int(found[1])
+
+    def restart(self, killed=False):
+        self.process.kill() if killed else self.process.terminate()
+        self.process.wait(20)
+        self.start()
 
     @property
     def log(self):

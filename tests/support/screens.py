@@ -25,13 +25,15 @@ from whomp.tui.protocol.permissions import Permissions
 from whomp.tui.protocol.requests import Resume
 from whomp.tui.server import players
 from whomp.tui.server.access import LocalAccess
+from whomp.tui.server.club.club import Club
 from whomp.tui.server.local_link import LocalLink
 from whomp.tui.server.reports import spectator_report
 from whomp.tui.server.server import Server
 
 
-def server_at(home, access=None):
-    return Server(Store(home / "saves"), MapLibrary(home / "maps"), access or LocalAccess())
+def server_at(home, access=None, **club):
+    store, maps = Store(home / "saves"), MapLibrary(home / "maps")
+    return Server(store, maps, access or LocalAccess(), Club(home, **club))
 
 
 def presenter_of(match):

@@ -7,52 +7,23 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from tests.support.clients import Client, at_adas_turn, shared
 from tests.support.games import advance, some_match, store_match
 from tests.support.screens import server_at
-from whomp.core import WhompError
 from whomp.core.packing import unpack_events, unpack_state
 from whomp.saves.entry import file_name
-from whomp.saves.match import Terms
 from whomp.saves.settings import Settings
 from whomp.tui.client.games.propaganda.lesson import LESSON
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.tables import BotSeat, OpenSeat, Person, TableSpec
 from whomp.tui.server.access import HostedAccess
+from whomp.tui.server.club.online import Visit
 from whomp.tui.server.connection import Connection
 from whomp.tui.server.limits import Limits
-from whomp.tui.server.players import hosted_player, local_player
+from whomp.tui.server.players import local_player
 
 ME, OPEN = Person(), OpenSeat()
-
-
-class Client:
-    def __init__(self, server, name):
-        self.updates = []
-        player = hosted_player(server.store.folder.parent, f"key-{name}", name)
-        self.connection = Connection(server, player, self.updates.append, "instant")
-        self.ask = self.connection.answer
-
-    @property
-    def last(self):
-        return self.updates[-1]
-
-    @property
-    def game(self):
-        return next(u.game for u in reversed(self.updates) if u.game).setup.build()
-
-    @property
-    def state(self):
-        return unpack_state(self.game, self.last.state)
-
-    async def refused(self, request, cause):
-        with pytest.raises(WhompError, match=cause):
-            await self.ask(request)
-
-    async def until(self, condition):
-        async with asyncio.timeout(30):
-            while not condition(self.last):
-                await asyncio.sleep(0.01)
 
 
 @pytest.fixture
@@ -60,21 +31,6 @@ async def server(home):
     server = server_at(home, HostedAccess(Limits(tables=2, saves=3, think=1)))
     yield server
     server.close()
-
-
-async def shared(server, **terms):
-    """Ada and Bea in a game of Capitals with cards in both hands, at Ada's turn."""
-    match = some_match(
-        "capitals", until=lambda s: all(s.hands) and s.actor == s.turn == 0, preset="balanced"
-    )
-    match.seats[1].bot = None
-    match.seats[0].owner, match.seats[1].owner = "key-ada", "key-bea"
-    match.terms = Terms("key-ada", **terms)
-    file = store_match(server.store.folder.parent, match).name
-    ada, bea = Client(server, "ada"), Client(server, "bea")
-    for person in (ada, bea):
-        await person.ask(m.Resume(file))
-    return server.rooms[match.id], ada, bea
 
 
 async def test_a_move_needs_the_right_seat_and_revision(server):
@@ -154,7 +110,7 @@ async def test_the_turn_clock_lets_a_bot_finish_the_turn(server):
 async def test_a_private_table_is_found_only_by_its_code(server):
     ada, bea = Client(server, "ada"), Client(server, "bea")
     await ada.ask(m.Start(TableSpec("propaganda", (ME, OPEN, OPEN), private=True)))
-    assert await bea.ask(m.ListTables()) == []
+    assert await bea.tables() == []
     await bea.refused(m.Join(ada.last.status.id), "no such table")
     await bea.ask(m.Join(ada.last.status.code.lower()))
     await bea.refused(m.Begin(), "opened the table")
@@ -201,7 +157,7 @@ async def test_a_shared_table_never_opens_paused_or_from_a_needless_previous_cop
 
 
 async def test_deleting_a_shared_table_gives_up_only_ones_own_seat(server):
-    room, ada, bea = await shared(server)
+    room, ada, bea = await shared(server, at_adas_turn(players=3))
     file, quick = (file_name(room.match.id, kind) for kind in ("auto", "quick"))
     await ada.ask(m.Save())
     await ada.refused(m.Delete(file), "leave it first")
@@ -210,7 +166,8 @@ async def test_deleting_a_shared_table_gives_up_only_ones_own_seat(server):
     assert [save.entry.file for save in await ada.ask(m.ListSaves())] == [quick]
     await ada.refused(m.Resume(quick), "loading is off")
     await bea.ask(m.Resume(quick))  # an old save does not bring back its old seating
-    assert [seat.bot for seat in bea.last.status.seats] == ["heuristic", ""]
+    assert [seat.bot for seat in bea.last.status.seats] == ["heuristic", "", "heuristic"]
+    assert "ada resigns." in bea.notes
     assert room.match.terms.opener == "key-bea"
 
 
@@ -276,7 +233,7 @@ async def test_what_a_client_is_told_it_may_do_is_what_the_server_allows(server)
                 else client.ask(request)
             )
     assert allowed[2] == {Right.CHAT, Right.REPLAY}
-    assert allowed[0] - {Right.SET_PACE} == allowed[1] == allowed[2] | {Right.SAVE}
+    assert allowed[0] - {Right.SET_PACE} == allowed[1] == allowed[2] | {Right.SAVE, Right.PAUSE}
 
 
 async def test_a_host_takes_no_seed_position_map_data_or_new_seats(server):
@@ -299,7 +256,7 @@ async def test_a_lesson_is_a_table_that_is_neither_listed_nor_saved(server):
         True,
     )
     await ada.refused(m.Save(), "keeps to its script")
-    assert await ada.ask(m.ListTables()) == []
+    assert await ada.tables() == []
     await ada.ask(m.Leave())
     assert server.store.entries() == []
 
@@ -308,7 +265,7 @@ async def test_a_lesson_is_a_table_that_is_neither_listed_nor_saved(server):
 async def resumed_locally(home, path):
     """The id of the game that a program of its own plays on in."""
     server, updates = server_at(home), []
-    connection = Connection(server, local_player(home / "settings.json")[0], updates.append)
+    connection = Connection(server, Visit(local_player(home / "settings.json")[0], updates.append))
     try:
         await connection.answer(m.Resume(str(path), paused=True))
         yield updates[0].status.id

@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.games import some_match, store_match
 from tests.support.hosting import Server, new_key
+from whomp.saves.club.codes import key_id
 from whomp.saves.match import Terms
-from whomp.tui.server.players import key_id
 
 DOWN, UP, RIGHT, LEFT = "\x1b[B", "\x1b[A", "\x1b[C", "\x1b[D"
 END, HOME = "\x1b[F", "\x1b[H"

@@ -56,7 +56,7 @@ def test_the_openssh_client_plays_as_a_guest_and_rejoins_by_code(server, home):
         terminal.send("c")
         terminal.sees("place your 4")
     assert stat.S_IMODE((home / "hosted" / "host_key").stat().st_mode) == 0o600
-    assert "came from 127.0.0.1" in server.log and code not in server.log
+    assert "(no key) from 127.0.0.1 came" in server.log and code not in server.log
     assert "Warning" not in server.log
 
 

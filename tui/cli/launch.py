@@ -25,9 +25,11 @@ _ACCESS = LocalAccess()
 def _start_server() -> "Server":
     from whomp.saves.maps import MapLibrary
     from whomp.saves.store import Store
+    from whomp.tui.server.club.club import Club
     from whomp.tui.server.server import Server
 
-    return Server(Store(data_folder() / "saves"), MapLibrary(data_folder() / "maps"), _ACCESS)
+    data = data_folder()
+    return Server(Store(data / "saves"), MapLibrary(data / "maps"), _ACCESS, Club(data))
 
 
 def run(

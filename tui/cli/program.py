@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from whomp.core.errors import WhompError
-from whomp.tui.cli import arena, maps, odds, play, saves, serve
+from whomp.tui.cli import arena, host, maps, odds, play, saves, serve
 
 program = typer.Typer(
     rich_markup_mode=None,
@@ -26,6 +26,7 @@ for command in (
 ):
     program.command()(command)
 program.add_typer(maps.commands, name="maps")
+program.add_typer(host.commands, name="host")
 
 
 @program.callback()

@@ -22,7 +22,7 @@ from textual.screen import Screen
 
 from whomp.core.errors import WhompError
 from whomp.core.text import plain
-from whomp.tui.client.base_screen import BaseScreen, is_too_small
+from whomp.tui.client.base_screen import BaseScreen, Page, is_too_small
 from whomp.tui.client.input_order import InputQueue
 from whomp.tui.client.keyboard import command_letter
 from whomp.tui.client.look.ascii import AsciiOnly
@@ -30,8 +30,8 @@ from whomp.tui.client.look.terminal import locale_name
 from whomp.tui.client.look.theme import theme_for
 from whomp.tui.client.screens.menu import MenuScreen
 from whomp.tui.client.session import Session, look_name
-from whomp.tui.protocol.link import Link
-from whomp.tui.protocol.updates import Greeting, Update
+from whomp.tui.protocol.link import Link, Pushed
+from whomp.tui.protocol.updates import Bulletin, Greeting, Update
 
 _RIGHT_BUTTON = 3
 _SYSTEMS: dict[str, Literal["standard", "256"]] = {"16": "standard", "256": "256"}
@@ -45,7 +45,7 @@ class WhompApp(App[None], inherit_bindings=False):
 
     @dataclass
     class Updated(Message):
-        update: Update
+        update: Pushed
 
     def __init__(
         self, link: Link, greeting: Greeting, *, menu: bool = True, replay: Update | None = None
@@ -119,6 +119,9 @@ class WhompApp(App[None], inherit_bindings=False):
     async def on_whomp_app_updated(self, message: Updated) -> None:
         from whomp.tui.client.screens.board import BoardScreen  # not needed for the menu
 
+        if isinstance(message.update, Bulletin):
+            self._pass_on(message.update)
+            return
         if message.update.game:  # another game: it replaces whatever was open
             with self.batch_update():
                 while len(self.screen_stack) > 1:
@@ -128,6 +131,12 @@ class WhompApp(App[None], inherit_bindings=False):
         for screen in self.screen_stack:
             if isinstance(screen, BoardScreen):
                 screen.receive(message.update)
+
+    def _pass_on(self, bulletin: Bulletin) -> None:
+        if bulletin.text:
+            self.notify(bulletin.text, timeout=60, markup=False)
+        for page in [screen for screen in self.screen_stack if isinstance(screen, Page)][-1:]:
+            page.call_later(page.fetch_again)
 
     async def action_back(self) -> None:
         """Close the screen on top, or the app if there is nothing to go back to."""

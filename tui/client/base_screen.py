@@ -77,6 +77,9 @@ class Page(BaseScreen[None]):
         super().__init__()
         self.session, self.link = session, session.link
 
+    async def fetch_again(self) -> None:
+        """Called when the server says that something has changed away from the table."""
+
     def show_notices(self) -> None:
         if self.session.notices:
             self.say("; ".join(self.session.notices))

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from whomp.saves.settings import Pace, Settings
 from whomp.tui.client.look.look import Look
+from whomp.tui.protocol.club import EnterCode, SetName
 from whomp.tui.protocol.link import Link
+from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import PutSettings, SetPace
 from whomp.tui.protocol.updates import Greeting
 
@@ -24,6 +26,21 @@ class Session:
         self.notices = list(greeting.notices)  # until a screen has shown them
         self.change_players = False  # whether the next board opens with its options
         self._on_new_look = on_new_look
+
+    @property
+    def is_hosted(self) -> bool:
+        return self.greeting.permissions.allows(Right.PLAY_WITH_OTHERS)
+
+    async def enter_code(self, code: str) -> None:
+        """Become the player that a link code or a rejoin code stands for."""
+        self.greeting = await self.link.call(EnterCode(code))
+        self.use(self.greeting.settings)
+
+    async def set_name(self, wanted: str) -> None:
+        """On a host, where it must be unique."""
+        if wanted != self.settings.name:
+            self.use(replace(self.settings, name=await self.link.call(SetName(wanted))))
+            self.greeting = replace(self.greeting, taken_name="")
 
     def use(self, settings: Settings) -> None:
         before, self.settings = self.settings, settings

@@ -28,6 +28,10 @@ class Right(StrEnum):
     BEGIN = auto()
     CHAT = auto()
     REMATCH = auto()
+    INVITE = auto()
+    RESIGN = auto()  # or, before the game has begun, give up one's seat
+    START_CLOCK = auto()
+    HAND_OVER = auto()
     # In a replay
     PLAY_ON = auto()
     REVIEW = auto()

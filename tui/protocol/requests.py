@@ -10,7 +10,7 @@ from whomp.core.script import Lesson
 from whomp.saves.entry import Entry
 from whomp.saves.settings import Pace, Settings
 from whomp.tui.protocol.tables import Holder, Holders, LastTables, TableSpec
-from whomp.tui.protocol.updates import Greeting, Update
+from whomp.tui.protocol.updates import Update
 
 MAX_CHAT = 200
 Text = Annotated[str, Meta(max_length=2000)]
@@ -77,16 +77,13 @@ class PutSettings(Request[None], frozen=True):
     settings: Settings
 
 
-class Rejoin(Request[Greeting], frozen=True):
-    code: Text
-
-
 # Going to a table. Each of these brings an `Update` with its `game`.
 
 
 class Start(Request[None], frozen=True):
     spec: TableSpec
     remember: Literal["alone", "shared"] | None = None  # as which of the player's `LastTables`
+    invite: Text = ""  # the name of a player to keep an open seat for
 
 
 class Resume(Request[None], frozen=True):
@@ -109,7 +106,7 @@ class Join(Request[None], frozen=True):
 
 
 class Rematch(Request[None], frozen=True):
-    pass
+    """Offer one, or accept the offer."""
 
 
 class PlayOn(Request[None], frozen=True):
@@ -123,20 +120,6 @@ class Validate(Request[None], frozen=True):
     """Refused if something is wrong with `request`, which is not carried out."""
 
     request: Start | Resume
-
-
-class TableInfo(Struct, frozen=True):
-    id: str
-    game: str
-    map: str
-    players: tuple[str, ...]
-    open_seats: int
-    round: int
-    begun: bool
-
-
-class ListTables(Request[list[TableInfo]], frozen=True):
-    pass
 
 
 # At a table
@@ -170,6 +153,8 @@ class SetPace(Request[None], frozen=True):
 
 
 class Pause(Request[None], frozen=True):
+    """At a shared table, a vote: it takes everyone to pause, and one to go on."""
+
     paused: bool
 
 
@@ -180,6 +165,26 @@ class Reseat(Request[None], frozen=True):
 
 class Begin(Request[None], frozen=True):
     pass
+
+
+class Invite(Request[None], frozen=True):
+    """Keep an open seat for a player or, if one is kept for them, no longer."""
+
+    name: Text
+
+
+class Resign(Request[None], frozen=True):
+    pass
+
+
+class StartClock(Request[None], frozen=True):
+    """On the player whose turn it is."""
+
+
+class HandOver(Request[None], frozen=True):
+    """Give another's seat to a bot for good."""
+
+    seat: int
 
 
 class Save(Request[str], frozen=True):
@@ -199,6 +204,7 @@ class Leave(Request[None], frozen=True):
 
 class OpenReplay(Request[Update], frozen=True):
     file: File = ""  # empty for the game at hand
+    result: Text = ""  # the id of a `Result`, in place of a file
 
 
 class ReplayPosition(Struct, frozen=True):

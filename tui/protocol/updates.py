@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from whomp.core.registry import Setup
 from whomp.core.script import Progress
+from whomp.saves.match import Note
 from whomp.saves.settings import Pace, Settings
 from whomp.tui.protocol.permissions import Permissions
 
@@ -20,6 +21,13 @@ class Greeting(Struct, frozen=True):
     most_think: float  # the seconds that a table may give its bots
     rejoin_code: str = ""  # a guest's
     notices: tuple[str, ...] = ()
+    taken_name: str = ""  # the name that the player logged in under, if it is someone else's
+
+
+class Bulletin(Struct, frozen=True, tag=True):
+    """Something has changed away from the table, so lists are to be fetched again."""
+
+    text: str = ""  # to be shown, wherever the player is
 
 
 class SeatInfo(Struct, frozen=True):
@@ -28,15 +36,10 @@ class SeatInfo(Struct, frozen=True):
     mine: bool = False
     presence: Presence = "here"
     orders: dict[str, str] | None = None  # standing orders, of one's own seats only
-
-
-class Note(Struct, frozen=True):
-    """A line for the log that is not the game's own: chat, comings and goings, a bot's failure."""
-
-    step: int
-    text: str
-    speaker: str = ""
-    important: bool = False  # not to be missed, even where the log is out of sight
+    invited: str = ""  # the name of the player whom an open seat is kept for
+    wants_pause: bool = False
+    may_be_handed_over: bool = False
+    stand_in_rounds: tuple[int, ...] = ()
 
 
 class Status(Struct, frozen=True):
@@ -56,6 +59,12 @@ class Status(Struct, frozen=True):
     code: str = ""
     seconds_left: float | None = None
     lesson: Progress | None = None
+    shared: bool = False  # with people at other terminals
+    days: int | None = None  # as in `Terms`
+    rated: bool = False
+    watchers: int = 0
+    starts_when_full: bool = False
+    rematch_offered: bool = False
 
 
 class GameInfo(Struct, frozen=True):

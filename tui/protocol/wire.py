@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import socket
+from collections.abc import Iterable
 from functools import reduce
 from itertools import count
 from operator import or_
@@ -12,12 +13,14 @@ from msgspec import Struct
 
 from whomp.core.framing import framed, receive_frame
 from whomp.saves.envelope import DamagedSave, RecoverableSave, SaveError
+from whomp.tui.protocol.club import ClubRequest
 from whomp.tui.protocol.errors import Refused, Stale
-from whomp.tui.protocol.link import Link
+from whomp.tui.protocol.host import HostRequest
+from whomp.tui.protocol.link import Link, Pushed
 from whomp.tui.protocol.requests import R, Request, answer_type
-from whomp.tui.protocol.updates import Update
 
 MAX_REQUEST, MAX_ANSWER = 64_000, 64_000_000
+Requests = msgspec.msgpack.Decoder[tuple[int, Request[object]]]
 BROKEN = (EOFError, ConnectionError, msgspec.DecodeError, OverflowError)
 _ERRORS = {kind.__name__: kind for kind in (Stale, SaveError, DamagedSave, RecoverableSave)}
 
@@ -33,8 +36,13 @@ class Failure(Struct, tag=True):
     message: str
 
 
-_FROM_CLIENT = msgspec.msgpack.Decoder(tuple[int, reduce(or_, Request.__subclasses__())])  # type: ignore[misc]
-_FROM_SERVER = msgspec.msgpack.Decoder(Answer | Failure | Update)
+def _decoder(kinds: Iterable[type]) -> Requests:
+    return msgspec.msgpack.Decoder(tuple[int, reduce(or_, kinds)])  # type: ignore[misc]
+
+
+_PLAYERS = {*Request.__subclasses__(), *ClubRequest.__subclasses__()} - {ClubRequest, HostRequest}
+FROM_PLAYER, FROM_HOST = _decoder(_PLAYERS), _decoder(HostRequest.__subclasses__())
+_FROM_SERVER = msgspec.msgpack.Decoder(Answer | Failure | Pushed)
 
 
 def send(writer: asyncio.StreamWriter, message: object) -> None:
@@ -44,10 +52,11 @@ def send(writer: asyncio.StreamWriter, message: object) -> None:
         writer.write(framed(msgspec.msgpack.encode(message)))
 
 
-async def receive_request(reader: asyncio.StreamReader) -> tuple[int, Request[object]]:
+async def receive_request(
+    reader: asyncio.StreamReader, allowed: Requests
+) -> tuple[int, Request[object]]:
     """A request with its number. Raises one of `BROKEN`."""
-    number, request = _FROM_CLIENT.decode(await receive_frame(reader, MAX_REQUEST))
-    return number, request
+    return allowed.decode(await receive_frame(reader, MAX_REQUEST))
 
 
 class SocketLink(Link):
@@ -61,11 +70,14 @@ class SocketLink(Link):
     async def open(cls, connection: socket.socket) -> "SocketLink":
         return cls(*await asyncio.open_connection(sock=connection))
 
+    def close(self) -> None:
+        self._writer.close()
+
     async def _receive(self, reader: asyncio.StreamReader) -> None:
         with contextlib.suppress(*BROKEN):
             while True:
                 message = _FROM_SERVER.decode(await receive_frame(reader, MAX_ANSWER))
-                if isinstance(message, Update):
+                if isinstance(message, Pushed):
                     self.deliver(message)
                 elif future := self._waiting.pop(message.number, None):
                     future.set_result(message)

@@ -4,15 +4,18 @@ from abc import ABC, abstractmethod
 
 from msgspec.structs import replace
 
+from whomp.saves.club.codes import new_table_code
 from whomp.saves.match import Match, Terms
 from whomp.saves.schema import Summary
 from whomp.tui.protocol.permissions import Permissions, Right
 from whomp.tui.protocol.updates import Greeting
 from whomp.tui.server.limits import NO_LIMITS, Limits
-from whomp.tui.server.players import Player, new_table_code
+from whomp.tui.server.players import Player
+from whomp.tui.server.stalling import objection_to_clock, seats_to_hand_over
 
 _NOT_IN_A_LESSON = {Right.UNDO, Right.SAVE, Right.LOAD, Right.REPLAY, Right.SET_ORDERS}
 _NOT_IN_A_LESSON |= {Right.SET_PACE, Right.PAUSE, Right.RESEAT, Right.CHAT, Right.REMATCH}
+_NOT_IN_A_LESSON |= {Right.INVITE, Right.RESIGN, Right.START_CLOCK, Right.HAND_OVER}
 LESSON_PERMISSIONS = Permissions(
     dict.fromkeys(_NOT_IN_A_LESSON, "that is for real games; the lesson keeps to its script")
 )
@@ -27,7 +30,7 @@ class Access(ABC):
         """Whether `player` counts as `owner`, the id that a seat or a table was saved with."""
 
     @abstractmethod
-    def save_owner(self, player: Player) -> str | None:
+    def save_owner(self, player: Player) -> frozenset[str] | None:
         """Whose saves `player` sees; None for all of them."""
 
     @abstractmethod
@@ -43,25 +46,29 @@ class Access(ABC):
         """What `player` may not do anywhere, and why."""
 
     def seats(self, player: Player, match: Match) -> list[int]:
-        people = [(n, seat.owner) for n, seat in enumerate(match.seats) if seat.bot is None]
+        people = [(n, seat.owner) for n, seat in enumerate(match.seats) if seat.is_person]
         return [number for number, owner in people if self.acts_for(player, owner)]
 
     def is_opener(self, player: Player, match: Match) -> bool:
         return self.acts_for(player, match.terms.opener)
 
     def is_kept_by_others(self, player: Player, save: Summary) -> bool:
-        """Whether it is the autosave of a table at which someone else has a seat."""
+        """Whether it is the autosave of a table at which someone else has a seat, or a result."""
         others = [owner for owner in save.owners if owner and not self.acts_for(player, owner)]
-        return save.kind == "auto" and bool(others)
+        return save.kind == "auto" and (
+            bool(others) or (save.decided and self.save_owner(player) is not None)
+        )
 
     def permissions(self, player: Player) -> Permissions:
         return Permissions(self._refusals(player))
 
     def greeting(self, player: Player, *notices: str) -> Greeting:
         permissions, think = self.permissions(player), self.limits.think
-        return Greeting(player.settings, permissions, think, player.rejoin_code, notices)
+        return Greeting(
+            player.settings, permissions, think, player.rejoin_code, notices, player.taken_name
+        )
 
-    def at_table(self, player: Player, match: Match, opener_here: bool) -> Permissions:
+    def at_table(self, player: Player, match: Match, opener_here: bool, now: float) -> Permissions:
         refusals, terms, shared = self._refusals(player), match.terms, self.is_shared(match)
         opener = self.is_opener(player, match)
         plays = opener or bool(self.seats(player, match))
@@ -75,17 +82,45 @@ class Access(ABC):
         if not opener:
             refusals[Right.SET_PACE] = "the player who opened the table sets the pace"
         if shared or not opener:
-            refusals[Right.PAUSE] = "only a table that is all your own can be paused"
             refusals[Right.RESEAT] = "seats are fixed, except at a table that is all your own"
-        if not (plays and match.table.state.over):
-            refusals[Right.REMATCH] = "a rematch is for the players of a finished game"
-        if terms.begun:
-            refusals[Right.BEGIN] = "the game has begun"
-        else:
+        elif match.is_contest:
+            refusals[Right.RESEAT] = "seats are fixed in a game that others have played in"
+        if match.is_contest and match.table.state.over:
+            refusals[Right.LOAD] = "the result of this game stands"
+        if not terms.begun:
             refusals[Right.SAVE] = "the game has not begun"  # a copy would foretell its dice
-            if not (opener or (plays and not opener_here)):
-                refusals[Right.BEGIN] = "the player who opened the table starts the game"
-        return Permissions(refusals)
+        objections = self._objections_to_running(player, match, opener_here, now)
+        return Permissions(refusals | {right: why for right, why in objections.items() if why})
+
+    def _objections_to_running(
+        self, player: Player, match: Match, opener_here: bool, now: float
+    ) -> dict[Right, str]:
+        """For the rights to run a table. Each is empty if there is none."""
+        own, opener = self.seats(player, match), self.is_opener(player, match)
+        over, begun = match.table.state.over, match.terms.begun
+        played = opener or any(self.acts_for(player, seat.player) for seat in match.seats)
+        in_play = "" if set(own) & set(match.people_in_play) else "that is for those still in play"
+        stage = "the game is over" if over else "" if begun else "the game has not begun"
+        if self.is_shared(match):
+            pause = resign = stage or in_play
+        else:
+            pause = "" if opener else "you are only watching"
+            alone = "there is nobody to resign to; leave, and delete the game"
+            resign = (stage or in_play) if match.is_contest else alone
+        waiting = "" if match.open_seats else "no seat is open"
+        stallers = seats_to_hand_over(match, own)
+        return {
+            Right.PAUSE: pause,
+            Right.RESIGN: resign if begun or not (own or opener) else "",
+            Right.REMATCH: ""
+            if played and over
+            else "a rematch is for the players of a finished game",
+            Right.BEGIN: _objection_to_beginning(match, opener, bool(own) and not opener_here),
+            Right.INVITE: waiting if own or opener else "you are only watching",
+            Right.START_CLOCK: stage or objection_to_clock(match, own, now),
+            Right.HAND_OVER: stage
+            or ("" if stallers else "nobody has missed three turns in a row"),
+        }
 
     def in_replay(self, player: Player, match: Match) -> Permissions:
         refusals = self._refusals(player)
@@ -94,6 +129,17 @@ class Access(ABC):
             if self.is_shared(match) and not match.terms.hints:
                 refusals[Right.PLAY_ON] = "not while the others are still playing this game"
         return Permissions(refusals)
+
+
+def _objection_to_beginning(match: Match, is_opener: bool, stands_in_for_opener: bool) -> str:
+    terms = match.terms
+    if terms.begun:
+        return "the game has begun"
+    if terms.rematch and any(seat.invited for seat in match.open_seats):
+        return "a rematch starts once everyone has answered"
+    if is_opener or (stands_in_for_opener and not terms.is_slow):
+        return ""
+    return "the player who opened the table starts the game"
 
 
 class LocalAccess(Access):
@@ -125,17 +171,18 @@ class HostedAccess(Access):
         self.limits, self.runs_clocks = limits, True
 
     def acts_for(self, player: Player, owner: str) -> bool:
-        return owner == player.id
+        return owner in player.identities
 
-    def save_owner(self, player: Player) -> str:
-        return player.id
+    def save_owner(self, player: Player) -> frozenset[str]:
+        return player.identities
 
     def is_shared(self, match: Match) -> bool:
-        people = {seat.owner for seat in match.seats if seat.bot is None}  # an open seat counts
+        people = {seat.owner for seat in match.seats if seat.is_person}  # an open seat counts
         return len(people | {match.terms.opener}) > 1
 
     def terms(self, player: Player, asked: Terms, listed: bool) -> Terms:
-        return replace(asked, opener=player.id, code="" if listed else new_table_code())
+        code, rated = "" if listed else new_table_code(), not (asked.hints or asked.loading)
+        return replace(asked, opener=player.id, code=code, rated=rated, rematch=False)
 
     def _refusals(self, player: Player) -> dict[Right, str]:
         refusals = {

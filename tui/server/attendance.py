@@ -1,12 +1,12 @@
-"""Who is at a table, and when a bot must hold a person's seat."""
+"""Who is at a table, and since when."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from time import monotonic
 
 from whomp.saves.match import Match
 from whomp.tui.protocol.updates import Presence, Update
 from whomp.tui.server.access import Access
+from whomp.tui.server.clock import Clock
 from whomp.tui.server.players import Player
 
 
@@ -23,66 +23,67 @@ class Member:
 
 
 class Attendance:
-    def __init__(self, access: Access) -> None:
-        self._access = access
+    """A sitting lasts for as long as any of the players is at the table."""
+
+    def __init__(self, access: Access, clock: Clock) -> None:
+        self._access, self._clock = access, clock
         self.members: list[Member] = []
-        self._left_at: dict[str, float] = {}
-        self._attended_since = monotonic()
-        self._turn: tuple[int, int] | None = None
-        self._used: dict[int, float] = {}  # of each seat's clock, in this turn
-        self._waiting: tuple[int, float] | None = None
+        self.begin_sitting()
+
+    def begin_sitting(self) -> None:
+        self._left_at: dict[int, float] = {}  # by seat
+        self._sitting_since = self.company_since = self._clock.now()
 
     def enter(self, member: Member, match: Match) -> None:
         if not self.attended(match):  # the grace runs only while someone is kept waiting
-            self._attended_since = monotonic()
-            self._left_at.clear()
+            self.begin_sitting()
+        elif not self.has_company(match) and self._access.seats(member.player, match):
+            self.company_since = self._clock.now()
         self.members.append(member)
 
-    def leave(self, member: Member) -> None:
+    def leave(self, member: Member, match: Match) -> None:
         self.members.remove(member)
-        self._left_at[member.player.id] = monotonic()
+        for seat in self._access.seats(member.player, match):
+            self._left_at[seat] = self._clock.now()
+
+    def _seated(self, match: Match) -> set[str]:
+        return {m.player.id for m in self.members if self._access.seats(m.player, match)}
 
     def attended(self, match: Match) -> bool:
-        """Whether play goes on: spectators alone do not keep a table running."""
-        seated = any(self._access.seats(member.player, match) for member in self.members)
-        return seated or self.opener_here(match)
+        """Whether live play goes on: spectators alone do not keep a table running."""
+        return bool(self._seated(match)) or self.opener_here(match)
+
+    def has_company(self, match: Match) -> bool:
+        return len(self._seated(match)) > 1
+
+    def watchers(self, match: Match) -> int:
+        return len({member.player.id for member in self.members} - self._seated(match))
 
     def opener_here(self, match: Match) -> bool:
         return any(self._access.is_opener(member.player, match) for member in self.members)
+
+    def is_here(self, player: Player) -> bool:
+        return any(member.player.id == player.id for member in self.members)
 
     def present(self, match: Match, seat: int) -> bool:
         return any(seat in self._access.seats(member.player, match) for member in self.members)
 
     def presence(self, match: Match, seat: int) -> Presence:
-        grace = self.grace_left(match, seat)
-        if grace is None or match.seats[seat].bot:
+        if match.seats[seat].bot or self.present(match, seat):
             return "here"
         if not match.seats[seat].owner:
             return "open"
-        return "away" if grace > 0 else "held"
+        return "held" if match.seats[seat].held else "away"
 
     def grace_left(self, match: Match, seat: int) -> float | None:
-        if self.present(match, seat):
+        """Until a bot holds an absent player's seat; None if none will.
+
+        In a rated game, nobody's seat is played just because a rival has looked in.
+        """
+        if match.terms.is_slow or self.present(match, seat) or not self.attended(match):
             return None
-        left_at = self._left_at.get(match.seats[seat].owner, self._attended_since)
-        return left_at + match.terms.grace - monotonic()
-
-    def seconds_left(self, match: Match, seat: int) -> float | None:
-        """Until a bot decides for the person in `seat`; None if it never will."""
-        limits = [self.grace_left(match, seat)]
-        if self._access.runs_clocks and (clock := match.terms.clock):
-            used = self._used.get(seat, 0.0)
-            if self._waiting and self._waiting[0] == seat:
-                used += monotonic() - self._waiting[1]
-            limits.append(clock - used)
-        return min((limit for limit in limits if limit is not None), default=None)
-
-    def wait_for(self, match: Match, seat: int | None) -> None:
-        """Run `seat`'s clock from now, or nobody's."""
-        if self._waiting:
-            waited, since = self._waiting
-            self._used[waited] = self._used.get(waited, 0.0) + monotonic() - since
-        state = match.table.state
-        if self._turn != (state.round, state.turn):
-            self._turn, self._used = (state.round, state.turn), {}
-        self._waiting = None if seat is None else (seat, monotonic())
+        if match.seats[seat].held:
+            return 0.0
+        if match.is_rated and seat not in self._left_at:
+            return None
+        return self._left_at.get(seat, self._sitting_since) + match.terms.grace - self._clock.now()

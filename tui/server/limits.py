@@ -16,6 +16,8 @@ class Limits(Struct, frozen=True):
     tables: float = 10  # unfinished, opened by one player
     saves: float = 100  # of one player
     all_saves: float = 20_000
+    accounts: float = 10_000
+    guest_days: float = inf  # that a guest may stay away before their games are deleted
     login_seconds: float = 30
     idle_seconds: float = 1800
     input_rate: float = 4000  # bytes a second
@@ -59,3 +61,6 @@ class RateLimit:
             return False
         self._left -= amount
         return True
+
+    def give_back(self) -> None:
+        self._left += 1

@@ -11,29 +11,34 @@ from whomp.ai.runtime.clock import checked_think
 from whomp.core.board.build import build_board
 from whomp.core.board.source import Source
 from whomp.core.notation import SEAT_NAMES
-from whomp.core.options import valid_values
 from whomp.core.script import Lesson, ScriptedTable
-from whomp.core.table import Table, fresh_seed
+from whomp.core.table import fresh_seed
+from whomp.saves.club.codes import as_made, new_table_code
+from whomp.saves.codec import summary_of
+from whomp.saves.entry import file_name
 from whomp.saves.envelope import SaveError
 from whomp.saves.files import can_be_opened, previous_copy, read_save, supersedes
-from whomp.saves.match import Match, Seat, Terms, new_id
+from whomp.saves.match import Match, Seat, Terms, TurnTime, new_id
 from whomp.saves.schema import Summary
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
-from whomp.tui.protocol.requests import Resume, Start, TableInfo
+from whomp.tui.protocol.requests import Resume, Start
 from whomp.tui.protocol.tables import OpenSeat, TableSpec
-from whomp.tui.server.players import Player, new_table_code
+from whomp.tui.server.club.guesses import WrongCode
+from whomp.tui.server.club.online import Visit
 from whomp.tui.server.room import Room
 from whomp.tui.server.saved_games import SavedGames
-from whomp.tui.server.seating import new_match, new_seats
+from whomp.tui.server.seating import free_seat, new_match, new_seats, rematch_of
 from whomp.tui.server.server import Server
+from whomp.tui.server.table_requests import TableRequests
 
 _OPEN_ELSEWHERE = "This game is open elsewhere, so you are playing on in a copy."
 _OLDER_SAVE = "You are playing on in a copy: this game's own autosave is left as it was."
 
 
 class Lobby:
-    def __init__(self, server: Server, player: Player) -> None:
+    def __init__(self, server: Server, visit: Visit) -> None:
+        player, self._address = visit.player, visit.address
         self._server, self._access, self._player = server, server.access, player
         self._permissions = server.access.permissions(player)
         self._saves = SavedGames(server, player)
@@ -47,10 +52,17 @@ class Lobby:
 
     # New games
 
-    async def start(self, spec: TableSpec) -> Room:
+    async def start(self, spec: TableSpec, invite: str = "") -> Room:
         match = await self._new_match(spec)
         self._trust_bots(match)
-        return await self._open_new(match)
+        if invite and not match.open_seats:
+            raise Refused(f"leave a seat open for {invite[:40]}")
+        if invite and self._server.club.named(invite).id == self._player.id:
+            raise Refused("you need not invite yourself")
+        room = await self._open_new(match)
+        if invite:
+            TableRequests(self._server, self._player, room).invite(invite)
+        return room
 
     async def _new_match(self, spec: TableSpec) -> Match:
         if isinstance(spec.map, str):
@@ -71,13 +83,17 @@ class Lobby:
 
     async def _open_new(self, match: Match) -> Room:
         await self._saves.check_space(new_table=True)
-        return await self._open_and_save(match)
+        return await self._save_and_find(self._open_under_free_id(match))
 
-    async def _open_and_save(self, match: Match) -> Room:
-        room = self._server.open(match)
+    def _open_under_free_id(self, match: Match) -> Room:
+        while self._server.store.autosave_of(match.id).exists():
+            match.id = new_id()
+        return self._server.open(match)
+
+    async def _save_and_find(self, room: Room) -> Room:
         room.autosave.touch()
         await room.autosave.flush()
-        return await self._server.room_of(match.id)  # someone may have come and gone meanwhile
+        return await self._server.room_of(room.match.id)  # someone may have come and gone meanwhile
 
     def start_lesson(self, lesson: Lesson) -> Room:
         lesson.check()
@@ -86,17 +102,23 @@ class Lobby:
         return self._server.new_room(Match(ScriptedTable(lesson), seats, terms=terms))
 
     async def rematch(self, room: Room) -> Room:
-        """The same table again. The first to ask opens it, and the others are led to it."""
-        room.permissions(self._player).require(Right.REMATCH)
-        if not room.rematch_id:
-            await self._saves.check_space(new_table=True)
-        if room.rematch_id:  # perhaps since that check began
-            return await self._server.room_of(room.rematch_id)
-        old = room.match
-        terms = replace(old.terms, code=old.terms.code and new_table_code())
-        match = Match(Table(old.table.game), list(map(replace, old.seats)), old.think, terms)
-        room.rematch_id = match.id
-        return await self._open_and_save(match)
+        """The first to ask opens a table that waits for the others, and they accept by asking."""
+        old, player = room.match, self._player
+        room.permissions(player).require(Right.REMATCH)
+        await self._saves.check_space(new_table=not old.rematch_id)
+        if old.rematch_id and old.is_contest and self._is_on_offer(old.rematch_id):
+            return await self.join(old.rematch_id, watch=False)
+        match = rematch_of(old, player)
+        offered = self._open_under_free_id(match)
+        if old.is_contest:
+            old.rematch_id = match.id
+            room.record(f"{player.name} offers a rematch.")
+        for identity in {seat.invited for seat in match.open_seats}:
+            offered.announce("invitation", identity)
+        return await self._save_and_find(offered)
+
+    def _is_on_offer(self, match_id: str) -> bool:
+        return match_id in self._server.rooms or self._server.store.autosave_of(match_id).exists()
 
     async def play_on(self, match: Match, step: int) -> Room:
         """A new game from a position of `match`. Other people's seats go to bots."""
@@ -105,7 +127,9 @@ class Lobby:
         if table.state.over:
             raise Refused("the game is over here; step back first")
         seats = [
-            replace(seat) if seat.bot or number in own else Seat(SEAT_NAMES[number], STAND_IN)
+            Seat(seat.name, seat.bot, seat.owner, seat.orders)
+            if number in own or (seat.bot and not seat.quitter)
+            else Seat(SEAT_NAMES[number], STAND_IN)
             for number, seat in enumerate(match.seats)
         ]
         terms = self._access.terms(self._player, Terms(), listed=False)
@@ -167,14 +191,15 @@ class Lobby:
     def _open(self, match: Match, same_dice: bool, save_now: bool) -> Room:
         if not same_dice:
             match.table.seed = fresh_seed()
-            match.terms = replace(match.terms, code=match.terms.code and new_table_code())
+            code = match.terms.code and new_table_code()
+            match.terms, match.time = replace(match.terms, code=code, rated=False), TurnTime()
         room = self._server.open(match)
         if save_now:  # else at the first move, so that a look at an old save adds no game
             room.autosave.touch()
         return room
 
     def _open_copy(self, match: Match, remark: str, save_now: bool) -> Room:
-        match.id, match.title = new_id(), ""
+        match.id, match.title, match.rematch_id = new_id(), "", ""
         # With the same dice, a copy would foretell those of its game.
         room = self._open(match, self._permissions.allows(Right.KNOW_DICE), save_now)
         room.note(remark, important=True)
@@ -194,42 +219,39 @@ class Lobby:
 
     # Other people's games
 
-    def tables(self) -> list[TableInfo]:
-        """The public tables that someone is at."""
-        return [
-            TableInfo(
-                id=match.id,
-                game=match.table.game.name,
-                map=match.table.game.board.name,
-                players=tuple(seat.name for seat in match.seats if seat.owner),
-                open_seats=len(room.open_seats()),
-                round=match.table.state.round,
-                begun=match.terms.begun,
-            )
-            for room in self._server.rooms.values()
-            if not (match := room.match).terms.code and not match.table.state.over
-        ]
-
     async def join(self, wanted: str, watch: bool) -> Room:
-        player, server, no_space = self._player, self._server, None
+        player, no_space = self._player, None
         self._permissions.require(Right.PLAY_WITH_OTHERS)
         try:  # asked first: a room that is found and then waited for could close meanwhile
             await self._saves.check_space()
         except Refused as refusal:
             no_space = refusal
-        room = server.rooms.get(wanted)
-        if room is None or room.match.terms.code:
-            entry = await to_thread(server.store.with_code, wanted.strip().upper())
-            if not (entry and entry.summary):
-                raise Refused("there is no such table")
-            room = await server.room_of(entry.summary.id)
-        if not watch and not room.seats_of(player) and room.open_seats():
+        room = await self._find(wanted)
+        if not watch and not room.seats_of(player) and free_seat(room.match, player):
             if no_space:
-                await server.close_if_empty(room)
+                await self._server.close_if_empty(room)
                 raise no_space
-            seat = room.open_seats()[0]
-            seat.owner, seat.name = player.id, player.name or seat.name
-            rules = room.match.table.game.standing_orders
-            seat.orders = valid_values(rules, player.settings.orders)
-            room.changed_by_person()
+            TableRequests(self._server, player, room).take_seat()
         return room
+
+    async def decline(self, match_id: str) -> None:
+        room = await self._find(match_id)
+        TableRequests(self._server, self._player, room).decline()
+        await room.autosave.flush()
+        await self._server.close_if_empty(room)
+
+    async def _find(self, wanted: str) -> Room:
+        """A private table is found by its code, and by its id only for those who belong to it."""
+        server, store = self._server, self._server.store
+        if room := server.rooms.get(wanted):
+            table: Summary | None = summary_of(room.match)
+        else:
+            entry = await to_thread(store.entry, file_name(wanted[:100], "auto"))
+            table = entry.summary if entry else None
+        own = self._player.identities
+        if table is None or (table.code and own.isdisjoint((*table.owners, *table.invited))):
+            with server.club.guesses.counted(self._address):
+                entry = await to_thread(store.with_code, as_made(wanted))
+                if entry is None or (table := entry.summary) is None:
+                    raise WrongCode("there is no such table")
+        return await server.room_of(table.id)

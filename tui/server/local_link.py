@@ -26,10 +26,13 @@ class LocalLink(Link):
 
     async def call(self, request: Request[R]) -> R:
         if self._connection is None:
+            from whomp.tui.server.club.online import Visit
             from whomp.tui.server.connection import Connection
 
             self._server = self._start_server()
-            self._connection = Connection(self._server, self._player, self.deliver, self._pace)
+            self._connection = Connection(
+                self._server, Visit(self._player, self.deliver), self._pace
+            )
         return cast(R, await self._connection.answer(request))
 
     def close(self) -> list[str]:

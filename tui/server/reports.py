@@ -1,11 +1,16 @@
 """What clients are told of a game. Everything sent passes through the game's redaction."""
 
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
 from whomp.core.packing import pack_events, pack_state
 from whomp.core.registry import Setup
 from whomp.core.text import plain
-from whomp.saves.match import MAX_NAME, Match
+from whomp.saves.match import MAX_NAME, Match, Note
 from whomp.tui.protocol.permissions import Permissions
 from whomp.tui.protocol.updates import GameInfo, SeatInfo, Status, Update
+from whomp.tui.server.attendance import Member
 
 
 def game_info(match: Match) -> GameInfo:
@@ -18,9 +23,34 @@ def bot_name(bot: str | None) -> str:
     return plain(bot.rpartition(":")[2], MAX_NAME) if bot else ""
 
 
+def update_for(
+    member: Member, match: Match, revision: int, status: Status, notes: Iterable[Note]
+) -> Update:
+    """What `member` has not been sent yet, which it is then taken to know."""
+    table, own = match.table, [n for n, seat in enumerate(status.seats) if seat.mine]
+    log_seat = own[0] if len(own) == 1 else None  # people who share a terminal share a log
+    kept = member.steps_sent if member.knows_game and member.log_seat == log_seat else 0
+    heard = (note for note in notes if note.identity not in member.player.muted)
+    update = Update(
+        revision,
+        status,
+        pack_state(table.view(status.viewer).state),
+        kept,
+        pack_events(table.events(log_seat, kept)),
+        notes=tuple(replace(note, identity="") for note in heard),
+        game=None if member.knows_game else game_info(match),
+    )
+    member.steps_sent, member.knows_game, member.log_seat = len(table.history.steps), True, log_seat
+    return update
+
+
 def spectator_report(match: Match, permissions: Permissions, *, history: bool) -> Update:
     table = match.table
-    seats = tuple(SeatInfo(seat.name, bot_name(seat.bot)) for seat in match.seats)
+    seats = tuple(
+        SeatInfo(seat.name, bot_name(seat.bot), stand_in_rounds=seat.stand_in_rounds)
+        for seat in match.seats
+    )
     state, events = table.view(None).state, table.events(None) if history else ()
     status = Status(seats, match.id, permissions)
-    return Update(0, status, pack_state(state), 0, pack_events(events), game=game_info(match))
+    notes = tuple(note for note in match.notes if history and not note.speaker)
+    return Update(0, status, pack_state(state), 0, pack_events(events), notes, game_info(match))

@@ -1,8 +1,9 @@
-"""One table in memory: its members, its turn loop, and keeping everyone up to date."""
+"""One table in memory: its members, its turn loop, and keeping it saved and everyone up to date."""
 
 import asyncio
 from collections import deque
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -10,51 +11,68 @@ from whomp.ai.roster import STAND_IN
 from whomp.ai.runtime.pool import BotPool
 from whomp.core.game import Event
 from whomp.core.history import Step
-from whomp.core.notation import SEAT_NAMES
 from whomp.core.options import resolve_rules
-from whomp.core.packing import pack_events, pack_state
 from whomp.core.script import ScriptedTable
+from whomp.core.table import Table
 from whomp.saves.autosave import Autosave, NoAutosave
-from whomp.saves.match import Match, Seat
+from whomp.saves.match import NOTES_KEPT, Match, Note, Seat, TurnTime
 from whomp.saves.store import Store
 from whomp.tui.protocol.errors import Refused, Stale
 from whomp.tui.protocol.permissions import Permissions, Right
-from whomp.tui.protocol.updates import Note, SeatInfo, Status, Update
+from whomp.tui.protocol.updates import SeatInfo, Status
 from whomp.tui.server.access import LESSON_PERMISSIONS, Access
 from whomp.tui.server.attendance import Attendance, Member
+from whomp.tui.server.club.club import Club
+from whomp.tui.server.club.notifier import Occasion
+from whomp.tui.server.club.outcome import rating_changes
 from whomp.tui.server.players import Player
-from whomp.tui.server.reports import bot_name, game_info
+from whomp.tui.server.quitting import end_if_given_up, give_up_seat, pass_on_table
+from whomp.tui.server.reports import bot_name, update_for
+from whomp.tui.server.stalling import seats_to_hand_over
+from whomp.tui.server.timekeeper import Timekeeper
 from whomp.tui.server.turns import PacedTurns
 
 _BATCH_SECONDS = 0.05  # quick bots' moves are sent together, since a repaint costs more
-_NOTES_KEPT = 200
+
+
+@dataclass(frozen=True)
+class Services:
+    """What all the rooms of a server share."""
+
+    store: Store
+    access: Access
+    club: Club
+    pool: BotPool
+    trusted_bots: Collection[str]
 
 
 class Room:
-    def __init__(
-        self, match: Match, store: Store, access: Access, pool: BotPool, trusted: Collection[str]
-    ) -> None:
+    def __init__(self, match: Match, services: Services) -> None:
         self.match = match
         self.lesson = match.table if isinstance(match.table, ScriptedTable) else None
         self.revision = 0  # counts changes to the game, so that a late request can be told
-        self.rematch_id = ""  # once someone has asked for one
-        self.attendance = Attendance(access)
-        self.autosave = (NoAutosave if self.lesson else Autosave)(store, match, self.publish)
-        self._access, self._pool, self._trusted_bots = access, pool, trusted
-        self._notes: deque[Note] = deque(maxlen=_NOTES_KEPT)
-        self._notes_made = 0
+        self._services, self._access, self._club = services, services.access, services.club
+        self.attendance = Attendance(self._access, self._club.clock)
+        kind = NoAutosave if self.lesson else Autosave
+        self.autosave = kind(services.store, match, self._on_write)
+        self._notes = deque(match.notes, NOTES_KEPT)  # with those that are not saved
+        self._notes_made = len(self._notes)
+        self._unannounced: list[tuple[Occasion, str]] = []
         self._timer: asyncio.TimerHandle | None = None
-        self.turns = self._new_turns()
+        self._publishing: asyncio.Task[None] | None = None
+        self._make_turns()
 
-    def _new_turns(self) -> PacedTurns:
-        return PacedTurns(
-            self.match,
-            self._pool,
+    def _make_turns(self) -> None:
+        match, services, clock = self.match, self._services, self._club.clock
+        self.timekeeper = Timekeeper(match, self.attendance, clock, self, self._access.runs_clocks)
+        self.turns = PacedTurns(
+            match,
+            self,
             self.attendance,
-            self._trusted_bots,
-            on_move=self._game_changed,
-            on_status=self._publish_soon,
-            note=self.note,
+            self.timekeeper,
+            pool=services.pool,
+            clock=clock,
+            trusted_bots=services.trusted_bots,
         )
 
     def seats_of(self, player: Player) -> list[int]:
@@ -63,58 +81,73 @@ class Room:
     def permissions(self, player: Player) -> Permissions:
         if self.lesson:
             return LESSON_PERMISSIONS
-        return self._access.at_table(player, self.match, self.attendance.opener_here(self.match))
+        opener_here, now = self.attendance.opener_here(self.match), self._club.clock.now()
+        return self._access.at_table(player, self.match, opener_here, now)
 
     # Coming and going
 
     def enter(self, member: Member) -> None:
+        was_here = self.attendance.is_here(member.player)
         was_attended = self.attendance.attended(self.match)
         self.attendance.enter(member, self.match)
-        self._attendance_changed(member, "is here", was_attended)
+        for seat in self.seats_of(member.player):
+            self.timekeeper.ask_again(seat)
+        self._attendance_changed(member, "" if was_here else "is here", was_attended)
 
     def leave(self, member: Member) -> None:
         was_attended = self.attendance.attended(self.match)
-        self.attendance.leave(member)
-        self._attendance_changed(member, "has left", was_attended)
+        self.attendance.leave(member, self.match)
+        is_still_here = self.attendance.is_here(member.player)
+        self._attendance_changed(member, "" if is_still_here else "has left", was_attended)
 
     def _attendance_changed(self, member: Member, what: str, was_attended: bool) -> None:
-        seats = self.seats_of(member.player)
-        if seats and self._access.is_shared(self.match):
-            self.note(f"{self.match.seats[seats[0]].name} {what}.")
-        attended = self.attendance.attended(self.match)
-        if attended != was_attended or self.match.table.state.actor in seats:
+        match, seats = self.match, self.seats_of(member.player)
+        if what and seats and self._access.is_shared(match) and self._has_audience(member):
+            self.note(f"{match.seats[seats[0]].name} {what}.")
+        is_as_before = self.turns.is_started and self.attendance.attended(match) == was_attended
+        if not is_as_before or match.table.state.actor in seats or (seats and self.turns.waiting):
             self.turns.restart()
         self.publish()
 
-    def open_seats(self) -> list[Seat]:
-        waiting = () if self.match.terms.begun else self.match.seats
-        return [seat for seat in waiting if seat.bot is None and not seat.owner]
+    def _has_audience(self, member: Member) -> bool:
+        return any(other is not member for other in self.attendance.members)
 
     def begin(self) -> None:
-        for seat in self.open_seats():
-            seat.bot = STAND_IN
-        self.match.terms = replace(self.match.terms, begun=True)
-        self.changed_by_person()
+        for seat in self.match.open_seats:
+            seat.bot, seat.invited = STAND_IN, ""
+        match = self.match
+        match.terms = replace(match.terms, begun=True)
+        if match.is_rated:  # or one could open tables until the deal is good
+            match.table = Table(match.table.game)
+            self.autosave.follow(match)
+            for member in self.attendance.members:
+                member.steps_sent = 0
+        self.seats_changed()
 
-    def give_up_seat(self, player: Player) -> None:
+    def resign(self, player: Player) -> None:
         """The player's seats open again or, once play has begun, go to a bot."""
         match = self.match
         for number in self.seats_of(player):
-            bot = STAND_IN if match.terms.begun else None
-            orders = resolve_rules(match.table.game.standing_orders, {})
-            match.seats[number] = Seat(SEAT_NAMES[number], bot, orders=orders)
+            what = "resigns" if match.terms.begun else "gives up their seat"
+            self.record(f"{match.seats[number].name} {what}.")
+            give_up_seat(match, number)
         if self._access.is_opener(player, match):
-            heir = next((seat.owner for seat in match.seats if seat.owner), player.id)
-            match.terms = replace(match.terms, opener=heir)
+            pass_on_table(match)
         self.changed_by_person()
 
     # Playing
 
     def check_turn(self, player: Player, seat: int, revision: int | None) -> None:
         """Refuse another's seat and, if a `revision` is given, a position that has passed."""
+        match = self.match
         if seat not in self.seats_of(player):
             raise Refused("that is not your seat")
-        if revision is not None and (revision != self.revision or not self.match.terms.begun):
+        if revision is None:
+            return
+        if match.is_paused:
+            raise Refused("the game is paused")
+        is_late = match.time.lapsed and seat == match.table.state.turn
+        if revision != self.revision or not match.terms.begun or is_late:
             raise Stale("the game has moved on")
 
     def play(self, seat: int, moves: Sequence[str], orders: Mapping[str, str]) -> None:
@@ -123,7 +156,7 @@ class Room:
         merged = resolve_rules(table.game.standing_orders, {**holder.orders, **orders})
         before = len(table.history.steps)
         table.play(seat, *moves)
-        holder.orders = merged
+        holder.orders, holder.missed = merged, 0
         self.changed_by_person(table.history.steps[before:])
 
     def undo(self, seat: int) -> None:
@@ -133,131 +166,207 @@ class Room:
     def reseat(self, number: int, seat: Seat) -> None:
         before, self.match.seats[number] = self.match.seats[number], seat
         seat.orders = before.orders
-        self._changed_aside() if seat.bot == before.bot else self.seats_changed()
+        self.changed_aside() if seat.bot == before.bot else self.seats_changed()
 
     def set_orders(self, seat: int, orders: dict[str, str]) -> None:
         holder = self.match.seats[seat]
         holder.orders = resolve_rules(self.match.table.game.standing_orders, holder.orders | orders)
-        self.changed_by_person() if seat == self.match.table.state.actor else self._changed_aside()
+        self.changed_by_person() if seat == self.match.table.state.actor else self.changed_aside()
 
-    def _changed_aside(self) -> None:
+    def changed_aside(self) -> None:
         """For a change that cannot move the game, so that nobody's move need go stale."""
         self.autosave.touch()
         self.publish()
 
-    def pause(self, paused: bool) -> None:
-        self.turns.paused = paused
+    def times_changed_by_person(self) -> None:
         self.turns.restart()
-        self.publish()
+        self.changed_aside()
 
     def changed_by_person(self, played: Sequence[Step[Event]] = ()) -> None:
-        self._game_changed()
+        self.timekeeper.count_time(False)
+        self.on_game_changed()
         self.turns.restart(played)
         self.publish()
 
     def seats_changed(self) -> None:
         """Bots start afresh: their plans, clocks and thinking time may no longer hold."""
-        before, self.turns = self.turns, self._new_turns()
+        before = self.turns
         before.stop()
+        self._make_turns()
         self.turns.pace, self.turns.paused = before.pace, before.paused
         self.changed_by_person()
 
     def load(self, match: Match) -> None:
-        """Go on with another save of the same game."""
+        """Go on with another save of the same game. What was said at the table stays."""
+        self._notes = deque((note for note in self._notes if note.speaker), NOTES_KEPT)
+        match.notes, match.time = list(self._notes), TurnTime()
+        for seat in match.seats:
+            seat.stand_in_rounds = tuple(
+                r for r in seat.stand_in_rounds if r < match.table.state.round
+            )
         self.match = match
         self.autosave.follow(match)
-        self._notes.clear()
         for member in self.attendance.members:
-            member.knows_game = False
+            member.knows_game, member.notes_sent = False, 0
         self.seats_changed()
 
     def keeps_waiting(self, player: Player) -> bool:
-        """Whether the table is alive, and the next thing to happen is up to someone else."""
+        """Whether the table is live, and the next thing to happen is up to someone else."""
         match = self.match
-        if match.table.state.over or not self.attendance.attended(match):
+        if match.table.state.over or match.terms.is_slow or not self.attendance.attended(match):
             return False
         if not match.terms.begun:
-            return bool(self.open_seats()) or not self.permissions(player).allows(Right.BEGIN)
-        return match.table.state.actor not in self.seats_of(player) and not self.turns.paused
+            return bool(match.open_seats) or not self.permissions(player).allows(Right.BEGIN)
+        is_paused = self.turns.paused or match.is_paused
+        return match.table.state.actor not in self.seats_of(player) and not is_paused
 
     def close(self) -> None:
         self.turns.stop()
-        if self._timer:
-            self._timer.cancel()
         self.autosave.close()
+        self._after_saving()
+        self.autosave.close()  # again, for the note of a result
+        for pending in (self._timer, self._publishing):
+            if pending:
+                pending.cancel()
 
-    # Telling the members
+    # What the timekeeper and the turn loop report
 
-    def note(self, text: str, speaker: str = "", important: bool = False) -> None:
-        self._notes.append(Note(len(self.match.table.history.steps), text, speaker, important))
-        self._notes_made += 1
-        self._publish_soon()
-
-    def _game_changed(self) -> None:
+    def on_game_changed(self) -> None:
+        end_if_given_up(self.match)
+        self.timekeeper.follow_game()
         self.revision += 1
         self.autosave.touch()
         steps = len(self.match.table.history.steps)
         for member in self.attendance.members:
             member.steps_sent = min(member.steps_sent, steps)  # after an undo
-        self._publish_soon()
+        self.on_status_changed()
 
-    def _publish_soon(self) -> None:
+    def on_times_changed(self) -> None:
+        self.autosave.touch()
+
+    def on_status_changed(self) -> None:
         if self._timer is None:
             self._timer = asyncio.get_running_loop().call_later(_BATCH_SECONDS, self.publish)
+
+    def announce(self, occasion: Occasion, identity: str) -> None:
+        """To a player who may be elsewhere, once the game is on disk."""
+        self._unannounced.append((occasion, identity))
+        self.autosave.touch()
+
+    def _on_write(self, fault_changed: bool) -> None:
+        self._after_saving()
+        if fault_changed:
+            self.publish()
+
+    def _after_saving(self) -> None:
+        if self.autosave.is_behind:
+            return
+        while self._unannounced:
+            self._club.announce(*self._unannounced.pop(0), self.match)
+        if result := self._club.count_result(self.match):
+            if not self.match.table.state.over:
+                self.record("The result is counted. From here on, play changes nothing in it.")
+            if result.rated:
+                self.record(rating_changes(result))
+
+    # Telling the members
+
+    def note(self, text: str, important: bool = False) -> None:
+        """A line for the log that lasts as long as the room."""
+        self._add_note(Note(len(self.match.table.history.steps), text, important=important))
+
+    def record(self, text: str) -> None:
+        """A line for the log that is saved with the game."""
+        self._keep(Note(len(self.match.table.history.steps), text))
+
+    def say(self, player: Player, text: str) -> None:
+        seats, step = self.seats_of(player), len(self.match.table.history.steps)
+        name = self.match.seats[seats[0]].name if seats else player.name
+        self._keep(Note(step, text, name, seat=seats[0] if seats else None, identity=player.id))
+        self.publish()  # at once, so that the speaker has it before the answer
+
+    def _keep(self, note: Note) -> None:
+        note = replace(note, kept=True)
+        self.match.notes = [*self.match.notes, note][-NOTES_KEPT:]
+        self.autosave.touch()
+        self._add_note(note)
+
+    def _add_note(self, note: Note) -> None:
+        self._notes.append(note)
+        self._notes_made += 1
+        self.on_status_changed()
+
+    @property
+    def _must_save_first(self) -> bool:
+        """Nobody is shown a move of a slow game that a crash could take back."""
+        return self.match.terms.is_slow and self.autosave.is_behind and not self.autosave.fault
 
     def publish(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        for member in self.attendance.members:
-            member.push(self._update_for(member))
+        if not self._must_save_first:
+            for member in self.attendance.members:
+                self._send_update(member)
+        elif self.attendance.members and (self._publishing is None or self._publishing.done()):
+            self._publishing = asyncio.create_task(self._save_and_publish())
 
-    def _update_for(self, member: Member) -> Update:
-        table, seats = self.match.table, self.seats_of(member.player)
-        # People who share a terminal share a log, and see a hand only in its holder's turn.
-        log_seat = seats[0] if len(seats) == 1 else None
-        own_turn = table.state.actor == table.state.turn and table.state.turn in seats
-        viewer = table.state.turn if own_turn else log_seat
-        kept = member.steps_sent if member.knows_game and member.log_seat == log_seat else 0
+    async def _save_and_publish(self) -> None:
+        while self._must_save_first:
+            await self.autosave.flush()
+        self.publish()
+
+    async def published(self) -> None:
+        """Wait until the members have been sent any update that had to wait for the disk."""
+        if self._publishing:
+            await asyncio.wait([self._publishing])
+
+    def _send_update(self, member: Member) -> None:
         fresh = min(self._notes_made - member.notes_sent, len(self._notes))
-        update = Update(
-            self.revision,
-            self._status(member.player, seats, viewer),
-            pack_state(table.view(viewer).state),
-            kept,
-            pack_events(table.events(log_seat, kept)),
-            notes=tuple(self._notes)[len(self._notes) - fresh :],
-            game=None if member.knows_game else game_info(self.match),
+        notes = tuple(self._notes)[len(self._notes) - fresh :]
+        member.notes_sent = self._notes_made
+        member.push(
+            update_for(member, self.match, self.revision, self._status(member.player), notes)
         )
-        member.steps_sent, member.notes_sent = len(table.history.steps), self._notes_made
-        member.knows_game, member.log_seat = True, log_seat
-        return update
 
-    def _status(self, player: Player, seats: list[int], viewer: int | None) -> Status:
-        match, turns, actor = self.match, self.turns, self.match.table.state.actor
-        deciding = turns.waiting and actor in seats
+    def _status(self, player: Player) -> Status:
+        match, turns, state = self.match, self.turns, self.match.table.state
+        own = self.seats_of(player)
+        deciding, stallers = turns.waiting and state.actor in own, seats_to_hand_over(match, own)
+        # People who share a terminal see a hand only in its holder's turn.
+        in_own_turn = state.actor == state.turn and state.turn in own
         return Status(
             seats=tuple(
                 SeatInfo(
                     seat.name,
                     bot_name(seat.bot and turns.runnable(seat.bot)),
-                    mine=number in seats,
+                    mine=number in own,
                     presence=self.attendance.presence(match, number),
-                    orders=dict(seat.orders) if number in seats else None,
+                    orders=dict(seat.orders) if number in own else None,
+                    invited=seat.invited and self._club.name_of(seat.invited),
+                    wants_pause=seat.wants_pause and seat.is_person,
+                    may_be_handed_over=number in stallers,
+                    stand_in_rounds=seat.stand_in_rounds,
                 )
                 for number, seat in enumerate(match.seats)
             ),
             id=match.id,
             permissions=self.permissions(player),
-            viewer=viewer,
+            viewer=state.turn if in_own_turn else own[0] if len(own) == 1 else None,
             deciding=deciding,
-            can_undo=deciding and match.table.can_undo(actor),
+            can_undo=deciding and match.table.can_undo(state.actor),
             thinking=turns.thinking,
-            paused=turns.paused,
+            paused=turns.paused or match.is_paused,
             pace=turns.pace,
             save_fault=self.autosave.fault,
             begun=match.terms.begun,
             code=match.terms.code,
-            seconds_left=self.attendance.seconds_left(match, actor) if turns.waiting else None,
+            seconds_left=self.timekeeper.seconds_left(state.actor) if turns.waiting else None,
             lesson=self.lesson.progress if self.lesson else None,
+            shared=self._access.is_shared(match),
+            days=match.terms.days,
+            rated=match.is_rated,
+            watchers=self.attendance.watchers(match),
+            starts_when_full=match.terms.starts_when_full,
+            rematch_offered=bool(match.rematch_id),
         )

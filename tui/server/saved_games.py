@@ -48,6 +48,17 @@ class SavedGames:
     async def read(self, file: str) -> Match:
         return (await to_thread(read_save, await self.path(file)))[0]
 
+    async def read_result(self, result_id: str) -> Match:
+        """A game of the archive, or one that the player played."""
+        result = self._server.club.results.get(result_id)
+        own = result and any(each.account_id == self._player.id for each in result.placings)
+        if result is None or not (result.public or own):
+            raise Refused("there is no such game")
+        path = self._store.autosave_of(result.id)
+        if not path.exists():
+            raise Refused("the host no longer has the moves of that game")
+        return (await to_thread(read_save, path))[0]
+
     async def save(self, room: Room, text: str) -> str:
         """Save under a name or, with none, quick-save. Returns the save's name."""
         match = room.match
@@ -69,10 +80,12 @@ class SavedGames:
     async def check_space(self, new_table: bool = False) -> None:
         """Refuse a new save or table that would pass the server's limits."""
         limits, store = self._access.limits, self._store
-        tables = await to_thread(store.count_unfinished, self._player.id) if new_table else 0
+        tables = (
+            await to_thread(store.count_unfinished, self._player.identities) if new_table else 0
+        )
         if tables >= limits.tables:
             raise Refused(f"you have {tables} unfinished games; finish or delete one first")
-        if (saves := await to_thread(store.count, self._owner)) >= limits.saves:
+        if (saves := await to_thread(store.count_deletable, self._owner)) >= limits.saves:
             raise Refused(f"you have {saves} saves, the most this host keeps; delete one first")
         if await to_thread(store.count) >= limits.all_saves:
             raise Refused("this host has no room for more games")
@@ -88,14 +101,25 @@ class SavedGames:
         await to_thread(self._store.rename, entry.file, name)
 
     async def delete(self, file: str) -> None:
-        """A table that others play at lives on, without this player."""
-        entry = await self._entry(file)
+        """A game that others play or played lives on, without this player."""
+        entry, player = await self._entry(file), self._player
         if not (entry.summary and self._is_kept_by_others(entry)):
             self._check_not_in_play(entry)
-            return await to_thread(self._store.delete, entry.file)
+            await to_thread(self._store.delete, entry.file)
+            if entry.summary and entry.summary.kind == "auto":
+                self._server.alarms.set(entry.summary.id, None)
+            return
         room = await self._server.room_of(entry.summary.id)
-        if any(member.player.id == self._player.id for member in room.attendance.members):
+        match = room.match
+        if room.attendance.is_here(player):
             raise Refused("that game is being played; leave it first")
-        room.give_up_seat(self._player)
+        is_out = match.table.state.over or set(match.people_in_play).isdisjoint(
+            room.seats_of(player)
+        )
+        if not (match.terms.begun and is_out):
+            room.resign(player)
+        if match.terms.begun:
+            match.unlisted_by = tuple({*match.unlisted_by, *player.identities} & match.identities)
+            room.changed_aside()
         await room.autosave.flush()
-        return await self._server.close_if_empty(room)
+        await self._server.close_if_empty(room)

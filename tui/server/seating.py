@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from whomp.ai.roster import LEVELS, checked_bot
 from whomp.core.board.model import Board
 from whomp.core.errors import SetupError
@@ -11,6 +13,7 @@ from whomp.core.options import valid_values
 from whomp.core.registry import new_game
 from whomp.core.table import Table
 from whomp.core.text import plain
+from whomp.saves.club.codes import new_table_code
 from whomp.saves.match import MAX_NAME, Match, Seat
 from whomp.tui.protocol.permissions import Permissions, Right
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, TableSpec
@@ -39,10 +42,35 @@ def new_seats(
     return seats
 
 
+def free_seat(match: Match, player: Player) -> Seat | None:
+    """The seat that is kept for `player`, or else the first that is kept for nobody."""
+    seats = [seat for seat in match.open_seats if seat.invited in {"", *player.identities}]
+    return max(seats, key=lambda seat: bool(seat.invited), default=None)
+
+
+def rematch_of(old: Match, player: Player) -> Match:
+    """A table like `old`, at which the other people's seats wait for them."""
+    seats = []
+    for number, seat in enumerate(old.seats):
+        if seat.player in {"", *player.identities}:
+            seats.append(
+                Seat(seat.name, None if seat.player else seat.bot, seat.player, seat.orders)
+            )
+        else:
+            seats.append(Seat(SEAT_NAMES[number], orders=seat.orders, invited=seat.player))
+    waits, code = any(seat.invited for seat in seats), old.terms.code and new_table_code()
+    terms = replace(old.terms, opener=player.id, code=code, begun=not waits, rematch=waits)
+    return Match(Table(old.table.game), seats, old.think, terms)
+
+
 def new_match(spec: TableSpec, board: Board, player: Player, permissions: Permissions) -> Match:
     game = new_game(spec.game, len(spec.seats), board=board, preset=spec.preset, rules=spec.rules)
     if spec.seed is not None or spec.position is not None:
         permissions.require(Right.KNOW_DICE)
     position = None if spec.position is None else game.parse_position(spec.position)
     seats = new_seats(game, spec.seats, player, permissions)
+    if OpenSeat() in spec.seats:  # others must be able to trust a name
+        own = (seat for seat in seats if seat.owner)
+        for count, seat in enumerate(own):
+            seat.name = f"{player.name[: MAX_NAME - 3]} +{count}" if count else player.name
     return Match(Table(game, spec.seed, position), seats, spec.think)

@@ -1,4 +1,4 @@
-"""All the tables that one program runs, and the saves, maps and bots that they share."""
+"""All the tables that one program runs, and the saves, maps, bots and club that they share."""
 
 import asyncio
 
@@ -9,25 +9,33 @@ from whomp.saves.maps import MapLibrary
 from whomp.saves.match import Match, new_id
 from whomp.saves.store import Store
 from whomp.tui.server.access import Access
-from whomp.tui.server.room import Room
+from whomp.tui.server.alarms import Alarms
+from whomp.tui.server.club.club import Club
+from whomp.tui.server.club.membership import Membership
+from whomp.tui.server.room import Room, Services
 
 
 class Server:
-    def __init__(self, store: Store, maps: MapLibrary, access: Access) -> None:
-        self.store, self.maps, self.access = store, maps, access
+    def __init__(self, store: Store, maps: MapLibrary, access: Access, club: Club) -> None:
+        self.store, self.maps, self.access, self.club = store, maps, access, club
+        self.membership = Membership(club, store, access.limits.accounts)
+        self.alarms = Alarms(club.clock)
         self.pool = BotPool(int(access.limits.workers))
         self.trusted_bots: set[str] = set()  # the files that a user has named to this program
         self.rooms: dict[str, Room] = {}
 
     def new_room(self, match: Match) -> Room:
         """A room that nobody else can find."""
-        return Room(match, self.store, self.access, self.pool, self.trusted_bots)
+        return Room(
+            match, Services(self.store, self.access, self.club, self.pool, self.trusted_bots)
+        )
 
     def open(self, match: Match) -> Room:
         """A room for a match that is new, or that has been claimed."""
         while match.id in self.rooms or not self.store.locks.claim(match.id):
             match.id = new_id()
         room = self.rooms[match.id] = self.new_room(match)
+        self.alarms.set(match.id, None)  # an open room keeps its own time
         return room
 
     async def room_of(self, match_id: str) -> Room:
@@ -60,6 +68,12 @@ class Server:
         if not room.attendance.members and not unsaved and self.rooms.get(room.match.id) is room:
             self.rooms.pop(room.match.id).close()
             self.release_if_unused(room.match.id)
+            self.alarms.set(room.match.id, room.match.due)
+
+    async def save_all(self) -> None:
+        for room in list(self.rooms.values()):
+            await room.autosave.flush()
+        self.club.note_running_time()
 
     def close(self) -> list[str]:
         """Save everything and stop the bots. Returns why anything could not be saved."""
@@ -69,4 +83,5 @@ class Server:
             self.release_if_unused(match_id)
         self.pool.close()
         self.store.close()
+        self.club.database.close()
         return [room.autosave.fault for room in rooms.values() if room.autosave.fault]

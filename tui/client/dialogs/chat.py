@@ -7,15 +7,17 @@ from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
+from whomp.saves.match import Note
 from whomp.tui.client.dialogs.prompt import PromptDialog
-from whomp.tui.client.lines import Line, bold, dim, line
+from whomp.tui.client.lines import Line, bold, dim, line, seat_chip
 from whomp.tui.client.widgets.text import content
 from whomp.tui.protocol.requests import MAX_CHAT
-from whomp.tui.protocol.updates import Note
 
 
 def chat_line(note: Note) -> Line:
-    return line(bold(f"{note.speaker}: "), note.text)
+    if note.seat is None:
+        return line(bold(note.speaker), dim(" (watching)"), bold(": "), note.text)
+    return line(seat_chip(note.seat), bold(f" {note.speaker}: "), note.text)
 
 
 class ChatDialog(PromptDialog):

@@ -18,13 +18,24 @@ _FRAME_ROWS = 3  # the border and the keys
 
 class GameOverDialog(ChoiceDialog[str]):
     def __init__(self, presenter: Presenter[State], blocks: bool) -> None:
-        choices = [Choice("Review: turning points, and your choices", "replay(True)", "r")]
-        if presenter.scene.status.permissions.allows(Right.REMATCH):
-            choices.append(Choice("Rematch", "rematch", "n"))
-        choices += [Choice("Replay", "replay", "R"), Choice("Leave", "leave", "q")]
-        super().__init__("Game over", choices)
         self._scene, self._ending, self._blocks = presenter.scene, Ending(presenter), blocks
-        self._story, self._choice_rows = Lines(id="story"), len(choices)
+        super().__init__("Game over", self._choices())
+        self._story = Lines(id="story")
+
+    def _choices(self) -> list[Choice[str]]:
+        status = self._scene.status
+        choices = [Choice("Review: turning points, and your choices", "replay(True)", "r")]
+        if status.permissions.allows(Right.REMATCH):
+            offer = "accept the offer" if status.rematch_offered else "offer one"
+            choices.append(
+                Choice(f"Rematch: {offer}" if status.shared else "Rematch", "rematch", "n")
+            )
+        return [*choices, Choice("Replay", "replay", "R"), Choice("Leave", "leave", "q")]
+
+    def follow_scene(self) -> None:
+        """The ratings come a moment after the end, and a rematch may be offered."""
+        self._list.change(self._choices())
+        self.on_resize()
 
     def compose_body(self) -> ComposeResult:
         self.on_resize()
@@ -33,14 +44,15 @@ class GameOverDialog(ChoiceDialog[str]):
 
     def on_resize(self) -> None:
         width, height = self.app.size
-        room = min(height, _HEIGHT) - _FRAME_ROWS - self._choice_rows
+        room = min(height, _HEIGHT) - _FRAME_ROWS - len(self._list.choices)
         self._story.show(self._rows(max(60, min(width, _WIDTH) - 4), room))
 
     def _rows(self, width: int, height: int) -> list[Line]:
         """As large as fits: the chart shrinks first, then the gaps and the big word go."""
         banner = self._ending.banner()
         word = big_letters([Span(banner.word, self._scene.who(banner.side).role)], self._blocks)
-        result = [centred(row, width) for row in wrap(banner.text, width)]
+        told = [banner.text, *([Span(note.text, "accent")] for note in self._ending.afterwords())]
+        result = [centred(row, width) for text in told for row in wrap(text, width)]
         head, gap = [*(centred(row, width) for row in word), *result], [Line()]
         for top, space, chart_rows, fact_rows in (
             *((head, gap, rows, 2) for rows in (4, 3, 2, 1)),

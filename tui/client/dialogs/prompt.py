@@ -34,15 +34,18 @@ class PromptDialog(Dialog[None]):
         *,
         text: str = "",
         limit: int = 200,
+        help: str = "",
         suggest: Callable[[str], Sequence[str]] | None = None,
     ) -> None:
         super().__init__(title)
-        self._submit, self._suggest = submit, suggest
+        self._submit, self._suggest, self._help = submit, suggest, help
         self._input, self._error = TextInput(text, limit), Static(id="error", markup=False)
         self._offers, self._offered = OptionList(compact=True), list[str]()
         self._offers.can_focus = False
 
     def compose_body(self) -> ComposeResult:
+        if self._help:
+            yield Static(self._help, id="text", markup=False)
         yield HorizontalGroup(Label("› ", id="caret"), self._input)
         if self._suggest:
             self._offer(self._input.value)

@@ -2,9 +2,11 @@
 
 from whomp.core.game import State
 from whomp.tui.client.games.presenter import Advice, Flow, Handler, Marks, Panel, Play, Presenter
+from whomp.tui.client.games.terms import terms_in_short
 from whomp.tui.client.lines import Keys, Line, Span, Wordings, bold, buttons, dim, line, wrap
 from whomp.tui.protocol.permissions import Right
 
+_WAITING_KEYS = ("i", "invite"), ("c", "chat"), ("#", "give up seat"), ("q", "leave")
 _END_KEYS = ("y", "end anyway"), ("escape", "play on")
 
 
@@ -91,9 +93,15 @@ class Decision:
         """What is wanted, and the keys for it, whether or not the player may use them all."""
         scene, status, actor = self._scene, self._scene.status, self._scene.state.actor
         if not status.begun:
-            return line("Waiting to start"), [("c", "chat"), ("q", "leave")]
+            return line("Waiting to start"), _WAITING_KEYS
         if scene.state.over:
-            return line("The game is over"), [("enter", "what next"), ("q", "leave")]
+            return line("The game is over"), [
+                ("enter", "what next"),
+                ("n", "next game"),
+                ("q", "leave"),
+            ]
+        if status.paused and status.shared:
+            return line("Paused by agreement"), [("p", "go on"), ("c", "chat"), ("q", "leave")]
         if self.hint:
             return line(bold("Hint")), [("enter", "play it"), ("escape", "dismiss")]
         if self.awaits_next_person:
@@ -111,7 +119,17 @@ class Decision:
         lead = line(scene.who(actor), dim(f" ({kind})") if kind else "")
         keys = [("p", "go on" if status.paused else "pause"), ("+", "faster"), ("-", "slower")]
         doing = " is thinking…" if status.thinking else doing
-        return line(lead, doing), [*keys, ("c", "chat"), ("q", "leave")]
+        if status.shared:
+            keys = [
+                ("!", "start a clock"),
+                ("%", "hand to a bot"),
+                ("c", "chat"),
+                ("q", "leave"),
+                *keys,
+            ]
+        else:
+            keys = [*keys, ("c", "chat"), ("q", "leave")]
+        return line(lead, doing), [("n", "next game"), *keys]
 
     def panel(self, width: int) -> Panel | None:
         scene = self._scene
@@ -127,13 +145,21 @@ class Decision:
     def _waiting_panel(self, width: int) -> Panel:
         scene, status = self._scene, self._scene.status
         names = [" " if seat.presence == "open" else f" {seat.name} " for seat in status.seats]
-        lines = [line(scene.chip(n), name, dim(scene.kind(n))) for n, name in enumerate(names)]
+        kinds = [
+            f"for {s.invited}" if s.invited else scene.kind(n) for n, s in enumerate(status.seats)
+        ]
+        lines = [line(scene.chip(n), name, dim(kinds[n])) for n, name in enumerate(names)]
         by_code = line("Others join with the code ", Span(status.code, "title"))
         lines += [[], by_code if status.code else line("This table is listed in the lobby.")]
-        keys = [("c", "chat")]
-        if status.permissions.allows(Right.BEGIN):
-            keys.insert(0, ("enter", "start, with bots in the open seats"))
-        else:
+        lines.append(line(f"Turns: {terms_in_short(status.days, status.rated)}."))
+        allows, keys = status.permissions.allows, []
+        if status.starts_when_full:
+            lines.append([dim("It starts once every seat is taken. You may leave meanwhile.")])
+        elif not allows(Right.BEGIN):
             lines.append([dim("The opener starts the game.")])
+        if allows(Right.BEGIN):
+            keys.append(("enter", "start, with bots in the open seats"))
+        keys += [("i", "invite")] if allows(Right.INVITE) else []
+        keys.append(("c", "chat"))
         title = f"{scene.game.name.title()}: waiting for players"
         return Panel(title, [*lines, *wrap(buttons(keys), width)])

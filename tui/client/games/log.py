@@ -23,16 +23,18 @@ class Log:
         last = starts[number] if number < self.turns else scene.shown
         ended = number < self.turns
         heading = [dim("From the given position" if scene.from_position else "Set-up")]
+        presenter = self._presenter
         if number:
+            presenter = presenter.of(scene.with_stand_ins(range(first, first + 2)))
             began = scene.turn_began(first)
-            heading = line(dim(f"Round {began.round} · "), scene.who(began.side))
+            heading = line(dim(f"Round {began.round} · "), presenter.scene.who(began.side))
 
         @cache
         def said_before(step: int) -> list[Line]:
             events = scene.events(first, min(step, scene.shown))
             cuts = [index for index, event in enumerate(events) if type(event) is TurnBegan]
             start = cuts.pop(0) + 1 if number else 0
-            return self._presenter.narrate(events[start : cuts[0] if cuts else None], detail)
+            return presenter.narrate(events[start : cuts[0] if cuts else None], detail)
 
         lines = [line("  ", said) for said in said_before(last + 1)]
         if scene.state.over and not ended:

@@ -40,7 +40,8 @@ class News:
 
     @cached_property
     def _digest(self) -> Digest:
-        return self._presenter.digest(self._scene.events_of_turns(self.steps), self._seat)
+        presenter = self._presenter.of(self._scene.with_stand_ins(self.steps))
+        return presenter.digest(self._scene.events_of_turns(self.steps), self._seat)
 
     @cached_property
     def _alerts(self) -> list[Alert]:

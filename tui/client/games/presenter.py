@@ -155,6 +155,9 @@ class Presenter(ABC, Generic[S]):
     def __init__(self, scene: Scene[S]) -> None:
         self.scene = scene
 
+    def of(self, scene: Scene[S]) -> "Presenter[S]":
+        return self if scene is self.scene else type(self)(scene)
+
     @classmethod
     def briefing(cls, rules: Mapping[str, str]) -> list[str]:
         """The house rules that a player must know before the first move, a sentence each."""

@@ -9,9 +9,10 @@ from whomp.core.game import Event, Game, S, TurnBegan
 from whomp.core.notation import side_letter
 from whomp.core.packing import unpack_events, unpack_state
 from whomp.core.text import ZERO_WIDTH_JOINER
+from whomp.saves.match import Note
 from whomp.tui.client.lines import Line, Span, chip_role, ink_role
 from whomp.tui.client.look.look import NEUTRAL
-from whomp.tui.protocol.updates import Note, Update
+from whomp.tui.protocol.updates import Update
 
 _NOTES_KEPT = 500
 
@@ -30,7 +31,14 @@ class Scene(Generic[S]):
         self.lettered = lettered  # whether the map must name owners by their letters too
         self.cursor = 0
         self.hand_covered = False  # at a shared terminal, until its holder has the keyboard
+        self.other_turns: list[str] = []  # the ids of other games that wait for this player
+        self._played_by_bots: set[int] = set()  # seats that are named as such
         self.apply_update(first)
+        since = self.since_last_turn(self.reader).start if self.chat and self.state.round else 0
+        self.unread = sum(
+            note.step >= since and (note.seat is None or note.seat != self.reader)
+            for note in self.chat
+        )
 
     def new_events(self, update: Update) -> list[Event]:
         """What `update` adds to the game; nothing if it takes something back."""
@@ -59,6 +67,19 @@ class Scene(Generic[S]):
         other = copy(self)
         other.state = state
         return other
+
+    def stood_in(self, turn_start: int) -> bool:
+        """Whether a bot played in a person's place, in the turn that begins at that step."""
+        began = self.turn_began(turn_start)
+        return began.round in self.status.seats[began.side].stand_in_rounds
+
+    def with_stand_ins(self, steps: range) -> Self:
+        """This scene, to word `steps` so that nobody is credited with a bot's moves."""
+        starts = self.turn_starts
+        within = starts[bisect_left(starts, steps.start) : bisect_left(starts, steps.stop - 1)]
+        other = copy(self)
+        other._played_by_bots = {self.turn_began(at).side for at in within if self.stood_in(at)}
+        return other if other._played_by_bots else self
 
     def events(self, start: int = 0, stop: int | None = None) -> list[Event]:
         steps = self.steps[start : self.shown if stop is None else stop]
@@ -91,7 +112,8 @@ class Scene(Generic[S]):
     def since_last_turn(self, seat: int | None) -> range:
         """The steps of others' turns since `seat`'s last, up to its present one if that has begun.
 
-        The first step also ends the turn before. For a spectator, they are the last round's.
+        Turns that a bot played in its place count as others'. The first step also ends the turn
+        before. For a spectator, they are the last round's.
         """
         starts = self.turn_starts[: self.turns]
         # A game from a given position opens in a turn that no event began.
@@ -99,10 +121,15 @@ class Scene(Generic[S]):
         opener = self.state.turn if second is None else order[order.index(second) - 1]
         stop = starts.pop() + 1 if starts and self.state.turn == seat else self.shown
         first = stop
-        for start in reversed(starts[-self.game.players :]):
+        turns_left = self.game.players
+        for start in reversed(starts):
             if self.turn_began(start).side == seat:
-                return range(first, stop)
-            first = start
+                if not self.stood_in(start):
+                    return range(first, stop)
+                turns_left = self.game.players + 1
+            first, turns_left = start, turns_left - 1
+            if not turns_left:
+                break
         in_opening = self.from_position and len(starts) < self.game.players and opener != seat
         return range(0 if in_opening else first, stop)
 
@@ -123,7 +150,8 @@ class Scene(Generic[S]):
         return side_letter(side, self.game.players)
 
     def name(self, side: int) -> str:
-        return self.status.seats[side].name if side < self.game.players else "Neutral"
+        name = self.status.seats[side].name if side < self.game.players else "Neutral"
+        return f"{name} (bot)" if side in self._played_by_bots else name
 
     def who(self, side: int, suffix: str = "") -> Span:
         return Span(self.name(side) + suffix, ink_role(self.colour(side)))

@@ -7,22 +7,25 @@ from time import monotonic
 
 from textual import events
 from textual.binding import Binding
+from textual.timer import Timer
 
 from whomp.core.game import Action
+from whomp.core.text import duration
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import MAX_SAVE_NAME
 from whomp.saves.settings import PACES
 from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
 from whomp.tui.client.dialogs.chat import ChatDialog, chat_line
-from whomp.tui.client.dialogs.game_over import game_over_dialog
+from whomp.tui.client.dialogs.game_over import GameOverDialog, game_over_dialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
 from whomp.tui.client.dialogs.table_options import TableOptionsDialog
 from whomp.tui.client.games.decision import Decision
 from whomp.tui.client.games.presenter import Handler
 from whomp.tui.client.lines import Keys, Line, Span, dim, joined, line, sentence
 from whomp.tui.client.screens.load import LoadScreen
-from whomp.tui.client.screens.panes import VIEW_COMMANDS, PanesScreen
+from whomp.tui.client.screens.panes import VIEW_COMMANDS
 from whomp.tui.client.screens.replay import ReplayScreen
+from whomp.tui.client.screens.shared_table import NEXT_TURN, TABLE_COMMANDS, SharedTableScreen
 from whomp.tui.client.screens.watch_again import WatchAgainScreen
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice
@@ -39,12 +42,13 @@ _COMMANDS = {
     Binding("h", "hint", "Hint; enter then plays it", id="hint"): Right.HINT,
     Binding("b", "watch_again", "Go back over the turns since your last", id="again"): Right.REPLAY,
     Binding(":", "type_move", "Type a move", id="type_move"): None,
-    Binding("c", "chat", "Chat", id="chat"): Right.CHAT,
+    NEXT_TURN: None,
+    **TABLE_COMMANDS,
     Binding("s", "save", "Quick-save", id="save"): Right.SAVE,
     Binding("S", "save_as", "Save under a name", id="save_as"): Right.SAVE,
     Binding("l", "load", "Load", id="load"): Right.LOAD,
     Binding("o", "options", "Players, pace and standing orders", id="options"): Right.SET_ORDERS,
-    Binding("p", "pause", "Pause the bots, or let them go on", id="pause"): Right.PAUSE,
+    Binding("p", "pause", "Pause, or go on; with others, by agreement", id="pause"): Right.PAUSE,
     Binding("+", "pace(-1)", "A faster pace", id="faster"): Right.SET_PACE,
     Binding("-", "pace(1)", "A slower pace", id="slower"): Right.SET_PACE,
     **dict.fromkeys(VIEW_COMMANDS),
@@ -60,7 +64,7 @@ _KEYS: Keys = (
 )
 
 
-class BoardScreen(PanesScreen):
+class BoardScreen(SharedTableScreen):
     BINDINGS = [
         *_COMMANDS,
         *((key, f"steer('{key}')") for key in ("left", "right", "up", "down")),
@@ -80,12 +84,13 @@ class BoardScreen(PanesScreen):
         self.decision = Decision(self.presenter)
         self._change_players, session.change_players = session.change_players, False
         self._updated_at = monotonic()
+        self._countdown: Timer | None = None
         self._result_shown = self._others_played = False
         self.set_class(first.status.lesson is not None, "-lesson")
 
     async def on_mount(self) -> None:
-        running = self.scene.status.seconds_left is not None
-        self._countdown = self.set_interval(1, self.redraw, pause=not running)
+        self._count_down()
+        self.run_worker(self.fetch_again())
         if self._change_players:
             self.app.call_next(self.run_action, "options")
 
@@ -123,9 +128,27 @@ class BoardScreen(PanesScreen):
         if isinstance(self.app.screen, ChatDialog):
             self.app.screen.show_said()
             self.scene.unread = 0
-        self._countdown.pause() if status.seconds_left is None else self._countdown.resume()
+        if isinstance(self.app.screen, GameOverDialog):
+            self.app.screen.follow_scene()
+        self._count_down()
         self.position_changed()
         self.on_screen_resume()
+
+    def _seconds_left(self) -> float | None:
+        left = self.scene.status.seconds_left
+        return None if left is None else max(0, left - (monotonic() - self._updated_at))
+
+    def _count_down(self) -> None:
+        """Redraw as often as the time that is left reads differently."""
+
+        def tick() -> None:
+            self.redraw()
+            self._count_down()
+
+        if self._countdown:
+            self._countdown.stop()
+        if left := self._seconds_left():
+            self._countdown = self.set_timer(1 if left < 150 else 30, tick)
 
     def redraw(self) -> None:
         decision, status = self.decision, self.scene.status
@@ -151,9 +174,14 @@ class BoardScreen(PanesScreen):
             badges.append(Span(f" c chat: {self.scene.unread} new ", "chosen", "c"))
         if status.paused:
             badges.append(Span(" Paused ", "chosen", "p"))
-        if status.seconds_left is not None:
-            left = max(0, status.seconds_left - (monotonic() - self._updated_at))
-            badges.append(Span(f"{left:.0f} s", "accent"))
+        elif askers := [seat.name for seat in status.seats if seat.wants_pause]:
+            badges.append(Span(f" p pause, as {askers[0]} asks ", "chosen", "p"))
+        if status.watchers:
+            badges.append(dim(f"{status.watchers} watching"))
+        if (left := self._seconds_left()) is not None:
+            badges.append(
+                Span(f"{left:.0f} s" if left < 120 else f"{duration(left)} left", "accent")
+            )
         return joined(" ", ([badge] for badge in badges))
 
     # Deciding. The decision has the first claim on a key; the bindings get the rest.
@@ -221,7 +249,9 @@ class BoardScreen(PanesScreen):
 
     def _commands(self) -> list[Binding]:
         allows = self.scene.status.permissions.allows
-        return [binding for binding, right in _COMMANDS.items() if right is None or allows(right)]
+        usable = [binding for binding, right in _COMMANDS.items() if right is None or allows(right)]
+        may_go_on = self.scene.other_turns and not self.scene.status.deciding
+        return [binding for binding in usable if binding is not NEXT_TURN or may_go_on]
 
     async def action_menu(self) -> None:
         choices = [Choice(c.description, c.action, c.key) for c in self._commands()]
@@ -276,13 +306,6 @@ class BoardScreen(PanesScreen):
         )
         await self.app.push_screen(dialog)
 
-    async def action_chat(self) -> None:
-        self._require(Right.CHAT)
-        self.scene.unread = 0
-        self.redraw()
-        chat = ChatDialog(self.scene.chat, lambda text: self.link.call(ask.Chat(text)))
-        await self.app.push_screen(chat)
-
     async def action_save(self, name: str = "") -> None:
         self.message = [Span(f"Saved as {await self.link.call(ask.Save(name))}", "good")]
         self.redraw()
@@ -301,7 +324,9 @@ class BoardScreen(PanesScreen):
         await self.app.push_screen(TableOptionsDialog(self.session, self.presenter))
 
     async def action_pause(self) -> None:
-        await self.link.call(ask.Pause(not self.scene.status.paused))
+        status = self.scene.status
+        has_asked = any(seat.mine and seat.wants_pause for seat in status.seats)
+        await self.link.call(ask.Pause(not (status.paused or has_asked)))
 
     async def action_pace(self, step: int) -> None:
         pace = PACES[max(0, min(PACES.index(self.scene.status.pace) + step, len(PACES) - 1))]

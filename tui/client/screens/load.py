@@ -150,7 +150,7 @@ class LoadScreen(Page):
     async def action_delete(self) -> None:
         entry, text = self._save.entry, "Delete {}? It cannot be brought back."
         if self._save.kept_by_others:
-            text = "Leave {} for good? The others keep it, and a bot takes your seat."
+            text = "Leave {} for good? The others keep it. If it is under way, you resign."
         dialog = ConfirmDialog("Delete", text.format(entry.name), "Delete it")
         await self.open_dialog(dialog, lambda _: self._change(ask.Delete(entry.file)))
 
@@ -158,6 +158,6 @@ class LoadScreen(Page):
 def _cells(entry: Entry) -> list[str]:
     if not (save := entry.summary):
         return [cell(entry.name, 24), "unreadable"]
-    stage = "finished" if save.finished else f"round {save.round}"
+    stage = "finished" if save.finished else f"round {save.round}" if save.begun else "waiting"
     seats, saved = f"{len(save.players)} players", age(time.time() - save.saved)
     return [cell(entry.name, 24), save.game.title(), save.kind, seats, stage, saved]

@@ -1,26 +1,39 @@
 """The first screen. The others are imported when they are opened, so that it comes quickly."""
 
 import asyncio
+import time
 
 from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 
+from whomp.core.text import counted, duration
+from whomp.saves.club.codes import MAX_CODE
 from whomp.saves.entry import Entry
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.big_letters import big_letters
 from whomp.tui.client.gc_tuning import shorten_collections
-from whomp.tui.client.lines import Line, Span, bold, dim, ink_role, line
+from whomp.tui.client.lines import Line, Span, bold, dim, ink_role, line, wrap
 from whomp.tui.client.look.look import Look
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice, ChoiceList
 from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.text import Lines
+from whomp.tui.protocol.club import Agenda, GetAgenda
 from whomp.tui.protocol.permissions import Right
-from whomp.tui.protocol.requests import GetOverview, ListMaps, Overview, Rejoin, Start, StartLesson
-from whomp.tui.protocol.tables import LastTables, TableSpec
+from whomp.tui.protocol.requests import (
+    GetOverview,
+    Join,
+    ListMaps,
+    Overview,
+    Request,
+    Start,
+    StartLesson,
+)
 
 _BACKDROP_DELAY = 0.05
+_HOSTED_WIDTH = 62  # inside the box, as whomp.tcss has it
+_FRAME_ROWS = 5  # the border, the keys, and the gaps
 
 
 class MenuScreen(Page, inherit_bindings=False):
@@ -28,13 +41,15 @@ class MenuScreen(Page, inherit_bindings=False):
         super().__init__(session)
         self._overview: Overview | None = None
         self._up_to_date, self._asking = False, asyncio.Lock()
-        self._logo, self._code = Lines(id="logo"), Lines(id="rejoin")
+        self._agenda = Agenda([], [], "", 0)
+        self._logo, self._footnote = Lines(id="logo"), Lines(id="footnote")
+        self.set_class(session.is_hosted, "-hosted")
         self._list = ChoiceList[str]()
         self._backdrop_look: Look | None = None
         self._show()
 
     def compose(self) -> ComposeResult:
-        yield VerticalGroup(self._logo, self._list, self._code)
+        yield VerticalGroup(self._logo, self._list, self._footnote)
         yield BindingsBar()
 
     def on_mount(self) -> None:
@@ -48,12 +63,26 @@ class MenuScreen(Page, inherit_bindings=False):
         async with self._asking:
             if not self._up_to_date:
                 self._up_to_date = True
-                with self.refusals_shown():
-                    self._overview = await self.link.call(GetOverview())
+                await self._fetch()
                 self._show()
                 shorten_collections("menu")
                 self.set_timer(_BACKDROP_DELAY, self._draw_backdrop)
         return False
+
+    async def fetch_again(self) -> None:
+        async with self._asking:
+            await self._fetch()
+            self._list.change(self._choices())
+            self._show()
+
+    async def _fetch(self) -> None:
+        with self.refusals_shown():
+            self._overview = await self.link.call(GetOverview())
+            if self.session.is_hosted:
+                self._agenda = await self.link.call(GetAgenda())
+
+    def on_resize(self) -> None:
+        self._show()
 
     async def _draw_backdrop(self) -> None:
         """After the menu itself, which must come quickly."""
@@ -67,36 +96,72 @@ class MenuScreen(Page, inherit_bindings=False):
                 await self.mount(backdrop(look))
 
     def _show(self) -> None:
+        choices, footnote = self._choices(), self._about_me()
         word = [Span(letter, ink_role(seat)) for seat, letter in enumerate("Whomp")]
-        self._logo.show(
-            [
-                *big_letters(word, self.session.look.unicode),
-                [dim("Two strategy games on one world")],
-            ]
-        )
-        if (choices := self._choices()) != self._list.choices:
+        logo = [
+            *big_letters(word, self.session.look.unicode),
+            [dim("Two strategy games on one world")],
+        ]
+        room = self.app.size.height - _FRAME_ROWS - len(choices) - len(footnote)
+        self._logo.show(logo if len(logo) <= room else [word])
+        self._logo.display = room > 0
+        if choices != self._list.choices:
             self._list.offer(choices)
-        self._code.display = bool(self.session.greeting.rejoin_code)
-        if code := self.session.greeting.rejoin_code:
-            advice = dim("Note it down: it brings you back to your games.")
-            self._code.show([line("Your rejoin code: ", Span(code, "title")), [advice]])
+        self._footnote.display = bool(footnote)
+        self._footnote.show(footnote)
+
+    def _about_me(self) -> list[Line]:
+        if not self.session.is_hosted:
+            return []
+        greeting, name = self.session.greeting, self.session.settings.name
+        said = [line("You are ", bold(name), ".")]
+        if code := greeting.rejoin_code:
+            said = [line("You are ", bold(name), ". Your rejoin code: ", Span(code, "title"))]
+            said.append([dim("Note it down: it brings you back to your games.")])
+        if taken := greeting.taken_name:
+            how = "choose Rejoin" if code else "link this device under Account"
+            said.append([Span(f"The name {taken} is taken. If it is yours, {how}.", "warn")])
+        if self._agenda.missed:
+            said.append([bold(self._agenda.missed.as_told_to(name))])
+        if self._agenda.message:
+            said.append([Span(self._agenda.message, "accent")])
+        return [row for text in said for row in wrap(text, _HOSTED_WIDTH)]
+
+    def _waiting(self) -> list[Choice[str]]:
+        """What others wait for this player to do."""
+        choices, turns, invitations = [], self._agenda.turns, self._agenda.invitations
+        if turns:
+            left = turns[0].deadline and f", {duration(turns[0].deadline - time.time())} left"
+            note = [Span(f"{turns[0].game.title()}{left or ''}", "accent")]
+            choices.append(
+                Choice(f"Your turn in {counted(len(turns), 'game')}", "next_turn", "y", note)
+            )
+        if invitations:
+            note = [Span(f"from {', '.join(invitations[0].players)}", "accent")]
+            choices.append(Choice(counted(len(invitations), "invitation"), "invitation", "i", note))
+        return choices
 
     def _choices(self) -> list[Choice[str]]:
         """Each is the name of an action."""
-        allows, overview = self.session.greeting.permissions.allows, self._overview
-        hosted, choices = allows(Right.PLAY_WITH_OTHERS), []
+        overview, hosted, choices = self._overview, self.session.is_hosted, self._waiting()
         if overview and overview.latest:
             choices.append(Choice("Continue", "continue", "c", _about(overview.latest)))
         choices.append(Choice("Quick play", "quick_play", "p", _about_table(overview)))
         choices.append(Choice("Play alone" if hosted else "New game", "new_game(False)", "n"))
         if hosted:
+            others = self._agenda.others_online
+            company = f"the lobby; {counted(others, 'other')} online" if others else "the lobby"
             choices.append(Choice("Open a table", "new_game(True)", "o"))
-            choices.append(Choice("Join or watch", "lobby", "j"))
+            choices.append(Choice("Join or watch", "lobby", "j", [dim(company)]))
         choices.append(Choice("My games" if hosted else "Load", "load", "l"))
+        if hosted:
+            choices.append(Choice("Leaderboard", "leaderboard", "b", [dim("and past games")]))
         is_new = overview and not overview.saves
         welcome = [Span("New here? Start with a lesson", "accent")] if is_new else []
         choices += [Choice("Learn", "learn", "t", welcome), Choice("Settings", "settings", "s")]
-        if allows(Right.REJOIN):
+        if hosted:
+            choices.append(Choice("Account", "account", "a", [dim("link another device")]))
+        if self.session.greeting.permissions.allows(Right.REJOIN):
             choices.append(
                 Choice("Rejoin", "rejoin", "r", [dim("by the code of an earlier visit")])
             )
@@ -111,24 +176,41 @@ class MenuScreen(Page, inherit_bindings=False):
         if self._overview and self._overview.latest:
             await resume(self, self._overview.latest.file)
 
-    async def action_new_game(self, shared: bool) -> None:
-        from whomp.tui.client.screens.new_game import NewGameScreen
+    async def action_next_turn(self) -> None:
+        await self.link.call(Join(self._agenda.turns[0].table))
 
-        maps = await self.link.call(ListMaps())
-        form = NewGameScreen(self.session, maps, self._offered_table(maps, shared), shared)
-        await self.app.push_screen(form)
+    async def action_invitation(self) -> None:
+        from whomp.tui.client.dialogs.invitation import invitation_dialog
+
+        async def answer(request: Request[None]) -> None:
+            await self.link.call(request)
+            await self.fetch_again()
+
+        await self.open_dialog(invitation_dialog(self._agenda.invitations[0]), answer)
+
+    async def action_new_game(self, shared: bool) -> None:
+        from whomp.tui.client.screens.new_game import open_new_game
+
+        await open_new_game(self, shared)
 
     async def action_quick_play(self) -> None:
-        spec = self._offered_table(await self.link.call(ListMaps()), shared=False)
+        from whomp.tui.client.games.offered_table import offered_table
+
+        last = self._overview.last_tables.alone if self._overview else None
+        maps, name = await self.link.call(ListMaps()), self.session.settings.name
+        spec = offered_table(last, maps, name, shared=False)
         think = min(spec.think, self.session.greeting.most_think)
         await self.link.call(Start(replace(spec, think=think)))
 
-    def _offered_table(self, maps: list[str], shared: bool) -> TableSpec:
-        from whomp.tui.client.games.offered_table import offered_table
+    async def action_leaderboard(self) -> None:
+        from whomp.tui.client.screens.results import LeaderboardScreen
 
-        tables = self._overview.last_tables if self._overview else LastTables()
-        last = tables.shared if shared else tables.alone
-        return offered_table(last, maps, self.session.settings.name, shared)
+        await self.app.push_screen(LeaderboardScreen(self.session))
+
+    async def action_account(self) -> None:
+        from whomp.tui.client.screens.account import AccountScreen
+
+        await self.app.push_screen(AccountScreen(self.session))
 
     async def action_load(self) -> None:
         from whomp.tui.client.screens.load import LoadScreen
@@ -172,11 +254,8 @@ class MenuScreen(Page, inherit_bindings=False):
     async def action_rejoin(self) -> None:
         from whomp.tui.client.dialogs.prompt import PromptDialog
 
-        async def rejoin(code: str) -> None:
-            self.session.greeting = await self.link.call(Rejoin(code))
-            self.session.use(self.session.greeting.settings)
-
-        await self.app.push_screen(PromptDialog("Your rejoin code", rejoin, limit=30))
+        dialog = PromptDialog("Your rejoin code", self.session.enter_code, limit=MAX_CODE)
+        await self.app.push_screen(dialog)
 
 
 def _about_table(overview: Overview | None) -> Line:

@@ -15,8 +15,14 @@ from whomp.core.options import HouseRule
 from whomp.core.registry import GAMES, with_preset
 from whomp.saves.match import Terms
 from whomp.tui.client.base_screen import Page
-from whomp.tui.client.games.offered_table import MODE_TITLES, SUGGESTED_PRESET, usual_seats
+from whomp.tui.client.games.offered_table import (
+    MODE_TITLES,
+    SUGGESTED_PRESET,
+    offered_table,
+    usual_seats,
+)
 from whomp.tui.client.games.registry import PRESENTERS
+from whomp.tui.client.games.terms import TURN_LIMITS
 from whomp.tui.client.lines import Span, dim, line
 from whomp.tui.client.look.look import OPEN_LAND
 from whomp.tui.client.map.picture import Picture, Tile
@@ -26,8 +32,23 @@ from whomp.tui.client.widgets.fields import ChoiceField, Field, SeatField, word_
 from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.map_pane import MapPane
 from whomp.tui.client.widgets.text import Lines
-from whomp.tui.protocol.requests import GetMap, Start
-from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, TableSpec
+from whomp.tui.protocol.requests import GetMap, GetOverview, ListMaps, Start
+from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
+
+_LIVE = -1  # to a `Select`, None is no choice at all
+_TURNS = {_LIVE if days is None else days: words for days, words in TURN_LIMITS.items()}
+
+
+async def open_new_game(page: Page, shared: bool, invite: str = "") -> None:
+    maps, tables = (
+        await page.link.call(ListMaps()),
+        (await page.link.call(GetOverview())).last_tables,
+    )
+    last = tables.shared if shared else tables.alone
+    spec = offered_table(last, maps, page.session.settings.name, shared)
+    if invite:
+        spec = replace(spec, seats=(Person(), OpenSeat()))
+    await page.app.push_screen(NewGameScreen(page.session, maps, spec, shared, invite))
 
 
 def _seconds(*choices: float) -> dict[float, str]:
@@ -42,25 +63,37 @@ class TermsFields(VerticalGroup):
         joining = {False: "public", True: "by code"}
         graces, clocks = _seconds(15, 30, 60, 120, 300, 900), _seconds(0, 30, 60, 120, 300)
         self.private = ChoiceField("joining", joining, spec.private, "A public table is listed.")
-        self._hints = ChoiceField("hints", allowed, terms.hints, "Whether players may ask the bot.")
-        help = "Whether players may go back to a save, with fresh dice."
+        help = "Live, or the time for each turn of a slow game: nobody need be online together."
+        self._days = ChoiceField("turns", _TURNS, _LIVE if terms.days is None else terms.days, help)
+        help = "Whether players may ask the bot. If so, the game is unrated."
+        self._hints = ChoiceField("hints", allowed, terms.hints, help)
+        help = "Whether players may go back to a save, with fresh dice. If so, the game is unrated."
         self._loads = ChoiceField("loading", allowed, terms.loading, help)
         help = "How long until a bot holds an absent player's seat."
         self._grace = ChoiceField("grace", graces, terms.grace, help)
         help = "After this long a bot finishes the turn."
         self._clock = ChoiceField("turn clock", clocks, terms.clock, help)
-        super().__init__(self.private, self._hints, self._loads, self._grace, self._clock)
+        super().__init__(
+            self._days, self.private, self._hints, self._loads, self._grace, self._clock
+        )
+        self.on_field_changed()
+
+    def on_field_changed(self) -> None:
+        self._grace.display = self._clock.display = self._days.value == _LIVE
 
     @property
     def terms(self) -> Terms:
         hints, loading = self._hints.value, self._loads.value
-        return Terms(hints=hints, loading=loading, grace=self._grace.value, clock=self._clock.value)
+        live = Terms(hints=hints, loading=loading, grace=self._grace.value, clock=self._clock.value)
+        return live if self._days.value == _LIVE else replace(live, days=self._days.value)
 
 
 class NewGameScreen(Page):
-    def __init__(self, session: Session, maps: list[str], spec: TableSpec, shared: bool) -> None:
+    def __init__(
+        self, session: Session, maps: list[str], spec: TableSpec, shared: bool, invite: str = ""
+    ) -> None:
         super().__init__(session)
-        self._shared = shared
+        self._shared, self._invite = shared, invite
         self._rules = dict(spec.rules)  # those that the player has set apart from the preset
         counts = {count: str(count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
         self._game = ChoiceField("game", {name: name.title() for name in GAMES}, spec.game, "")
@@ -82,7 +115,8 @@ class NewGameScreen(Page):
     def compose(self) -> ComposeResult:
         rows = [Button("Start", compact=True), self._game, self._map, self._count, self._seat_group]
         rows += filter(None, [self._terms, self._think, self._preset, self._rule_group])
-        yield Lines([[Span("Open a table" if self._shared else "New game", "title")]], id="heading")
+        title = f"Invite {self._invite}" if self._invite else "Open a table"
+        yield Lines([[Span(title if self._shared else "New game", "title")]], id="heading")
         yield Horizontal(fields.Form(*rows), Vertical(self._preview, self._caption, id="preview"))
         yield self._about_mode
         yield BindingsBar()
@@ -175,4 +209,4 @@ class NewGameScreen(Page):
         if self._terms:
             spec = replace(spec, terms=self._terms.terms, private=self._terms.private.value)
         with self.refusals_shown():
-            await self.link.call(Start(spec, "shared" if self._shared else "alone"))
+            await self.link.call(Start(spec, "shared" if self._shared else "alone", self._invite))

@@ -4,6 +4,7 @@ from typing import get_args, get_type_hints
 
 from msgspec.structs import replace
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.widget import Widget
 from textual.widgets import Label
 
@@ -33,10 +34,15 @@ _HELP = {
 
 
 class SettingsScreen(Page):
+    BINDINGS = [Binding("escape,backspace,q", "leave", "back")]
+
     def compose(self) -> ComposeResult:
         settings, kinds = self.session.settings, get_type_hints(Settings)
-        name = fields.TextInput(plain(settings.name, MAX_NAME), MAX_NAME, "(your colour)")
-        rows: list[Widget] = [fields.TextField("name", name, "What the log and others call you.")]
+        hint = "" if self.session.is_hosted else "(your colour)"
+        self._own_name = fields.TextInput(plain(settings.name, MAX_NAME), MAX_NAME, hint)
+        rows: list[Widget] = [
+            fields.TextField("name", self._own_name, "What the log and others call you.")
+        ]
         for key, help in _HELP.items():
             labels = {word: word for word in get_args(kinds[key])} or {False: "off", True: "on"}
             rows.append(fields.ChoiceField(key, labels, getattr(settings, key), help))
@@ -53,8 +59,25 @@ class SettingsScreen(Page):
     async def on_field_changed(self, event: fields.Field.Changed) -> None:
         assert isinstance(event.field, fields.Field)
         change = {event.field.key: event.field.value}
+        if self.session.is_hosted and event.field.key == "name":
+            return  # not letter by letter: others see it, and it must be unique
         with self.refusals_shown():
             if event.field.key in Settings.__struct_fields__:
                 await self.session.remember(replace(self.session.settings, **change))
             else:
                 await self.session.remember_orders(change)
+
+    async def _send_name(self) -> None:
+        if self.session.is_hosted:
+            try:
+                await self.session.set_name(self._own_name.value)
+            finally:
+                self._own_name.value = self.session.settings.name
+
+    async def on_input_blurred(self) -> None:
+        with self.refusals_shown():
+            await self._send_name()
+
+    async def action_leave(self) -> None:
+        await self._send_name()
+        await self.app.run_action("back")

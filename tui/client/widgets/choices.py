@@ -42,6 +42,13 @@ class ChoiceList(OptionList, Generic[T]):
         self.action_first()
         self._draw()
 
+    def change(self, choices: Iterable[Choice[T]]) -> None:
+        """As `offer`, but the cursor keeps its entry, so that a key does not land on another."""
+        if (choices := list(choices)) != self.choices:
+            values, chosen = [choice.value for choice in choices], self.chosen
+            self.offer(choices)
+            self.highlighted = values.index(chosen) if chosen in values else self.highlighted
+
     def _draw(self) -> None:
         """The entry under the cursor drops its own colours, which might not show there."""
         keyed = any(choice.key for choice in self.choices)

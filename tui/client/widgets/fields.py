@@ -101,22 +101,23 @@ class TextField(Field[str]):
 
 class SeatField(Field[Holder]):
     def __init__(self, seat: int, holder: Holder, may_be_open: bool = False) -> None:
-        kinds: dict[Holder, str] = {Person(): "Person"}
+        kinds: dict[Holder, str] = {Person(): "Me" if may_be_open else "Person"}
         if may_be_open:
-            kinds[OpenSeat()] = "Open to anyone"
+            kinds[OpenSeat()] = "Open"
         kinds |= {BotSeat(level): f"{title} bot" for level, title in reversed(LEVEL_TITLES.items())}
         kind, name = (Person(), holder.name) if isinstance(holder, Person) else (holder, "")
         self._kind = Chooser(kinds | {kind: kinds.get(kind, "Own bot")}, kind)
         self._person = TextInput(name, MAX_NAME, "name")
         label, help = line(f"Seat {seat + 1} ", seat_chip(seat)), "A person, with a name, or a bot."
         if may_be_open:
-            help += " Bots fill seats left open."
+            help = "You, whoever joins or is invited, or a bot. Bots fill seats left open."
         super().__init__("seat", label, holder, help, self._kind, self._person)
-        self.set_class(isinstance(holder, Person), "-person")
+        self._is_named = not may_be_open  # with others, one goes by the account's name
+        self.set_class(isinstance(holder, Person) and self._is_named, "-person")
 
     def on_select_changed(self) -> None:
         kind = self._kind.selection or Person()
-        self.set_class(kind == Person(), "-person")
+        self.set_class(kind == Person() and self._is_named, "-person")
         self._take(Person(self._person.value) if kind == Person() else kind)
 
     def on_input_changed(self) -> None:

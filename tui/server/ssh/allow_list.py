@@ -4,11 +4,11 @@ import logging
 import time
 from pathlib import Path
 
-import asyncssh
-
 from whomp.core.errors import SetupError
+from whomp.saves.club.codes import key_id
 from whomp.tui.server.ssh.key_options import AllowedKey, RefusedLine, read_line
 
+NOT_LISTED = "it is not listed"
 _log = logging.getLogger("whomp")
 
 
@@ -17,7 +17,7 @@ class AllowList:
         """Raises `SetupError` if the file admits nobody."""
         self._path = path.absolute()
         self._text: str | None = None
-        self._lines: dict[int, AllowedKey] = {}
+        self._lines: dict[str, dict[int, AllowedKey]] = {}  # by key, and then by number
         self.fault = ""  # why the file could not be read, the last time that it was tried
         try:
             self._take(self._read())
@@ -53,16 +53,17 @@ class AllowList:
             line = raw.strip().removeprefix("\ufeff")  # as when files were joined with cat
             if line and not line.startswith("#"):
                 try:
-                    self._lines[number] = read_line(line)
+                    allowed = read_line(line)
+                    credential_id = key_id(allowed.key.get_fingerprint("sha256"))
+                    self._lines.setdefault(credential_id, {})[number] = allowed
                 except RefusedLine as cause:
                     _log.warning("%s, line %d is skipped: %s", self._path, number, cause)
 
-    def objection(self, key: asyncssh.SSHKey, address: str) -> str | None:
-        """Why `key` may not be used from `address` now, or None."""
-        reason = "it is not listed"
-        for number, allowed in self._lines.items():
-            if allowed.key.public_data == key.public_data:
-                if (objection := allowed.objection(address, time.time())) is None:
-                    return None
-                reason = f"{objection} (line {number})"
+    def objection(self, credential_id: str, address: str) -> str | None:
+        """Why a key may not be used from `address` now, or None."""
+        reason = NOT_LISTED
+        for number, allowed in self._lines.get(credential_id, {}).items():
+            if (objection := allowed.objection(address, time.time())) is None:
+                return None
+            reason = f"{objection} (line {number})"
         return reason

@@ -5,15 +5,17 @@ import contextlib
 import errno
 import logging
 import resource
-import signal
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import asyncssh
 
 from whomp.core.errors import SetupError
 from whomp.saves.atomic import write_atomically
+from whomp.saves.envelope import SaveError
 from whomp.tui.server.server import Server
+from whomp.tui.server.ssh.admission import Admission, Caller
 from whomp.tui.server.ssh.allow_list import AllowList
 from whomp.tui.server.ssh.login import Login
 from whomp.tui.server.ssh.screen_process import ScreenStarter
@@ -23,6 +25,12 @@ _log = logging.getLogger("whomp")
 _KEEPALIVE_SECONDS = 15  # three missed, and a silent connection counts as dropped
 _KEY_CHECK_SECONDS = 3
 _DESCRIPTORS_EACH, _DESCRIPTORS_SPARE = 8, 256  # a player's, with their table's and a refusal's
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+    is_open_to_all: bool
 
 
 def _host_key(path: Path) -> asyncssh.SSHKey:
@@ -50,49 +58,41 @@ def _raise_descriptor_limit(connections: float) -> None:
 
 class Gateway:
     def __init__(
-        self, server: Server, folder: Path, allow: AllowList | None, screen_command: Sequence[str]
+        self,
+        server: Server,
+        address: Address,
+        allow: AllowList | None,
+        screen_command: Sequence[str],
     ) -> None:
-        """`folder` holds the host's key and the players' settings.
-
-        `screen_command` runs a program that hands `serve_forks` the function to start a screen.
-        """
-        self._server, self._folder, self._allow = server, folder, allow
-        self._limits = server.access.limits
+        """`screen_command` runs a program that hands `serve_forks` the start of a screen."""
+        self._server, self._address, self._limits = server, address, server.access.limits
+        self._admission = Admission(server.club, allow)
         self._screens = ScreenStarter(screen_command)
         self._logins: set[Login] = set()
-        self._visits: dict[ShellSession, asyncio.Task[None]] = {}
+        self._sessions: dict[ShellSession, asyncio.Task[None]] = {}
+        self._watching: asyncio.Task[None] | None = None
 
     def _new_login(self) -> Login:
-        return Login(self._limits, self._allow, self._logins, self._new_session)
+        return Login(self._server, self._admission, self._logins, self._new_session)
 
-    def _new_session(self, key_id: str | None) -> ShellSession:
-        return ShellSession(
-            self._server, self._folder / "players", self._screens, key_id, self._visits
-        )
+    def _new_session(self, caller: Caller) -> ShellSession:
+        return ShellSession(self._server, self._screens, caller, self._sessions)
 
     async def _watch_keys(self, allow: AllowList) -> None:
         while True:
             await asyncio.sleep(_KEY_CHECK_SECONDS)
             allow.reload()
-            for login in list(self._logins):
-                login.check_still_allowed(allow)
+            with contextlib.suppress(SaveError):
+                for login in list(self._logins):
+                    login.check_still_allowed()
 
-    async def serve(self, host: str, port: int, open_to_all: bool) -> None:
-        """Listen until a signal says to stop, then save every game. Raises `SetupError`."""
+    async def listen(self) -> None:
+        """Take the port. Raises `SetupError`."""
         _raise_descriptor_limit(self._limits.connections)
+        host, port, open_to_all = self._address
+        self._key = key = _host_key(self._server.club.folder / "host_key")
         try:
-            await self._listen(host, port, open_to_all)
-        finally:
-            self._screens.close()
-            for fault in self._server.close():
-                _log.error("%s", fault)
-        _log.info("stopped")
-
-    async def _listen(self, host: str, port: int, open_to_all: bool) -> None:
-        self._server.store.count()  # brings the index up to date, so that no player waits for it
-        key, stop = _host_key(self._folder / "host_key"), asyncio.Event()
-        try:
-            listener = await asyncssh.listen(
+            self._listener = await asyncssh.listen(
                 host,
                 port,
                 server_factory=self._new_login,
@@ -113,20 +113,25 @@ class Gateway:
             taken = error.errno == errno.EADDRINUSE
             cause = "it is in use; choose another with --port" if taken else error.strerror or error
             raise SetupError(f"cannot listen on {host} port {port}: {cause}") from None
+
+    def open(self) -> None:
         self._screens.start_fork_server()
-        watching = self._allow and asyncio.create_task(self._watch_keys(self._allow))
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
-                asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        port = listener.get_port()
-        _log.info("listening on %s port %d, host key %s", host, port, key.get_fingerprint())
+        if allow := self._admission.allow:
+            self._watching = asyncio.create_task(self._watch_keys(allow))
+        host, port = self._address.host, self._listener.get_port()
+        _log.info("listening on %s port %d, host key %s", host, port, self._key.get_fingerprint())
         _log.info("players connect with: ssh -p %d %s", port, host)
-        await stop.wait()
-        listener.close()
-        if watching:
-            watching.cancel()
-        for session in self._visits:
+
+    async def say_farewell(self) -> None:
+        self._listener.close()
+        for session in self._sessions:
             session.end("The host is stopping. Your game is saved: connect again later.")
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.gather(*self._visits.values()), 10)
+            await asyncio.wait_for(asyncio.gather(*self._sessions.values()), 10)
         await asyncio.sleep(0.1)  # for the farewells to leave
+
+    def close(self) -> None:
+        self._listener.close()
+        if self._watching:
+            self._watching.cancel()
+        self._screens.close()

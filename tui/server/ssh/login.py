@@ -1,37 +1,45 @@
-"""Who may connect, and who they are."""
+"""One SSH connection, up to knowing which key it has proved, if any."""
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import Callable
 
 import asyncssh
 
-from whomp.tui.server.limits import Limits
-from whomp.tui.server.players import key_id
-from whomp.tui.server.ssh.allow_list import AllowList
+from whomp.saves.club.codes import key_id
+from whomp.saves.envelope import SaveError
+from whomp.tui.server.server import Server
+from whomp.tui.server.ssh.admission import Admission, Caller, Standing
 from whomp.tui.server.ssh.session import ShellSession
 
 _log = logging.getLogger("whomp")
+_WHAT_TO_ASK = (
+    "Ask the host for an invitation (whomp host invite), or to add your public key,\n"
+    "such as ~/.ssh/id_ed25519.pub, to their list. If you play here from another device,\n"
+    "choose Account and Link another device there. Then connect again.\n"
+)
 
 
 class Login(asyncssh.SSHServer):
-    """One connection. Forwarding, subsystems and the like stay at their default: refused."""
+    """Forwarding, subsystems and the like stay at their default: refused."""
 
     def __init__(
         self,
-        limits: Limits,
-        allow: AllowList | None,
+        server: Server,
+        admission: Admission,
         logins: set["Login"],  # all that are connected; this one adds and removes itself
-        new_session: Callable[[str | None], ShellSession],
+        new_session: Callable[[Caller], ShellSession],
     ) -> None:
-        self._limits, self._allow, self._logins = limits, allow, logins
-        self._new_session = new_session
-        self._key: asyncssh.SSHKey | None = None  # the one offered; once logged in, the one proved
+        self._limits, self._accounts = server.access.limits, server.club.accounts
+        self._admission, self._logins, self._new_session = admission, logins, new_session
+        self._offered = "", Standing.REFUSED  # a key's fingerprint, or none; it is not yet proved
+        self._refused_keys: list[str] = []
+        self._caller: Caller | None = None  # once logged in
         self._failed_checks = 0
-        self._refusal = ""
+        self._refusal, self._has_advised = "", False
         self.session: ShellSession | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._key_id: str | None = None  # None for a guest
         self.address = ""
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
@@ -54,7 +62,7 @@ class Login(asyncssh.SSHServer):
 
     def begin_auth(self, username: str) -> bool:
         if self._refusal:
-            _log.info("refused %s: %s", self.address, self._refusal)
+            _log.info("refused %s: %s", Caller(username, self.address), self._refusal)
             self.connection.send_auth_banner(self._refusal + "\n")
             self.connection.disconnect(asyncssh.DISC_TOO_MANY_CONNECTIONS, self._refusal)
         return True
@@ -64,25 +72,47 @@ class Login(asyncssh.SSHServer):
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         # This runs before any signature is checked, so the key is only noted here.
-        self._key = None
-        if allow := self._allow:
+        fingerprint, allow = key.get_fingerprint("sha256"), self._admission.allow
+        if allow:
             allow.reload()
-            if objection := allow.fault or allow.objection(key, self.address):
-                self._log_refusal(key, objection)
-                return False
-        self._key = key
+        verdict = self._admission.of_key(fingerprint, self.address)
+        if allow and (allow.fault or verdict.standing is Standing.REFUSED):
+            self._refused_keys.append(fingerprint)
+            caller = Caller(username, self.address, fingerprint)
+            return self._refuse(caller, allow.fault or verdict.objection, f"the key {fingerprint}")
+        self._offered = fingerprint, verdict.standing
         return not self._refusal
 
     def kbdint_auth_supported(self) -> bool:
-        return self._allow is None
+        return True
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
-        self._key = None  # a key that was shown but never proved is not this guest's
-        return self._allow is None and not self._refusal
+        verdict, allow = self._admission.without_key(), self._admission.allow
+        self._offered = "", verdict.standing  # a key that was shown but never proved is not theirs
+        if verdict.standing is not Standing.REFUSED and not (allow and allow.fault):
+            return not self._refusal
+        if not self._has_advised:
+            self._refuse(Caller(username, self.address), verdict.objection, "you without a key")
+        return False
+
+    def _refuse(self, caller: Caller, objection: str, what: str) -> bool:
+        _log.info("refused %s: %s", caller, objection)
+        if not self._has_advised:
+            self.connection.send_auth_banner(
+                f"This Whomp host does not admit {what}.\n{_WHAT_TO_ASK}"
+            )
+        self._has_advised = True
+        return False
 
     def auth_completed(self) -> None:
-        if self._key:
-            self._key_id = key_id(self._key.get_fingerprint("sha256"))
+        fingerprint, standing = self._offered
+        self._caller = Caller(
+            self.connection.get_extra_info("username"), self.address, fingerprint, standing
+        )
+        if standing is not Standing.NEEDS_CODE:
+            with contextlib.suppress(SaveError):
+                for spare in self._refused_keys[:10]:
+                    self._accounts.note_spare_key(key_id(spare))
         patience = self._limits.login_seconds
         self._timer = asyncio.get_running_loop().call_later(patience, self._expect_game)
 
@@ -92,25 +122,23 @@ class Login(asyncssh.SSHServer):
             reason = "No game was started in the time that this host allows."
             self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
 
-    def check_still_allowed(self, allow: AllowList) -> None:
+    def check_still_allowed(self) -> None:
         """Hang up if the key fails two checks in a row: once may be an editor in mid-save."""
-        if self._key_id is None or self._key is None:
+        caller = self._caller
+        if caller is None or not caller.fingerprint or caller.standing is Standing.NEEDS_CODE:
             return
-        objection = allow.objection(self._key, self.address)
+        objection = self._admission.of_key(caller.fingerprint, self.address).objection
         self._failed_checks = self._failed_checks + 1 if objection else 0
-        if objection and self._failed_checks == 2:
-            self._log_refusal(self._key, objection)
+        if self._failed_checks == 2:
+            _log.info("refused %s: %s", caller, objection)
             farewell = "Your key is no longer allowed on this host. Your game is saved."
             if self.session and self.session.started:
                 self.session.end(farewell)
             else:
                 self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, farewell)
 
-    def _log_refusal(self, key: asyncssh.SSHKey, objection: str) -> None:
-        _log.info("refused the key %s from %s: %s", key.get_fingerprint(), self.address, objection)
-
     def session_requested(self) -> ShellSession | bool:
-        if self.session:
+        if self.session or self._caller is None:
             return False
-        self.session = self._new_session(self._key_id)
+        self.session = self._new_session(self._caller)
         return self.session

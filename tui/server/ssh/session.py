@@ -8,18 +8,25 @@ import re
 import socket
 from collections.abc import Mapping
 from functools import partial
-from pathlib import Path
+from time import monotonic
 
 import asyncssh
 
+from whomp.core.errors import WhompError
 from whomp.tui.protocol import wire
+from whomp.tui.server.club.online import Visit
 from whomp.tui.server.connection import Connection
 from whomp.tui.server.limits import RateLimit
-from whomp.tui.server.players import Player, guest_id, hosted_player, new_rejoin_code
+from whomp.tui.server.listings import turns_of
+from whomp.tui.server.players import Player
 from whomp.tui.server.server import Server
-from whomp.tui.server.socket_server import serve_socket
+from whomp.tui.server.socket_server import answer_requests
+from whomp.tui.server.ssh.admission import Caller, Standing
+from whomp.tui.server.ssh.code_prompt import CodePrompt
+from whomp.tui.server.ssh.identify import known_player, log_in
 from whomp.tui.server.ssh.relay import Relay
 from whomp.tui.server.ssh.screen_process import ScreenProcess, ScreenSpec, ScreenStarter
+from whomp.tui.server.ssh.turns_command import report, wants_json
 
 _log = logging.getLogger("whomp")
 _WAIT_FOR_EXIT = 3.0
@@ -34,13 +41,15 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
     def __init__(
         self,
         server: Server,
-        players: Path,  # the folder of their settings
         screens: ScreenStarter,
-        key_id: str | None,  # None for a guest
-        visits: dict["ShellSession", asyncio.Task[None]],  # all that run; this one adds its own
+        caller: Caller,
+        sessions: dict["ShellSession", asyncio.Task[None]],  # all that run; this one adds its own
     ) -> None:
-        self._server, self._players, self._screens = server, players, screens
-        self._key_id, self._visits, self._limits = key_id, visits, server.access.limits
+        self._server, self._screens, self._caller = server, screens, caller
+        self._sessions, self._limits = sessions, server.access.limits
+        self._wants_json: bool | None = None  # unless it is `turns` that was asked for
+        self._prompt: CodePrompt | None = None
+        self._visit: Visit | None = None
         self._asked_size = 80, 24
         self._term: str | None = None
         self._input = RateLimit(self._limits.input_rate, self._limits.input_rate * _BURST_SECONDS)
@@ -53,6 +62,8 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
         self._channel, self._ssh_connection = chan, chan.get_connection()
         self._relay = Relay(chan, partial(self.end, ""))
+        if self._caller.standing is Standing.NEEDS_CODE:
+            self._prompt = CodePrompt(self._write)
 
     def pty_requested(
         self, term_type: str, term_size: tuple[int, int, int, int], term_modes: Mapping[int, int]
@@ -73,20 +84,27 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
     def shell_requested(self) -> bool:
         return True
 
+    def exec_requested(self, command: str) -> bool:
+        self._wants_json = wants_json(command)
+        if self._wants_json is None:
+            _log.info("refused %s: the only command is turns", self._caller)
+        return self._wants_json is not None
+
     def session_started(self) -> None:
         self.started = True
-        if self._term is None:
-            self._close("Whomp needs a terminal: connect with ssh -t.", 1)
-        else:
-            self._visits[self] = asyncio.create_task(self._run())
-            self._visits[self].add_done_callback(lambda _: self._visits.pop(self))
+        self._sessions[self] = asyncio.create_task(self._run())
+        self._sessions[self].add_done_callback(lambda _: self._sessions.pop(self))
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
         self._idle_seconds = 0.0
-        if self._input.take(len(data)):
-            self._relay.send_input(data)
-        else:
+        if self._visit:
+            self._visit.last_input = monotonic()
+        if not self._input.take(len(data)):
             self.end("That was more input than this host accepts at once. Your game is saved.")
+        elif self._prompt:
+            self._prompt.take(data)
+        else:
+            self._relay.send_input(data)
 
     def eof_received(self) -> bool:
         self.end("")
@@ -106,6 +124,8 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
         if not self._ended.is_set():
             self._farewell = farewell
             self._ended.set()
+        if self._prompt:
+            self._prompt.cancel()
 
     def _environ(self) -> dict[str, str]:
         """Assume 256 colours and UTF-8, unless the client says otherwise."""
@@ -116,24 +136,45 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
         return {"LANG": "C.UTF-8", "PYTHONUTF8": "1", **safe, "TERM": term}
 
     async def _run(self) -> None:
-        code = "" if self._key_id else new_rejoin_code()
-        login, (address, *_) = map(self._channel.get_extra_info, ("username", "peername"))
-        player = hosted_player(self._players, self._key_id or guest_id(code), login, code)
-        _log.info("%s came from %s", player.id[:14], address)
         try:
-            await self._visit(player)
+            if self._wants_json is not None:
+                await self._report_turns(self._wants_json)
+            elif self._term is None:
+                self._close("Whomp needs a terminal: connect with ssh -t.", 1)
+            else:
+                await self._play(await log_in(self._server, self._caller, self._prompt))
+        except WhompError as error:
+            _log.info("refused %s: %s", self._caller, error)
+            self._close(self._farewell or f"Sorry: {error}.", 1)
+
+    async def _report_turns(self, as_json: bool) -> None:
+        player = known_player(self._server, self._caller)
+        turns = await turns_of(self._server, player) if player else []
+        if player is None:
+            self._write(b"This host knows no account by your key.\n", asyncssh.EXTENDED_DATA_STDERR)
+        text = report(turns, as_json, self._server.club.clock.unix())
+        self._write(text.replace("\n", "\r\n" if self._term else "\n").encode())
+        self._close("", 0)
+
+    async def _play(self, player: Player) -> None:
+        self._prompt = None
+        _log.info("%s came", self._caller)
+        try:
+            await self._show_screen(player)
         except OSError as error:
-            _log.error("no screen could be started for %s: %s", player.id[:14], error)
+            _log.error("no screen could be started for %s: %s", self._caller, error)
             self._relay.close()
             self._close("This host cannot take another player just now. Please try again later.", 1)
-        _log.info("%s left", player.id[:14])
+        self._caller.name = self._visit.player.name if self._visit else player.name
+        _log.info("%s left", self._caller)
 
-    async def _visit(self, player: Player) -> None:
+    async def _show_screen(self, player: Player) -> None:
         """Raises `OSError` if the system has no process or descriptors for a screen."""
         ours, theirs = socket.socketpair()
         reader, writer = await asyncio.open_connection(sock=ours)
-        connection = Connection(self._server, player, partial(wire.send, writer))
-        serving = asyncio.create_task(serve_socket(connection, reader, writer))
+        self._visit = Visit(player, partial(wire.send, writer), self.end, self._caller.address)
+        connection = Connection(self._server, self._visit)
+        serving = asyncio.create_task(_serve(connection, reader, writer))
         try:
             with theirs:
                 screen = await self._start_screen(theirs, player)
@@ -144,13 +185,12 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
         failed = not await screen.stop(0 if unseen else _WAIT_FOR_EXIT) and not unseen
         self._relay.close()
         if failed:
-            _log.error("the screen of %s failed", player.id[:14])
+            _log.error("the screen of %s failed", self._caller)
             self._farewell = self._farewell or "Something broke. Your game is saved: connect again."
-            with contextlib.suppress(OSError):
-                self._channel.write(_RESTORE)
+            self._write(_RESTORE)
         lines = [self._farewell] if self._farewell else []
         if code := connection.player.rejoin_code:
-            lines.append(f"To return to your games, choose Rejoin and enter {code}")
+            lines.append(f"To return to your games, enter the rejoin code {code}")
         self._close("\r\n".join(lines), 1 if failed else 0)
         await serving
 
@@ -175,9 +215,26 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
             if self._idle_seconds > self._limits.idle_seconds:
                 self.end("You were idle for a while, so the host hung up. Your game is saved.")
 
-    def _close(self, text: str, status: int) -> None:
+    def _write(self, data: bytes, datatype: asyncssh.DataType = None) -> None:
         with contextlib.suppress(OSError):
-            self._channel.write(f"{text}\r\n".encode() if text else b"")
+            self._channel.write(data, datatype)
+
+    def _close(self, text: str, status: int) -> None:
+        is_error = self._wants_json is not None  # a script reads only the report
+        self._write(
+            f"{text}\r\n".encode() if text else b"",
+            asyncssh.EXTENDED_DATA_STDERR if is_error else None,
+        )
+        with contextlib.suppress(OSError):
             self._channel.exit(status)
         # A client that keeps the connection open after its game would hold a place for nothing.
         self._loop.call_later(_WAIT_FOR_EXIT, self._ssh_connection.abort)
+
+
+async def _serve(
+    connection: Connection, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+) -> None:
+    try:
+        await answer_requests(connection.answer, wire.FROM_PLAYER, reader, writer)
+    finally:
+        await connection.disconnect()

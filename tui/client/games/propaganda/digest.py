@@ -27,8 +27,8 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
         else:
             said = line(who(step.side), " whomped ", whomping(scene, victims, step.side), ".")
             others[ev.Whomped].append([said, line(who(step.side), f" whomped the {values}.")])
-    own_steps = [step for step in events if isinstance(step, ev.Stepped) and step.owner == seat]
-    for step in {(step.side, step.value): step for step in own_steps}.values():
+    pushes = [e for e in events if isinstance(e, ev.Stepped) and e.owner == seat != e.side]
+    for step in {(step.side, step.value): step for step in pushes}.values():
         said = line(who(step.side), Span(f" pushed your {step.value}", "warn"))
         losses.append([line(said, f" to {place(step.land)}."), line(said, ".")])
     for event in events:

@@ -1,0 +1,94 @@
+"""Codes that people type: making them, and keeping the one-time ones."""
+
+import hashlib
+import secrets
+import unicodedata
+from dataclasses import dataclass
+
+from whomp.saves.club.accounts import GUEST_PREFIX, KEY_PREFIX
+from whomp.saves.club.database import ClubDatabase
+
+LINK_SECONDS, INVITATION_SECONDS = 600, 7 * 86_400
+MAX_CODE = 40  # characters, as typed
+_ALPHABET = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"  # nothing that is easily misread
+
+
+def _letters(count: int) -> str:
+    return "".join(secrets.choice(_ALPHABET) for _ in range(count))
+
+
+def _groups(count: int) -> str:
+    """20 random bits each."""
+    return "-".join(_letters(4) for _ in range(count))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def as_made(typed: str) -> str:
+    """Without the letter case, blanks and dashes that it was typed with."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed[:200]))).upper()
+
+
+def new_table_code() -> str:
+    return _letters(6)
+
+
+def new_rejoin_code() -> str:
+    return _groups(4)
+
+
+def key_id(fingerprint: str) -> str:
+    return KEY_PREFIX + _digest(fingerprint)
+
+
+def guest_id(rejoin_code: str) -> str:
+    return GUEST_PREFIX + _digest(as_made(rejoin_code))
+
+
+@dataclass(frozen=True)
+class OneTimeCode:
+    digest: str
+    account_id: str | None  # that it links to; None for the host's invitation
+
+
+class Codes:
+    """Only their hashes are kept."""
+
+    def __init__(self, database: ClubDatabase) -> None:
+        self._db = database
+
+    def new_link(self, account_id: str, now: float) -> str:
+        """It takes the place of the account's last."""
+        with self._db.transaction():
+            self.cancel_link(account_id)
+            return self._keep(_groups(2), account_id, now, LINK_SECONDS)
+
+    def cancel_link(self, account_id: str) -> None:
+        self._db.change("DELETE FROM codes WHERE account = ?", account_id)
+
+    def new_invitation(self, now: float) -> str:
+        return self._keep(_groups(3), None, now, INVITATION_SECONDS)
+
+    def _keep(self, code: str, account_id: str | None, now: float, seconds: float) -> str:
+        with self._db.transaction():
+            self._db.change("DELETE FROM codes WHERE expires <= ?", now)
+            row = _digest(as_made(code)), account_id, now + seconds
+            self._db.change("INSERT INTO codes VALUES (?, ?, ?)", *row)
+        return code
+
+    def find(self, typed: str, now: float) -> OneTimeCode | None:
+        query = "SELECT digest, account FROM codes WHERE digest = ? AND expires > ?"
+        rows = self._db.rows(query, _digest(as_made(typed)), now)
+        return OneTimeCode(*rows[0]) if rows else None
+
+    def use_up(self, code: OneTimeCode) -> None:
+        self._db.change("DELETE FROM codes WHERE digest = ?", code.digest)
+
+    def has_link(self, account_id: str, now: float) -> bool:
+        query = "SELECT count(*) FROM codes WHERE account = ? AND expires > ?"
+        return bool(self._db.value(query, account_id, now))
+
+    def any_good(self, now: float) -> bool:
+        return bool(self._db.value("SELECT count(*) FROM codes WHERE expires > ?", now))

@@ -1,0 +1,119 @@
+"""The club's tables. Unlike the index of saves, they hold what exists nowhere else."""
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from whomp.saves.database import open_database
+from whomp.saves.envelope import SaveError
+
+CLUB_FILE = "club.sqlite3"
+MIGRATIONS = [
+    [
+        # An account that was linked to another keeps its row, since saves name it by its id.
+        """CREATE TABLE accounts (
+            id TEXT PRIMARY KEY, name TEXT UNIQUE, created REAL NOT NULL, seen REAL NOT NULL,
+            invited INTEGER NOT NULL DEFAULT 0, banned INTEGER NOT NULL DEFAULT 0,
+            merged_into TEXT REFERENCES accounts ON DELETE CASCADE
+        )""",
+        """CREATE TABLE credentials (
+            id TEXT PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+            fingerprint TEXT NOT NULL DEFAULT '', used REAL NOT NULL,
+            listed INTEGER NOT NULL DEFAULT 0
+        )""",
+        "CREATE TABLE spare_keys (id TEXT PRIMARY KEY)",
+        """CREATE TABLE codes (
+            digest TEXT PRIMARY KEY, account TEXT REFERENCES accounts ON DELETE CASCADE,
+            expires REAL NOT NULL
+        )""",
+        """CREATE TABLE mutes (
+            account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+            muted TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+            PRIMARY KEY (account, muted)
+        )""",
+        """CREATE TABLE chat (
+            number INTEGER PRIMARY KEY, said REAL NOT NULL, account TEXT NOT NULL,
+            name TEXT NOT NULL, text TEXT NOT NULL
+        )""",
+        """CREATE TABLE results (
+            id TEXT PRIMARY KEY, game TEXT NOT NULL, map TEXT NOT NULL, ended REAL NOT NULL,
+            rounds INTEGER NOT NULL, rated INTEGER NOT NULL, public INTEGER NOT NULL
+        )""",
+        """CREATE TABLE placings (
+            result TEXT NOT NULL REFERENCES results, seat INTEGER NOT NULL,
+            account TEXT NOT NULL, name TEXT NOT NULL, place INTEGER NOT NULL,
+            won INTEGER NOT NULL, quit INTEGER NOT NULL, rating_before REAL, rating_after REAL,
+            PRIMARY KEY (result, seat)
+        )""",
+        """CREATE TABLE ratings (
+            account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE, game TEXT NOT NULL,
+            mu REAL NOT NULL, sigma REAL NOT NULL, PRIMARY KEY (account, game)
+        )""",
+        "CREATE TABLE facts (name TEXT PRIMARY KEY, value NOT NULL)",
+        "CREATE INDEX accounts_by_merger ON accounts (merged_into)",
+        "CREATE INDEX credentials_by_account ON credentials (account)",
+        "CREATE INDEX results_by_time ON results (ended)",
+        "CREATE INDEX placings_by_account ON placings (account)",
+    ],
+]
+
+
+class ClubDatabase:
+    """Opened when first used. Whatever goes wrong is a `SaveError`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / CLUB_FILE
+        self._connection: sqlite3.Connection | None = None
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All that is done inside is on disk afterwards, or none of it. They may be nested."""
+        with self._connected() as connection:
+            if connection.in_transaction:
+                yield
+                return
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                yield
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self._connected() as connection:
+            return connection.execute(query, values).fetchall()
+
+    def value(self, query: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(query, *values)
+        return rows[0][0] if rows else None
+
+    def change(self, statement: str, *values: object) -> None:
+        with self.transaction():
+            self.rows(statement, *values)
+
+    def fact(self, name: str) -> Any:
+        return self.value("SELECT value FROM facts WHERE name = ?", name)
+
+    def set_fact(self, name: str, value: str | float) -> None:
+        self.change("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
+
+    def copy_to(self, path: Path) -> None:
+        """As it is at one moment, whoever is writing to it."""
+        with self._connected() as connection, contextlib.closing(sqlite3.connect(path)) as copy:
+            connection.backup(copy)
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
+    @contextlib.contextmanager
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        try:
+            if self._connection is None:
+                self._connection = open_database(self.path, MIGRATIONS)
+                self._connection.execute("PRAGMA synchronous = FULL")
+            yield self._connection
+        except (sqlite3.Error, OSError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise SaveError(f"{CLUB_FILE} cannot be used: {cause}") from None

@@ -1,0 +1,169 @@
+"""The results of games between people, and the ratings that follow from them."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from whomp.saves.club.database import ClubDatabase
+from whomp.saves.club.ratings import Skill, after_game
+
+_PLAYED_BY = "id IN (SELECT result FROM placings WHERE account = ?)"
+
+
+class Placing(Struct, frozen=True):
+    """How one person did."""
+
+    seat: int
+    account_id: str
+    name: str
+    place: int  # among the people, from 1
+    won: bool
+    quit: bool
+    rating_before: float | None = None
+    rating_after: float | None = None
+
+    @property
+    def rating_change(self) -> str:
+        """Such as `1579 (+79)`; empty for an unrated game."""
+        if self.rating_before is None or self.rating_after is None:
+            return ""
+        before, after = round(self.rating_before), round(self.rating_after)
+        return f"{after} ({after - before:+})"
+
+
+class Result(Struct, frozen=True):
+    id: str  # the game's
+    game: str
+    map: str
+    ended: float  # Unix time
+    rounds: int
+    rated: bool
+    public: bool
+    placings: tuple[Placing, ...]  # the best first
+
+    def as_told_to(self, name: str) -> str:
+        others = ", ".join(placing.name for placing in self.placings if placing.name != name)
+        own = next((placing for placing in self.placings if placing.name == name), None)
+        if own is None:
+            return f"{self.game.title()} with {others} is over."
+        rating = f" Your rating: {own.rating_change}." if self.rated else ""
+        return f"You {'won' if own.won else 'lost'} {self.game.title()} with {others}.{rating}"
+
+
+class Standing(Struct, frozen=True):
+    """A row of a leaderboard. It counts rated games."""
+
+    name: str
+    game: str
+    rating: float
+    played: int
+    won: int
+
+
+class Rivalry(Struct, frozen=True):
+    """In how many of their games one player finished ahead of another, level, and behind."""
+
+    name: str
+    ahead: int
+    level: int
+    behind: int
+
+
+class Results:
+    def __init__(self, database: ClubDatabase) -> None:
+        self._db = database
+
+    def ids(self) -> set[str]:
+        return {result_id for (result_id,) in self._db.rows("SELECT id FROM results")}
+
+    def has(self, result_id: str) -> bool:
+        return bool(self._db.rows("SELECT id FROM results WHERE id = ?", result_id))
+
+    def record(self, result: Result) -> Result | None:
+        """Count a result and its ratings together, or neither. None if it has been counted."""
+        with self._db.transaction():
+            if self.has(result.id):
+                return None
+            placings = self._rate(result) if result.rated else result.placings
+            self._db.change("INSERT INTO results VALUES (?,?,?,?,?,?,?)", *astuple(result)[:-1])
+            for placing in placings:
+                row = result.id, *astuple(placing)
+                self._db.change("INSERT INTO placings VALUES (?,?,?,?,?,?,?,?,?)", *row)
+        return replace(result, placings=placings)
+
+    def _rate(self, result: Result) -> tuple[Placing, ...]:
+        before = [self._skill(placing.account_id, result.game) for placing in result.placings]
+        after = after_game(before, [placing.place for placing in result.placings])
+        # By a SELECT, because a guest who quit may since have expired.
+        statement = "INSERT OR REPLACE INTO ratings SELECT id, ?, ?, ? FROM accounts WHERE id = ?"
+        for placing, skill in zip(result.placings, after, strict=True):
+            self._db.change(statement, result.game, *skill, placing.account_id)
+        return tuple(
+            replace(placing, rating_before=old.rating, rating_after=new.rating)
+            for placing, old, new in zip(result.placings, before, after, strict=True)
+        )
+
+    def _skill(self, account_id: str, game: str) -> Skill:
+        query = "SELECT mu, sigma FROM ratings WHERE account = ? AND game = ?"
+        rows = self._db.rows(query, account_id, game)
+        return Skill(*rows[0]) if rows else Skill()
+
+    def get(self, result_id: str) -> Result | None:
+        return next(iter(self._newest("id = ?", [result_id], 0, 1)), None)
+
+    def history(self, account_id: str, viewer_id: str, skip: int, limit: int) -> list[Result]:
+        """An account's games, newest first: the public ones, and those that the viewer played."""
+        condition = f"{_PLAYED_BY} AND (public OR {_PLAYED_BY})"
+        return self._newest(condition, [account_id, viewer_id], skip, limit)
+
+    def archive(self, skip: int, limit: int) -> list[Result]:
+        return self._newest("public", [], skip, limit)
+
+    def _newest(self, condition: str, values: Sequence[str], skip: int, limit: int) -> list[Result]:
+        query = f"SELECT * FROM results WHERE {condition} ORDER BY ended DESC LIMIT ? OFFSET ?"
+        return [
+            Result(key, game, board, ended, rounds, bool(rated), bool(public), self._placings(key))
+            for key, game, board, ended, rounds, rated, public in self._db.rows(
+                query, *values, limit, skip
+            )
+        ]
+
+    def _placings(self, result_id: str) -> tuple[Placing, ...]:
+        """Under the names that the players have now."""
+        query = """SELECT seat, account, coalesce(accounts.name, placings.name), place, won, quit,
+            rating_before, rating_after FROM placings LEFT JOIN accounts ON id = account
+            WHERE result = ? ORDER BY place, seat"""
+        return tuple(
+            Placing(seat, account_id, name, place, bool(won), bool(left), *ratings)
+            for seat, account_id, name, place, won, left, *ratings in self._db.rows(
+                query, result_id
+            )
+        )
+
+    def standings(self, account_id: str | None = None) -> list[Standing]:
+        """One account's, or those of all who are not banned. The best first."""
+        query = """SELECT accounts.name, ratings.game, mu, count(*), sum(won) FROM ratings
+            JOIN accounts ON accounts.id = ratings.account
+            JOIN placings ON placings.account = ratings.account
+            JOIN results ON results.id = result AND results.game = ratings.game AND rated
+            WHERE {} GROUP BY ratings.account, ratings.game ORDER BY mu DESC, accounts.name"""
+        if account_id:
+            rows = self._db.rows(query.format("ratings.account = ?"), account_id)
+        else:
+            rows = self._db.rows(query.format("NOT banned"))
+        return [Standing(name, game, Skill(mu).rating, *counts) for name, game, mu, *counts in rows]
+
+    def rivalries(self, account_id: str) -> list[Rivalry]:
+        """Those met most often come first."""
+        query = """SELECT coalesce(accounts.name, theirs.name), sum(own.place < theirs.place),
+            sum(own.place = theirs.place), sum(own.place > theirs.place) FROM placings AS own
+            JOIN placings AS theirs ON theirs.result = own.result AND theirs.account != own.account
+            LEFT JOIN accounts ON accounts.id = theirs.account
+            WHERE own.account = ? GROUP BY theirs.account ORDER BY count(*) DESC, 1"""
+        return [Rivalry(*row) for row in self._db.rows(query, account_id)]
+
+    def has_played(self, account_id: str) -> bool:
+        return bool(
+            self._db.rows("SELECT seat FROM placings WHERE account = ? LIMIT 1", account_id)
+        )

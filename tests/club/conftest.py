@@ -1,0 +1,64 @@
+import asyncio
+import contextlib
+
+import pytest
+
+from tests.support.clocks import ForwardClock
+from tests.support.screens import server_at
+from whomp.tui.server.access import HostedAccess
+from whomp.tui.server.club.notifier import Notifier
+from whomp.tui.server.limits import Limits
+from whomp.tui.server.upkeep import Upkeep
+
+
+class Recorder(Notifier):
+    def __init__(self):
+        self.sent = []
+
+    def send(self, notification):
+        self.sent.append(notification)
+
+
+class Host:
+    """A hosted server in this process, which can be stopped and started again."""
+
+    def __init__(self, home):
+        self.home, self.ahead, self._notifier = home, 0, Recorder()
+        self.start()
+
+    def start(self, **limits):
+        self.clock = ForwardClock()
+        self.clock.ahead = self.ahead
+        access = HostedAccess(Limits(chat_rate=1e6, **limits))
+        self.server = server_at(self.home, access, clock=self.clock, notifier=self._notifier)
+        self.club, upkeep = self.server.club, Upkeep(self.server)
+        upkeep.prepare()
+        self._running = asyncio.create_task(upkeep.run())
+
+    async def stop(self):
+        self._running.cancel()
+        with contextlib.suppress(asyncio.CancelledError):
+            await self._running
+        self.club.note_running_time()
+        self.server.close()
+
+    async def restart(self, down_for=0, **limits):
+        await self.stop()
+        self.ahead += down_for
+        self.start(**limits)
+
+    def forward(self, seconds):
+        self.clock.ahead = self.ahead = self.ahead + seconds
+
+    def told(self, event):
+        return [each.player for each in self._notifier.sent if each.event == event]
+
+
+@pytest.fixture
+async def host(home):
+    faults = []
+    asyncio.get_running_loop().set_exception_handler(lambda _, context: faults.append(context))
+    running = Host(home)
+    yield running
+    await running.stop()
+    assert faults == []

@@ -1,0 +1,24 @@
+"""Choosing one of a host's players."""
+
+from collections.abc import Iterable
+
+from whomp.tui.client.dialogs.base import ChoiceDialog
+from whomp.tui.client.lines import Line, dim, line
+from whomp.tui.client.widgets.choices import Choice
+from whomp.tui.protocol.club import Someone
+
+
+def _remarks(player: Someone) -> str:
+    return ", ".join(
+        filter(None, ("you" if player.is_me else player.doing, "muted" if player.muted else ""))
+    )
+
+
+def someone_line(player: Someone) -> Line:
+    """For a list of those who are online."""
+    remarks = _remarks(player).removeprefix("online").lstrip(", ")
+    return line(player.name, dim(f" {remarks}"))
+
+
+def player_dialog(title: str, players: Iterable[Someone]) -> ChoiceDialog[Someone]:
+    return ChoiceDialog(title, (Choice(p.name, p, note=[dim(_remarks(p))]) for p in players))

@@ -1,0 +1,148 @@
+"""What a client may ask of a host's club: about its account, the lobby and results."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from whomp.saves.club.chat import ChatLine
+from whomp.saves.club.results import Result, Rivalry, Standing
+from whomp.tui.protocol.requests import R, Request, Text
+from whomp.tui.protocol.updates import Greeting
+
+RESULTS_A_PAGE = 100
+Skip = Annotated[int, Meta(ge=0, le=10**9)]
+
+
+class ClubRequest(Request[R], frozen=True):
+    """Each needs the right to play with others."""
+
+
+# One's own account
+
+
+class KeyInfo(Struct, frozen=True):
+    id: str
+    label: str
+    is_key: bool  # or else a rejoin code
+    used: float  # Unix time
+    in_use: bool  # by this very connection
+
+
+class ListKeys(ClubRequest[list[KeyInfo]], frozen=True):
+    pass
+
+
+class RemoveKey(ClubRequest[None], frozen=True):
+    id: Text
+
+
+class NewLinkCode(ClubRequest[str], frozen=True):
+    pass
+
+
+class EnterCode(ClubRequest[Greeting], frozen=True):
+    """A link code or, from a guest, the rejoin code of an earlier visit."""
+
+    code: Text
+
+
+class SetName(ClubRequest[str], frozen=True):
+    name: Text
+
+
+class Mute(ClubRequest[None], frozen=True):
+    name: Text
+    muted: bool
+
+
+# What waits for this player
+
+
+class Turn(Struct, frozen=True):
+    table: str
+    game: str
+    round: int
+    deadline: int | None  # Unix time
+    players: tuple[str, ...]
+
+
+class TableInfo(Struct, frozen=True):
+    id: str
+    game: str
+    map: str
+    players: tuple[str, ...]
+    open_seats: int  # that anyone may take
+    round: int
+    begun: bool
+    days: int | None  # as in `Terms`
+    rated: bool
+    watchers: int
+    invites_me: bool
+
+
+class Agenda(Struct, frozen=True):
+    turns: list[Turn]  # the nearest deadline first
+    invitations: list[TableInfo]
+    message: str  # of the day
+    others_online: int
+    missed: Result | None = None  # the last of the player's games to end while they were away
+
+
+class GetAgenda(ClubRequest[Agenda], frozen=True):
+    pass
+
+
+class Decline(ClubRequest[None], frozen=True):
+    table: Text
+
+
+# The lobby
+
+
+class Someone(Struct, frozen=True):
+    name: str
+    doing: str
+    is_me: bool
+    muted: bool
+
+
+class LobbyView(Struct, frozen=True):
+    tables: list[TableInfo]
+    online: list[Someone]
+    chat: list[ChatLine]
+
+
+class GetLobby(ClubRequest[LobbyView], frozen=True):
+    """Brings a `Bulletin` at the next change to it."""
+
+
+class SayInLobby(ClubRequest[None], frozen=True):
+    text: Text
+
+
+class ListPlayers(ClubRequest[list[Someone]], frozen=True):
+    """Those online first, and then those seen last."""
+
+
+# Results
+
+
+class GetLeaderboard(ClubRequest[list[Standing]], frozen=True):
+    pass
+
+
+class Profile(Struct, frozen=True):
+    name: str
+    standings: list[Standing]
+    rivalries: list[Rivalry]
+
+
+class GetProfile(ClubRequest[Profile], frozen=True):
+    name: Text
+
+
+class ListResults(ClubRequest[list[Result]], frozen=True):
+    """A page of a player's history or, with no name, of the archive of public games."""
+
+    name: Text = ""
+    skip: Skip = 0

@@ -1,0 +1,108 @@
+"""What `whomp host` may ask of a running server, and the socket that only its user can reach."""
+
+import contextlib
+import socket
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from whomp.tui.protocol.requests import R, Request
+
+CONTROL_FOLDER = "control"  # under the hosted folder; nobody else may look into it
+SOCKET_NAME = "socket"
+
+
+@contextlib.contextmanager
+def control_socket(hosted: Path) -> Iterator[socket.socket]:
+    """One to bind or connect to `SOCKET_NAME`. A full path could pass the 104 bytes it may have."""
+    control = socket.socket(socket.AF_UNIX)
+    try:
+        with contextlib.chdir(hosted / CONTROL_FOLDER):
+            yield control
+    except BaseException:
+        control.close()
+        raise
+
+
+class HostRequest(Request[R], frozen=True):
+    """A player's link does not carry these."""
+
+
+class VisitorRow(Struct, frozen=True):
+    name: str
+    table: str | None
+    idle_s: int
+    address: str
+    connections: int
+
+
+class ListVisitors(HostRequest[list[VisitorRow]], frozen=True):
+    pass
+
+
+class TableRow(Struct, frozen=True):
+    table: str
+    game: str
+    map: str
+    players: tuple[str, ...]
+    round: int
+    begun: bool
+    public: bool
+    days: int | None
+    rated: bool
+    waiting_for: str | None
+    deadline: int | None
+    watchers: int
+
+
+class ListTables(HostRequest[list[TableRow]], frozen=True):
+    """The unfinished ones."""
+
+
+class AccountRow(Struct, frozen=True):
+    name: str
+    account: str
+    keys: tuple[str, ...]
+    guest: bool
+    invited: bool
+    banned: bool
+    online: bool
+    seen: int
+
+
+class ListAccounts(HostRequest[list[AccountRow]], frozen=True):
+    pass
+
+
+class Say(HostRequest[int], frozen=True):
+    """Answered with how many people were told."""
+
+    text: str
+
+
+class SetMessage(HostRequest[None], frozen=True):
+    text: str
+
+
+class GetMessage(HostRequest[str], frozen=True):
+    pass
+
+
+class Kick(HostRequest[str], frozen=True):
+    """Answered, as is a ban, with the name as its account spells it."""
+
+    name: str
+
+
+class Ban(HostRequest[str], frozen=True):
+    name: str
+    banned: bool
+
+
+class NewInvitation(HostRequest[str], frozen=True):
+    pass
+
+
+class SaveAll(HostRequest[None], frozen=True):
+    pass

@@ -1,0 +1,115 @@
+"""The parts of a club, and what it does for the tables: it counts results, and tells people."""
+
+import contextlib
+import logging
+from pathlib import Path
+
+from whomp.core.text import duration
+from whomp.saves.club.accounts import Account, Accounts
+from whomp.saves.club.chat import LobbyChat
+from whomp.saves.club.codes import Codes
+from whomp.saves.club.database import ClubDatabase
+from whomp.saves.club.results import Result, Results
+from whomp.saves.envelope import SaveError
+from whomp.saves.match import Match
+from whomp.tui.protocol.errors import Refused
+from whomp.tui.server.clock import Clock
+from whomp.tui.server.club.guesses import Guesses
+from whomp.tui.server.club.notifier import Notification, Notifier, Occasion
+from whomp.tui.server.club.online import Online
+from whomp.tui.server.club.outcome import result_of
+
+MESSAGE_OF_THE_DAY, _RUNNING_TIME = "message of the day", "running time"  # the database's facts
+_log = logging.getLogger("whomp")
+
+
+class Club:
+    def __init__(
+        self, folder: Path, clock: Clock | None = None, notifier: Notifier | None = None
+    ) -> None:
+        self.folder, self.clock, self.notifier = folder, clock or Clock(), notifier or Notifier()
+        self.database = database = ClubDatabase(folder)
+        self.accounts, self.codes = Accounts(database), Codes(database)
+        self.results, self.chat = Results(database), LobbyChat(database)
+        self.online, self.guesses = Online(), Guesses()
+
+    def resume_running_time(self) -> None:
+        if stopped_at := self.database.fact(_RUNNING_TIME):
+            self.clock.go_on_from(stopped_at)
+        self.note_running_time()
+
+    def note_running_time(self) -> None:
+        with contextlib.suppress(SaveError):
+            self.database.set_fact(_RUNNING_TIME, self.clock.now())
+
+    def named(self, name: str) -> Account:
+        if account := self.accounts.named(name):
+            return account
+        raise Refused(f"nobody here is called {name[:40]!r}")
+
+    def name_of(self, identity: str) -> str:
+        account = self.accounts.get(identity)
+        return account.name if account else "someone"
+
+    def _account_id(self, identity: str) -> str:
+        account = self.accounts.get(identity)
+        return account.id if account else identity
+
+    def count_result(
+        self, match: Match, ended: float | None = None, announced: bool = True
+    ) -> Result | None:
+        """Call once `match` is on disk. Returns its result, if it has one that is new.
+
+        If the server dies first, or the database fails, the next start finds it in the save.
+        """
+        try:
+            if not match.is_decided or self.results.has(match.id):
+                return None
+            result = self.results.record(
+                result_of(match, ended or self.clock.unix(), self._account_id)
+            )
+            for placing in result.placings if result and announced else ():
+                self.announce("result", placing.account_id, match)
+        except SaveError as error:
+            _log.error("the result of %s is not counted yet: %s", match.id, error)
+            return None
+        self.online.lobby_changed()
+        return result
+
+    def announce(self, occasion: Occasion, identity: str, match: Match) -> None:
+        """Tell a player, on their screens and through the host's program."""
+        account = self.accounts.get(identity)
+        if account is None or account.is_banned:
+            return
+        if occasion == "invitation" and not self.accounts.muted_by(account.id).isdisjoint(
+            match.owners
+        ):
+            return
+        visits, state = self.online.of(account.id), match.table.state
+        text = self._wording(occasion, account, match)
+        self.online.tell((visit for visit in visits if not visit.is_at(match)), text)
+        notification = Notification(
+            event=occasion,
+            player=account.name,
+            account=account.id,
+            table=match.id,
+            game=match.table.game.name,
+            round=state.round,
+            deadline=self.clock.as_unix(match.time.deadline) if match.awaited else None,
+            players=tuple(seat.name for seat in match.seats if seat.player),
+            at_table=any(visit.is_at(match) for visit in visits),
+            text=text,
+        )
+        self.notifier.send(notification)
+
+    def _wording(self, occasion: Occasion, account: Account, match: Match) -> str:
+        own, title = self.accounts.identities(account.id), match.table.game.name.title()
+        others = ", ".join(seat.name for seat in match.seats if seat.player not in {"", *own})
+        game = f"{title} with {others}" if others else title
+        if occasion == "invitation":
+            return f"You are invited to {'a rematch of ' if match.terms.rematch else ''}{game}."
+        if occasion == "result" and (result := self.results.get(match.id)):
+            return result.as_told_to(account.name)
+        if occasion == "deadline" and match.time.deadline is not None:
+            return f"You have {duration(match.time.deadline - self.clock.now())} to move in {game}."
+        return f"Your turn in {game}."

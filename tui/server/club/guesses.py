@@ -1,0 +1,48 @@
+"""Slowing down whoever guesses at codes, however often they connect."""
+
+import contextlib
+import ipaddress
+from collections.abc import Iterator
+
+from whomp.tui.protocol.errors import Refused
+from whomp.tui.server.limits import RateLimit
+
+_AT_ONCE, _SECONDS_EACH = 10, 60
+_ADDRESSES_KEPT = 10_000
+
+
+class WrongCode(Refused):
+    pass
+
+
+def _network(address: str) -> str:
+    """In IPv6, one household has a whole /64."""
+    with contextlib.suppress(ValueError):
+        parsed = ipaddress.IPv6Address(address)
+        return str(parsed.ipv4_mapped or ipaddress.ip_network((int(parsed), 64), strict=False))
+    return address
+
+
+class Guesses:
+    def __init__(self) -> None:
+        self._limits: dict[str, RateLimit] = {}  # the least lately used first
+
+    @contextlib.contextmanager
+    def counted(self, address: str) -> Iterator[None]:
+        """A `WrongCode` uses up a try. With none left, not even the right code is looked at."""
+        network = _network(address)
+        limit = self._limits.pop(network, None) or RateLimit(1 / _SECONDS_EACH, _AT_ONCE)
+        self._limits[network] = limit
+        if len(self._limits) > _ADDRESSES_KEPT:
+            del self._limits[next(iter(self._limits))]
+        if not limit.take():
+            raise Refused("too many wrong codes; wait a minute")
+        was_wrong = False
+        try:
+            yield
+        except WrongCode:
+            was_wrong = True
+            raise
+        finally:
+            if not was_wrong:
+                limit.give_back()

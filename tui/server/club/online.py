@@ -1,0 +1,60 @@
+"""Who is connected, and reaching them wherever they are."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from time import monotonic
+
+from whomp.saves.match import Match
+from whomp.tui.protocol.link import Pushed
+from whomp.tui.protocol.updates import Bulletin
+from whomp.tui.server.players import Player
+
+_LOBBY_BATCH_SECONDS = 0.2
+
+
+@dataclass(eq=False)
+class Visit:
+    """One connection, as the rest of the server knows it."""
+
+    player: Player
+    push: Callable[[Pushed], object]
+    hang_up: Callable[[str], object] = lambda farewell: None
+    address: str = ""
+    match: Match | None = None  # of the table that it is at
+    follows_lobby: bool = False
+    last_input: float = field(default_factory=monotonic)
+
+    def is_at(self, match: Match) -> bool:
+        return self.match is not None and self.match.id == match.id
+
+
+class Online:
+    def __init__(self) -> None:
+        self.visits: list[Visit] = []
+        self._timer: asyncio.TimerHandle | None = None
+
+    def of(self, identity: str) -> list[Visit]:
+        return [visit for visit in self.visits if identity in visit.player.identities]
+
+    def people(self) -> list[Visit]:
+        """Each player's most lately used connection."""
+        visits = sorted(self.visits, key=lambda visit: visit.last_input)
+        latest = {visit.player.id: visit for visit in visits}.values()
+        return sorted(latest, key=lambda visit: visit.player.name.casefold())
+
+    def tell(self, visits: Iterable[Visit], text: str = "") -> None:
+        for visit in visits:
+            visit.push(Bulletin(text))
+
+    def lobby_changed(self) -> None:
+        if self._timer is None and any(visit.follows_lobby for visit in self.visits):
+            loop = asyncio.get_running_loop()
+            self._timer = loop.call_later(_LOBBY_BATCH_SECONDS, self.tell_lobby)
+
+    def tell_lobby(self) -> None:
+        """Each is told once, and follows again by fetching it: so a slow screen gets no backlog."""
+        self._timer, following = None, [visit for visit in self.visits if visit.follows_lobby]
+        for visit in following:
+            visit.follows_lobby = False
+        self.tell(following)

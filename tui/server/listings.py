@@ -1,0 +1,83 @@
+"""Lists of tables, open or resting: those that wait for a player, and those that anyone may see."""
+
+from asyncio import to_thread
+from collections.abc import Callable, Iterable
+from math import inf
+
+from whomp.saves.codec import summary_of
+from whomp.saves.match import Match
+from whomp.saves.schema import Summary
+from whomp.tui.protocol.club import TableInfo, Turn
+from whomp.tui.server.players import Player
+from whomp.tui.server.server import Server
+
+_WAITING_LISTED, _RESTING_LISTED = 100, 30
+
+
+def up_to_date(
+    server: Server, saved: Iterable[Summary], belongs: Callable[[Match], bool]
+) -> list[Summary]:
+    """The games in memory that `belongs` picks, and those of `saved` that are not in memory."""
+    rooms = server.rooms
+    in_memory = [summary_of(room.match) for room in rooms.values() if belongs(room.match)]
+    return [*in_memory, *(summary for summary in saved if summary.id not in rooms)]
+
+
+async def turns_of(server: Server, player: Player) -> list[Turn]:
+    own = player.identities
+    saved = await to_thread(server.store.awaiting, own)
+    games = up_to_date(server, saved, lambda match: match.awaited in own)
+    games.sort(key=lambda game: (game.deadline or inf, game.saved))
+    as_unix = server.club.clock.as_unix
+    return [
+        Turn(game.id, game.game, game.round, as_unix(game.deadline), seated_names(game))
+        for game in games
+    ]
+
+
+async def invitations(server: Server, player: Player) -> list[TableInfo]:
+    def invites(match: Match) -> bool:
+        return any(seat.invited in player.identities for seat in match.open_seats)
+
+    tables = up_to_date(server, await to_thread(server.store.inviting, player.identities), invites)
+    return [
+        _info(server, player, table) for table in tables if player.muted.isdisjoint(table.owners)
+    ]
+
+
+async def public_tables(server: Server, player: Player) -> list[TableInfo]:
+    """Those that wait for players, those that someone is at, and the latest slow games."""
+    waiting = await to_thread(server.store.waiting_tables, _WAITING_LISTED)
+    resting = await to_thread(server.store.slow_tables, _RESTING_LISTED)
+    tables = up_to_date(
+        server, waiting + resting, lambda match: not (match.terms.code or match.table.state.over)
+    )
+    tables.sort(key=lambda table: (table.open_seats == len(table.invited), table.begun))
+    return [_info(server, player, table) for table in tables]
+
+
+def seated_names(table: Summary) -> tuple[str, ...]:
+    """Before format 3, a summary did not tell people from bots."""
+    seats = table.people or (range(len(table.players)) if table.begun else ())
+    return tuple(name for seat, name in enumerate(table.players) if seat in seats)
+
+
+def watchers(server: Server, table: Summary) -> int:
+    room = server.rooms.get(table.id)
+    return room.attendance.watchers(room.match) if room else 0
+
+
+def _info(server: Server, player: Player, table: Summary) -> TableInfo:
+    return TableInfo(
+        id=table.id,
+        game=table.game,
+        map=table.map,
+        players=seated_names(table),
+        open_seats=table.open_seats - len(table.invited),
+        round=table.round,
+        begun=table.begun,
+        days=table.days,
+        rated=table.rated,
+        watchers=watchers(server, table),
+        invites_me=not player.identities.isdisjoint(table.invited),
+    )

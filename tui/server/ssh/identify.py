@@ -1,0 +1,71 @@
+"""From an SSH connection to its player."""
+
+import asyncio
+import logging
+
+from whomp.saves.club.accounts import Credential
+from whomp.saves.club.codes import guest_id, key_id, new_rejoin_code
+from whomp.tui.protocol.errors import Refused
+from whomp.tui.server.club.guesses import WrongCode
+from whomp.tui.server.club.membership import BANNED
+from whomp.tui.server.players import Player
+from whomp.tui.server.server import Server
+from whomp.tui.server.ssh.admission import Caller, Standing
+from whomp.tui.server.ssh.code_prompt import CodePrompt
+
+_TRIES, _SECONDS_TO_TYPE = 3, 120
+_WELCOME = """This Whomp host is for its members. Type your invitation code, or the link code
+from your other device. If you have neither, ask the host for an invitation.
+If another key of yours is a member's, leave with Ctrl+C and name it: ssh -i KEY.
+"""
+_log = logging.getLogger("whomp")
+
+
+def known_player(server: Server, caller: Caller) -> Player | None:
+    """Without making an account. Raises `Refused`."""
+    if caller.standing is Standing.NEEDS_CODE:
+        raise Refused("this host is for its members; connect with no command, and type your code")
+    account = server.club.accounts.opened_by(key_id(caller.fingerprint))
+    if account and account.is_banned:
+        raise Refused(BANNED)
+    return server.membership.player(account) if account else None
+
+
+async def log_in(server: Server, caller: Caller, prompt: CodePrompt | None) -> Player:
+    """Given a `prompt`, it takes a code. Raises `WhompError`."""
+    rejoin_code = "" if caller.fingerprint else new_rejoin_code()
+    credential = Credential(
+        id=guest_id(rejoin_code) if rejoin_code else key_id(caller.fingerprint),
+        fingerprint=caller.fingerprint,
+        used=server.club.clock.unix(),
+        listed=caller.standing is Standing.LISTED,
+    )
+    if account := server.club.accounts.opened_by(credential.id):
+        caller.name = account.name
+    if prompt:
+        player = await _log_in_by_code(server, caller, prompt, credential, rejoin_code)
+        caller.standing = Standing.MEMBER
+    else:
+        player = server.membership.log_in(credential, caller.login, rejoin_code)
+    caller.name = player.name
+    return player
+
+
+async def _log_in_by_code(
+    server: Server, caller: Caller, prompt: CodePrompt, credential: Credential, rejoin_code: str
+) -> Player:
+    prompt.say(_WELCOME)
+    for _ in range(_TRIES):
+        try:
+            typed = await asyncio.wait_for(prompt.ask(), _SECONDS_TO_TYPE)
+        except TimeoutError:
+            typed = None
+        if typed is None:
+            break
+        try:
+            with server.club.guesses.counted(caller.address):
+                return server.membership.admit_by_code(typed, credential, caller.login, rejoin_code)
+        except WrongCode as error:
+            _log.info("%s gave a wrong code", caller)
+            prompt.say(f"{str(error).capitalize()}.\n")
+    raise Refused("no good code was given")

@@ -1,0 +1,26 @@
+"""`ssh HOST turns`. It is answered here: no program is ever run for a client."""
+
+import msgspec
+
+from whomp.core.text import duration
+from whomp.tui.protocol.club import Turn
+
+COMMANDS = {("turns",): False, ("turns", "--json"): True}  # and whether each wants JSON
+
+
+def wants_json(command: str) -> bool | None:
+    """None for any other command."""
+    return COMMANDS.get(tuple(command[:100].lower().split())) if len(command) < 100 else None
+
+
+def report(turns: list[Turn], as_json: bool, now: float) -> str:
+    """In words it is a line for each game, and so nothing when none waits."""
+    if as_json:
+        return msgspec.json.encode(turns).decode() + "\n"
+    return "".join(_line(turn, now) for turn in turns)
+
+
+def _line(turn: Turn, now: float) -> str:
+    stage = f"round {turn.round}" if turn.round else "set-up"
+    left = f", {duration(turn.deadline - now)} left" if turn.deadline else ""
+    return f"{turn.table}  {turn.game.title()}, {stage}{left}: {', '.join(turn.players)}\n"

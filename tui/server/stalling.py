@@ -1,0 +1,39 @@
+"""What may be done about a player who stalls. Only their own silence ever allows it."""
+
+from collections.abc import Sequence
+
+from whomp.core.text import duration
+from whomp.saves.match import Match
+
+DAY = 86_400
+MISSES_ALLOWED = 3  # in a row; the last of them can cost the seat
+_SILENCE_LIVE, _SILENCE_SLOW = 120, 3 * DAY
+_CLOCK_AT_THE_TABLE, _CLOCK_AWAY = 120, DAY
+
+
+def stalls_from(match: Match) -> float:
+    """When the turn in progress will count as stalled, unless its player moves."""
+    return match.time.moved + (_SILENCE_SLOW if match.terms.is_slow else _SILENCE_LIVE)
+
+
+def objection_to_clock(match: Match, own_seats: Sequence[int], now: float) -> str:
+    """Why the holder of `own_seats` may not start a clock on this turn; empty if they may."""
+    state, time = match.table.state, match.time
+    if not (own_seats and match.awaited) or state.actor in own_seats or state.actor != state.turn:
+        return "a clock is for another person's turn that you are waiting on"
+    if time.deadline is not None or time.missed:
+        return "this turn has a deadline already"
+    if now < stalls_from(match):
+        silence = duration(stalls_from(match) - time.moved)
+        return f"a clock can be started after {silence} without a move"
+    return ""
+
+
+def clock_seconds(match: Match, is_present: bool) -> float:
+    """Someone who cannot see the clock gets time to hear of it."""
+    return _CLOCK_AT_THE_TABLE if is_present and not match.terms.is_slow else _CLOCK_AWAY
+
+
+def seats_to_hand_over(match: Match, own_seats: Sequence[int]) -> list[int]:
+    others = [seat for seat in match.people_in_play if seat not in own_seats] if own_seats else []
+    return [seat for seat in others if match.seats[seat].missed >= MISSES_ALLOWED]

@@ -1,0 +1,168 @@
+"""What one player asks of the table that they are at."""
+
+from whomp.core.options import valid_values
+from whomp.core.text import plain
+from whomp.saves.match import TurnTime
+from whomp.tui.protocol import requests as ask
+from whomp.tui.protocol.errors import Refused
+from whomp.tui.protocol.permissions import Right
+from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat
+from whomp.tui.server.players import Player
+from whomp.tui.server.quitting import give_up_seat
+from whomp.tui.server.reports import bot_name
+from whomp.tui.server.room import Room
+from whomp.tui.server.saved_games import SavedGames
+from whomp.tui.server.seating import free_seat, new_seat
+from whomp.tui.server.server import Server
+from whomp.tui.server.stalling import seats_to_hand_over
+
+_RIGHTS: dict[type[object], Right] = {
+    ask.Undo: Right.UNDO,
+    ask.SetOrders: Right.SET_ORDERS,
+    ask.SetPace: Right.SET_PACE,
+    ask.Pause: Right.PAUSE,
+    ask.Reseat: Right.RESEAT,
+    ask.Begin: Right.BEGIN,
+    ask.Save: Right.SAVE,
+    ask.Chat: Right.CHAT,
+    ask.Invite: Right.INVITE,
+    ask.Resign: Right.RESIGN,
+    ask.StartClock: Right.START_CLOCK,
+    ask.HandOver: Right.HAND_OVER,
+}
+
+
+class TableRequests:
+    def __init__(self, server: Server, player: Player, room: Room) -> None:
+        self._server, self._player, self._room, self._match = server, player, room, room.match
+
+    @property
+    def _name(self) -> str:
+        own = self._room.seats_of(self._player)
+        return self._match.seats[own[0]].name if own else self._player.name
+
+    async def answer(self, request: object) -> object:
+        room, player = self._room, self._player
+        if right := _RIGHTS.get(type(request)):
+            room.permissions(player).require(right)
+        match request:
+            case ask.Submit(revision, seat, moves, orders):
+                room.check_turn(player, seat, revision)
+                room.play(seat, moves, orders or {})
+            case ask.Undo(revision, seat):
+                room.check_turn(player, seat, revision)
+                room.undo(seat)
+            case ask.SetOrders(seat, orders):
+                room.check_turn(player, seat, None)
+                room.set_orders(seat, orders)
+            case ask.SetPace(pace):
+                room.turns.pace = pace
+                room.publish()
+            case ask.Pause(paused):
+                self._pause(paused)
+            case ask.Begin():
+                room.begin()
+            case ask.Reseat(seat, holder):
+                self._reseat(seat, holder)
+            case ask.Chat(text):
+                if line := plain(text, ask.MAX_CHAT):
+                    room.say(player, line)
+            case ask.Save(name):
+                return await SavedGames(self._server, player).save(room, name)
+            case ask.Invite(name):
+                self.invite(name)
+            case ask.Resign():
+                room.resign(player)
+            case ask.StartClock():
+                room.timekeeper.start_clock(self._name)
+                room.times_changed_by_person()
+            case ask.HandOver(seat):
+                self._hand_over(seat)
+            case _:
+                raise TypeError(f"no answer to {request!r}")
+        return None
+
+    def _reseat(self, number: int, holder: Holder) -> None:
+        room, player = self._room, self._player
+        if not 0 <= number < len(self._match.seats) or isinstance(holder, OpenSeat):
+            raise Refused("there is no such seat")
+        # A client knows a user's own bot by its class alone.
+        own = {BotSeat(bot_name(bot)): BotSeat(bot) for bot in self._server.trusted_bots}
+        holder = own.get(holder, holder) if isinstance(holder, BotSeat) else holder
+        room.reseat(number, new_seat(holder, number, player, room.permissions(player)))
+
+    def _pause(self, paused: bool) -> None:
+        room, match = self._room, self._match
+        if not self._server.access.is_shared(match):
+            room.turns.paused = paused
+            for seat in match.seats:
+                seat.wants_pause = False
+            return room.times_changed_by_person()
+        own = [match.seats[number] for number in room.seats_of(self._player)]
+        if match.is_paused and not paused:
+            for seat in match.seats:
+                seat.wants_pause = False
+            match.time = TurnTime()  # so that nobody is caught out by the end of a pause
+            room.attendance.begin_sitting()
+            room.record(f"{self._name} ends the pause.")
+        elif not match.is_paused and any(seat.wants_pause != paused for seat in own):
+            for seat in own:
+                seat.wants_pause = paused
+            asks = "asks for a pause" if paused else "no longer asks for a pause"
+            room.record(
+                "The game is paused, by agreement." if match.is_paused else f"{self._name} {asks}."
+            )
+        return room.times_changed_by_person()
+
+    def _hand_over(self, number: int) -> None:
+        match = self._match
+        if number not in seats_to_hand_over(match, self._room.seats_of(self._player)):
+            raise Refused("that player has not missed three turns in a row")
+        self._room.record(f"{self._name} hands {match.seats[number].name}'s seat to a bot.")
+        give_up_seat(match, number)
+        self._room.changed_by_person()
+
+    def invite(self, name: str) -> None:
+        """Or withdraw the invitation, if there is one."""
+        room, club = self._room, self._server.club
+        guest = club.named(name)
+        theirs, seats = club.accounts.identities(guest.id), self._match.open_seats
+        if kept := next((seat for seat in seats if seat.invited in theirs), None):
+            kept.invited = ""
+            room.record(f"{self._name} withdraws the invitation to {guest.name}.")
+        elif any(seat.owner in theirs for seat in self._match.seats) or guest.id == self._player.id:
+            raise Refused(f"{guest.name} is at this table already")
+        elif free := next((seat for seat in seats if not seat.invited), None):
+            free.invited = guest.id
+            room.record(f"{self._name} invites {guest.name}.")
+            room.announce("invitation", guest.id)
+        else:
+            raise Refused("every open seat is kept for someone")
+        room.changed_aside()
+
+    def take_seat(self) -> None:
+        """The one that is kept for the player, or else the first that is free, if any."""
+        room, match, player = self._room, self._match, self._player
+        if (first := free_seat(match, player)) is None:
+            return
+        others = [seat for seat in match.open_seats if seat.invited and seat is not first]
+        # In a rematch, someone may have several.
+        for seat in (first, *(seat for seat in others if seat.invited in player.identities)):
+            seat.owner, seat.name, seat.invited = player.id, player.name, ""
+            seat.orders = valid_values(match.table.game.standing_orders, player.settings.orders)
+        online = self._server.club.online
+        opener = (v for v in online.of(match.terms.opener) if v.player.id != player.id)
+        online.tell(
+            (v for v in opener if not v.is_at(match)), f"{player.name} has joined your table."
+        )
+        if match.terms.starts_when_full and not match.open_seats:
+            room.begin()
+        else:
+            room.changed_by_person()
+
+    def decline(self) -> None:
+        for seat in self._match.open_seats:
+            if seat.invited in self._player.identities:
+                seat.invited = ""
+                self._room.record(f"{self._player.name} declines.")
+                self._room.changed_aside()

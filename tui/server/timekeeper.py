@@ -1,0 +1,183 @@
+"""How long each person has to decide, and what follows when their time is up."""
+
+from typing import Protocol
+
+from whomp.core.text import duration
+from whomp.saves.match import Match, TurnTime
+from whomp.tui.server.attendance import Attendance
+from whomp.tui.server.clock import Clock
+from whomp.tui.server.club.notifier import Occasion
+from whomp.tui.server.quitting import give_up_seat
+from whomp.tui.server.stalling import DAY, MISSES_ALLOWED, clock_seconds, stalls_from
+
+ANSWER_SECONDS = 30  # for a decision in another's turn, at a shared table
+_REMINDER_SHARE = 0.25  # of a turn's time is left when its player is reminded
+
+
+class Listener(Protocol):
+    """The room, as its timekeeper and its turn loop know it."""
+
+    def note(self, text: str) -> None: ...
+    def record(self, text: str) -> None: ...
+    def announce(self, occasion: Occasion, identity: str) -> None: ...
+    def on_game_changed(self) -> None: ...
+    def on_times_changed(self) -> None: ...
+    def on_status_changed(self) -> None: ...
+
+
+class Timekeeper:
+    def __init__(
+        self, match: Match, attendance: Attendance, clock: Clock, room: Listener, runs_clocks: bool
+    ) -> None:
+        self._match, self._attendance, self._clock, self._room = match, attendance, clock, room
+        self._turn_clock = match.terms.clock if runs_clocks and not match.terms.is_slow else 0
+        self._silent: set[int] = set()  # whose standing orders answer for the rest of this turn
+        self._counting_since: float | None = None
+
+    def follow_game(self) -> None:
+        """Call after each move."""
+        match, now = self._match, self._clock.now()
+        state, time, steps = match.table.state, match.time, len(match.table.history.steps)
+        if not match.terms.begun:
+            return
+        if (time.round, time.seat) != (state.round, state.turn):
+            match.time, self._counting_since = TurnTime(state.round, state.turn, steps, now), None
+            self._silent.clear()
+            if match.terms.days and match.is_contest and match.seats[state.turn].is_person:
+                self._set_deadline(match.terms.days * DAY)
+        elif steps > time.steps:
+            time.steps, time.moved = steps, now
+            if not match.terms.days:  # a move answers a clock that another player started
+                time.deadline = time.reminder = None
+
+    def _set_deadline(self, seconds: float) -> None:
+        time = self._match.time
+        time.deadline = self._clock.now() + seconds
+        time.reminder = time.deadline - _REMINDER_SHARE * seconds if seconds >= DAY else None
+
+    def start_clock(self, by_name: str) -> None:
+        match, seat = self._match, self._match.table.state.turn
+        seconds = clock_seconds(match, self._attendance.present(match, seat))
+        self._set_deadline(seconds)
+        holder = match.seats[seat]
+        self._room.record(
+            f"{by_name} starts a clock: {holder.name} has {duration(seconds)} to move."
+        )
+        self._room.announce("deadline", holder.owner)
+
+    def count_time(self, counting: bool) -> None:
+        """Run a live table's turn clock from now, or stop it."""
+        now = self._clock.now()
+        if self._counting_since is not None:
+            self._match.time.used += now - self._counting_since
+            self._room.on_times_changed()
+        self._counting_since = now if counting and self._is_on_the_clock() else None
+
+    def _is_on_the_clock(self) -> bool:
+        match, attendance, seat = self._match, self._attendance, self._match.table.state.turn
+        is_due = attendance.present(match, seat) or attendance.grace_left(match, seat) is not None
+        return bool(self._turn_clock) and seat == match.table.state.actor and is_due
+
+    def seconds_left(self, seat: int) -> float | None:
+        """Until a bot or standing orders decide for the person in `seat`, if they ever will."""
+        match, time, now = self._match, self._match.time, self._clock.now()
+        if seat != match.table.state.turn:
+            return self._seconds_to_answer(seat)
+        if time.lapsed:
+            return 0.0
+        limits = [self._attendance.grace_left(match, seat), time.deadline and time.deadline - now]
+        if self._is_on_the_clock():
+            limits.append(self._turn_clock - time.used - (now - (self._counting_since or now)))
+        return min((limit for limit in limits if limit is not None), default=None)
+
+    def _seconds_to_answer(self, seat: int) -> float | None:
+        match, attendance = self._match, self._attendance
+        is_present = attendance.present(match, seat)
+        if seat in self._silent or (
+            not is_present and (match.terms.is_slow or match.seats[seat].held)
+        ):
+            return 0.0
+        others_wait = attendance.has_company(match) if is_present else attendance.attended(match)
+        if not (match.is_contest and (others_wait or match.terms.is_slow)):
+            return None
+        left = max(match.time.moved, attendance.company_since) + ANSWER_SECONDS - self._clock.now()
+        grace = attendance.grace_left(match, seat)
+        return left if grace is None else min(left, grace)
+
+    def is_out_of_time(self, seat: int) -> bool:
+        left = self.seconds_left(seat)
+        return left is not None and left <= 0
+
+    def seconds_to_next_change(self) -> float | None:
+        """Until the time of the person who is to decide is up, or their silence has an effect."""
+        match, now = self._match, self._clock.now()
+        waits = [self.seconds_left(match.table.state.actor)]
+        if match.time.reminder is not None:
+            waits.append(match.time.reminder - now)
+        if match.is_contest and stalls_from(match) > now:
+            waits.append(stalls_from(match) - now)
+        return min((wait for wait in waits if wait is not None), default=None)
+
+    def catch_up(self) -> None:
+        """Do whatever the time calls for. That may end the game."""
+        match, seat = self._match, self._match.table.state.actor
+        if not (match.is_running and match.seats[seat].is_person and self.is_out_of_time(seat)):
+            return
+        if seat == match.table.state.turn:
+            self._miss_turn(seat)
+        elif seat not in self._silent and self._attendance.present(match, seat):
+            self._silent.add(seat)
+            self._room.record(f"{match.seats[seat].name} does not answer: standing orders do.")
+        elif not match.terms.is_slow:
+            self._silent.add(seat)
+
+    def ask_again(self, seat: int) -> None:
+        """Its person has come to the table."""
+        holder = self._match.seats[seat]
+        self._silent.discard(seat)
+        if holder.held or holder.missed >= MISSES_ALLOWED:
+            holder.held, holder.missed = False, min(holder.missed, MISSES_ALLOWED - 1)
+            self._room.on_times_changed()
+
+    def _miss_turn(self, seat: int) -> None:
+        match, time, holder = self._match, self._match.time, self._match.seats[seat]
+        if time.missed and (time.lapsed or holder.held):
+            return
+        if not time.missed and (time.round or match.terms.is_slow):  # live set-up goes too fast
+            holder.missed += 1
+        time.missed, time.deadline, time.reminder = True, None, None
+        is_away = not (match.terms.is_slow or self._attendance.present(match, seat))
+        if is_away and (self._attendance.grace_left(match, seat) or 0) <= 0:
+            if not holder.held:
+                self._room.record(f"A bot holds the seat until {holder.name} is back.")
+            holder.held = True
+        elif match.terms.is_slow and holder.missed >= MISSES_ALLOWED:
+            self._room.record(f"{holder.name} has missed three turns in a row, and loses the seat.")
+            give_up_seat(match, seat)
+            self._room.on_game_changed()
+        else:
+            time.lapsed = True
+            self._room.record(
+                f"{holder.name} is out of time: a bot decides for the rest of this turn."
+            )
+        self._room.on_times_changed()
+
+    def note_stand_in(self, seat: int) -> None:
+        """A bot is about to decide for `seat`."""
+        holder, state = self._match.seats[seat], self._match.table.state
+        is_anothers = holder.is_person or bool(holder.quitter)
+        if is_anothers and seat == state.turn and state.round not in holder.stand_in_rounds:
+            holder.stand_in_rounds += (state.round,)
+
+    def tell_the_awaited(self) -> None:
+        """Once of their turn, and once when its deadline is near."""
+        match, time, state = self._match, self._match.time, self._match.table.state
+        if not match.awaited or state.actor != state.turn:
+            return
+        is_near = time.reminder is not None and time.reminder <= self._clock.now()
+        is_news = match.terms.is_slow or not self._attendance.present(match, state.turn)
+        if is_near:
+            time.reminder = None
+        if is_near or (is_news and not time.announced):
+            time.announced = True
+            self._room.announce("deadline" if is_near else "turn", match.awaited)

@@ -1,0 +1,129 @@
+"""What a host does with nobody asking: it plays resting games on, keeps time, and tidies up."""
+
+import asyncio
+import contextlib
+import logging
+
+from whomp.core.errors import WhompError
+from whomp.saves.club.accounts import GUEST_PREFIX, KEY_PREFIX, Account, Credential
+from whomp.saves.envelope import SaveError
+from whomp.saves.files import read_save
+from whomp.saves.settings_file import read_settings
+from whomp.tui.server.saved_games import SavedGames
+from whomp.tui.server.server import Server
+from whomp.tui.server.stalling import DAY
+
+_BEAT_SECONDS = 30  # a server that is killed gives players up to this much too much
+_TIDY_SECONDS, _RETRY_SECONDS = 3600, 600
+_log = logging.getLogger("whomp")
+
+
+class Upkeep:
+    def __init__(self, server: Server) -> None:
+        self._server, self._club, self._store = server, server.club, server.store
+
+    def prepare(self) -> None:
+        """Before anyone is let in. Raises `SaveError`."""
+        self._club.resume_running_time()
+        self._adopt_players()
+        for match_id, moment in self._store.due_times().items():
+            self._server.alarms.set(match_id, moment)
+
+    async def run(self) -> None:
+        """Until cancelled."""
+        alarms = self._server.alarms.run(self._wake)
+        await asyncio.gather(alarms, self._keep_time(), self._count_results(), self._tidy())
+
+    async def _keep_time(self) -> None:
+        while True:
+            await self._club.clock.sleep(_BEAT_SECONDS)
+            self._club.note_running_time()
+
+    def _adopt_players(self) -> None:
+        """Give an account to each whom only files know of: as from before there were accounts."""
+        accounts = self._club.accounts
+        files = (self._club.folder / "players").glob("*.json")
+        known = {file.name.partition(".")[0] for file in files} | self._store.identities()
+        strangers = [
+            (*self._last_known(identity), identity)
+            for identity in known - accounts.ids()
+            if identity.startswith((KEY_PREFIX, GUEST_PREFIX))
+        ]
+        # Of namesakes, one with a key keeps the name before a guest, and then whoever came last.
+        strangers.sort(key=lambda each: (each[2].startswith(KEY_PREFIX), each[1]), reverse=True)
+        with self._club.database.transaction() if strangers else contextlib.nullcontext():
+            for name, seen, identity in strangers:
+                account = accounts.create(Credential(identity, used=seen), name)
+                if account.name != name:
+                    _log.info("a player who went by %r is called %r", name, account.name)
+
+    def _last_known(self, identity: str) -> tuple[str, float]:
+        """Their name, and when they were here."""
+        file = self._server.membership.settings_file(identity)
+        name, seen = read_settings(file)[0].name, file.stat().st_mtime if file.exists() else 0.0
+        for entry in self._store.entries([identity], limit=1):
+            seen = max(seen, entry.summary.saved if entry.summary else 0)
+            with contextlib.suppress(SaveError):
+                seats = [] if name else read_save(self._store.folder / entry.file)[0].seats
+                name = next((seat.name for seat in seats if seat.owner == identity), name)
+        return name, seen or self._club.clock.unix()
+
+    async def _count_results(self) -> None:
+        """Those that are in a save, but that the last server did not live to count."""
+        counted = self._club.results.ids()
+        for match_id in await asyncio.to_thread(self._store.decided_ids):
+            with contextlib.suppress(SaveError):
+                if match_id not in counted:
+                    path = self._store.autosave_of(match_id)
+                    match, summary = await asyncio.to_thread(read_save, path)
+                    self._club.count_result(match, summary.saved, announced=summary.decided)
+
+    async def _wake(self, match_id: str) -> None:
+        """Let a game's bots move and its deadlines pass, and lay it to rest again."""
+        server = self._server
+        try:
+            if match_id in server.rooms:
+                return
+            room = await server.room_of(match_id)
+            if not room.turns.is_started:
+                room.turns.restart()
+            while not room.turns.at_rest.is_set():
+                await room.turns.at_rest.wait()
+            await server.close_if_empty(room)
+            if room.turns.has_failed and match_id not in server.rooms:
+                server.alarms.set(match_id, self._club.clock.now() + _RETRY_SECONDS)
+        except SaveError as error:
+            if self._store.autosave_of(match_id).exists():
+                _log.error("the game %s cannot go on: %s", match_id, error)
+                server.alarms.set(match_id, self._club.clock.now() + _RETRY_SECONDS)
+        except Exception:
+            _log.exception("the game %s cannot go on", match_id)
+
+    async def _tidy(self) -> None:
+        while True:
+            with contextlib.suppress(SaveError):
+                for guest in self._club.accounts.guests():
+                    await self._tidy_guest(guest)
+            await self._club.clock.sleep(_TIDY_SECONDS)
+
+    async def _tidy_guest(self, guest: Account) -> None:
+        club, membership = self._club, self._server.membership
+        await asyncio.sleep(0)  # there may be thousands
+        away = club.clock.unix() - guest.seen
+        if away > self._server.access.limits.guest_days * DAY and not club.online.of(guest.id):
+            try:
+                await self._expire(guest)
+            except (WhompError, OSError) as error:
+                _log.warning("the guest %r has not expired yet: %s", guest.name, error)
+        else:
+            membership.forget_if_idle_guest(guest.id)
+
+    async def _expire(self, guest: Account) -> None:
+        player = self._server.membership.player(guest)
+        for entry in await asyncio.to_thread(self._store.entries, player.identities):
+            await SavedGames(self._server, player).delete(entry.file)
+        for identity in player.identities:
+            for file in player.settings_file.parent.glob(f"{identity}.*"):
+                file.unlink()
+        self._club.accounts.delete(guest)
+        _log.info("the guest %r has expired", guest.name)
