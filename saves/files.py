@@ -5,13 +5,15 @@ import time
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from whomp.core.table import Table
 from whomp.core.text import plain, shortened
 from whomp.saves import envelope
 from whomp.saves.atomic import write_atomically
 from whomp.saves.codec import decode, read_summary
 from whomp.saves.envelope import DamagedSave, RecoverableSave, SaveError
-from whomp.saves.match import Match
+from whomp.saves.match import Match, Seat
 from whomp.saves.schema import Summary
 
 _PREVIOUS = ".previous"
@@ -44,6 +46,14 @@ def read_save(path: Path) -> tuple[Match, Summary]:
 def peek_save(path: Path) -> Summary:
     """The summary alone, without checking the rest of the file. Raises `SaveError`."""
     return read_summary(read_bytes(path, _HEAD_BYTES))
+
+
+def read_seats(path: Path) -> list[Seat]:
+    """Without building the game, which takes far longer. Raises `SaveError`."""
+    try:
+        return msgspec.convert(envelope.unseal(read_bytes(path)).get("seats"), list[Seat])
+    except msgspec.ValidationError:
+        raise DamagedSave("its seats are damaged") from None
 
 
 def load(path: str | os.PathLike[str]) -> Table[Any]:  # the file decides the type of its state

@@ -95,10 +95,11 @@ class Store:
         query = "SELECT game_id FROM saves WHERE kind = 'auto' AND decided ORDER BY saved"
         return [match_id for (match_id,) in self._index.rows(query, {})]
 
-    def identities(self) -> set[str]:
-        """All that own a save."""
-        rows = self._index.rows("SELECT DISTINCT owner FROM owners WHERE owner != ''", {})
-        return {owner for (owner,) in rows}
+    def latest_by_identity(self) -> dict[str, tuple[str, float]]:
+        """For all that own a save: the file of their latest, and its time."""
+        query = "SELECT owner, file, max(saved) FROM owners JOIN saves USING (file) GROUP BY owner"
+        rows = self._index.rows(query, {})
+        return {owner: (os.fsdecode(file), saved) for owner, file, saved in rows if owner}
 
     def _newest(self, condition: str, owner: Owner | None, value: str | bytes = "") -> Entry | None:
         parameters = _with(owner, value=value, limit=1)

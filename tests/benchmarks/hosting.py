@@ -74,14 +74,14 @@ async def arrive(server, key, first_frames):
 
 
 async def play(visitor, rng, latencies):
-    """About a key a second: the cursor, and now and then the end of a turn.
+    """About a key a second: the cursor, and now and then the end of a phase, confirmed.
 
     The key that is timed asks to load, and is refused in words, so that its own frame can be told
     from those that other players cause.
     """
     deadline = perf_counter() + SECONDS
     while perf_counter() < deadline:
-        for key in (rng.choice(ARROWS), rng.choice([*ARROWS, "e", "e"]), "l"):
+        for key in (*rng.choice([*[rng.choices(ARROWS, k=2)] * 4, "ey", "ey"]), "l"):
             await asyncio.sleep(rng.uniform(0.5, 1.5))
             visitor.raw, started = b"", perf_counter()
             visitor.send(key)
@@ -107,14 +107,15 @@ async def main(home):
     store_resting_games(home)
     started = perf_counter()
     with Server(home, "--limit", "per-address=200", "--limit", "connections=200") as server:
-        print(
-            f"first start-up, with no index or accounts: {perf_counter() - started:.2f} s"
-        )
+        print(f"first start-up, with no index or accounts: {perf_counter() - started:.2f} s")
         await start_and_rest(server)
         await come_and_go(server, keys, 2)
         empty, first_frames, latencies = megabytes(server), [], []
         visitors = [await arrive(server, key, first_frames) for key in keys]
+        before = psutil.cpu_times()
         await asyncio.gather(*(play(v, Random(n), latencies) for n, v in enumerate(visitors)))
+        stolen = (getattr(psutil.cpu_times(), "steal", 0) - getattr(before, "steal", 0)) / SECONDS
+        print(f"other machines on this hardware took {stolen:.2f} of a core")
         print(f"first frame: slowest of {len(keys)} {max(first_frames):.2f} s")
         print(
             f"key to frame: p50 {percentile(latencies, 0.5):.0f} ms, "

@@ -7,7 +7,7 @@ import logging
 from whomp.core.errors import WhompError
 from whomp.saves.club.accounts import GUEST_PREFIX, KEY_PREFIX, Account, Credential
 from whomp.saves.envelope import SaveError
-from whomp.saves.files import read_save
+from whomp.saves.files import read_save, read_seats
 from whomp.saves.settings_file import read_settings
 from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.server import Server
@@ -41,11 +41,11 @@ class Upkeep:
 
     def _adopt_players(self) -> None:
         """Give an account to each whom only files know of: as from before there were accounts."""
-        accounts = self._club.accounts
+        accounts, latest = self._club.accounts, self._store.latest_by_identity()
         files = (self._club.folder / "players").glob("*.json")
-        known = {file.name.partition(".")[0] for file in files} | self._store.identities()
+        known = {file.name.partition(".")[0] for file in files} | latest.keys()
         strangers = [
-            (*self._last_known(identity), identity)
+            (*self._last_known(identity, *latest.get(identity, ("", 0))), identity)
             for identity in known - accounts.ids()
             if identity.startswith((KEY_PREFIX, GUEST_PREFIX))
         ]
@@ -57,16 +57,14 @@ class Upkeep:
                 if account.name != name:
                     _log.info("a player who went by %r is called %r", name, account.name)
 
-    def _last_known(self, identity: str) -> tuple[str, float]:
-        """Their name, and when they were here."""
+    def _last_known(self, identity: str, save: str, saved: float) -> tuple[str, float]:
+        """Their name, and when they were here. `save` is their latest."""
         file = self._server.membership.settings_file(identity)
         name, seen = read_settings(file)[0].name, file.stat().st_mtime if file.exists() else 0.0
-        for entry in self._store.entries([identity], limit=1):
-            seen = max(seen, entry.summary.saved if entry.summary else 0)
-            with contextlib.suppress(SaveError):
-                seats = [] if name else read_save(self._store.folder / entry.file)[0].seats
-                name = next((seat.name for seat in seats if seat.owner == identity), name)
-        return name, seen or self._club.clock.unix()
+        with contextlib.suppress(SaveError):
+            seats = read_seats(self._store.folder / save) if save and not name else []
+            name = next((seat.name for seat in seats if seat.owner == identity), name)
+        return name, max(seen, saved) or self._club.clock.unix()
 
     async def _count_results(self) -> None:
         """Those that are in a save, but that the last server did not live to count."""

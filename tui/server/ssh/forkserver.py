@@ -17,6 +17,7 @@ from whomp.tui.protocol.updates import Greeting
 from whomp.tui.server.ssh.screen_process import ENDED_WELL, PID_BYTES, ScreenSpec
 
 _DESCRIPTORS = 3  # of a request: the terminal, the link to the host, and the status socket
+_NICENESS = 4  # every key and frame passes through the gateway, so it comes before any one screen
 
 
 # Runs a client on this process's terminal, linked by the socket. Returns a failure's report, or "".
@@ -26,6 +27,7 @@ RunScreen = Callable[[socket.socket, Greeting], str]
 def serve_forks(run_screen: RunScreen) -> None:
     """Fork for each request on standard input, until the gateway has gone."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that no screen is left a zombie
+    os.nice(_NICENESS)
     requests = socket.socket(fileno=os.dup(0))
     while True:
         _, descriptors, _, _ = socket.recv_fds(requests, 1, _DESCRIPTORS)
