@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from random import Random
-from typing import Annotated, ClassVar, Generic, Self, TypeVar
+from typing import Annotated, ClassVar, Final, Generic, Self, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -17,6 +17,7 @@ from whomp.core.position_text import Fields, write_line
 
 CHANCE = -1
 NOBODY = -2
+RESIGNATION: Final = "resignation"  # how such a game ended, and its last step
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 
 # In events these two mark the fields that a loader checks against the board and the table.

@@ -7,7 +7,7 @@ from random import Random
 from typing import Generic
 
 from whomp.core.errors import IllegalAction, SetupError
-from whomp.core.game import CHANCE, Action, Event, Game, Orders, S, View
+from whomp.core.game import CHANCE, RESIGNATION, Action, Event, Game, Orders, S, View
 from whomp.core.history import Checkpoint, History, Step
 
 
@@ -74,7 +74,7 @@ class Table(Generic[S]):
         if not self.state.over:
             state, events = self.state.copy(), list[Event]()
             self.game.end_by_resignation(state, contenders, events)
-            self.history.add(Step(CHANCE, "resignation", tuple(events), True), state)
+            self.history.add(Step(CHANCE, RESIGNATION, tuple(events), True), state)
             self.state = state
 
     def undo(self, seat: int) -> None:

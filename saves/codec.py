@@ -109,6 +109,7 @@ def summary_of(match: Match, kind: Kind = "auto", name: str = "") -> Summary:
         awaited=match.awaited,
         deadline=match.time.deadline,
         due=match.due,
+        contest=match.is_contest,
         decided=match.is_decided,
     )
 

@@ -27,6 +27,7 @@ class Seat(Struct):
     quitter: Word = ""  # the identity that gave it up to a bot
     quit_at: Amount = 0  # 1 for the first seat to be given up, and so on
     missed: Amount = 0  # turns in a row that a bot had to finish
+    missing_since: Moment = 0  # when the first of them was missed
     stand_in_rounds: tuple[Amount, ...] = ()  # all in which a bot decided in a person's place
     held: bool = False  # by a bot, since its owner walked away from a live table
     wants_pause: bool = False
@@ -87,7 +88,7 @@ class TurnTime(Struct):
     deadline: Moment | None = None
     reminder: Moment | None = None
     announced: bool = False  # whether its player has been told of it
-    missed: bool = False  # whether it has been counted against its player
+    counted: bool = False  # among its player's missed turns
     lapsed: bool = False  # a bot finishes it, even if they come back
 
 

@@ -54,6 +54,7 @@ class Summary(Struct, frozen=True):
     awaited: Word = ""
     deadline: Moment | None = None
     due: Moment | None = None
+    contest: bool = False
     decided: bool = False
 
 

@@ -143,9 +143,12 @@ class Accounts:
         self._db.change("UPDATE accounts SET banned = ? WHERE id = ?", banned, account_id)
 
     def merge(self, old: Account, into: Account) -> None:
-        """`into` gains the other's credentials, games and results, and any rating that it lacks."""
+        """`into` gains all that is the other's. Of two ratings, the surer one stays."""
         with self._db.transaction():
             for statement in (
+                """DELETE FROM ratings WHERE account = ?1 AND sigma > (
+                    SELECT sigma FROM ratings AS old WHERE account = ?2 AND game = ratings.game
+                )""",
                 "UPDATE accounts SET merged_into = ?1, name = NULL WHERE ?2 IN (id, merged_into)",
                 "UPDATE credentials SET account = ?1 WHERE account = ?2",
                 "UPDATE placings SET account = ?1 WHERE account = ?2",

@@ -143,8 +143,8 @@ class Results:
 
     def standings(self, account_id: str | None = None) -> list[Standing]:
         """One account's, or those of all who are not banned. The best first."""
-        query = """SELECT accounts.name, ratings.game, mu, count(*), sum(won) FROM ratings
-            JOIN accounts ON accounts.id = ratings.account
+        query = """SELECT accounts.name, ratings.game, mu, count(DISTINCT result), sum(won)
+            FROM ratings JOIN accounts ON accounts.id = ratings.account
             JOIN placings ON placings.account = ratings.account
             JOIN results ON results.id = result AND results.game = ratings.game AND rated
             WHERE {} GROUP BY ratings.account, ratings.game ORDER BY mu DESC, accounts.name"""

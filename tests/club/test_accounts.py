@@ -219,3 +219,18 @@ def test_a_damaged_database_is_named_and_left_alone(tmp_path):
     with pytest.raises(SaveError, match=r"club\.sqlite3 cannot be used: file is not a database"):
         ClubDatabase(tmp_path).fact("anything")
     assert (tmp_path / CLUB_FILE).read_text() == "oops" * 100
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+async def test_of_two_ratings_linking_keeps_the_surer(host, direction):
+    for names in (("ada", "bea"), ("ada", "bea"), ("bea", "alt")):
+        match = seated(some_match(), *names, hints=False, loading=False, rated=True)
+        loser = Client(host.server, names[0])
+        Client(host.server, names[1])
+        await loser.ask(m.Resume(store_match(host.home, match).name))
+        await loser.ask(m.Resign())
+    before = {row.name: row.rating for row in host.club.results.standings()}
+    maker, taker = [Client(host.server, name) for name in ("ada", "alt")][::direction]
+    await taker.ask(club.EnterCode(await maker.ask(club.NewLinkCode())))
+    (after,) = host.club.results.standings(maker.connection.player.id)
+    assert (after.rating, after.played) == (before["ada"], 3)

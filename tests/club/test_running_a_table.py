@@ -7,12 +7,13 @@ import pytest
 from tests.support.clients import Client, at_adas_turn, at_beas_defence, seated, shared
 from tests.support.clocks import DAY
 from tests.support.games import advance, some_match, store_match
-from tests.support.screens import presenter_of
+from tests.support.screens import presenter_of, running
 from tests.support.waiting import eventually
 from whomp.core import Table, new_game
 from whomp.saves.codec import Encoder, decode
 from whomp.saves.entry import file_name
-from whomp.saves.match import Terms
+from whomp.saves.files import read_save
+from whomp.saves.match import Terms, TurnTime
 from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.news import News
@@ -149,16 +150,16 @@ async def test_a_clock_needs_a_silence_and_any_move_answers_it(host):
 async def test_a_seat_can_be_handed_over_only_after_three_missed_turns(host):
     room, ada, bea = await shared(host.server, long_game(), **RATED)
     for missed in range(3):
-        await bea.refused(m.HandOver(0), "three turns")
+        await bea.refused(m.HandOver(0), "three missed turns")
         host.forward(121)
         await bea.until(lambda _: bea.may(Right.START_CLOCK))
         await bea.ask(m.StartClock())
-        host.forward(121)
+        host.forward(200)
         await bea.until(lambda update: update.status.deciding)
         if missed < 2:
             await bea.finish_turn()
-    await ada.refused(m.HandOver(1), "three turns")
-    await bea.refused(m.HandOver(1), "three turns")
+    await ada.refused(m.HandOver(1), "three missed turns")
+    await bea.refused(m.HandOver(1), "three missed turns")
     await bea.ask(m.HandOver(0))
     assert [name for name, *_ in await placings(host, room.match)] == ["bea", "ada"]
 
@@ -263,7 +264,7 @@ async def test_a_table_waits_for_players_with_nobody_at_it_until_its_opener_clos
     assert (await ada.tables())[0].watchers == 1
     await bea.ask(m.Leave())
     await ada.ask(m.Join(table.id))
-    await ada.ask(m.Resign())
+    await ada.ask(m.Resign(begun=False))
     assert await bea.tables() == [] and host.server.store.entries() == []
 
 
@@ -281,3 +282,132 @@ async def test_someone_muted_is_not_heard_anywhere_and_cannot_invite(host):
     assert (await again.ask(club.GetAgenda())).invitations == []
     await again.ask(club.Mute("bea", False))
     assert [line.text for line in (await again.ask(club.GetLobby())).chat] == ["boo"]
+
+
+async def test_a_dropped_link_loses_no_seat_for_ten_minutes_however_fast_the_rival_plays(host):
+    room, ada, bea = await shared(host.server, long_game(), grace=15, **RATED)
+    await ada.leave()
+    host.forward(16)
+    for _ in range(2):
+        for paused in (True, False):
+            await bea.ask(m.Pause(paused))
+    await bea.until(lambda update: update.status.deciding)
+    assert room.match.seats[0].missed == 1
+    for _ in range(3):
+        await bea.finish_turn()
+        await bea.until(lambda update: update.status.deciding)
+    await bea.refused(m.HandOver(0), "ten minutes")
+    host.forward(600)
+    await bea.ask(m.HandOver(0))
+
+
+@pytest.mark.parametrize("rematch", [False, True])
+async def test_no_bot_plays_for_someone_who_has_not_seen_the_game_start(host, rematch):
+    _, ada, bea = await shared(host.server)
+    await ada.ask(m.Resign())
+    await ada.ask(m.Rematch() if rematch else m.Start(table_for()))
+    await bea.ask(m.Join(ada.status.id, watch=rematch))
+    await ada.leave()
+    host.forward(100)
+    await bea.ask(m.Join(bea.status.id) if rematch else m.Begin())
+    while bea.status.deciding:
+        await bea.move()
+    host.forward(121)
+    await bea.until(lambda _: bea.may(Right.START_CLOCK))
+    assert bea.status.seats[0].presence == "away"
+    await eventually(lambda: host.told("turn") == ["ada"])
+
+
+async def test_a_days_clock_at_a_resting_live_table_reminds_once_and_costs_one_turn(host):
+    room, ada, bea = await shared(host.server, long_game(), **RATED)
+    for client in (bea, ada):
+        await client.leave()
+    await (bea := Client(host.server, "bea")).ask(m.Join(room.match.id))
+    host.forward(121)
+    await bea.ask(m.StartClock())
+    await bea.leave()
+    host.forward(0.8 * DAY)
+    await eventually(lambda: host.told("deadline") == ["ada", "ada"])
+    host.forward(0.2 * DAY)
+    path = host.server.store.autosave_of(room.match.id)
+    await eventually(lambda: read_save(path)[0].due is None and not host.server.rooms)
+    await (bea := Client(host.server, "bea")).ask(m.Join(room.match.id))
+    await bea.until(lambda update: update.status.deciding)
+    await bea.finish_turn()
+    host.forward(121)
+    await bea.until(lambda _: bea.may(Right.START_CLOCK))
+    assert bea.status.seats[0].stand_in_rounds == (3,)
+
+
+async def test_a_copy_of_a_decided_game_has_no_result(host):
+    room, ada, bea = await shared(host.server, long_game(3), **RATED)
+    await bea.ask(m.Resign())
+    await bea.leave()
+    await ada.ask(m.Save())
+    await ada.finish_turn()
+    await ada.ask(m.Leave())
+    await ada.ask(m.Resume(file_name(room.match.id, "quick")))
+    await ada.finish_turn()
+    await host.restart()
+    await asyncio.sleep(0.2)
+    assert ada.status.id != room.match.id and host.club.results.ids() == {room.match.id}
+
+
+async def test_a_move_after_an_undo_counts_once_it_cannot_be_undone(host):
+    match = some_match(until=lambda s: (s.round, s.turn, s.phase) == (3, 0, "move"))
+    room, ada, bea = await shared(host.server, match)
+    await ada.move()
+    host.forward(121)
+    await bea.ask(m.StartClock())
+    await ada.ask(m.Undo(ada.last.revision, 0))
+    await ada.move()
+    assert room.match.time.deadline is not None
+    room, ada, bea = await shared(host.server, at_beas_defence())
+    room.match.time.steps += 5  # as after five moves and their undoing
+    host.forward(20)
+    await bea.move()
+    assert room.match.time.moved == pytest.approx(host.clock.now(), abs=10)
+
+
+async def test_deleting_a_game_whose_other_person_is_out_and_gone_still_counts_it(host):
+    match = seated(long_game(3), "ada", "bea", **RATED)
+    match.unlisted_by = ("key-bea",)
+    file = store_match(host.home, match).name
+    await Client(host.server, "ada").ask(m.Delete(file))
+    assert [name for name, *_ in await placings(host, match)] == ["bea", "ada"]
+
+
+async def test_giving_up_a_seat_just_too_late_is_no_resignation(host):
+    ada, bea = Client(host.server, "ada"), Client(host.server, "bea")
+    await ada.ask(m.Start(table_for(days=1)))
+    await bea.ask(m.Join(ada.status.id))
+    await ada.refused(m.Resign(begun=False), "just begun")
+
+
+async def test_a_vote_to_pause_lasts_until_the_voters_next_turn(host):
+    _, ada, bea = await shared(host.server, long_game())
+    await ada.ask(m.Pause(True))
+    await ada.finish_turn()
+    assert bea.status.seats[0].wants_pause
+    await bea.finish_turn()
+    await bea.ask(m.Pause(True))
+    assert not bea.status.paused
+
+
+async def test_a_new_name_reaches_the_tables_that_the_old_one_sat_at(host):
+    ada = Client(host.server, "ada")
+    await ada.ask(club.SetName("cy"))
+    await ada.ask(m.Start(table_for(days=1)))
+    await ada.ask(m.Leave())
+    await ada.ask(club.SetName("ada"))
+    await (cy := Client(host.server, "cy")).ask(m.Join(ada.status.id))
+    assert [seat.name for seat in cy.status.seats] == ["ada", "cy"]
+
+
+async def test_a_hosts_slow_game_opened_locally_has_no_deadline_or_result(home):
+    match = seated(long_game(), "ada", "bea", days=1, **RATED)
+    match.time = TurnTime(3, 0, len(match.table.history.steps), deadline=1, reminder=1)
+    async with running(home, match) as player:
+        await player.decision()
+        assert player.scene.status.seconds_left is None and match.seats[0].missed == 0
+    assert not list(home.glob("club*"))

@@ -85,7 +85,7 @@ class Agenda(Struct, frozen=True):
     invitations: list[TableInfo]
     message: str  # of the day
     others_online: int
-    missed: Result | None = None  # the last of the player's games to end while they were away
+    ended_meanwhile: Result | None = None  # the player's last game to end since their last visit
 
 
 class GetAgenda(ClubRequest[Agenda], frozen=True):

@@ -174,7 +174,7 @@ class Invite(Request[None], frozen=True):
 
 
 class Resign(Request[None], frozen=True):
-    pass
+    begun: bool = True  # as the player saw it: giving up a seat must not turn into a loss
 
 
 class StartClock(Request[None], frozen=True):

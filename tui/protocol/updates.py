@@ -60,11 +60,14 @@ class Status(Struct, frozen=True):
     seconds_left: float | None = None
     lesson: Progress | None = None
     shared: bool = False  # with people at other terminals
-    days: int | None = None  # as in `Terms`
+    days: int | None = None  # as in `Terms`, as are the next two
+    grace: float = 0
+    clock: float = 0
     rated: bool = False
     watchers: int = 0
     starts_when_full: bool = False
     rematch_offered: bool = False
+    crowded: bool = False  # the host has no time to spare for animation
 
 
 class GameInfo(Struct, frozen=True):

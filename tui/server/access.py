@@ -11,7 +11,7 @@ from whomp.tui.protocol.permissions import Permissions, Right
 from whomp.tui.protocol.updates import Greeting
 from whomp.tui.server.limits import NO_LIMITS, Limits
 from whomp.tui.server.players import Player
-from whomp.tui.server.stalling import objection_to_clock, seats_to_hand_over
+from whomp.tui.server.stalling import NOBODY_TO_HAND_OVER, objection_to_clock, seats_to_hand_over
 
 _NOT_IN_A_LESSON = {Right.UNDO, Right.SAVE, Right.LOAD, Right.REPLAY, Right.SET_ORDERS}
 _NOT_IN_A_LESSON |= {Right.SET_PACE, Right.PAUSE, Right.RESEAT, Right.CHAT, Right.REMATCH}
@@ -23,7 +23,7 @@ LESSON_PERMISSIONS = Permissions(
 
 class Access(ABC):
     limits: Limits
-    runs_clocks: bool  # whether a turn clock in the terms of a table holds
+    is_hosted: bool  # whether a table's clocks run, and its result counts
 
     @abstractmethod
     def acts_for(self, player: Player, owner: str) -> bool:
@@ -55,9 +55,7 @@ class Access(ABC):
     def is_kept_by_others(self, player: Player, save: Summary) -> bool:
         """Whether it is the autosave of a table at which someone else has a seat, or a result."""
         others = [owner for owner in save.owners if owner and not self.acts_for(player, owner)]
-        return save.kind == "auto" and (
-            bool(others) or (save.decided and self.save_owner(player) is not None)
-        )
+        return save.kind == "auto" and (bool(others) or (save.contest and self.is_hosted))
 
     def permissions(self, player: Player) -> Permissions:
         return Permissions(self._refusals(player))
@@ -108,7 +106,7 @@ class Access(ABC):
             alone = "there is nobody to resign to; leave, and delete the game"
             resign = (stage or in_play) if match.is_contest else alone
         waiting = "" if match.open_seats else "no seat is open"
-        stallers = seats_to_hand_over(match, own)
+        stallers = seats_to_hand_over(match, own, now)
         return {
             Right.PAUSE: pause,
             Right.RESIGN: resign if begun or not (own or opener) else "",
@@ -118,8 +116,7 @@ class Access(ABC):
             Right.BEGIN: _objection_to_beginning(match, opener, bool(own) and not opener_here),
             Right.INVITE: waiting if own or opener else "you are only watching",
             Right.START_CLOCK: stage or objection_to_clock(match, own, now),
-            Right.HAND_OVER: stage
-            or ("" if stallers else "nobody has missed three turns in a row"),
+            Right.HAND_OVER: stage or ("" if stallers else NOBODY_TO_HAND_OVER),
         }
 
     def in_replay(self, player: Player, match: Match) -> Permissions:
@@ -145,7 +142,7 @@ def _objection_to_beginning(match: Match, is_opener: bool, stands_in_for_opener:
 class LocalAccess(Access):
     """One terminal, whose player holds every person's seat and every save."""
 
-    limits, runs_clocks = NO_LIMITS, False
+    limits, is_hosted = NO_LIMITS, False
 
     def acts_for(self, player: Player, owner: str) -> bool:
         return True
@@ -168,7 +165,7 @@ class HostedAccess(Access):
     """Strangers, each with their own seats and saves."""
 
     def __init__(self, limits: Limits) -> None:
-        self.limits, self.runs_clocks = limits, True
+        self.limits, self.is_hosted = limits, True
 
     def acts_for(self, player: Player, owner: str) -> bool:
         return owner in player.identities

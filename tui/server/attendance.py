@@ -37,6 +37,8 @@ class Attendance:
     def enter(self, member: Member, match: Match) -> None:
         if not self.attended(match):  # the grace runs only while someone is kept waiting
             self.begin_sitting()
+            for seat in match.seats if match.is_rated and not match.is_paused else ():
+                seat.held = False
         elif not self.has_company(match) and self._access.seats(member.player, match):
             self.company_since = self._clock.now()
         self.members.append(member)
@@ -84,6 +86,7 @@ class Attendance:
             return None
         if match.seats[seat].held:
             return 0.0
-        if match.is_rated and seat not in self._left_at:
+        is_fresh_rematch = match.terms.rematch and not match.table.state.round
+        if (match.is_rated or is_fresh_rematch) and seat not in self._left_at:
             return None
         return self._left_at.get(seat, self._sitting_since) + match.terms.grace - self._clock.now()

@@ -12,6 +12,7 @@ from whomp.tui.protocol.requests import MAX_CHAT
 from whomp.tui.server.club.club import MESSAGE_OF_THE_DAY
 from whomp.tui.server.club.online import Visit
 from whomp.tui.server.listings import invitations, public_tables, turns_of
+from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.server import Server
 
 _PLAYERS_LISTED = 500
@@ -33,7 +34,9 @@ class ClubRequests:
             case ask.NewLinkCode():
                 return club.codes.new_link(player.id, club.clock.unix())
             case ask.SetName(name):
-                return self._server.membership.rename(player, name)
+                self._server.membership.rename(player, name)
+                await SavedGames(self._server, player).rename_seats()
+                return player.name
             case ask.Mute(name, muted):
                 self._mute(club.named(name), muted)
             case ask.GetAgenda():
@@ -93,8 +96,8 @@ class ClubRequests:
         message = club.database.fact(MESSAGE_OF_THE_DAY) or ""
         left, came = player.absence
         latest = club.results.history(player.id, player.id, 0, 1)
-        missed = next((result for result in latest if left < result.ended < came), None)
-        return ask.Agenda(turns, invited, message, len(club.online.people()) - 1, missed)
+        ended = next((result for result in latest if left < result.ended < came), None)
+        return ask.Agenda(turns, invited, message, len(club.online.people()) - 1, ended)
 
     async def _lobby(self) -> ask.LobbyView:
         server, player = self._server, self._player

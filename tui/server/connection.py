@@ -87,13 +87,13 @@ class Connection:
                 self._club.online.lobby_changed()
 
     def _limit_talk(self, request: object) -> None:
-        asks_for_pause = (
-            isinstance(request, ask.Pause) and self._room and self._room.match.is_contest
+        in_contest = self._room is not None and self._room.match.is_contest
+        is_heard = (
+            isinstance(request, _HEARD_BY_OTHERS)
+            or (isinstance(request, ask.Pause | ask.Rematch) and in_contest)
+            or (isinstance(request, ask.Start) and request.invite)
         )
-        invites = isinstance(request, ask.Start) and request.invite
-        if (
-            isinstance(request, _HEARD_BY_OTHERS) or asks_for_pause or invites
-        ) and not self._chat.take():
+        if is_heard and not self._chat.take():
             raise Refused("you are going too fast for the others; wait a moment")
 
     async def _answer_in_turn(self, request: object) -> object:
@@ -245,7 +245,7 @@ class Connection:
 
     async def _put_settings(self, settings: Settings) -> None:
         before = self.player.settings
-        if self._access.permissions(self.player).allows(Right.PLAY_WITH_OTHERS):
+        if self._access.is_hosted:
             settings = replace(settings, name=before.name)  # that takes `SetName`
         self.player.settings = settings
         try:
@@ -260,5 +260,7 @@ class Connection:
             self.visit.player = self._server.membership.enter_code(before, code)
         self._replay = None
         self._server.membership.log_out(before)
+        if before.id in self.player.identities:
+            await SavedGames(self._server, self.player).rename_seats()
         online.lobby_changed()
         return self._access.greeting(self.player)

@@ -28,7 +28,7 @@ from whomp.tui.server.club.guesses import WrongCode
 from whomp.tui.server.club.online import Visit
 from whomp.tui.server.room import Room
 from whomp.tui.server.saved_games import SavedGames
-from whomp.tui.server.seating import free_seat, new_match, new_seats, rematch_of
+from whomp.tui.server.seating import free_seat, new_match, new_seats, rematch_of, without_others
 from whomp.tui.server.server import Server
 from whomp.tui.server.table_requests import TableRequests
 
@@ -126,12 +126,7 @@ class Lobby:
         table, own = match.table.branch(step), self._access.seats(self._player, match)
         if table.state.over:
             raise Refused("the game is over here; step back first")
-        seats = [
-            Seat(seat.name, seat.bot, seat.owner, seat.orders)
-            if number in own or (seat.bot and not seat.quitter)
-            else Seat(SEAT_NAMES[number], STAND_IN)
-            for number, seat in enumerate(match.seats)
-        ]
+        seats = without_others(match, own, self._player)
         terms = self._access.terms(self._player, Terms(), listed=False)
         return await self._open_new(Match(table, seats, match.think, terms))
 
@@ -200,6 +195,11 @@ class Lobby:
 
     def _open_copy(self, match: Match, remark: str, save_now: bool) -> Room:
         match.id, match.title, match.rematch_id = new_id(), "", ""
+        if match.is_contest:  # a copy is one player's own, and has no result
+            match.seats = without_others(
+                match, self._access.seats(self._player, match), self._player
+            )
+            match.terms, match.notes = self._access.terms(self._player, Terms(), listed=False), []
         # With the same dice, a copy would foretell those of its game.
         room = self._open(match, self._permissions.allows(Right.KNOW_DICE), save_now)
         room.note(remark, important=True)

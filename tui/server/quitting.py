@@ -15,6 +15,8 @@ def give_up_seat(match: Match, number: int) -> None:
     if match.terms.begun:
         seat.quit_at = 1 + max(other.quit_at for other in match.seats)
         seat.bot, seat.owner, seat.quitter = STAND_IN, "", owner
+        if number == match.table.state.turn:
+            match.time.deadline = match.time.reminder = None
     else:
         orders = resolve_rules(match.table.game.standing_orders, {})
         match.seats[number] = Seat(SEAT_NAMES[number], orders=orders)

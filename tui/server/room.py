@@ -64,7 +64,7 @@ class Room:
 
     def _make_turns(self) -> None:
         match, services, clock = self.match, self._services, self._club.clock
-        self.timekeeper = Timekeeper(match, self.attendance, clock, self, self._access.runs_clocks)
+        self.timekeeper = Timekeeper(match, self.attendance, clock, self, self._access.is_hosted)
         self.turns = PacedTurns(
             match,
             self,
@@ -117,6 +117,7 @@ class Room:
             seat.bot, seat.invited = STAND_IN, ""
         match = self.match
         match.terms = replace(match.terms, begun=True)
+        self.attendance.begin_sitting()
         if match.is_rated:  # or one could open tables until the deal is good
             match.table = Table(match.table.game)
             self.autosave.follow(match)
@@ -259,7 +260,7 @@ class Room:
             self.publish()
 
     def _after_saving(self) -> None:
-        if self.autosave.is_behind:
+        if self.autosave.is_behind or not self._access.is_hosted:
             return
         while self._unannounced:
             self._club.announce(*self._unannounced.pop(0), self.match)
@@ -332,7 +333,10 @@ class Room:
     def _status(self, player: Player) -> Status:
         match, turns, state = self.match, self.turns, self.match.table.state
         own = self.seats_of(player)
-        deciding, stallers = turns.waiting and state.actor in own, seats_to_hand_over(match, own)
+        deciding, stallers = (
+            turns.waiting and state.actor in own,
+            seats_to_hand_over(match, own, self._club.clock.now()),
+        )
         # People who share a terminal see a hand only in its holder's turn.
         in_own_turn = state.actor == state.turn and state.turn in own
         return Status(
@@ -365,8 +369,11 @@ class Room:
             lesson=self.lesson.progress if self.lesson else None,
             shared=self._access.is_shared(match),
             days=match.terms.days,
+            grace=match.terms.grace,
+            clock=match.terms.clock,
             rated=match.is_rated,
             watchers=self.attendance.watchers(match),
             starts_when_full=match.terms.starts_when_full,
             rematch_offered=bool(match.rematch_id),
+            crowded=len(self._club.online.visits) > self._access.limits.animated,
         )

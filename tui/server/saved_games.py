@@ -1,10 +1,12 @@
 """One player's saves: listing, naming and deleting them, and nobody else's."""
 
+import contextlib
 from asyncio import to_thread
 from pathlib import Path
 
 from whomp.core.text import plain
 from whomp.saves.entry import Entry, file_name
+from whomp.saves.envelope import SaveError
 from whomp.saves.files import read_save
 from whomp.saves.match import MAX_SAVE_NAME, Match
 from whomp.tui.protocol.errors import Refused
@@ -13,6 +15,7 @@ from whomp.tui.protocol.requests import Overview, SaveInfo
 from whomp.tui.server.last_tables import read_last_tables
 from whomp.tui.server.players import Player
 from whomp.tui.server.room import Room
+from whomp.tui.server.seating import name_own_seats
 from whomp.tui.server.server import Server
 
 
@@ -99,6 +102,22 @@ class SavedGames:
         entry, name = await self._entry(file), await self._free_name(text, "")
         self._check_not_in_play(entry)
         await to_thread(self._store.rename, entry.file, name)
+
+    async def rename_seats(self) -> None:
+        """Or the old name could be taken by someone who then sits at the same table."""
+        for entry in await to_thread(self._store.entries, self._owner):
+            save = entry.summary
+            if (
+                save
+                and save.kind == "auto"
+                and not save.finished
+                and (save.contest or not save.begun)
+            ):
+                with contextlib.suppress(SaveError):
+                    room = await self._server.room_of(save.id)
+                    name_own_seats(room.match, self._player)
+                    room.changed_aside()
+                    await self._server.close_if_empty(room)
 
     async def delete(self, file: str) -> None:
         """A game that others play or played lives on, without this player."""

@@ -1,10 +1,10 @@
 """Turning the table that a player asks for into a match."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from whomp.ai.roster import LEVELS, checked_bot
+from whomp.ai.roster import LEVELS, STAND_IN, checked_bot
 from whomp.core.board.model import Board
 from whomp.core.errors import SetupError
 from whomp.core.game import Game, State
@@ -48,19 +48,37 @@ def free_seat(match: Match, player: Player) -> Seat | None:
     return max(seats, key=lambda seat: bool(seat.invited), default=None)
 
 
+def without_others(match: Match, own: Collection[int], player: Player) -> list[Seat]:
+    """The seats for a game that branches off `match`: those of other people go to bots."""
+    return [
+        Seat(seat.name, seat.bot, "" if seat.bot else player.id, seat.orders)
+        if number in own or (seat.bot and not seat.quitter)
+        else Seat(SEAT_NAMES[number], STAND_IN)
+        for number, seat in enumerate(match.seats)
+    ]
+
+
+def name_own_seats(match: Match, player: Player) -> None:
+    """At a shared table, others must be able to trust a name."""
+    for count, seat in enumerate(seat for seat in match.seats if seat.owner in player.identities):
+        seat.name = f"{player.name[: MAX_NAME - 3]} +{count}" if count else player.name
+
+
 def rematch_of(old: Match, player: Player) -> Match:
     """A table like `old`, at which the other people's seats wait for them."""
     seats = []
     for number, seat in enumerate(old.seats):
         if seat.player in {"", *player.identities}:
-            seats.append(
-                Seat(seat.name, None if seat.player else seat.bot, seat.player, seat.orders)
-            )
+            bot, owner = (None, player.id) if seat.player else (seat.bot, "")
+            seats.append(Seat(seat.name, bot, owner, seat.orders))
         else:
             seats.append(Seat(SEAT_NAMES[number], orders=seat.orders, invited=seat.player))
     waits, code = any(seat.invited for seat in seats), old.terms.code and new_table_code()
     terms = replace(old.terms, opener=player.id, code=code, begun=not waits, rematch=waits)
-    return Match(Table(old.table.game), seats, old.think, terms)
+    match = Match(Table(old.table.game), seats, old.think, terms)
+    if waits:
+        name_own_seats(match, player)
+    return match
 
 
 def new_match(spec: TableSpec, board: Board, player: Player, permissions: Permissions) -> Match:
@@ -69,8 +87,7 @@ def new_match(spec: TableSpec, board: Board, player: Player, permissions: Permis
         permissions.require(Right.KNOW_DICE)
     position = None if spec.position is None else game.parse_position(spec.position)
     seats = new_seats(game, spec.seats, player, permissions)
-    if OpenSeat() in spec.seats:  # others must be able to trust a name
-        own = (seat for seat in seats if seat.owner)
-        for count, seat in enumerate(own):
-            seat.name = f"{player.name[: MAX_NAME - 3]} +{count}" if count else player.name
-    return Match(Table(game, spec.seed, position), seats, spec.think)
+    match = Match(Table(game, spec.seed, position), seats, spec.think)
+    if OpenSeat() in spec.seats:
+        name_own_seats(match, player)
+    return match

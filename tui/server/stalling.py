@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from whomp.core.text import duration
-from whomp.saves.match import Match
+from whomp.saves.match import Match, Seat
 
 DAY = 86_400
 MISSES_ALLOWED = 3  # in a row; the last of them can cost the seat
 _SILENCE_LIVE, _SILENCE_SLOW = 120, 3 * DAY
 _CLOCK_AT_THE_TABLE, _CLOCK_AWAY = 120, DAY
+_ABSENCE = 600
+NOBODY_TO_HAND_OVER = "that takes three missed turns in a row, over ten minutes or more"
 
 
 def stalls_from(match: Match) -> float:
@@ -21,7 +23,7 @@ def objection_to_clock(match: Match, own_seats: Sequence[int], now: float) -> st
     state, time = match.table.state, match.time
     if not (own_seats and match.awaited) or state.actor in own_seats or state.actor != state.turn:
         return "a clock is for another person's turn that you are waiting on"
-    if time.deadline is not None or time.missed:
+    if time.deadline is not None or time.lapsed or match.seats[state.turn].held:
         return "this turn has a deadline already"
     if now < stalls_from(match):
         silence = duration(stalls_from(match) - time.moved)
@@ -34,6 +36,11 @@ def clock_seconds(match: Match, is_present: bool) -> float:
     return _CLOCK_AT_THE_TABLE if is_present and not match.terms.is_slow else _CLOCK_AWAY
 
 
-def seats_to_hand_over(match: Match, own_seats: Sequence[int]) -> list[int]:
+def has_abandoned(seat: Seat, now: float) -> bool:
+    """Bots play three turns in seconds, so it also takes longer than mending a dropped link."""
+    return seat.missed >= MISSES_ALLOWED and now >= seat.missing_since + _ABSENCE
+
+
+def seats_to_hand_over(match: Match, own_seats: Sequence[int], now: float) -> list[int]:
     others = [seat for seat in match.people_in_play if seat not in own_seats] if own_seats else []
-    return [seat for seat in others if match.seats[seat].missed >= MISSES_ALLOWED]
+    return [seat for seat in others if has_abandoned(match.seats[seat], now)]

@@ -2,7 +2,6 @@
 
 from whomp.core.options import valid_values
 from whomp.core.text import plain
-from whomp.saves.match import TurnTime
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
@@ -14,7 +13,7 @@ from whomp.tui.server.room import Room
 from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.seating import free_seat, new_seat
 from whomp.tui.server.server import Server
-from whomp.tui.server.stalling import seats_to_hand_over
+from whomp.tui.server.stalling import NOBODY_TO_HAND_OVER, seats_to_hand_over
 
 _RIGHTS: dict[type[object], Right] = {
     ask.Undo: Right.UNDO,
@@ -71,7 +70,9 @@ class TableRequests:
                 return await SavedGames(self._server, player).save(room, name)
             case ask.Invite(name):
                 self.invite(name)
-            case ask.Resign():
+            case ask.Resign(begun):
+                if begun != self._match.terms.begun:
+                    raise Refused("the game has just begun, so you still have your seat")
                 room.resign(player)
             case ask.StartClock():
                 room.timekeeper.start_clock(self._name)
@@ -102,7 +103,7 @@ class TableRequests:
         if match.is_paused and not paused:
             for seat in match.seats:
                 seat.wants_pause = False
-            match.time = TurnTime()  # so that nobody is caught out by the end of a pause
+            room.timekeeper.end_pause()
             room.attendance.begin_sitting()
             room.record(f"{self._name} ends the pause.")
         elif not match.is_paused and any(seat.wants_pause != paused for seat in own):
@@ -116,8 +117,10 @@ class TableRequests:
 
     def _hand_over(self, number: int) -> None:
         match = self._match
-        if number not in seats_to_hand_over(match, self._room.seats_of(self._player)):
-            raise Refused("that player has not missed three turns in a row")
+        if number not in seats_to_hand_over(
+            match, self._room.seats_of(self._player), self._server.club.clock.now()
+        ):
+            raise Refused(NOBODY_TO_HAND_OVER)
         self._room.record(f"{self._name} hands {match.seats[number].name}'s seat to a bot.")
         give_up_seat(match, number)
         self._room.changed_by_person()

@@ -27,28 +27,46 @@ class Listener(Protocol):
 
 class Timekeeper:
     def __init__(
-        self, match: Match, attendance: Attendance, clock: Clock, room: Listener, runs_clocks: bool
+        self, match: Match, attendance: Attendance, clock: Clock, room: Listener, is_hosted: bool
     ) -> None:
+        """Unless the table `is_hosted`, nobody's time ever runs out."""
         self._match, self._attendance, self._clock, self._room = match, attendance, clock, room
-        self._turn_clock = match.terms.clock if runs_clocks and not match.terms.is_slow else 0
+        self._is_hosted = is_hosted
+        self._turn_clock = match.terms.clock if is_hosted and not match.terms.is_slow else 0
         self._silent: set[int] = set()  # whose standing orders answer for the rest of this turn
         self._counting_since: float | None = None
+        self._steps_seen = len(match.table.history.steps)
 
     def follow_game(self) -> None:
-        """Call after each move."""
+        """Call after each move, and each undo."""
         match, now = self._match, self._clock.now()
-        state, time, steps = match.table.state, match.time, len(match.table.history.steps)
-        if not match.terms.begun:
+        state, time, steps = match.table.state, match.time, match.table.history.steps
+        has_moved, self._steps_seen = len(steps) > self._steps_seen, len(steps)
+        if not (match.terms.begun and self._is_hosted):
             return
         if (time.round, time.seat) != (state.round, state.turn):
-            match.time, self._counting_since = TurnTime(state.round, state.turn, steps, now), None
+            if not match.is_paused:  # by now everyone has had a turn in which to agree
+                match.seats[state.turn].wants_pause = False
             self._silent.clear()
-            if match.terms.days and match.is_contest and match.seats[state.turn].is_person:
-                self._set_deadline(match.terms.days * DAY)
-        elif steps > time.steps:
-            time.steps, time.moved = steps, now
+            self._give_whole_turn(TurnTime(state.round, state.turn))
+        elif len(steps) > time.steps or (has_moved and not match.table.can_undo(state.turn)):
+            time.steps, time.moved = len(steps), now
             if not match.terms.days:  # a move answers a clock that another player started
                 time.deadline = time.reminder = None
+
+    def end_pause(self) -> None:
+        """The turn has its whole time again, so that nobody is caught out."""
+        time = self._match.time
+        self._give_whole_turn(
+            TurnTime(time.round, time.seat, counted=time.counted, lapsed=time.lapsed)
+        )
+
+    def _give_whole_turn(self, time: TurnTime) -> None:
+        match = self._match
+        time.steps, time.moved = len(match.table.history.steps), self._clock.now()
+        match.time, self._counting_since = time, None
+        if match.terms.days and match.is_contest and match.seats[match.table.state.turn].is_person:
+            self._set_deadline(match.terms.days * DAY)
 
     def _set_deadline(self, seconds: float) -> None:
         time = self._match.time
@@ -81,6 +99,8 @@ class Timekeeper:
     def seconds_left(self, seat: int) -> float | None:
         """Until a bot or standing orders decide for the person in `seat`, if they ever will."""
         match, time, now = self._match, self._match.time, self._clock.now()
+        if not self._is_hosted:
+            return None
         if seat != match.table.state.turn:
             return self._seconds_to_answer(seat)
         if time.lapsed:
@@ -112,7 +132,7 @@ class Timekeeper:
         """Until the time of the person who is to decide is up, or their silence has an effect."""
         match, now = self._match, self._clock.now()
         waits = [self.seconds_left(match.table.state.actor)]
-        if match.time.reminder is not None:
+        if match.time.reminder is not None and self._is_hosted:
             waits.append(match.time.reminder - now)
         if match.is_contest and stalls_from(match) > now:
             waits.append(stalls_from(match) - now)
@@ -121,7 +141,10 @@ class Timekeeper:
     def catch_up(self) -> None:
         """Do whatever the time calls for. That may end the game."""
         match, seat = self._match, self._match.table.state.actor
-        if not (match.is_running and match.seats[seat].is_person and self.is_out_of_time(seat)):
+        if not (match.is_running and self._is_hosted):
+            return
+        if not (match.seats[seat].is_person and self.is_out_of_time(seat)):
+            self._remind()
             return
         if seat == match.table.state.turn:
             self._miss_turn(seat)
@@ -131,8 +154,14 @@ class Timekeeper:
         elif not match.terms.is_slow:
             self._silent.add(seat)
 
+    def _remind(self) -> None:
+        match, time = self._match, self._match.time
+        if time.reminder is not None and time.reminder <= self._clock.now():
+            time.reminder, time.announced = None, True
+            self._room.announce("deadline", match.seats[match.table.state.turn].owner)
+
     def ask_again(self, seat: int) -> None:
-        """Its person has come to the table."""
+        """Its person has come to the table, and gets one more turn before they can lose it."""
         holder = self._match.seats[seat]
         self._silent.discard(seat)
         if holder.held or holder.missed >= MISSES_ALLOWED:
@@ -141,13 +170,14 @@ class Timekeeper:
 
     def _miss_turn(self, seat: int) -> None:
         match, time, holder = self._match, self._match.time, self._match.seats[seat]
-        if time.missed and (time.lapsed or holder.held):
+        if time.counted and (time.lapsed or holder.held):
             return
-        if not time.missed and (time.round or match.terms.is_slow):  # live set-up goes too fast
+        if not time.counted and (time.round or match.terms.is_slow):  # live set-up goes too fast
+            holder.missing_since = holder.missing_since if holder.missed else self._clock.now()
             holder.missed += 1
-        time.missed, time.deadline, time.reminder = True, None, None
-        is_away = not (match.terms.is_slow or self._attendance.present(match, seat))
-        if is_away and (self._attendance.grace_left(match, seat) or 0) <= 0:
+        time.counted, time.deadline, time.reminder = True, None, None
+        grace = self._attendance.grace_left(match, seat)
+        if grace is not None and grace <= 0:
             if not holder.held:
                 self._room.record(f"A bot holds the seat until {holder.name} is back.")
             holder.held = True
@@ -169,15 +199,11 @@ class Timekeeper:
         if is_anothers and seat == state.turn and state.round not in holder.stand_in_rounds:
             holder.stand_in_rounds += (state.round,)
 
-    def tell_the_awaited(self) -> None:
-        """Once of their turn, and once when its deadline is near."""
+    def announce_turn(self) -> None:
+        """Once. At a live table, only to someone who is not there."""
         match, time, state = self._match, self._match.time, self._match.table.state
-        if not match.awaited or state.actor != state.turn:
-            return
-        is_near = time.reminder is not None and time.reminder <= self._clock.now()
         is_news = match.terms.is_slow or not self._attendance.present(match, state.turn)
-        if is_near:
-            time.reminder = None
-        if is_near or (is_news and not time.announced):
+        is_due = self._is_hosted and match.awaited and state.actor == state.turn
+        if is_due and is_news and not time.announced:
             time.announced = True
-            self._room.announce("deadline" if is_near else "turn", match.awaited)
+            self._room.announce("turn", match.awaited)

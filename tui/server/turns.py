@@ -90,7 +90,7 @@ class PacedTurns(TurnLoop):
                 return
             self.waiting = True
             self._timekeeper.count_time(True)
-            self._timekeeper.tell_the_awaited()
+            self._timekeeper.announce_turn()
             self._room.on_status_changed()
             self.at_rest.set()
             if (seconds := self._timekeeper.seconds_to_next_change()) is None:

@@ -151,7 +151,9 @@ class Decision:
         lines = [line(scene.chip(n), name, dim(kinds[n])) for n, name in enumerate(names)]
         by_code = line("Others join with the code ", Span(status.code, "title"))
         lines += [[], by_code if status.code else line("This table is listed in the lobby.")]
-        lines.append(line(f"Turns: {terms_in_short(status.days, status.rated)}."))
+        clock = f" Turn clock {status.clock:g} s." if status.clock else ""
+        live = f" Grace {status.grace:g} s.{clock}" if status.days is None else ""
+        lines.append(line(f"Turns: {terms_in_short(status.days, status.rated)}.", dim(live)))
         allows, keys = status.permissions.allows, []
         if status.starts_when_full:
             lines.append([dim("It starts once every seat is taken. You may leave meanwhile.")])

@@ -69,7 +69,7 @@ class Ending:
     def _turning_point(self) -> tuple[str, Wordings] | None:
         """The turn after which the winner led for good or, failing that, their greatest gain."""
         scene, winner = self._scene, self._scene.state.winners[0]
-        if not scene.turn_starts:
+        if not scene.turn_starts or scene.was_resigned:
             return None
         others = [values for seat, values in enumerate(self._ranking) if seat != winner]
         leads = [own - max(rest) for own, *rest in zip(self._ranking[winner], *others, strict=True)]

@@ -50,7 +50,9 @@ class GameReview:
         self.turns.append(turn)
 
     def _chances(self) -> list[list[float]]:
-        return [turn.chances for turn in self.turns] + ([self._result] if self.done else [])
+        chances = [turn.chances for turn in self.turns]
+        last = chances[-1:] if self._scene.was_resigned else [self._result]  # no turn won that
+        return chances + last if self.done else chances
 
     def _label(self, number: int) -> str:
         began = self._scene.turn_began(self.starts[number] - 1)

@@ -5,7 +5,7 @@ from copy import copy
 from typing import Generic, Self, cast
 
 from whomp.ai.roster import LEVEL_TITLES
-from whomp.core.game import Event, Game, S, TurnBegan
+from whomp.core.game import RESIGNATION, Event, Game, S, TurnBegan
 from whomp.core.notation import side_letter
 from whomp.core.packing import unpack_events, unpack_state
 from whomp.core.text import ZERO_WIDTH_JOINER
@@ -67,6 +67,12 @@ class Scene(Generic[S]):
         other = copy(self)
         other.state = state
         return other
+
+    @property
+    def was_resigned(self) -> bool:
+        return bool(self.steps) and any(
+            getattr(event, "how", "") == RESIGNATION for event in self.steps[-1]
+        )
 
     def stood_in(self, turn_start: int) -> bool:
         """Whether a bot played in a person's place, in the turn that begins at that step."""

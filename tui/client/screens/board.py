@@ -111,7 +111,8 @@ class BoardScreen(SharedTableScreen):
 
     def receive(self, update: Update) -> None:
         happened = partial(self.scene.new_events, update)
-        self.play_out(happened, partial(self._apply, update, monotonic()), update.status.pace)
+        pace = "instant" if update.status.crowded else update.status.pace
+        self.play_out(happened, partial(self._apply, update, monotonic()), pace)
 
     def _apply(self, update: Update, received_at: float) -> None:
         self.scene.apply_update(update)

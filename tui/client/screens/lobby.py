@@ -26,9 +26,11 @@ from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.list_table import ListTable
 from whomp.tui.client.widgets.text import Lines, content
 from whomp.tui.protocol import club as ask
+from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.requests import MAX_CHAT, Join
 
 _REFRESH_SECONDS = 15  # for the rounds of games; any other change brings a bulletin
+_TIME_TO_NOTICE = 1.0  # seconds
 Deed = Callable[[], Awaitable[object]]
 
 
@@ -51,6 +53,7 @@ class LobbyScreen(Page):
         self._chat = VerticalScroll(self._said, id="chat", can_focus=False)
         self._online = VerticalScroll(self._people, id="online", can_focus=False)
         self._listed: list[ask.TableInfo] = []
+        self._cursor_fell_at = -_TIME_TO_NOTICE  # onto another table, as its own had gone
         self._lines: list[ChatLine] | None = None
 
     def compose(self) -> ComposeResult:
@@ -81,6 +84,8 @@ class LobbyScreen(Page):
         tables.sort(key=lambda table: rows.get(table.id, len(rows)))
         if tables != self._listed:
             stays = [rows.get(table.id) == self._table.cursor_row for table in tables]
+            if self._listed and not any(stays):
+                self._cursor_fell_at = time.monotonic()
             self._listed = tables
             self._table.clear().add_rows(map(Text, _cells(table)) for table in tables)
             self._table.move_cursor(row=stays.index(True) if any(stays) else 0)
@@ -104,6 +109,8 @@ class LobbyScreen(Page):
         await self.run_action("join")
 
     async def action_join(self, watch: bool = False) -> None:
+        if time.monotonic() < self._cursor_fell_at + _TIME_TO_NOTICE:
+            raise Refused("that table has just gone")
         await self.link.call(Join(self._chosen.id, watch))
 
     async def action_decline(self) -> None:

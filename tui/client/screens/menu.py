@@ -121,8 +121,8 @@ class MenuScreen(Page, inherit_bindings=False):
         if taken := greeting.taken_name:
             how = "choose Rejoin" if code else "link this device under Account"
             said.append([Span(f"The name {taken} is taken. If it is yours, {how}.", "warn")])
-        if self._agenda.missed:
-            said.append([bold(self._agenda.missed.as_told_to(name))])
+        if self._agenda.ended_meanwhile:
+            said.append([bold(self._agenda.ended_meanwhile.as_told_to(name))])
         if self._agenda.message:
             said.append([Span(self._agenda.message, "accent")])
         return [row for text in said for row in wrap(text, _HOSTED_WIDTH)]

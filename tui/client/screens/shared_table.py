@@ -90,11 +90,10 @@ class SharedTableScreen(PanesScreen):
         else:
             text = "If nobody else has a seat, the table closes."
             dialog = ConfirmDialog("Give up your seat", text, "Give it up")
-        await self.open_dialog(dialog, self._resign)
+        await self.open_dialog(dialog, lambda _: self._resign(status.begun))
 
-    async def _resign(self, _: bool) -> None:
-        has_begun = self.scene.status.begun
-        await self.link.call(ask.Resign())
+    async def _resign(self, has_begun: bool) -> None:
+        await self.link.call(ask.Resign(has_begun))
         if not has_begun:
             await self.app.action_back()
 

@@ -165,11 +165,10 @@ class Membership:
         ):
             self._accounts.delete(account)
 
-    def rename(self, player: Player, wanted: str) -> str:
+    def rename(self, player: Player, wanted: str) -> None:
         before = self._club.named(player.name)
         name = self._accounts.rename(before, wanted)
         for visit in self._club.online.of(player.id):
             visit.player.settings = replace(visit.player.settings, name=name)
         if name != before.name:
             _log.info("%r is now called %r", before.name, name)
-        return name

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from whomp.saves.club.results import Placing, Result
 from whomp.saves.match import Match
-from whomp.tui.server.stalling import MISSES_ALLOWED
+from whomp.tui.server.stalling import has_abandoned
 
 
 def _has_quit(match: Match, number: int) -> bool:
-    """Whoever left a bot to play the last three turns has quit, even without saying so."""
+    """Whoever left the end of the game to a bot has quit, even without saying so."""
     seat = match.seats[number]
-    return bool(seat.quitter) or seat.missed >= MISSES_ALLOWED
+    return bool(seat.quitter) or has_abandoned(seat, match.time.moved)
 
 
 def _merit(match: Match, number: int) -> tuple[int, ...]:
@@ -41,7 +41,7 @@ def result_of(match: Match, ended: float, account_of: Callable[[str], str]) -> R
         for account_id, number in best_seats.items()
     ]
     placings.sort(key=lambda placing: (placing.place, placing.seat))
-    rated, public = match.is_rated and len(placings) == len(people), not match.terms.code
+    rated, public = match.is_rated and len(placings) > 1, not match.terms.code
     return Result(
         match.id, game.name, game.board.name, ended, state.round, rated, public, tuple(placings)
     )
