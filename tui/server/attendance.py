@@ -19,6 +19,7 @@ class Member:
     steps_sent: int = 0
     notes_sent: int = 0
     knows_game: bool = False
+    gist_sent: object = None  # of the last update
     log_seat: int | None = None  # as whom it was sent the events
 
 

@@ -33,6 +33,7 @@ from whomp.tui.server.timekeeper import Timekeeper
 from whomp.tui.server.turns import PacedTurns
 
 _BATCH_SECONDS = 0.05  # quick bots' moves are sent together, since a repaint costs more
+_BATCH_SECONDS_IF_CROWDED = 0.3
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,11 @@ class Room:
             clock=clock,
             trusted_bots=services.trusted_bots,
         )
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether the host has too many screens to show each move by itself."""
+        return len(self._club.online.visits) > self._access.limits.animated
 
     def seats_of(self, player: Player) -> list[int]:
         return self._access.seats(player, self.match)
@@ -247,7 +253,8 @@ class Room:
 
     def on_status_changed(self) -> None:
         if self._timer is None:
-            self._timer = asyncio.get_running_loop().call_later(_BATCH_SECONDS, self.publish)
+            seconds = _BATCH_SECONDS_IF_CROWDED if self.is_crowded else _BATCH_SECONDS
+            self._timer = asyncio.get_running_loop().call_later(seconds, self.publish)
 
     def announce(self, occasion: Occasion, identity: str) -> None:
         """To a player who may be elsewhere, once the game is on disk."""
@@ -326,9 +333,12 @@ class Room:
         fresh = min(self._notes_made - member.notes_sent, len(self._notes))
         notes = tuple(self._notes)[len(self._notes) - fresh :]
         member.notes_sent = self._notes_made
-        member.push(
-            update_for(member, self.match, self.revision, self._status(member.player), notes)
-        )
+        status = self._status(member.player)
+        ends = None if status.seconds_left is None else self._club.clock.now() + status.seconds_left
+        gist = self.revision, replace(status, seconds_left=ends and round(ends))
+        if notes or not member.knows_game or gist != member.gist_sent:  # each costs a repaint
+            member.gist_sent = gist
+            member.push(update_for(member, self.match, self.revision, status, notes))
 
     def _status(self, player: Player) -> Status:
         match, turns, state = self.match, self.turns, self.match.table.state
@@ -375,5 +385,5 @@ class Room:
             watchers=self.attendance.watchers(match),
             starts_when_full=match.terms.starts_when_full,
             rematch_offered=bool(match.rematch_id),
-            crowded=len(self._club.online.visits) > self._access.limits.animated,
+            crowded=self.is_crowded,
         )

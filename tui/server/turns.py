@@ -144,7 +144,8 @@ class PacedTurns(TurnLoop):
         self._room.on_game_changed()
 
     def _usual_pause(self) -> float:
-        return PAUSES[self.pace] if self._attendance.members else 0.0
+        is_watched = self._attendance.members and not self._room.is_crowded
+        return PAUSES[self.pace] if is_watched else 0.0
 
     def _pause_for_dice(self, steps: Sequence[Step[Event]]) -> float:
         """Time to see a roll in one's own turn, before a standing order carries the battle on."""

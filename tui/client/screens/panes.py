@@ -111,7 +111,7 @@ class PanesScreen(Page, inherit_bindings=False):
 
     def position_changed(self) -> None:
         self.illustrator.follow_scene()
-        self.army_pane.refresh()
+        self.army_pane.follow_scene()
         self.log_pane.show_latest()
         if isinstance(self.app.screen, FullLogDialog):
             self.app.screen.show_position()

@@ -5,6 +5,7 @@ from textual.widget import Widget
 
 from whomp.core.game import State
 from whomp.tui.client.games.presenter import Presenter
+from whomp.tui.client.lines import Line
 from whomp.tui.client.widgets.text import content
 
 
@@ -16,11 +17,18 @@ class ArmyPane(Widget):
     def __init__(self, presenter: Presenter[State]) -> None:
         super().__init__()
         self._presenter = presenter
+        self._rows: list[Line] = []
 
     def show(self, presenter: Presenter[State]) -> None:
         if presenter is not self._presenter:
             self._presenter = presenter
+            self.follow_scene()
+
+    def follow_scene(self) -> None:
+        """Most moves change nothing here, and a repaint costs far more than the words."""
+        if self.size.width and self._presenter.army(*self.size) != self._rows:
             self.refresh()
 
     def render(self) -> Content:
-        return content(self._presenter.army(*self.size))
+        self._rows = self._presenter.army(*self.size)
+        return content(self._rows)

@@ -68,7 +68,11 @@ class LogPane(ScrollView):
             self._turns = range(self._turns.start, self._turns.stop + 1)
 
     def _show_from(self, row: int) -> None:
-        self.virtual_size = Size(0, len(self._rows))
+        size = Size(0, len(self._rows))
+        if self._detail or self.show_vertical_scrollbar != (size.height > self.size.height):
+            self.virtual_size = size
+        else:  # with no scroll bar in sight, the screen need not be laid out again at every move
+            self.set_reactive(ScrollView.virtual_size, size)
         self.set_scroll(None, max(0, row))
         self.scroll_target_y = self.vertical_scrollbar.position = max(0, row)
         self.refresh()
