@@ -7,6 +7,7 @@ from typing import TypeVar
 from textual.binding import Binding
 from textual.geometry import Size
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Static
 
 from whomp.core.errors import WhompError
@@ -29,6 +30,11 @@ class TooSmallNotice(Static):
 
 
 class BaseScreen(Screen[T]):
+    @property
+    def focus_chain(self) -> list[Widget]:
+        """As composed. Textual goes by position, which a key typed ahead finds out of date."""
+        return sorted(super().focus_chain, key=self.walk_children(Widget).index)
+
     def say(self, text: str) -> None:
         """Show a warning, until the next key."""
         self.notify(sentence(text), severity="warning", timeout=20, markup=False)
