@@ -29,7 +29,8 @@ def test_it_takes_a_long_chance_at_the_capital_that_would_win_a_rival_the_game()
 
 
 def test_the_review_gives_the_better_chance_to_whoever_has_more_crowns():
-    game, state = capitals_position({"Arg": "R9", "Mad": "R9", "Jpn": "B9"}, phase="buy", **RULES)
+    game, state = capitals_position({"Arg": "R9", "Mad": "N9", "Jpn": "B9"}, phase="buy", **RULES)
+    state.owners[:20] = [0] * 20
     planner, chances = planner_of(game), []
     for state.crowns in ((2, 11), (7, 7), (11, 2)):
         chances.append(planner.calibrated_chances(planner.model(state))[0])

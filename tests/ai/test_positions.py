@@ -62,10 +62,10 @@ def guards(trial):
     return sum(state.units[capital]) >= 13 or state.owners[next_door] == trial.seat
 
 
-def stays_at_front(trial):
+def is_not_walled_in(trial):
     state = trial.play()
     main = max(state.lands_of(trial.seat), key=lambda land: sum(state.units[land]))
-    return bool(attack_targets(state, trial.game.board, main))
+    return main in state.capitals or bool(attack_targets(state, trial.game.board, main))
 
 
 def ends(trial):

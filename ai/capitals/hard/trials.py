@@ -204,6 +204,20 @@ def judge_draft(work: Workspace, to_beat: float) -> bool:
 
 
 @compiled
+def _list_useful_stops(setting: Setting, model: Model, origin: int, stops: Ints) -> int:
+    """A stack that can reach the front ends its turn there, or on a capital."""
+    count, useful, reaches_front = list_stops(setting, model, origin, stops), 0, False
+    for stop in range(count):
+        reaches_front = reaches_front or is_at_front(setting, model, stops[stop])
+    for stop in range(count):
+        land = stops[stop]
+        if not reaches_front or is_at_front(setting, model, land) or model.lands[land].is_capital:
+            stops[useful] = land
+            useful += 1
+    return useful
+
+
+@compiled
 def improve_moves(work: Workspace, most_stacks: int, width: int) -> None:
     """Try each stop for each of the largest stacks in turn, and leave the best in the draft."""
     setting, draft, seat = work.setting, work.draft, work.start.turn
@@ -215,17 +229,17 @@ def improve_moves(work: Workspace, most_stacks: int, width: int) -> None:
     copy_record(draft, work.best)
     for rank in range(min(stacks, most_stacks) if work.marched.actor != NOBODY else 0):
         origin = work.stacks[rank]
-        land = work.marched.lands[origin]
-        for stop in range(list_stops(setting, work.marched, origin, work.sites)):
+        land, at_front = work.marched.lands[origin], is_at_front(setting, work.marched, origin)
+        for stop in range(_list_useful_stops(setting, work.marched, origin, work.sites)):
             target = work.sites[stop]
-            guards = land.is_capital or work.marched.lands[target].is_capital
+            guards = land.is_capital or (at_front and work.marched.lands[target].is_capital)
             for share in (1.0, 0.5, 0.75, 0.25):
                 draft.move_count = settled
                 _judge_ending(work, stacks, rank, target, share)
                 _weigh(work)
                 if draft.chances[seat] > work.best.chances[seat]:
                     copy_record(draft, work.best)
-                if not guards or not stop or land.power < 4 or (width == 1 and share < 1):
+                if not guards or target == origin or land.power < 4 or (width == 1 and share < 1):
                     break
         copy_record(work.best, work.draft)
         settled += settled < draft.move_count and draft.moves[settled].origin == origin
