@@ -35,6 +35,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def round_name(number: int) -> str:
+    return f"round {number}" if number else "set-up"
+
+
 def duration(seconds: float) -> str:
     """In the largest unit that it has two of."""
     for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):

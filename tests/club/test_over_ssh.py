@@ -84,6 +84,14 @@ def test_a_second_device_is_told_how_to_link_and_can_be_removed_again(server):
     ]
 
 
+def test_settings_change_a_name_once_it_is_typed_and_only_to_a_free_one(server):
+    with server.visit("ada"), server.visit("bea") as bea:
+        bea.does("s\x15Ada\r", "is taken")
+        bea.sees("Name         bea")
+        bea.does(f"\x1b[A\x15Adam{ESCAPE}", "You are Adam.")
+    assert server.log.count("is now called") == 1
+
+
 def test_a_guest_becomes_an_account(server):
     with server.visit("cy", []) as guest:
         guest.does("p", "Set-up")

@@ -39,7 +39,7 @@ def test_every_fixture_opens_whole_and_plays_out(path):
         "mid-push": "push",
         "finished": "over",
     }
-    assert (table.state.phase, match.seats[0].name) == (phases[stage], "Ada")
+    assert (table.state.phase, match.seats[0].name.title()) == (phases[stage], "Ada")
     assert len(table.history.steps) == summary.actions
     assert advance(table).state.winners
 

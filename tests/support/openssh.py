@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from weakref import WeakSet
 
 import pytest
 
@@ -19,6 +20,7 @@ from whomp.saves.club.codes import key_id
 needs_ssh = pytest.mark.skipif(not shutil.which("ssh"), reason="needs the OpenSSH client")
 MENU = "Play alone"
 _OPTIONS = "StrictHostKeyChecking=no UserKnownHostsFile=/dev/null IdentityAgent=none LogLevel=INFO"
+_open_screens = WeakSet()
 
 
 def fingerprint_of(name):
@@ -30,6 +32,17 @@ def identity_of(name):
 
 
 class Screen(Terminal):
+    def __enter__(self):
+        _open_screens.add(self)
+        return self
+
+    def read(self, seconds=0.05):
+        """The other screens too: an `ssh` whose output is not read passes no keys on."""
+        for other in _open_screens:
+            if other is not self and other.fd is not None:
+                Terminal.read(other, 0)
+        return super().read(seconds)
+
     def does(self, keys, wanted):
         self.send(keys)
         return self.sees(wanted)

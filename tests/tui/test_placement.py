@@ -7,7 +7,8 @@ import pytest
 
 from tests.support.boards import check_layout, check_steering
 from tests.support.shapes import BORDERS, PLACES, shaped_board
-from whomp.tui.client.map.layout import lay_out
+from whomp.tui.client.map.drawings import drawings
+from whomp.tui.client.map.layout import Layout, lay_out
 
 
 def drawn(board):
@@ -46,10 +47,13 @@ def test_a_thousand_territories_at_one_point(borders):
     assert length < 0.1 or borders == "tangle"
 
 
-def test_labels_that_no_pushing_parts_are_put_on_a_grid():
+def test_the_last_way_to_draw_has_a_slot_for_every_label():
     board = shaped_board(800, "star", "ever closer")
-    columns = {round(x) for x, _ in drawn(board)}
-    assert len(columns) < 60
+    *_, last = drawings(board, (80, 19), 2, labelled=True)
+    layout = Layout(board, last, 2)
+    check_layout(layout)
+    check_steering(layout)
+    assert len({round(layout.centre(land)[0]) for land in range(board.size)}) < 90
 
 
 @pytest.mark.parametrize("places", ["one far off", "some missing"])

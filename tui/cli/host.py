@@ -13,7 +13,7 @@ import typer
 from typer import Argument
 
 from whomp.core.errors import SetupError
-from whomp.core.text import counted, duration
+from whomp.core.text import counted, duration, round_name
 from whomp.saves.folders import HOSTED, data_folder
 from whomp.tui.cli.options import AsJson, full_path
 from whomp.tui.cli.output import print_json, print_table
@@ -85,7 +85,7 @@ def tables(as_json: AsJson = False) -> None:
 
     def cells(row: ask.TableRow) -> Sequence[object]:
         left = f", {duration(row.deadline - time.time())} left" if row.deadline else ""
-        stage = f"round {row.round}" if row.begun else "waiting"
+        stage = round_name(row.round) if row.begun else "waiting"
         turn = f"{row.waiting_for}{left}" if row.waiting_for else "-"
         return row.table, row.game, stage, turn, ", ".join(row.players)
 

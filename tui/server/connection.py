@@ -73,7 +73,7 @@ class Connection:
             self._limit_talk(request)
             answer = await self._answer_in_turn(request)
             if self._room:
-                await self._room.published()
+                await self._room.publisher.published()
         if isinstance(request, _CHANGES_THE_LOBBY):
             self._club.online.lobby_changed()
         return answer

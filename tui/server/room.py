@@ -1,7 +1,5 @@
-"""One table in memory: its members, its turn loop, and keeping it saved and everyone up to date."""
+"""One table in memory: its members, its game and its turn loop, and what follows a change."""
 
-import asyncio
-from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -26,14 +24,12 @@ from whomp.tui.server.club.club import Club
 from whomp.tui.server.club.notifier import Occasion
 from whomp.tui.server.club.outcome import rating_changes
 from whomp.tui.server.players import Player
+from whomp.tui.server.publisher import Publisher
 from whomp.tui.server.quitting import end_if_given_up, give_up_seat, pass_on_table
-from whomp.tui.server.reports import bot_name, update_for
+from whomp.tui.server.reports import bot_name
 from whomp.tui.server.stalling import seats_to_hand_over
 from whomp.tui.server.timekeeper import Timekeeper
 from whomp.tui.server.turns import PacedTurns
-
-_BATCH_SECONDS = 0.05  # quick bots' moves are sent together, since a repaint costs more
-_BATCH_SECONDS_IF_CROWDED = 0.3
 
 
 @dataclass(frozen=True)
@@ -55,12 +51,9 @@ class Room:
         self._services, self._access, self._club = services, services.access, services.club
         self.attendance = Attendance(self._access, self._club.clock)
         kind = NoAutosave if self.lesson else Autosave
-        self.autosave = kind(services.store, match, self._on_write)
-        self._notes = deque(match.notes, NOTES_KEPT)  # with those that are not saved
-        self._notes_made = len(self._notes)
+        self.autosave: Autosave = kind(services.store, match, self._on_write)
         self._unannounced: list[tuple[Occasion, str]] = []
-        self._timer: asyncio.TimerHandle | None = None
-        self._publishing: asyncio.Task[None] | None = None
+        self.publisher = Publisher(self, self._club.clock)
         self._make_turns()
 
     def _make_turns(self) -> None:
@@ -205,16 +198,14 @@ class Room:
 
     def load(self, match: Match) -> None:
         """Go on with another save of the same game. What was said at the table stays."""
-        self._notes = deque((note for note in self._notes if note.speaker), NOTES_KEPT)
-        match.notes, match.time = list(self._notes), TurnTime()
+        match.notes, match.time = [note for note in self.match.notes if note.speaker], TurnTime()
         for seat in match.seats:
             seat.stand_in_rounds = tuple(
                 r for r in seat.stand_in_rounds if r < match.table.state.round
             )
         self.match = match
         self.autosave.follow(match)
-        for member in self.attendance.members:
-            member.knows_game, member.notes_sent = False, 0
+        self.publisher.start_afresh(match.notes)
         self.seats_changed()
 
     def keeps_waiting(self, player: Player) -> bool:
@@ -232,9 +223,7 @@ class Room:
         self.autosave.close()
         self._after_saving()
         self.autosave.close()  # again, for the note of a result
-        for pending in (self._timer, self._publishing):
-            if pending:
-                pending.cancel()
+        self.publisher.stop()
 
     # What the timekeeper and the turn loop report
 
@@ -252,9 +241,7 @@ class Room:
         self.autosave.touch()
 
     def on_status_changed(self) -> None:
-        if self._timer is None:
-            seconds = _BATCH_SECONDS_IF_CROWDED if self.is_crowded else _BATCH_SECONDS
-            self._timer = asyncio.get_running_loop().call_later(seconds, self.publish)
+        self.publisher.publish_soon()
 
     def announce(self, occasion: Occasion, identity: str) -> None:
         """To a player who may be elsewhere, once the game is on disk."""
@@ -281,7 +268,9 @@ class Room:
 
     def note(self, text: str, important: bool = False) -> None:
         """A line for the log that lasts as long as the room."""
-        self._add_note(Note(len(self.match.table.history.steps), text, important=important))
+        self.publisher.add_note(
+            Note(len(self.match.table.history.steps), text, important=important)
+        )
 
     def record(self, text: str) -> None:
         """A line for the log that is saved with the game."""
@@ -297,50 +286,12 @@ class Room:
         note = replace(note, kept=True)
         self.match.notes = [*self.match.notes, note][-NOTES_KEPT:]
         self.autosave.touch()
-        self._add_note(note)
-
-    def _add_note(self, note: Note) -> None:
-        self._notes.append(note)
-        self._notes_made += 1
-        self.on_status_changed()
-
-    @property
-    def _must_save_first(self) -> bool:
-        """Nobody is shown a move of a slow game that a crash could take back."""
-        return self.match.terms.is_slow and self.autosave.is_behind and not self.autosave.fault
+        self.publisher.add_note(note)
 
     def publish(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
-        if not self._must_save_first:
-            for member in self.attendance.members:
-                self._send_update(member)
-        elif self.attendance.members and (self._publishing is None or self._publishing.done()):
-            self._publishing = asyncio.create_task(self._save_and_publish())
+        self.publisher.publish()
 
-    async def _save_and_publish(self) -> None:
-        while self._must_save_first:
-            await self.autosave.flush()
-        self.publish()
-
-    async def published(self) -> None:
-        """Wait until the members have been sent any update that had to wait for the disk."""
-        if self._publishing:
-            await asyncio.wait([self._publishing])
-
-    def _send_update(self, member: Member) -> None:
-        fresh = min(self._notes_made - member.notes_sent, len(self._notes))
-        notes = tuple(self._notes)[len(self._notes) - fresh :]
-        member.notes_sent = self._notes_made
-        status = self._status(member.player)
-        ends = None if status.seconds_left is None else self._club.clock.now() + status.seconds_left
-        gist = self.revision, replace(status, seconds_left=ends and round(ends))
-        if notes or not member.knows_game or gist != member.gist_sent:  # each costs a repaint
-            member.gist_sent = gist
-            member.push(update_for(member, self.match, self.revision, status, notes))
-
-    def _status(self, player: Player) -> Status:
+    def status_for(self, player: Player) -> Status:
         match, turns, state = self.match, self.turns, self.match.table.state
         own = self.seats_of(player)
         deciding, stallers = (

@@ -9,6 +9,7 @@ from textual.containers import Horizontal
 
 from whomp.core.errors import WhompError
 from whomp.core.game import State
+from whomp.core.text import round_name
 from whomp.saves.entry import Entry, file_name
 from whomp.saves.envelope import DamagedSave, RecoverableSave
 from whomp.saves.match import MAX_SAVE_NAME
@@ -158,6 +159,6 @@ class LoadScreen(Page):
 def _cells(entry: Entry) -> list[str]:
     if not (save := entry.summary):
         return [cell(entry.name, 24), "unreadable"]
-    stage = "finished" if save.finished else f"round {save.round}" if save.begun else "waiting"
+    stage = "finished" if save.finished else round_name(save.round) if save.begun else "waiting"
     seats, saved = f"{len(save.players)} players", age(time.time() - save.saved)
     return [cell(entry.name, 24), save.game.title(), save.kind, seats, stage, saved]

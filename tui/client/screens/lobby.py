@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Static
 
-from whomp.core.text import counted
+from whomp.core.text import counted, round_name
 from whomp.saves.club.chat import ChatLine
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.dialogs.base import ChoiceDialog
@@ -40,7 +40,7 @@ class LobbyScreen(Page):
         Binding("d", "decline", "decline", id="decline"),
         Binding("s", "say", "say", id="say"),
         Binding("p", "players", "players", id="players"),
-        Binding("o", "open_table", "open a table", id="open_table"),
+        Binding("o", "open_table", "new", id="open_table"),
         Binding("c", "code", "code", id="table_code"),
         Binding("pageup", "scroll_chat(-1)", show=False, priority=True),
         Binding("pagedown", "scroll_chat(1)", show=False, priority=True),
@@ -54,7 +54,7 @@ class LobbyScreen(Page):
         self._online = VerticalScroll(self._people, id="online", can_focus=False)
         self._listed: list[ask.TableInfo] = []
         self._cursor_fell_at = -_TIME_TO_NOTICE  # onto another table, as its own had gone
-        self._lines: list[ChatLine] | None = None
+        self._chat_shown: list[ChatLine] | None = None
 
     def compose(self) -> ComposeResult:
         self._chat.border_title = "Chat"
@@ -74,8 +74,8 @@ class LobbyScreen(Page):
             self._show_tables(lobby.tables)
             self._people.show(list(map(someone_line, lobby.online)))
             self._online.border_title = f"{len(lobby.online)} online"
-            if lobby.chat != self._lines:
-                self._lines, rows = lobby.chat, [*map(_chat_row, lobby.chat)]
+            if lobby.chat != self._chat_shown:
+                self._chat_shown, rows = lobby.chat, [*map(_chat_row, lobby.chat)]
                 self._said.update(content(rows or [[dim("Nothing said yet. Press s to talk.")]]))
 
     def _show_tables(self, tables: list[ask.TableInfo]) -> None:
@@ -164,7 +164,7 @@ def _chat_row(said: ChatLine) -> Line:
 
 
 def _cells(table: ask.TableInfo) -> list[str]:
-    stage = "full" if not table.begun else f"round {table.round}" if table.round else "set-up"
+    stage = round_name(table.round) if table.begun else "full"
     stage = counted(table.open_seats, "open seat") if table.open_seats else stage
     stage = "invites you" if table.invites_me else stage
     stage += f", {table.watchers} watching" if table.watchers else ""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 
-from whomp.core.text import counted, duration
+from whomp.core.text import counted, duration, round_name
 from whomp.saves.club.codes import MAX_CODE
 from whomp.saves.entry import Entry
 from whomp.tui.client.base_screen import Page
@@ -120,7 +120,7 @@ class MenuScreen(Page, inherit_bindings=False):
             said.append([dim("Note it down: it brings you back to your games.")])
         if taken := greeting.taken_name:
             how = "choose Rejoin" if code else "link this device under Account"
-            said.append([Span(f"The name {taken} is taken. If it is yours, {how}.", "warn")])
+            said.append([Span(f"{taken} is taken. If that is you, {how}.", "warn")])
         if self._agenda.ended_meanwhile:
             said.append([bold(self._agenda.ended_meanwhile.as_told_to(name))])
         if self._agenda.message:
@@ -267,4 +267,4 @@ def _about_table(overview: Overview | None) -> Line:
 def _about(entry: Entry) -> Line:
     if (save := entry.summary) is None:
         return []
-    return [dim(f"{save.game.title()}, " + (f"round {save.round}" if save.round else "set-up"))]
+    return [dim(f"{save.game.title()}, {round_name(save.round)}")]

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from whomp.core.text import duration
+from whomp.core.text import duration, round_name
 from whomp.tui.protocol.club import Turn
 
 COMMANDS = {("turns",): False, ("turns", "--json"): True}  # and whether each wants JSON
@@ -21,6 +21,6 @@ def report(turns: list[Turn], as_json: bool, now: float) -> str:
 
 
 def _line(turn: Turn, now: float) -> str:
-    stage = f"round {turn.round}" if turn.round else "set-up"
+    stage = round_name(turn.round)
     left = f", {duration(turn.deadline - now)} left" if turn.deadline else ""
     return f"{turn.table}  {turn.game.title()}, {stage}{left}: {', '.join(turn.players)}\n"

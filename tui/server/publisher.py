@@ -1,0 +1,100 @@
+"""Sending a room's members what has changed: in batches, and never ahead of a slow game's save."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterable
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from whomp.saves.autosave import Autosave
+from whomp.saves.match import NOTES_KEPT, Match, Note
+from whomp.tui.protocol.updates import Status
+from whomp.tui.server.attendance import Attendance, Member
+from whomp.tui.server.clock import Clock
+from whomp.tui.server.players import Player
+from whomp.tui.server.reports import update_for
+
+_BATCH_SECONDS = 0.05  # quick bots' moves are sent together, since a repaint costs more
+_BATCH_SECONDS_IF_CROWDED = 0.3
+
+
+class Source(Protocol):
+    """The room, as its publisher knows it."""
+
+    match: Match
+    revision: int
+    attendance: Attendance
+    autosave: Autosave
+
+    @property
+    def is_crowded(self) -> bool: ...
+    def status_for(self, player: Player) -> Status: ...
+
+
+class Publisher:
+    def __init__(self, room: Source, clock: Clock) -> None:
+        self._room, self._clock = room, clock
+        self._timer: asyncio.TimerHandle | None = None
+        self._saving: asyncio.Task[None] | None = None
+        self.start_afresh(room.match.notes)
+
+    def start_afresh(self, notes: Iterable[Note]) -> None:
+        """The members are next sent the whole game, with these notes."""
+        self._notes = deque(notes, NOTES_KEPT)
+        self._notes_made = len(self._notes)
+        for member in self._room.attendance.members:
+            member.knows_game, member.notes_sent = False, 0
+
+    def add_note(self, note: Note) -> None:
+        self._notes.append(note)
+        self._notes_made += 1
+        self.publish_soon()
+
+    def publish_soon(self) -> None:
+        if self._timer is None:
+            seconds = _BATCH_SECONDS_IF_CROWDED if self._room.is_crowded else _BATCH_SECONDS
+            self._timer = asyncio.get_running_loop().call_later(seconds, self.publish)
+
+    def publish(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        members = self._room.attendance.members
+        if not self._must_save_first:
+            for member in members:
+                self._send_update(member)
+        elif members and (self._saving is None or self._saving.done()):
+            self._saving = asyncio.create_task(self._save_and_publish())
+
+    async def published(self) -> None:
+        """Wait until the members have been sent any update that had to wait for the disk."""
+        if self._saving:
+            await asyncio.wait([self._saving])
+
+    def stop(self) -> None:
+        for pending in (self._timer, self._saving):
+            if pending:
+                pending.cancel()
+
+    @property
+    def _must_save_first(self) -> bool:
+        autosave = self._room.autosave
+        return self._room.match.terms.is_slow and autosave.is_behind and not autosave.fault
+
+    async def _save_and_publish(self) -> None:
+        while self._must_save_first:
+            await self._room.autosave.flush()
+        self.publish()
+
+    def _send_update(self, member: Member) -> None:
+        room, fresh = self._room, min(self._notes_made - member.notes_sent, len(self._notes))
+        notes, status = (
+            tuple(self._notes)[len(self._notes) - fresh :],
+            room.status_for(member.player),
+        )
+        ends = status.seconds_left and round(self._clock.now() + status.seconds_left)
+        gist = room.revision, replace(status, seconds_left=ends)
+        if notes or not member.knows_game or gist != member.gist_sent:  # each costs a repaint
+            member.gist_sent, member.notes_sent = gist, self._notes_made
+            member.push(update_for(member, room.match, room.revision, status, notes))
