@@ -19,6 +19,8 @@ from whomp.core.spelling import read_choice
 from whomp.saves.atomic import write_atomically
 
 _SUFFIXES = (".json", ".map")  # of two files with one name, the later counts
+# Any other built-in map gives way to a user's own, which may have had the name first.
+_RESERVED = ("world", "isles")
 _READABLE_BY_ALL = 0o644  # a server may run as another user than the one who adds its maps
 
 
@@ -37,13 +39,19 @@ class MapLibrary:
         return {path.stem: path for path in files if path.suffix.lower() in _SUFFIXES}
 
     def names(self) -> list[str]:
-        return list(dict.fromkeys([*BUILT_IN, *self._added()]))
+        added = self._added()
+        taken = set(map(str.lower, added)).difference(_RESERVED)
+        return list(dict.fromkeys([*(name for name in BUILT_IN if name not in taken), *added]))
+
+    def has_first_claim(self, name: str) -> bool:
+        """Whether `name` means one of these maps even where a file is called that."""
+        return name in _RESERVED or name in self._added()
 
     def board(self, text: str) -> Board:
         """The map called `text`, which is looked up and never used as a path."""
         added = self._added()
-        name = read_choice("map", text, dict.fromkeys([*BUILT_IN, *added]))
-        if name in BUILT_IN:
+        name = read_choice("map", text, self.names())
+        if name in _RESERVED or name not in added:
             return builtin_map(name)
         path = added[name]
         try:
@@ -75,7 +83,7 @@ class MapLibrary:
         # By lower-case name: to many file systems, europe.map is EUROPE.MAP.
         added = {name.lower(): path for name, path in self._added().items()}
         name, copies = stem, 1
-        while name in BUILT_IN or (name in added and added[name].read_bytes() not in same):
+        while name in _RESERVED or (name in added and added[name].read_bytes() not in same):
             copies += 1
             name = f"{stem}-{copies}"
         return added.get(name, self._folder / f"{name}.map")

@@ -19,7 +19,7 @@ from whomp.core.spelling import read_choice
 from whomp.core.text import plain, shortened
 
 MAX_MAP_BYTES = 1_000_000
-BUILT_IN = ("world", "isles")
+BUILT_IN = ("world", "isles", "narrows", "japan", "caribbean", "europe")
 
 
 def builtin_maps() -> list[str]:

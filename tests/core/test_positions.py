@@ -137,7 +137,7 @@ def test_a_saved_game_loads_as_a_table_that_goes_on_the_same(home):
 
 
 def test_the_built_in_maps():
-    assert [builtin_map(name.upper()).size for name in builtin_maps()] == [42, 24]
+    assert [builtin_map(name.upper()).size for name in builtin_maps()] == [42, 24, 16, 25, 28, 69]
     with pytest.raises(SetupError, match="choose from world, isles"):
         builtin_map("moon")
 
