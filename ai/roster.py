@@ -3,7 +3,7 @@
 import importlib.util
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -13,9 +13,12 @@ from whomp.ai.bot import Bot, RandomBot
 from whomp.ai.capitals.adversaries import CardHunter, Rusher, Turtle
 from whomp.ai.capitals.greedy import GreedyBot as CapitalsGreedy
 from whomp.ai.capitals.normal.bot import NormalBot as CapitalsNormal
+from whomp.ai.capitals.rivals import RIVAL_BOTS as CAPITALS_RIVALS
 from whomp.ai.propaganda.adversaries import Blocker, Loner
 from whomp.ai.propaganda.greedy import GreedyBot as PropagandaGreedy
 from whomp.ai.propaganda.normal.bot import NormalBot as PropagandaNormal
+from whomp.ai.propaganda.rivals import RIVAL_BOTS as PROPAGANDA_RIVALS
+from whomp.ai.rivals import RIVALS
 from whomp.core.errors import SetupError, unknown
 from whomp.core.game import Game, State
 from whomp.core.spelling import find_choice, read_choice
@@ -26,11 +29,11 @@ if TYPE_CHECKING:
 
 LEVEL_TITLES = {"random": "Random", "greedy": "Easy", "heuristic": "Normal", "mcts": "Hard"}
 LEVELS = tuple(LEVEL_TITLES)
+BOT_TITLES = {name: rival.title for name, rival in RIVALS.items()} | LEVEL_TITLES  # all built in
 HARD = "mcts"  # also gives the hints and the reviews
+COMPILED = HARD, "owl"
 STAND_IN = "heuristic"  # plays an empty seat, an absent player's, or one whose bot has failed
-_SHOWN_AS = {
-    words: level for level, title in LEVEL_TITLES.items() for words in (title, f"{title} bot")
-}
+_SHOWN_AS = {words: bot for bot, title in BOT_TITLES.items() for words in (title, f"{title} bot")}
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class GameBots:
     normal: Callable[[], Bot]
     planner: Callable[[], "PlannerKind"]  # imported only when needed: it brings in numba
     adversaries: tuple[Callable[[], Bot], ...]
+    rivals: Mapping[str, Callable[[], Bot]]  # but for the one that is the Hard bot
 
     @property
     def league(self) -> tuple[Callable[[], Bot], ...]:
@@ -61,10 +65,14 @@ def _capitals_planner() -> "PlannerKind":
 
 GAME_BOTS = {
     "propaganda": GameBots(
-        PropagandaGreedy, PropagandaNormal, _propaganda_planner, (Blocker, Loner)
+        PropagandaGreedy, PropagandaNormal, _propaganda_planner, (Blocker, Loner), PROPAGANDA_RIVALS
     ),
     "capitals": GameBots(
-        CapitalsGreedy, CapitalsNormal, _capitals_planner, (Rusher, Turtle, CardHunter)
+        CapitalsGreedy,
+        CapitalsNormal,
+        _capitals_planner,
+        (Rusher, Turtle, CardHunter),
+        CAPITALS_RIVALS,
     ),
 }
 
@@ -75,35 +83,31 @@ def planner_of(game: Game[State]) -> "AnyPlanner":
     return GAME_BOTS[game.name].planner()(game)
 
 
-def find_level(text: str) -> str | None:
-    """The level that `text` names, by its own name or as the screens show it."""
-    return find_choice(text, LEVELS, _SHOWN_AS)
+def find_bot(text: str) -> str | None:
+    """The level or the rival that `text` names, by its own name or as the screens show it."""
+    return find_choice(text, BOT_TITLES, _SHOWN_AS)
 
 
 def make_bot(level: str, game: str) -> Bot:
-    """The built-in bot `level` for the game named `game`."""
-    game = read_choice("game", game, GAME_BOTS)
-    match find_level(level):
-        case "random":
-            return RandomBot()
-        case "greedy":
-            return GAME_BOTS[game].greedy()
-        case "heuristic":
-            return GAME_BOTS[game].normal()
-        case "mcts":
-            from whomp.ai.planner import SearchBot
+    """The built-in bot `level`, which may be a rival's name, for the game named `game`."""
+    bots, name = GAME_BOTS[read_choice("game", game, GAME_BOTS)], find_bot(level)
+    if name is None:
+        raise unknown("bot", str(level), [*LEVELS, *RIVALS])
+    if name in COMPILED:
+        from whomp.ai.planner import SearchBot
 
-            return SearchBot(planner_of)
-    raise unknown("bot", str(level), LEVELS)
+        return SearchBot(planner_of)
+    levels = {"random": RandomBot, "greedy": bots.greedy, "heuristic": bots.normal}
+    return {**levels, **bots.rivals}[name]()
 
 
 def checked_bot(name: str) -> str:
-    """A level, or `file.py:Class` with the file's full path. Imports nothing."""
-    if level := find_level(name):
-        return level
+    """A built-in bot, or `file.py:Class` with the file's full path. Imports nothing."""
+    if built_in := find_bot(name):
+        return built_in
     file, _, class_name = name.rpartition(":")
     if not file.endswith(".py") or not class_name.isidentifier():
-        raise unknown("bot", name, [*LEVELS, "FILE.py:ClassName"])
+        raise unknown("bot", name, [*LEVELS, *RIVALS, "FILE.py:ClassName"])
     # Unlike Path's, these never raise, however long or odd the name is.
     path = os.path.expanduser(file)  # noqa: PTH111
     if not os.path.isfile(path):  # noqa: PTH113
@@ -113,7 +117,7 @@ def checked_bot(name: str) -> str:
 
 def load_bot(name: str, game: str) -> Bot:
     """As `make_bot`, but `file.py:Class` runs that file. Only worker processes do this."""
-    if name in LEVELS:
+    if name in BOT_TITLES:
         return make_bot(name, game)
     file, _, class_name = name.rpartition(":")
     spec = importlib.util.spec_from_file_location("whomp_user_bot", file)

@@ -87,6 +87,7 @@ class Game(ABC, Generic[S]):
     event_types: ClassVar[tuple[type[Event], ...]]
     house_rules: ClassVar[tuple[HouseRule, ...]]
     standing_orders: ClassVar[tuple[HouseRule, ...]] = ()
+    short_game: ClassVar[Mapping[str, str]]  # house rules that make a campaign take a few minutes
 
     def __init__(self, board: Board, players: int, rules: Mapping[str, str]) -> None:
         check_players(players)
@@ -227,6 +228,10 @@ class Game(ABC, Generic[S]):
     @abstractmethod
     def standing(self, state: S) -> Sequence[int]:
         """One number per seat that says roughly how it is doing."""
+
+    def scores(self, state: S) -> Sequence[int]:
+        """Each seat's points, where the game is a race for them; or else its standing."""
+        return self.standing(state)
 
     @abstractmethod
     def luck(self, events: Iterable[Event]) -> list[list[Tally]]:

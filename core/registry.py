@@ -1,7 +1,7 @@
 """The games by name, and a game as plain data."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from operator import or_
 from typing import Any, cast
@@ -15,6 +15,7 @@ from whomp.core.board.source import Source
 from whomp.core.capitals.rules import Capitals
 from whomp.core.errors import SetupError
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS, Event, Game, S, State, check_players
+from whomp.core.goal import Goal
 from whomp.core.options import PRESETS, resolve_rules
 from whomp.core.propaganda.rules import Propaganda
 from whomp.core.spelling import read_choice
@@ -25,6 +26,15 @@ GAMES = {game.name: cast(type[Game[State]], game) for game in (Propaganda, Capit
 
 def game_type(name: str) -> type[Game[State]]:
     return GAMES[read_choice("game", name, GAMES)]
+
+
+def goals_of(name: str) -> dict[str, type[Goal[State]]]:
+    """The kinds of the game's puzzles."""
+    from whomp.core.capitals import puzzles as capitals  # brings in numpy
+    from whomp.core.propaganda import puzzles as propaganda
+
+    goals = {Propaganda.name: propaganda.GOALS, Capitals.name: capitals.GOALS}[name]
+    return {goal.kind: goal for goal in cast(Sequence[type[Goal[State]]], goals)}
 
 
 def event_type(game: Game[S]) -> type[Event]:

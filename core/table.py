@@ -41,6 +41,11 @@ class Table(Generic[S]):
         table._roll()
         return table
 
+    @property
+    def goes_on(self) -> bool:
+        """Until the game is over. A table for practice may stop sooner."""
+        return not self.state.over
+
     def view(self, seat: int | None) -> View[S]:
         """What `seat` may see; None is a spectator."""
         return View(self.game, self.state, seat)
@@ -152,7 +157,7 @@ class Table(Generic[S]):
         return step if events == step.events else Step(step.actor, "?", events, step.follows)
 
     def _roll(self) -> None:
-        while self.state.actor == CHANCE:
+        while self.state.actor == CHANCE and self.goes_on:
             rng = Random(_digest(self.seed + f"roll {self.rolls}".encode()))
             self.rolls += 1
             self._record(self.game.chance(self.state, rng), follows=True)

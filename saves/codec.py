@@ -22,7 +22,7 @@ from whomp.core.table import Table
 from whomp.core.text import plain
 from whomp.saves import envelope
 from whomp.saves.envelope import DamagedSave
-from whomp.saves.match import MAX_NAME, MAX_NOTE, MAX_SAVE_NAME, Kind, Match
+from whomp.saves.match import MAX_NAME, MAX_NOTE, MAX_SAVE_NAME, Kind, Match, bot_name
 from whomp.saves.schema import Header, Summary
 
 
@@ -111,6 +111,8 @@ def summary_of(match: Match, kind: Kind = "auto", name: str = "") -> Summary:
         due=match.due,
         contest=match.is_contest,
         decided=match.is_decided,
+        bots=tuple(bot_name(seat.bot) for seat in match.seats),
+        daily=match.terms.daily,
     )
 
 
@@ -128,6 +130,7 @@ def _cleaned(summary: Summary) -> Summary:
         game=plain(summary.game, MAX_NAME),
         map=plain(summary.map, MAX_SAVE_NAME),
         players=tuple(plain(name, MAX_NAME) for name in summary.players),
+        bots=tuple(plain(name, MAX_NAME) for name in summary.bots),
     )
 
 

@@ -6,9 +6,11 @@ from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from whomp.core.game import MAX_PLAYERS, Amount, State
 from whomp.core.table import Table
+from whomp.core.text import plain
 
 MAX_NAME, MAX_SAVE_NAME, MAX_NOTE, NOTES_KEPT = 16, 40, 300, 200
 Kind = Literal["auto", "quick", "named"]
@@ -16,6 +18,8 @@ MatchId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{8}\Z")]
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 Moment = Annotated[float, Meta(ge=0, le=1e11)]  # seconds, such as those since 1970
 Word = Annotated[str, Meta(pattern=r"\A[0-9A-Za-z_-]{0,64}\Z")]
+Day = Annotated[str, Meta(pattern=r"\A([0-9]{4}-[0-9]{2}-[0-9]{2})?\Z")]
+Aid = Literal["", "hint", "load", "seed", "branch", "seats", "bot"]
 
 
 class Seat(Struct):
@@ -43,7 +47,7 @@ class Seat(Struct):
 
 
 class Terms(Struct, frozen=True):
-    """What the opener of a hosted table chose."""
+    """What the opener of a table chose."""
 
     opener: Word = ""
     code: Word = ""  # empty for a public table
@@ -55,6 +59,9 @@ class Terms(Struct, frozen=True):
     days: Literal[0, 1, 3] | None = None  # for a turn: None at a live table, 0 for no limit
     rated: bool = False
     rematch: bool = False  # it starts only once all who were asked have answered
+    unrated_by: Aid = ""  # what has cost a game played alone its rating
+    daily: Day = ""  # the date of a daily deal
+    scored: bool = False  # whether it is the player's one try at that
 
     @property
     def is_slow(self) -> bool:
@@ -90,6 +97,11 @@ class TurnTime(Struct):
     announced: bool = False  # whether its player has been told of it
     counted: bool = False  # among its player's missed turns
     lapsed: bool = False  # a bot finishes it, even if they come back
+
+
+def bot_name(bot: str | None) -> str:
+    """A built-in bot's, or a class without the path of its file; empty for a person."""
+    return plain(bot.rpartition(":")[2], MAX_NAME) if bot else ""
 
 
 def new_id() -> str:
@@ -142,6 +154,11 @@ class Match:
         ]
 
     @property
+    def bots_in_play(self) -> list[int]:
+        game, state = self.table.game, self.table.state
+        return [n for n, seat in enumerate(self.seats) if seat.bot and game.still_plays(state, n)]
+
+    @property
     def is_contest(self) -> bool:
         """Whether several hosted players began it."""
         return self.terms.begun and len({seat.player for seat in self.seats} - {""}) > 1
@@ -149,9 +166,29 @@ class Match:
     @property
     def is_rated(self) -> bool:
         """Or will be, if several people sit down. Nobody may hold two seats."""
+        if self.solo_seat is not None:
+            return self.terms.rated and sum(seat.is_person for seat in self.seats) == 1
         players = [seat.player for seat in self.seats if seat.player]
         has_rivals = self.is_contest or not self.terms.begun
         return self.terms.rated and has_rivals and len(set(players)) == len(players)
+
+    @property
+    def solo_seat(self) -> int | None:
+        """In a game at one terminal, the first person's: the seat whose result is recorded."""
+        people = (number for number, seat in enumerate(self.seats) if seat.is_person)
+        return next(people, None) if self.terms.begun and not self.is_contest else None
+
+    def unrate(self, aid: Aid) -> bool:
+        """Returns whether it was a rated game played alone, and now is not."""
+        if changes := self.solo_seat is not None and self.is_rated:
+            self.terms = replace(self.terms, rated=False, unrated_by=aid)
+        return changes
+
+    @property
+    def has_result(self) -> bool:
+        """Whether no more play could change how its people did."""
+        is_out = self.solo_seat is not None and not self.people_in_play and self.table.state.round
+        return self.is_decided or self.table.state.over or bool(is_out)
 
     @property
     def is_decided(self) -> bool:
@@ -168,7 +205,7 @@ class Match:
 
     @property
     def is_running(self) -> bool:
-        return self.terms.begun and not self.table.state.over and not self.is_paused
+        return self.terms.begun and self.table.goes_on and not self.is_paused
 
     @property
     def runs_unattended(self) -> bool:

@@ -9,6 +9,7 @@ from whomp.core.game import Amount
 from whomp.core.registry import Setup
 from whomp.saves.match import (
     NOTES_KEPT,
+    Day,
     Kind,
     MatchId,
     Moment,
@@ -56,6 +57,14 @@ class Summary(Struct, frozen=True):
     due: Moment | None = None
     contest: bool = False
     decided: bool = False
+    bots: Annotated[tuple[str, ...], Meta(max_length=6)] = ()  # by seat; empty for a person
+    daily: Day = ""
+
+    @property
+    def is_lost_if_deleted(self) -> bool:
+        """Whether it is a rated game played alone, and well under way."""
+        is_running = self.kind == "auto" and not self.finished and self.round > 2
+        return is_running and self.rated and not self.contest
 
 
 class Header(Struct):

@@ -90,10 +90,17 @@ class Store:
         query = "SELECT game_id, due FROM saves WHERE kind = 'auto' AND due IS NOT NULL"
         return dict(self._index.rows(query, {}))
 
-    def decided_ids(self) -> list[str]:
-        """The oldest first."""
-        query = "SELECT game_id FROM saves WHERE kind = 'auto' AND decided ORDER BY saved"
-        return [match_id for (match_id,) in self._index.rows(query, {})]
+    def files_with_results(self) -> dict[str, str]:
+        """For each game that is finished or decided, a file of it. The oldest come first."""
+        query = """SELECT game_id, file FROM saves WHERE finished OR (kind = 'auto' AND decided)
+            ORDER BY saved"""
+        return {match_id: os.fsdecode(file) for match_id, file in self._index.rows(query, {})}
+
+    def latest_of(self, match_id: str) -> Entry | None:
+        """A game's autosave, or else the newest save that was made of it."""
+        of_game = "game_id = :value"
+        auto = self._newest(f"{of_game} AND kind = 'auto'", None, match_id)
+        return auto or self._newest(of_game, None, match_id)
 
     def latest_by_identity(self) -> dict[str, tuple[str, float]]:
         """For all that own a save: the file of their latest, and its time."""

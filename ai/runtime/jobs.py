@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from whomp.ai.bot import Bot, Budget, Notes
 from whomp.ai.review import review_turn
-from whomp.ai.roster import HARD, LEVELS, load_bot, planner_of
+from whomp.ai.roster import BOT_TITLES, COMPILED, load_bot, planner_of
 from whomp.core.errors import WhompError
 from whomp.core.game import Game, State, View
 from whomp.core.packing import unpack_state
@@ -69,7 +69,7 @@ def _unpack_game(setup: bytes) -> Game[State]:
 
 @lru_cache(maxsize=64)
 def _bot(name: str, game: Game[State]) -> Bot:
-    if name == HARD:
+    if name in COMPILED:
         planner_of(game).warm_up()
     return load_bot(name, game.name)
 
@@ -90,7 +90,7 @@ def perform(job: Job) -> Outcome:
         seconds = perf_counter() - started
         action = game.parse(move, state) if isinstance(move, str) else move
         game.check(state, action)
-        plan = budget.notes.get("plan") if job.bot in LEVELS else None
+        plan = budget.notes.get("plan") if job.bot in BOT_TITLES else None
         then = tuple(plan) if isinstance(plan, list) else ()
         return Outcome(game.format(action), budget.notes, seconds, then)
     except WhompError as error:
@@ -103,4 +103,4 @@ def perform(job: Job) -> Outcome:
 
 def needs_own_process(job: Job) -> TypeGuard[Decide | Prepare]:
     """Whether it runs a user's bot, which must not share a process with any other."""
-    return not isinstance(job, JudgeTurn) and job.bot not in LEVELS
+    return not isinstance(job, JudgeTurn) and job.bot not in BOT_TITLES

@@ -15,7 +15,7 @@ from typing import IO
 
 import msgspec
 
-from whomp.ai.roster import HARD
+from whomp.ai.roster import COMPILED, HARD
 from whomp.ai.runtime.jobs import Job, JudgeTurn, Outcome, Prepare, needs_own_process, perform
 from whomp.core.framing import framed, read_frame
 from whomp.core.text import plain
@@ -85,7 +85,7 @@ class _Process:
         prepare = Prepare(job.setup, HARD if isinstance(job, JudgeTurn) else job.bot)
         if job != prepare and prepare != self._loaded:
             # Loading is not thinking, so it does not count against the timeout.
-            self.is_loading_hard = prepare.bot == HARD
+            self.is_loading_hard = prepare.bot in COMPILED
             limit = _COMPILING_SECONDS if self.is_loading_hard else LOAD_SECONDS
             outcome, self.is_loading_hard = self._exchange(prepare, limit), False
             if outcome.error:

@@ -6,12 +6,12 @@ from random import Random
 from typing import NamedTuple
 
 from whomp.ai.training.boards import made_up_board
-from whomp.core.board.files import builtin_map, builtin_maps
+from whomp.core.board.files import builtin_map
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS, Game, State
 from whomp.core.options import PRESETS
 from whomp.core.registry import most_players, new_game
 
-_MADE_UP_BOARDS = 8
+_MAPS, _MADE_UP_BOARDS = ("world", "isles"), 8
 
 
 class Rules(NamedTuple):
@@ -22,8 +22,8 @@ class Rules(NamedTuple):
 
 TABLES: dict[str, Sequence[Rules]] = {
     "propaganda": (
-        *[Rules(2)] * 12,
-        *[Rules(4)] * 3,
+        *[Rules(2)] * 10,
+        *[Rules(4)] * 8,
         Rules(2, "campaign"),
         Rules(2, house_rules="target=20"),
         Rules(2, house_rules="round-limit=12 push=any"),
@@ -48,7 +48,7 @@ TABLES: dict[str, Sequence[Rules]] = {
 
 def some_game(name: str, rng: Random) -> Game[State]:
     """On the world more often than not."""
-    others = range(-len(builtin_maps()), _MADE_UP_BOARDS)
+    others = range(-len(_MAPS), _MADE_UP_BOARDS)
     return _game(name, rng.choice(TABLES[name]), rng.choice(others) if rng.random() < 0.3 else None)
 
 
@@ -63,7 +63,7 @@ def _game(name: str, rules: Rules, other: int | None) -> Game[State]:
     if other is None:
         board = builtin_map()
     else:
-        board = builtin_map(builtin_maps()[other]) if other < 0 else made_up_board(other)
+        board = builtin_map(_MAPS[other]) if other < 0 else made_up_board(other)
     house_rules = dict(rule.split("=") for rule in rules.house_rules.split())
     players = min(rules.players, most_players(name, board))
     return new_game(name, players, board=board, preset=rules.preset, rules=house_rules)

@@ -55,7 +55,25 @@ def _capped(force: Force, rule: DiceRule, enemies: int) -> tuple[Floats, Floats]
     return exactly[:, : enemies + 1], at_least[:, : enemies + 1]
 
 
+def survivor_odds(attack: Force, defence: Force, rule: DiceRule = AS_WRITTEN) -> Floats:
+    """The exact chances that the attacker wins with 1 unit left, with 2, and so on."""
+    return _endings(attack, defence, rule)[1:, 0]
+
+
 def _solve(attack: Force, defence: Force, rule: DiceRule) -> Odds:
+    reach = _endings(attack, defence, rule)
+    won, held = reach[1:, 0], reach[0, 1:]
+    return Odds(
+        float(won.sum()),
+        float(held.sum()),
+        float(reach[0, 0]),
+        float(won @ np.arange(1, len(won) + 1)),
+        float(held @ np.arange(1, len(held) + 1)),
+        exact=True,
+    )
+
+
+def _endings(attack: Force, defence: Force, rule: DiceRule) -> Floats:
     """Let probability flow down the grid of (attackers, defenders), a row at a time."""
     attackers, defenders = sum(attack), sum(defence)
     dealt, dealt_at_least = _capped(attack, rule, defenders)
@@ -77,15 +95,7 @@ def _solve(attack: Force, defence: Force, rule: DiceRule) -> Odds:
         losses = taken[1:, left:0:-1].copy()
         losses[:, 0] = taken_at_least[1:, left]
         reach[:left] += (losses.T * rounds) @ thinning
-    won, held = reach[1:, 0], reach[0, 1:]
-    return Odds(
-        float(won.sum()),
-        float(held.sum()),
-        float(reach[0, 0]),
-        float(won @ np.arange(1, attackers + 1)),
-        float(held @ counts[1:]),
-        exact=True,
-    )
+    return reach
 
 
 def _estimate(attack: Force, defence: Force, rule: DiceRule) -> Odds:

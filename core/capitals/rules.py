@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
+from typing import ClassVar
 
 from whomp.core.board.model import Board
 from whomp.core.capitals import actions as act
@@ -30,6 +31,7 @@ class Capitals(Game[Position]):
     event_types = ev.EVENT_TYPES
     house_rules = HOUSE_RULES
     standing_orders = STANDING_ORDERS
+    short_game: ClassVar = {"crowns": "10"}
 
     def __init__(self, board: Board, players: int, rules: Mapping[str, str]) -> None:
         super().__init__(board, players, rules)
@@ -330,6 +332,9 @@ class Capitals(Game[Position]):
 
     def standing(self, state: Position) -> Sequence[int]:
         return [state.owners.count(seat) for seat in range(self.players)]
+
+    def scores(self, state: Position) -> Sequence[int]:
+        return state.crowns or self.standing(state)
 
     def luck(self, events: Iterable[Event]) -> list[list[Tally]]:
         from whomp.core.capitals.luck import tally_battles  # brings in numpy

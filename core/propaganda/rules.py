@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
+from typing import ClassVar
 
 from whomp.core.board.model import Board
 from whomp.core.game import CHANCE, NOBODY, Action, Event, Events, Game, Orders, Tally, TurnBegan
@@ -56,6 +57,7 @@ class Propaganda(Game[Position]):
     state_type = Position
     event_types = ev.EVENT_TYPES
     house_rules = HOUSE_RULES
+    short_game: ClassVar = {"target": "22"}
 
     def __init__(self, board: Board, players: int, rules: Mapping[str, str]) -> None:
         super().__init__(board, players, rules)

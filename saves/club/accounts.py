@@ -13,6 +13,7 @@ from whomp.saves.match import MAX_NAME
 
 HOST_NAME = "Host"  # speaks in the lobby, so nobody else may have it
 KEY_PREFIX, GUEST_PREFIX = "key-", "guest-"
+LOCAL_ACCOUNT = "local"  # the one account of a data folder that is not a host's
 _HAS_KEY = f"EXISTS (SELECT * FROM credentials WHERE account = a.id AND id GLOB '{KEY_PREFIX}*')"
 _SELECT = f"SELECT id, name, created, seen, invited, banned, NOT {_HAS_KEY} FROM accounts AS a"
 
@@ -133,6 +134,12 @@ class Accounts:
         self._holders.update(dict.fromkeys(name_keys(name), account_id))
         return self._where("id = ?", account_id)[0]
 
+    def create_if_local(self, account_id: str, now: float) -> None:
+        """Before anything is written under it."""
+        if account_id == LOCAL_ACCOUNT:
+            statement = "INSERT OR IGNORE INTO accounts (id, name, created, seen) VALUES (?,?,?,?)"
+            self._db.change(statement, account_id, "You", now, now)
+
     def note_seen(self, account_id: str, now: float) -> None:
         self._db.change("UPDATE accounts SET seen = ? WHERE id = ?", now, account_id)
 
@@ -154,12 +161,14 @@ class Accounts:
                 "UPDATE placings SET account = ?1 WHERE account = ?2",
                 "UPDATE chat SET account = ?1 WHERE account = ?2",
                 "UPDATE OR IGNORE ratings SET account = ?1 WHERE account = ?2",
+                "UPDATE OR IGNORE puzzles SET account = ?1 WHERE account = ?2",
+                "UPDATE OR IGNORE dailies SET account = ?1 WHERE account = ?2",
                 "UPDATE OR IGNORE mutes SET account = ?1 WHERE account = ?2",
                 "UPDATE OR IGNORE mutes SET muted = ?1 WHERE muted = ?2",
             ):
                 self._db.change(statement, into.id, old.id)
             self._db.change("DELETE FROM mutes WHERE account = muted")
-            for table in ("ratings", "codes"):
+            for table in ("ratings", "codes", "puzzles", "dailies"):
                 self._db.change(f"DELETE FROM {table} WHERE account = ?", old.id)
             if old.is_invited:
                 self.set_invited(into.id)

@@ -57,6 +57,21 @@ MIGRATIONS = [
         "CREATE INDEX results_by_time ON results (ended)",
         "CREATE INDEX placings_by_account ON placings (account)",
     ],
+    [
+        """CREATE TABLE puzzles (
+            account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE, puzzle TEXT NOT NULL,
+            game TEXT NOT NULL, solved INTEGER NOT NULL, tried REAL NOT NULL,
+            PRIMARY KEY (account, puzzle)
+        )""",
+        """CREATE TABLE dailies (
+            account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE, game TEXT NOT NULL,
+            day TEXT NOT NULL, match TEXT NOT NULL,
+            won INTEGER, rounds INTEGER, lead INTEGER, words TEXT, course TEXT,
+            PRIMARY KEY (account, game, day)
+        )""",
+        "CREATE INDEX dailies_by_day ON dailies (day, game)",
+        "CREATE INDEX dailies_by_match ON dailies (match)",
+    ],
 ]
 
 

@@ -1,4 +1,4 @@
-"""The results of games between people, and the ratings that follow from them."""
+"""The results of games, and the ratings that follow from them."""
 
 from collections.abc import Sequence
 
@@ -6,21 +6,22 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from whomp.saves.club.database import ClubDatabase
-from whomp.saves.club.ratings import Skill, after_game
+from whomp.saves.club.ratings import Ratings, Skill, after_game, rating_change
 
+BOT_PREFIX = "bot-"  # and its name make the `account_id` of a bot
 _PLAYED_BY = "id IN (SELECT result FROM placings WHERE account = ?)"
 
 
 class Placing(Struct, frozen=True):
-    """How one person did."""
+    """How one person did or, in a game played alone, one bot."""
 
     seat: int
     account_id: str
     name: str
-    place: int  # among the people, from 1
+    place: int  # from 1
     won: bool
     quit: bool
-    rating_before: float | None = None
+    rating_before: float | None = None  # a bot's is given, and stays
     rating_after: float | None = None
 
     @property
@@ -28,8 +29,7 @@ class Placing(Struct, frozen=True):
         """Such as `1579 (+79)`; empty for an unrated game."""
         if self.rating_before is None or self.rating_after is None:
             return ""
-        before, after = round(self.rating_before), round(self.rating_after)
-        return f"{after} ({after - before:+})"
+        return rating_change(self.rating_before, self.rating_after)
 
 
 class Result(Struct, frozen=True):
@@ -41,6 +41,11 @@ class Result(Struct, frozen=True):
     rated: bool
     public: bool
     placings: tuple[Placing, ...]  # the best first
+
+    @property
+    def has_company(self) -> bool:
+        """Whether several people played it."""
+        return sum(not each.account_id.startswith(BOT_PREFIX) for each in self.placings) > 1
 
     def as_told_to(self, name: str) -> str:
         others = ", ".join(placing.name for placing in self.placings if placing.name != name)
@@ -72,7 +77,7 @@ class Rivalry(Struct, frozen=True):
 
 class Results:
     def __init__(self, database: ClubDatabase) -> None:
-        self._db = database
+        self._db, self._ratings = database, Ratings(database)
 
     def ids(self) -> set[str]:
         return {result_id for (result_id,) in self._db.rows("SELECT id FROM results")}
@@ -93,21 +98,22 @@ class Results:
         return replace(result, placings=placings)
 
     def _rate(self, result: Result) -> tuple[Placing, ...]:
-        before = [self._skill(placing.account_id, result.game) for placing in result.placings]
+        before = [self._skill(placing, result.game) for placing in result.placings]
         after = after_game(before, [placing.place for placing in result.placings])
-        # By a SELECT, because a guest who quit may since have expired.
-        statement = "INSERT OR REPLACE INTO ratings SELECT id, ?, ?, ? FROM accounts WHERE id = ?"
-        for placing, skill in zip(result.placings, after, strict=True):
-            self._db.change(statement, result.game, *skill, placing.account_id)
-        return tuple(
-            replace(placing, rating_before=old.rating, rating_after=new.rating)
-            for placing, old, new in zip(result.placings, before, after, strict=True)
-        )
+        placings = list(result.placings)
+        for index, placing in enumerate(placings):
+            if placing.rating_before is None:
+                old, new = before[index], after[index]
+                self._ratings.put(placing.account_id, result.game, new)
+                placings[index] = replace(
+                    placing, rating_before=old.rating, rating_after=new.rating
+                )
+        return tuple(placings)
 
-    def _skill(self, account_id: str, game: str) -> Skill:
-        query = "SELECT mu, sigma FROM ratings WHERE account = ? AND game = ?"
-        rows = self._db.rows(query, account_id, game)
-        return Skill(*rows[0]) if rows else Skill()
+    def _skill(self, placing: Placing, game: str) -> Skill:
+        if placing.rating_before is not None:
+            return Skill.fixed(placing.rating_before)
+        return self._ratings.get(placing.account_id, game) or Skill()
 
     def get(self, result_id: str) -> Result | None:
         return next(iter(self._newest("id = ?", [result_id], 0, 1)), None)
@@ -141,17 +147,15 @@ class Results:
             )
         )
 
-    def standings(self, account_id: str | None = None) -> list[Standing]:
-        """One account's, or those of all who are not banned. The best first."""
+    def standings(self) -> list[Standing]:
+        """Of all who are not banned, the best first."""
         query = """SELECT accounts.name, ratings.game, mu, count(DISTINCT result), sum(won)
             FROM ratings JOIN accounts ON accounts.id = ratings.account
             JOIN placings ON placings.account = ratings.account
             JOIN results ON results.id = result AND results.game = ratings.game AND rated
-            WHERE {} GROUP BY ratings.account, ratings.game ORDER BY mu DESC, accounts.name"""
-        if account_id:
-            rows = self._db.rows(query.format("ratings.account = ?"), account_id)
-        else:
-            rows = self._db.rows(query.format("NOT banned"))
+            WHERE NOT banned GROUP BY ratings.account, ratings.game
+            ORDER BY mu DESC, accounts.name"""
+        rows = self._db.rows(query)
         return [Standing(name, game, Skill(mu).rating, *counts) for name, game, mu, *counts in rows]
 
     def rivalries(self, account_id: str) -> list[Rivalry]:
@@ -164,6 +168,7 @@ class Results:
         return [Rivalry(*row) for row in self._db.rows(query, account_id)]
 
     def has_played(self, account_id: str) -> bool:
-        return bool(
-            self._db.rows("SELECT seat FROM placings WHERE account = ? LIMIT 1", account_id)
-        )
+        """A game to its end, or a puzzle."""
+        query = """SELECT 1 FROM placings WHERE account = ?1
+            UNION SELECT 1 FROM puzzles WHERE account = ?1"""
+        return bool(self._db.rows(query, account_id))

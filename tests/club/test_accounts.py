@@ -208,10 +208,11 @@ def test_a_database_of_every_version_opens_whole(tmp_path, fixture):
         standings = [(row.name, round(row.rating)) for row in Results(database).standings()]
         counts = {
             table: database.value(f"SELECT count(*) FROM {table}")
-            for table in ("credentials", "chat", "mutes", "placings")
+            for table in ("credentials", "chat", "mutes", "placings", "puzzles", "dailies")
         }
     assert standings == [("ada", 1579), ("bea", 1421)]
-    assert counts == {"credentials": 3, "chat": 1, "mutes": 1, "placings": 2}
+    since_2 = dict.fromkeys(("puzzles", "dailies"), int(fixture.stem != "club-1"))
+    assert counts == {"credentials": 3, "chat": 1, "mutes": 1, "placings": 2} | since_2
 
 
 def test_a_damaged_database_is_named_and_left_alone(tmp_path):
@@ -232,5 +233,5 @@ async def test_of_two_ratings_linking_keeps_the_surer(host, direction):
     before = {row.name: row.rating for row in host.club.results.standings()}
     maker, taker = [Client(host.server, name) for name in ("ada", "alt")][::direction]
     await taker.ask(club.EnterCode(await maker.ask(club.NewLinkCode())))
-    (after,) = host.club.results.standings(maker.connection.player.id)
+    (after,) = (s for s in host.club.results.standings() if s.name == maker.connection.player.name)
     assert (after.rating, after.played) == (before["ada"], 3)

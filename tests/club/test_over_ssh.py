@@ -288,8 +288,8 @@ def test_a_table_is_paused_resigned_rated_and_played_again(tmp_path, home):
         assert {("result", "ada"), ("result", "bea")} < set(notified(tmp_path))
         with server.visit("eve") as eve:
             assert re.search(r"1 +bea +1579\? +1 +1", eve.does("b", "1421?"))
-            eve.does("\r", "ahead 1, level 0, behind 0")
-            eve.does("qa", "bea won in round 3")
+            eve.does("\rh", "ahead 1, level 0, behind 0")
+            eve.does("qqa", "bea won in round 3")
             eve.does("\r", "Replay")
 
 

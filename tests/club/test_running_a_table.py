@@ -18,7 +18,7 @@ from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.news import News
 from whomp.tui.client.lines import text_of
-from whomp.tui.protocol import club
+from whomp.tui.protocol import club, solo
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.tables import OpenSeat, Person, TableSpec
@@ -74,7 +74,7 @@ async def test_hints_or_loading_make_a_game_unrated_whatever_a_client_claims(hos
     await ada.ask(m.Start(table_for(days=1, rated=bool(allowed), **allowed)))
     await bea.ask(m.Join(ada.status.id))
     await bea.ask(m.Resign())
-    (result,) = await ada.ask(club.ListResults("ada"))
+    (result,) = await ada.ask(solo.ListResults("ada"))
     assert result.rated == (not allowed) == bool(await ada.ask(club.GetLeaderboard()))
 
 
@@ -117,12 +117,12 @@ async def test_the_archive_keeps_public_games_that_their_players_delete_and_hide
             assert await client.ask(m.ListSaves()) == []
         ids[code] = room.match.id
     eve = Client(host.server, "eve")
-    for request in (club.ListResults(), club.ListResults("ADA")):
+    for request in (solo.ListResults(None), solo.ListResults("ADA")):
         assert [result.id for result in await eve.ask(request)] == [ids[""]]
     await eve.ask(m.OpenReplay(result=ids[""]))
     await eve.refused(m.OpenReplay(result=ids["SECRET"]), "no such game")
     await ada.ask(m.OpenReplay(result=ids["SECRET"]))
-    (rivalry,) = (await eve.ask(club.GetProfile("bea"))).rivalries
+    (rivalry,) = (await eve.ask(solo.GetProfile("bea"))).rivalries
     assert (rivalry.name, rivalry.ahead, rivalry.behind) == ("ada", 2, 0)
 
 

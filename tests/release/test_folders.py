@@ -13,6 +13,7 @@ from tests.release.outputs import narrowed, printed_json
 from tests.support.hosting import Server, key_of
 from tests.support.terminal import WHOMP, Terminal
 from tests.support.waiting import wait_for
+from whomp.core import builtin_maps
 
 FORMAT_1 = Path(__file__).with_name("folders") / "format-1"
 EXPECTED = json.loads((FORMAT_1 / "expected.json").read_text("utf-8"))
@@ -38,7 +39,9 @@ def test_every_save_shows_the_same_game(file):
 
 @pytest.mark.parametrize("command", ["saves", "maps"])
 def test_the_same_saves_and_maps_are_listed(local, command):
-    assert narrowed(printed_json(command), EXPECTED[command]) == EXPECTED[command]
+    built_in_since = set(builtin_maps()) - {"world", "isles"}
+    listed = [row for row in printed_json(command) if row["name"] not in built_in_since]
+    assert narrowed(listed, EXPECTED[command]) == EXPECTED[command]
 
 
 def test_the_added_map_keeps_its_names(local, tmp_path):
@@ -78,8 +81,9 @@ async def test_a_host_keeps_its_key_and_its_players_their_games_and_settings(ser
     assert EXPECTED["host_key"] in server.log
     ada, bea = [await server.visit(key_of(name)) for name in ("ada", "bea")]
     await ada.sees("Continue")
-    listed = await ada.does("l", "capitals-479d13-quick")
-    assert "propaganda-3d0a87" in listed and "946ede" not in listed
+    listed = await ada.does("l", "propaganda-3d0a87")
+    assert "Saved games  3" in listed
+    await ada.does("\x1b[F", "capitals-479d13-quick")
     await bea.sees("Continue")
     await bea.does("c", "Béa")
     await bea.sees("Ada")

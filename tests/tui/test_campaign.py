@@ -1,11 +1,15 @@
 """The campaign, and `all-in`, through the screens."""
 
+from itertools import product
+
 import pytest
 
 from tests.support.games import as_match, capitals_position, position_match
 from tests.support.screens import running
-from whomp.core import Table, new_game
+from whomp.core import Table, builtin_map, builtin_maps, new_game
 from whomp.core.options import PRESETS
+from whomp.core.registry import most_players
+from whomp.tui.client.games.map_notes import CHARACTERS, usual_length
 from whomp.tui.client.games.offered_table import MODE_TITLES
 from whomp.tui.client.games.registry import PRESENTERS
 
@@ -13,9 +17,11 @@ RULES = {"crowns": 15, "conquests": 1, "front": 3}
 
 
 def test_every_preset_is_a_mode_with_a_length_for_every_table():
-    for presenter in PRESENTERS.values():
+    for game, presenter in PRESENTERS.items():
         assert set(presenter.modes) == set(MODE_TITLES) == set(PRESETS)
-        assert all(set(mode.rounds) == {2, 3, 4, 5, 6} for mode in presenter.modes.values())
+        for name, preset in product(builtin_maps(), PRESETS):
+            seats = range(2, most_players(game, builtin_map(name)) + 1)
+            assert name in CHARACTERS and all(usual_length(game, name, preset, n) for n in seats)
 
 
 async def test_the_form_suggests_campaign_tells_its_rules_and_scales_them_to_the_map(home):

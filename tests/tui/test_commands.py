@@ -4,10 +4,11 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tests.support.boards import grid_map
+from tests.support.boards import CONQUEST, grid_map
 from tests.support.games import some_match, store_match
 from tests.support.terminal import WHOMP, Terminal, whomp
 from whomp.saves.maps import MapLibrary
@@ -219,3 +220,16 @@ def test_the_position_that_show_prints_starts_a_game_that_can_be_replayed(
     assert json.loads(run("show", save, "--json")[1])["position"] == shown["position"]
     status, _, error = run("play", name, "--map", "isles", "--position", shown["position_text"])
     assert status == 2 and "there is no territory" in error
+
+
+def test_a_users_own_map_keeps_a_name_that_a_built_in_one_has_too(run, tmp_path, monkeypatch):
+    def territories(name):
+        options = "--seats", "greedy,greedy", "--games", 1, "--round-cap", 1, "--save-to", name * 2
+        run("arena", "capitals", "--map", name, *options)
+        return len(json.loads(run("show", *Path(name * 2).iterdir(), "--json")[1])["territories"])
+
+    monkeypatch.chdir(tmp_path)
+    for file in ("europe.map", "japan"):
+        Path(file).write_text(CONQUEST, "utf-8")
+    assert run("maps", "add", "europe.map", "--json")[1].count('"name": "europe"') == 1
+    assert [territories(name) for name in ("europe", "japan", "narrows")] == [6, 6, 16]

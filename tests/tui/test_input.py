@@ -27,7 +27,8 @@ from whomp.tui.client.look.terminal import detect_colours, detect_unicode
 
 
 async def test_typing_ahead_through_screens_and_dialogs_lands_in_order(home):
-    seats = ["down", "down", "down", "left", "down", "down", *"Ada", "down", "left", "down", *"Bea"]
+    seats = ["down", "down", "down", "left", "down", "down", *"Ada", "down"]
+    seats += ["enter", "home", "enter", "down", *"Bea"]
     to_written = ["up", "end", *["up"] * 4, "left"]
     moves = [*":place Peru", "enter", *"/Japan", "enter", "enter", "m", "S", *"Early", "enter"]
     async with running(home) as player:

@@ -60,7 +60,7 @@ async def test_any_seat_can_be_handed_over_on_resuming(home):
     async with running(home) as player:
         await player.press("l", "p")
         await player.sees("Seat 2")
-        await player.press("down", "down", "down", "left", "left")
+        await player.press("down", "down", "down", "enter", "home", "enter")
     assert [seat.bot for seat in read_save(path)[0].seats] == [None, None]
 
 

@@ -24,10 +24,10 @@ def position(red, blue, budget):
     return as_match(Table.restore(state, history, table.seed, 0))
 
 
-async def test_the_defaults_start_a_game_with_one_key_against_the_strongest_bot(home):
+async def test_the_defaults_start_a_game_with_one_key_against_two_gentle_rivals(home):
     async with running(home) as player:
         await player.press("n")
-        await player.sees("Hard bot")
+        await player.sees("Hare ")
         await player.press("enter")
         await player.decision()
         assert "place your 3" in await player.text()

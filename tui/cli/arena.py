@@ -9,7 +9,7 @@ import msgspec
 from typer import Option
 
 from whomp.ai.arena import ROUND_CAP, Arena, GameResult
-from whomp.ai.roster import checked_bot, find_level
+from whomp.ai.roster import checked_bot, find_bot
 from whomp.ai.runtime.clock import DEFAULT_THINK, checked_think
 from whomp.ai.standings import Report, Standings
 from whomp.core.notation import SEAT_NAMES
@@ -47,7 +47,7 @@ def arena(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    names = [find_level(name) or name for name in opt.split_seats(seats or "")]
+    names = [find_bot(name) or name for name in opt.split_seats(seats or "")]
     board, house_rules = opt.find_board(map_name), split_rules(rule or ())
     rules = new_game(game, len(names), board=board, preset=preset, rules=house_rules)
     bots, seed = list(map(checked_bot, names)), secrets.randbelow(10**9) if seed is None else seed

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from whomp.saves.folders import data_folder, settings_file
 from whomp.saves.settings import Pace
 from whomp.tui.cli.failure import report_failure
-from whomp.tui.protocol.requests import OpenReplay, Resume, Start, Validate
+from whomp.tui.protocol.requests import OpenReplay, R, Request, Resume, Start, Validate
 from whomp.tui.server.access import LocalAccess
 from whomp.tui.server.local_link import LocalLink
 from whomp.tui.server.players import local_player
@@ -32,8 +32,15 @@ def _start_server() -> "Server":
     return Server(Store(data / "saves"), MapLibrary(data / "maps"), _ACCESS, Club(data))
 
 
+def answer(request: Request[R]) -> R:
+    """For a command that needs no screen. Raises `WhompError`."""
+    link = LocalLink(_start_server, local_player(settings_file())[0])
+    with asyncio.Runner() as runner, contextlib.closing(link):
+        return runner.run(link.call(request))
+
+
 def run(
-    opening: Start | Resume | OpenReplay | None = None,
+    opening: Request[None] | OpenReplay | None = None,
     pace: Pace | None = None,
     warnings: Sequence[str] = (),
 ) -> int:
@@ -46,7 +53,7 @@ def run(
         if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
             if isinstance(opening, OpenReplay):  # a mistake in the command comes first
                 await link.call(opening)
-            elif opening:
+            elif isinstance(opening, Start | Resume):
                 await link.call(Validate(opening))
             sys.exit("whomp: this needs a terminal, with nothing redirected (over SSH, use ssh -t)")
         for name in ("COLUMNS", "LINES"):  # if exported, they would hide the terminal's real size
@@ -54,7 +61,7 @@ def run(
         from whomp.tui.client.app import WhompApp
 
         replay = await link.call(opening) if isinstance(opening, OpenReplay) else None
-        if isinstance(opening, Start | Resume):
+        if opening and not isinstance(opening, OpenReplay):
             await link.call(opening)
         app = WhompApp(link, _ACCESS.greeting(player, *notices), menu=not opening, replay=replay)
 

@@ -6,7 +6,8 @@ from typing import Annotated, cast
 
 from typer import Argument, Option
 
-from whomp.ai.roster import LEVELS, checked_bot, find_level
+from whomp.ai.rivals import RIVALS
+from whomp.ai.roster import LEVELS, checked_bot, find_bot
 from whomp.core.board.files import read_map
 from whomp.core.board.model import Board
 from whomp.core.errors import unknown
@@ -23,7 +24,8 @@ GameName = Annotated[
 ]
 SaveName = Annotated[str, Argument(metavar="SAVE", help="A name from whomp saves, or a file.")]
 _SEATS = (
-    "human, human:Name, random, greedy (Easy), heuristic (Normal), mcts (Hard) or FILE.py:Class"
+    "human, human:Name, random, greedy (Easy), heuristic (Normal), mcts (Hard), "
+    f"a rival ({', '.join(RIVALS)}) or FILE.py:Class"
 )
 Seats = Annotated[str | None, Option(help=f"Comma-separated: {_SEATS}.")]
 MapName = Annotated[str, Option("--map", metavar="NAME|FILE", help="See whomp maps.")]
@@ -47,9 +49,9 @@ def _read_seat(text: str) -> Holder:
     kind, _, name = text.partition(":")
     if find_choice(kind, ["human", "person"]):
         return Person(name)
-    if find_level(text) or ".py" in text:
+    if find_bot(text) or ".py" in text:
         return BotSeat(checked_bot(text))
-    raise unknown("seat", text, ["human", "human:Name", *LEVELS, "FILE.py:ClassName"])
+    raise unknown("seat", text, ["human", "human:Name", *LEVELS, *RIVALS, "FILE.py:ClassName"])
 
 
 def library() -> MapLibrary:
@@ -66,7 +68,7 @@ def find_board(name: str) -> Board:
     maps, path = library(), full_path(name)
     is_file = os.path.isfile(path)  # noqa: PTH113  (it never raises, whatever the name)
     looks_like_path = "." in name or os.sep in name
-    known = name in maps.names() or (not is_file and find_choice(name, maps.names()))
+    known = maps.has_first_claim(name) or (not is_file and find_choice(name, maps.names()))
     if known or not (is_file or looks_like_path):
         return maps.board(name)
     report = read_map(path)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from whomp.core.errors import WhompError
-from whomp.tui.cli import arena, host, maps, odds, play, saves, serve
+from whomp.tui.cli import arena, host, maps, odds, play, saves, serve, solo
 
 program = typer.Typer(
     rich_markup_mode=None,
@@ -17,6 +17,9 @@ program = typer.Typer(
 for command in (
     play.play,
     play.resume,
+    solo.puzzles,
+    solo.daily,
+    solo.stats,
     saves.saves,
     saves.show,
     play.replay,

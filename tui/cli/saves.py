@@ -66,8 +66,10 @@ def saves(as_json: opt.AsJson = False) -> None:
         for _, s in listed:
             standing = ", ".join(map("{} {}".format, s.players, s.standing))
             stage = "over" if s.finished else s.round
-            rows.append((s.name, s.kind, s.game, stage, age(time.time() - s.saved), standing))
-        print_table([("NAME", "KIND", "GAME", "ROUND", "SAVED", "STANDING"), *rows])
+            rows.append(
+                (s.name, s.kind, s.game, stage, age(time.time() - s.saved), standing, s.map)
+            )
+        print_table([("NAME", "KIND", "GAME", "ROUND", "SAVED", "STANDING", "MAP"), *rows])
     else:
         warn("there are no saves yet; start a game with whomp play")
 

@@ -118,6 +118,7 @@ class WhompApp(App[None], inherit_bindings=False):
 
     async def on_whomp_app_updated(self, message: Updated) -> None:
         from whomp.tui.client.screens.board import BoardScreen  # not needed for the menu
+        from whomp.tui.client.screens.practice import board_screen
 
         if isinstance(message.update, Bulletin):
             self._pass_on(message.update)
@@ -126,7 +127,7 @@ class WhompApp(App[None], inherit_bindings=False):
             with self.batch_update():
                 while len(self.screen_stack) > 1:
                     self.pop_screen()
-                await self.push_screen(BoardScreen(self.session, message.update))
+                await self.push_screen(board_screen(self.session, message.update))
             return
         for screen in self.screen_stack:
             if isinstance(screen, BoardScreen):

@@ -1,16 +1,11 @@
 """What a client may ask of a host's club: about its account, the lobby and results."""
 
-from typing import Annotated
-
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from whomp.saves.club.chat import ChatLine
-from whomp.saves.club.results import Result, Rivalry, Standing
+from whomp.saves.club.results import Result, Standing
 from whomp.tui.protocol.requests import R, Request, Text
 from whomp.tui.protocol.updates import Greeting
-
-RESULTS_A_PAGE = 100
-Skip = Annotated[int, Meta(ge=0, le=10**9)]
 
 
 class ClubRequest(Request[R], frozen=True):
@@ -129,20 +124,3 @@ class ListPlayers(ClubRequest[list[Someone]], frozen=True):
 
 class GetLeaderboard(ClubRequest[list[Standing]], frozen=True):
     pass
-
-
-class Profile(Struct, frozen=True):
-    name: str
-    standings: list[Standing]
-    rivalries: list[Rivalry]
-
-
-class GetProfile(ClubRequest[Profile], frozen=True):
-    name: Text
-
-
-class ListResults(ClubRequest[list[Result]], frozen=True):
-    """A page of a player's history or, with no name, of the archive of public games."""
-
-    name: Text = ""
-    skip: Skip = 0

@@ -205,6 +205,7 @@ class Leave(Request[None], frozen=True):
 class OpenReplay(Request[Update], frozen=True):
     file: File = ""  # empty for the game at hand
     result: Text = ""  # the id of a `Result`, in place of a file
+    again: bool = False  # the replay that was open last, in place of either
 
 
 class ReplayPosition(Struct, frozen=True):

@@ -4,8 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from whomp.core.goal import Verdict
 from whomp.core.registry import Setup
 from whomp.core.script import Progress
+from whomp.saves.club.dailies import DailyScore
 from whomp.saves.match import Note
 from whomp.saves.settings import Pace, Settings
 from whomp.tui.protocol.permissions import Permissions
@@ -42,6 +44,35 @@ class SeatInfo(Struct, frozen=True):
     stand_in_rounds: tuple[int, ...] = ()
 
 
+class PuzzleStatus(Struct, frozen=True):
+    id: str
+    goal: str
+    about: tuple[int, ...]  # the territories that the goal names
+    rating: int
+    own_rating: str  # with its change, once there is one
+    verdict: Verdict | None
+    was_helped: bool
+
+
+class RetryStatus(Struct, frozen=True):
+    step: int  # of the game's replay
+    round: int
+    is_done: bool
+
+
+class DailyResult(Struct, frozen=True):
+    game: str
+    day: str
+    score: DailyScore
+    is_scored: bool = True
+
+    @property
+    def to_share(self) -> str:
+        practice = "" if self.is_scored else " (practice)"
+        title = f"Whomp daily {self.day}, {self.game.title()}{practice}"
+        return f"{title}: {self.score.words}. {self.score.course}".rstrip()
+
+
 class Status(Struct, frozen=True):
     """The state of a table, apart from the game on it, for one client."""
 
@@ -59,6 +90,9 @@ class Status(Struct, frozen=True):
     code: str = ""
     seconds_left: float | None = None
     lesson: Progress | None = None
+    puzzle: PuzzleStatus | None = None
+    retry: RetryStatus | None = None
+    daily: DailyResult | None = None  # once a daily deal has one
     shared: bool = False  # with people at other terminals
     days: int | None = None  # as in `Terms`, as are the next two
     grace: float = 0
@@ -68,6 +102,10 @@ class Status(Struct, frozen=True):
     starts_when_full: bool = False
     rematch_offered: bool = False
     crowded: bool = False  # the host has no time to spare for animation
+
+    @property
+    def is_practice(self) -> bool:
+        return bool(self.lesson or self.puzzle or self.retry)
 
 
 class GameInfo(Struct, frozen=True):

@@ -18,6 +18,7 @@ from whomp.tui.protocol.errors import Refused, Stale
 from whomp.tui.protocol.host import HostRequest
 from whomp.tui.protocol.link import Link, Pushed
 from whomp.tui.protocol.requests import R, Request, answer_type
+from whomp.tui.protocol.solo import SoloRequest
 
 MAX_REQUEST, MAX_ANSWER = 64_000, 64_000_000
 Requests = msgspec.msgpack.Decoder[tuple[int, Request[object]]]
@@ -40,7 +41,11 @@ def _decoder(kinds: Iterable[type]) -> Requests:
     return msgspec.msgpack.Decoder(tuple[int, reduce(or_, kinds)])  # type: ignore[misc]
 
 
-_PLAYERS = {*Request.__subclasses__(), *ClubRequest.__subclasses__()} - {ClubRequest, HostRequest}
+_FAMILIES = {Request, ClubRequest, SoloRequest}
+_PLAYERS = {kind for each in _FAMILIES for kind in each.__subclasses__()} - {
+    *_FAMILIES,
+    HostRequest,
+}
 FROM_PLAYER, FROM_HOST = _decoder(_PLAYERS), _decoder(HostRequest.__subclasses__())
 _FROM_SERVER = msgspec.msgpack.Decoder(Answer | Failure | Pushed)
 

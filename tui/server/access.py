@@ -2,8 +2,6 @@
 
 from abc import ABC, abstractmethod
 
-from msgspec.structs import replace
-
 from whomp.saves.club.codes import new_table_code
 from whomp.saves.match import Match, Terms
 from whomp.saves.schema import Summary
@@ -13,17 +11,14 @@ from whomp.tui.server.limits import NO_LIMITS, Limits
 from whomp.tui.server.players import Player
 from whomp.tui.server.stalling import NOBODY_TO_HAND_OVER, objection_to_clock, seats_to_hand_over
 
-_NOT_IN_A_LESSON = {Right.UNDO, Right.SAVE, Right.LOAD, Right.REPLAY, Right.SET_ORDERS}
-_NOT_IN_A_LESSON |= {Right.SET_PACE, Right.PAUSE, Right.RESEAT, Right.CHAT, Right.REMATCH}
-_NOT_IN_A_LESSON |= {Right.INVITE, Right.RESIGN, Right.START_CLOCK, Right.HAND_OVER}
-LESSON_PERMISSIONS = Permissions(
-    dict.fromkeys(_NOT_IN_A_LESSON, "that is for real games; the lesson keeps to its script")
+_NOT_IN_A_SCORED_TRY = dict.fromkeys(
+    (Right.HINT, Right.SAVE, Right.LOAD, Right.RESEAT), "not in your one scored try at a daily deal"
 )
 
 
 class Access(ABC):
     limits: Limits
-    is_hosted: bool  # whether a table's clocks run, and its result counts
+    is_hosted: bool  # whether a table's clocks run
 
     @abstractmethod
     def acts_for(self, player: Player, owner: str) -> bool:
@@ -87,6 +82,8 @@ class Access(ABC):
             refusals[Right.LOAD] = "the result of this game stands"
         if not terms.begun:
             refusals[Right.SAVE] = "the game has not begun"  # a copy would foretell its dice
+        if terms.scored and not match.table.state.over:
+            refusals |= _NOT_IN_A_SCORED_TRY
         objections = self._objections_to_running(player, match, opener_here, now)
         return Permissions(refusals | {right: why for right, why in objections.items() if why})
 
@@ -104,7 +101,7 @@ class Access(ABC):
         else:
             pause = "" if opener else "you are only watching"
             alone = "there is nobody to resign to; leave, and delete the game"
-            resign = (stage or in_play) if match.is_contest else alone
+            resign = stage or in_play or ("" if match.is_contest or match.bots_in_play else alone)
         waiting = "" if match.open_seats else "no seat is open"
         stallers = seats_to_hand_over(match, own, now)
         return {
@@ -125,6 +122,8 @@ class Access(ABC):
             refusals[Right.REVIEW] = "a game is reviewed once it is over"
             if self.is_shared(match) and not match.terms.hints:
                 refusals[Right.PLAY_ON] = "not while the others are still playing this game"
+            if match.terms.scored:
+                refusals[Right.PLAY_ON] = _NOT_IN_A_SCORED_TRY[Right.LOAD]
         return Permissions(refusals)
 
 
@@ -179,7 +178,8 @@ class HostedAccess(Access):
 
     def terms(self, player: Player, asked: Terms, listed: bool) -> Terms:
         code, rated = "" if listed else new_table_code(), not (asked.hints or asked.loading)
-        return replace(asked, opener=player.id, code=code, rated=rated, rematch=False)
+        chosen = asked.begun, asked.hints, asked.loading, asked.grace, asked.clock, asked.days
+        return Terms(player.id, code, *chosen, rated=rated)
 
     def _refusals(self, player: Player) -> dict[Right, str]:
         refusals = {

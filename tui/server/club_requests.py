@@ -5,7 +5,6 @@ import logging
 from whomp.core.text import plain
 from whomp.saves.club.accounts import Account, Credential
 from whomp.saves.club.chat import ChatLine
-from whomp.saves.club.results import Result
 from whomp.tui.protocol import club as ask
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.requests import MAX_CHAT
@@ -51,13 +50,6 @@ class ClubRequests:
                 return self._players()
             case ask.GetLeaderboard():
                 return club.results.standings()
-            case ask.GetProfile(name):
-                account, results = club.named(name), club.results
-                return ask.Profile(
-                    account.name, results.standings(account.id), results.rivalries(account.id)
-                )
-            case ask.ListResults(name, skip):
-                return self._results(name, skip)
             case _:
                 raise TypeError(f"no answer to {request!r}")
         return None
@@ -96,7 +88,9 @@ class ClubRequests:
         message = club.database.fact(MESSAGE_OF_THE_DAY) or ""
         left, came = player.absence
         latest = club.results.history(player.id, player.id, 0, 1)
-        ended = next((result for result in latest if left < result.ended < came), None)
+        ended = next(
+            (result for result in latest if left < result.ended < came and result.has_company), None
+        )
         return ask.Agenda(turns, invited, message, len(club.online.people()) - 1, ended)
 
     async def _lobby(self) -> ask.LobbyView:
@@ -127,9 +121,3 @@ class ClubRequests:
         away = [a for a in self._club.accounts.all() if a.id not in here and not a.is_banned]
         away.sort(key=lambda account: -account.seen)
         return self._online() + [self._someone(a.id, a.name, "") for a in away[:_PLAYERS_LISTED]]
-
-    def _results(self, name: str, skip: int) -> list[Result]:
-        results = self._club.results
-        if not name:
-            return results.archive(skip, ask.RESULTS_A_PAGE)
-        return results.history(self._club.named(name).id, self._player.id, skip, ask.RESULTS_A_PAGE)

@@ -8,12 +8,15 @@ from time import monotonic
 from msgspec.structs import replace
 
 from whomp.ai.runtime.hints import Hints
+from whomp.core.puzzle import find_puzzle
+from whomp.core.registry import GAMES, game_type
 from whomp.saves.entry import file_name
 from whomp.saves.envelope import SaveError
-from whomp.saves.match import Match
+from whomp.saves.match import Match, bot_name
 from whomp.saves.settings import Pace, Settings
 from whomp.saves.settings_file import write_settings
 from whomp.tui.protocol import requests as ask
+from whomp.tui.protocol import solo
 from whomp.tui.protocol.club import ClubRequest, Decline, EnterCode, SayInLobby, SetName
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
@@ -25,11 +28,13 @@ from whomp.tui.server.last_tables import remember_table
 from whomp.tui.server.limits import RateLimit
 from whomp.tui.server.lobby import Lobby
 from whomp.tui.server.players import Player
+from whomp.tui.server.practice import LessonRoom, PuzzleRoom, RetryRoom
 from whomp.tui.server.replay import Replay
-from whomp.tui.server.reports import bot_name, spectator_report
+from whomp.tui.server.reports import spectator_report
 from whomp.tui.server.room import Room
 from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.server import Server
+from whomp.tui.server.solo_requests import SoloRequests, chosen_day
 from whomp.tui.server.table_requests import TableRequests
 
 _REPLAY_STEP_SECONDS = 2  # a replay that plays by itself asks for a position more often
@@ -69,6 +74,10 @@ class Connection:
                 return await self._hint(self._current_room(), revision)
             case ask.ReviewTurn(step):
                 return await self._current_replay().review(step)
+            case solo.CompareTries():
+                if not isinstance(self._room, RetryRoom):
+                    raise Refused("no turn is being tried again")
+                return await self._current_replay().compare(self._room.table)
         async with self._one_at_a_time:
             self._limit_talk(request)
             answer = await self._answer_in_turn(request)
@@ -128,7 +137,14 @@ class Connection:
             case ask.Resume():
                 await self._resume(lobby, request)
             case ask.StartLesson(lesson):
-                await self._move_to(lobby.start_lesson(lesson))
+                await self._move_to(LessonRoom(lesson, player, server.services))
+            case solo.StartPuzzle():
+                await self._start_puzzle(request)
+            case solo.RetryTurn(step):
+                (replay := self._current_replay()).check_own_turn(step)
+                await self._move_to(RetryRoom(replay.match, step, player, server.services))
+            case solo.StartDaily(game, day):
+                await self._move_to(await lobby.start_daily(game, chosen_day(server, player, day)))
             case ask.Join(table, watch):
                 await self._move_to(await lobby.join(table, watch))
             case ask.Rematch():
@@ -138,9 +154,10 @@ class Connection:
             case ask.Leave(unsaved):
                 await self._leave(self._current_room(), unsaved)
             case ask.OpenReplay():
-                match = await self._match_to_replay(request, saves)
-                self._replay = Replay(match, server, player)
-                return spectator_report(match, self._replay.permissions, history=True)
+                if not request.again:
+                    self._replay = Replay(await self._to_replay(request, saves), server, player)
+                replay = self._current_replay()
+                return spectator_report(replay.match, replay.permissions, history=True)
             case ask.Seek(step):
                 self._last_seek = monotonic()
                 return self._current_replay().seek(step)
@@ -150,6 +167,8 @@ class Connection:
                 await lobby.decline(table)
             case ClubRequest():
                 return await ClubRequests(server, self.visit).answer(request)
+            case solo.SoloRequest():
+                return await SoloRequests(server, player).answer(request)
             case _:
                 return await self._answer_at_table(request, self._current_room())
         return None
@@ -182,9 +201,8 @@ class Connection:
             raise Refused("no replay is open")
         return self._replay
 
-    async def _match_to_replay(self, request: ask.OpenReplay, saves: SavedGames) -> Match:
+    async def _to_replay(self, request: ask.OpenReplay, saves: SavedGames) -> Match:
         if request.result:
-            self._access.permissions(self.player).require(Right.PLAY_WITH_OTHERS)
             return await saves.read_result(request.result)
         if request.file:
             return await saves.read(request.file)
@@ -204,6 +222,14 @@ class Connection:
         if before:
             await self._server.close_if_empty(before)
         self._club.online.lobby_changed()
+
+    async def _start_puzzle(self, request: solo.StartPuzzle) -> None:
+        results, account = self._club.puzzles, self.player.account_id
+        game = game_type(request.game or results.last_game(account) or next(iter(GAMES))).name
+        puzzle = find_puzzle(request.id) if request.id else results.next_for(account, game)
+        await self._move_to(room := PuzzleRoom(puzzle, self.player, self._server.services))
+        if request.with_answer:
+            room.play_answer()
 
     async def _resume(self, lobby: Lobby, request: ask.Resume) -> None:
         before = self._room and self._room.match
@@ -239,8 +265,8 @@ class Connection:
     async def _hint(self, room: Room, revision: int) -> list[str]:
         room.check_turn(self.player, room.match.table.state.actor, revision)
         room.permissions(self.player).require(Right.HINT)
-        if room.lesson:
-            return list(room.lesson.wanted)
+        if (known := room.known_hint()) is not None:
+            return known
         return await self._hints.hint(room.match.table, revision, room.turns.on_compiling)
 
     async def _put_settings(self, settings: Settings) -> None:

@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from whomp.ai.roster import LEVELS, STAND_IN
+from whomp.ai.roster import BOT_TITLES, STAND_IN
 from whomp.core.errors import WhompError
 from whomp.core.options import PRESETS
 from whomp.core.registry import game_type, new_game
@@ -34,7 +34,7 @@ def _checked(spec: TableSpec) -> TableSpec:
     """A remembered table, like a save, never runs a bot's file."""
     rules = new_game(spec.game, len(spec.seats), preset=spec.preset, rules=spec.rules).rules
     seats = tuple(
-        BotSeat(STAND_IN) if isinstance(seat, BotSeat) and seat.bot not in LEVELS else seat
+        BotSeat(STAND_IN) if isinstance(seat, BotSeat) and seat.bot not in BOT_TITLES else seat
         for seat in spec.seats
     )
     chosen = {key: value for key, value in rules.items() if key in spec.rules}

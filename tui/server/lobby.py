@@ -2,33 +2,39 @@
 
 import contextlib
 from asyncio import to_thread
+from datetime import date
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from whomp.ai.roster import STAND_IN
 from whomp.ai.runtime.clock import checked_think
 from whomp.core.board.build import build_board
 from whomp.core.board.source import Source
-from whomp.core.notation import SEAT_NAMES
-from whomp.core.script import Lesson, ScriptedTable
-from whomp.core.table import fresh_seed
+from whomp.core.table import Table, fresh_seed
 from whomp.saves.club.codes import as_made, new_table_code
 from whomp.saves.codec import summary_of
 from whomp.saves.entry import file_name
 from whomp.saves.envelope import SaveError
 from whomp.saves.files import can_be_opened, previous_copy, read_save, supersedes
-from whomp.saves.match import Match, Seat, Terms, TurnTime, new_id
+from whomp.saves.match import Match, Terms, TurnTime, new_id
 from whomp.saves.schema import Summary
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import Resume, Start
-from whomp.tui.protocol.tables import OpenSeat, TableSpec
+from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
+from whomp.tui.server.club.daily import deal_for
 from whomp.tui.server.club.guesses import WrongCode
 from whomp.tui.server.club.online import Visit
 from whomp.tui.server.room import Room
 from whomp.tui.server.saved_games import SavedGames
-from whomp.tui.server.seating import free_seat, new_match, new_seats, rematch_of, without_others
+from whomp.tui.server.seating import (
+    free_seat,
+    new_match,
+    new_seats,
+    rate_if_played_alone,
+    rematch_of,
+    without_others,
+)
 from whomp.tui.server.server import Server
 from whomp.tui.server.table_requests import TableRequests
 
@@ -75,6 +81,9 @@ class Lobby:
         waits = OpenSeat() in spec.seats
         asked = replace(spec.terms, begun=not waits)
         match.terms = self._access.terms(self._player, asked, listed=waits and not spec.private)
+        rate_if_played_alone(match)
+        if spec.seed is not None or spec.position is not None:
+            match.unrate("seed")
         return match
 
     def _trust_bots(self, match: Match) -> None:
@@ -95,11 +104,20 @@ class Lobby:
         await room.autosave.flush()
         return await self._server.room_of(room.match.id)  # someone may have come and gone meanwhile
 
-    def start_lesson(self, lesson: Lesson) -> Room:
-        lesson.check()
-        seats = [Seat(SEAT_NAMES[0], owner=self._player.id), Seat(SEAT_NAMES[1], STAND_IN)]
-        terms = Terms(opener=self._player.id)
-        return self._server.new_room(Match(ScriptedTable(lesson), seats, terms=terms))
+    async def start_daily(self, game: str, day: date) -> Room:
+        server, player, deal = self._server, self._player, deal_for(game, day)
+        earlier = server.club.dailies.try_of(player.account_id, deal.game.name, str(day))
+        if earlier and not earlier.score and server.store.autosave_of(earlier.match_id).exists():
+            return await server.room_of(earlier.match_id)
+        await self._saves.check_space(new_table=True)
+        holders: list[Holder] = [Person(player.name), *map(BotSeat, deal.rivals)]
+        seats = new_seats(deal.game, holders, player, self._permissions)
+        terms = replace(self._access.terms(player, Terms(), listed=False), daily=str(day))
+        match = Match(Table(deal.game, deal.seed), seats, terms=terms)
+        room = self._open_under_free_id(match)
+        await self._save_and_find(room)  # first, so that no try is used up by a game that is lost
+        match.terms = replace(terms, scored=server.club.begin_daily(player.account_id, match))
+        return await self._save_and_find(room)
 
     async def rematch(self, room: Room) -> Room:
         """The first to ask opens a table that waits for the others, and they accept by asking."""
@@ -128,6 +146,7 @@ class Lobby:
             raise Refused("the game is over here; step back first")
         seats = without_others(match, own, self._player)
         terms = self._access.terms(self._player, Terms(), listed=False)
+        terms = replace(terms, unrated_by="branch")
         return await self._open_new(Match(table, seats, match.think, terms))
 
     # Saved games
@@ -139,6 +158,8 @@ class Lobby:
                 raise Refused("the previous copy is only for a damaged save")
             path = previous_copy(path)
         match, summary = await to_thread(read_save, path)
+        if summary.kind != "auto":
+            match.unrate("load")
         self._apply_changes(request, match)  # so that a mistake is refused before a room opens
         room = await self._room_for(path, match, summary)
         if request.seats is not None or request.think is not None:
@@ -153,6 +174,8 @@ class Lobby:
             self._permissions.require(Right.ALTER_SAVE)
         if request.seats is not None:
             game = match.table.game
+            match.unrate("seats")
+            match.terms = replace(match.terms, scored=False)
             match.seats = new_seats(game, request.seats, self._player, self._permissions)
         if request.think is not None:
             match.think = checked_think(request.think)
@@ -195,6 +218,8 @@ class Lobby:
 
     def _open_copy(self, match: Match, remark: str, save_now: bool) -> Room:
         match.id, match.title, match.rematch_id = new_id(), "", ""
+        match.unrate("load")
+        match.terms = replace(match.terms, scored=False)
         if match.is_contest:  # a copy is one player's own, and has no result
             match.seats = without_others(
                 match, self._access.seats(self._player, match), self._player
@@ -214,6 +239,7 @@ class Lobby:
         if self._access.is_shared(room.match) or self._access.is_shared(match):
             match.table.seed = fresh_seed()
             match.seats, match.terms = room.match.seats, room.match.terms
+        match.unrate("load")
         room.load(match)
         room.note(f"{self._player.name or 'You'} loaded {name}.")
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from whomp.core.text import plain
+from whomp.saves.club.accounts import LOCAL_ACCOUNT
 from whomp.saves.match import MAX_NAME
 from whomp.saves.settings import Settings
 from whomp.saves.settings_file import read_settings
@@ -20,6 +21,10 @@ class Player:
     rejoin_code: str = ""  # a guest's
     taken_name: str = ""  # the name that it logged in under, if that is someone else's
     absence: tuple[float, float] = 0, 0  # from its last visit to this one, in Unix time
+
+    @property
+    def account_id(self) -> str:
+        return self.id or LOCAL_ACCOUNT
 
     @property
     def name(self) -> str:

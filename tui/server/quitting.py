@@ -24,6 +24,14 @@ def give_up_seat(match: Match, number: int) -> None:
         pass_on_table(match)
 
 
+def resign_to_bots(match: Match) -> None:
+    """End a game that is played at one terminal."""
+    table = match.table
+    for number in match.people_in_play:
+        match.seats[number].quit_at = 1
+    table.end_by_resignation(match.bots_in_play or match.people_in_play)
+
+
 def pass_on_table(match: Match) -> None:
     """Make the first person with a seat its opener, if there is one."""
     heir = next((seat.owner for seat in match.seats if seat.owner), match.terms.opener)

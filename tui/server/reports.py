@@ -6,8 +6,7 @@ from msgspec.structs import replace
 
 from whomp.core.packing import pack_events, pack_state
 from whomp.core.registry import Setup
-from whomp.core.text import plain
-from whomp.saves.match import MAX_NAME, Match, Note
+from whomp.saves.match import Match, Note, bot_name
 from whomp.tui.protocol.permissions import Permissions
 from whomp.tui.protocol.updates import GameInfo, SeatInfo, Status, Update
 from whomp.tui.server.attendance import Member
@@ -16,11 +15,6 @@ from whomp.tui.server.attendance import Member
 def game_info(match: Match) -> GameInfo:
     game = match.table.game
     return GameInfo(Setup.of(game), match.table.history.checkpoints[0].state.order != ())
-
-
-def bot_name(bot: str | None) -> str:
-    """A level, or a class without the path of its file; empty for a person."""
-    return plain(bot.rpartition(":")[2], MAX_NAME) if bot else ""
 
 
 def update_for(

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -10,23 +11,23 @@ from whomp.ai.runtime.pool import BotPool
 from whomp.core.game import Event
 from whomp.core.history import Step
 from whomp.core.options import resolve_rules
-from whomp.core.script import ScriptedTable
 from whomp.core.table import Table
 from whomp.saves.autosave import Autosave, NoAutosave
-from whomp.saves.match import NOTES_KEPT, Match, Note, Seat, TurnTime
+from whomp.saves.club.results import Result
+from whomp.saves.match import NOTES_KEPT, Aid, Match, Note, Seat, TurnTime, bot_name
 from whomp.saves.store import Store
 from whomp.tui.protocol.errors import Refused, Stale
 from whomp.tui.protocol.permissions import Permissions, Right
 from whomp.tui.protocol.updates import SeatInfo, Status
-from whomp.tui.server.access import LESSON_PERMISSIONS, Access
+from whomp.tui.server.access import Access
 from whomp.tui.server.attendance import Attendance, Member
 from whomp.tui.server.club.club import Club
+from whomp.tui.server.club.daily import daily_result
 from whomp.tui.server.club.notifier import Occasion
-from whomp.tui.server.club.outcome import rating_changes
+from whomp.tui.server.club.outcome import UNRATED_SINCE, remarks_on
 from whomp.tui.server.players import Player
 from whomp.tui.server.publisher import Publisher
-from whomp.tui.server.quitting import end_if_given_up, give_up_seat, pass_on_table
-from whomp.tui.server.reports import bot_name
+from whomp.tui.server.quitting import end_if_given_up, give_up_seat, pass_on_table, resign_to_bots
 from whomp.tui.server.stalling import seats_to_hand_over
 from whomp.tui.server.timekeeper import Timekeeper
 from whomp.tui.server.turns import PacedTurns
@@ -44,13 +45,14 @@ class Services:
 
 
 class Room:
+    is_kept: ClassVar[bool] = True  # whether its game is saved, and its result counted
+
     def __init__(self, match: Match, services: Services) -> None:
         self.match = match
-        self.lesson = match.table if isinstance(match.table, ScriptedTable) else None
         self.revision = 0  # counts changes to the game, so that a late request can be told
         self._services, self._access, self._club = services, services.access, services.club
         self.attendance = Attendance(self._access, self._club.clock)
-        kind = NoAutosave if self.lesson else Autosave
+        kind = Autosave if self.is_kept else NoAutosave
         self.autosave: Autosave = kind(services.store, match, self._on_write)
         self._unannounced: list[tuple[Occasion, str]] = []
         self.publisher = Publisher(self, self._club.clock)
@@ -78,8 +80,6 @@ class Room:
         return self._access.seats(player, self.match)
 
     def permissions(self, player: Player) -> Permissions:
-        if self.lesson:
-            return LESSON_PERMISSIONS
         opener_here, now = self.attendance.opener_here(self.match), self._club.clock.now()
         return self._access.at_table(player, self.match, opener_here, now)
 
@@ -125,15 +125,18 @@ class Room:
         self.seats_changed()
 
     def resign(self, player: Player) -> None:
-        """The player's seats open again or, once play has begun, go to a bot."""
+        """With others, the player's seats open again or, once play has begun, go to a bot."""
         match = self.match
+        if match.solo_seat is not None:
+            resign_to_bots(match)
+            return self.changed_by_person()
         for number in self.seats_of(player):
             what = "resigns" if match.terms.begun else "gives up their seat"
             self.record(f"{match.seats[number].name} {what}.")
             give_up_seat(match, number)
         if self._access.is_opener(player, match):
             pass_on_table(match)
-        self.changed_by_person()
+        return self.changed_by_person()
 
     # Playing
 
@@ -159,11 +162,22 @@ class Room:
         holder.orders, holder.missed = merged, 0
         self.changed_by_person(table.history.steps[before:])
 
+    def known_hint(self) -> list[str] | None:
+        """The moves to suggest, unless it takes a bot to find them."""
+        self.unrate("hint")
+        return None
+
+    def unrate(self, aid: Aid) -> None:
+        if self.match.unrate(aid):
+            self.record(f"This game is now unrated, since {UNRATED_SINCE[aid]}.")
+
     def undo(self, seat: int) -> None:
         self.match.table.undo(seat)
         self.changed_by_person()
 
     def reseat(self, number: int, seat: Seat) -> None:
+        if seat.bot != self.match.seats[number].bot:
+            self.unrate("seats")
         before, self.match.seats[number] = self.match.seats[number], seat
         seat.orders = before.orders
         self.changed_aside() if seat.bot == before.bot else self.seats_changed()
@@ -221,8 +235,7 @@ class Room:
     def close(self) -> None:
         self.turns.stop()
         self.autosave.close()
-        self._after_saving()
-        self.autosave.close()  # again, for the note of a result
+        self._tell_club()
         self.publisher.stop()
 
     # What the timekeeper and the turn loop report
@@ -245,24 +258,24 @@ class Room:
 
     def announce(self, occasion: Occasion, identity: str) -> None:
         """To a player who may be elsewhere, once the game is on disk."""
-        self._unannounced.append((occasion, identity))
-        self.autosave.touch()
+        if self._access.is_hosted:
+            self._unannounced.append((occasion, identity))
+            self.autosave.touch()
 
     def _on_write(self, fault_changed: bool) -> None:
-        self._after_saving()
+        if result := self._tell_club():
+            for remark in remarks_on(self.match, result):
+                self.record(remark)
         if fault_changed:
             self.publish()
 
-    def _after_saving(self) -> None:
-        if self.autosave.is_behind or not self._access.is_hosted:
-            return
+    def _tell_club(self) -> Result | None:
+        """Of what is on disk. Returns a result that is newly counted."""
+        if self.autosave.is_behind or not self.is_kept:
+            return None
         while self._unannounced:
             self._club.announce(*self._unannounced.pop(0), self.match)
-        if result := self._club.count_result(self.match):
-            if not self.match.table.state.over:
-                self.record("The result is counted. From here on, play changes nothing in it.")
-            if result.rated:
-                self.record(rating_changes(result))
+        return self._club.count_result(self.match)
 
     # Telling the members
 
@@ -327,7 +340,7 @@ class Room:
             begun=match.terms.begun,
             code=match.terms.code,
             seconds_left=self.timekeeper.seconds_left(state.actor) if turns.waiting else None,
-            lesson=self.lesson.progress if self.lesson else None,
+            daily=daily_result(match),
             shared=self._access.is_shared(match),
             days=match.terms.days,
             grace=match.terms.grace,

@@ -14,6 +14,7 @@ from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import Overview, SaveInfo
 from whomp.tui.server.last_tables import read_last_tables
 from whomp.tui.server.players import Player
+from whomp.tui.server.quitting import resign_to_bots
 from whomp.tui.server.room import Room
 from whomp.tui.server.seating import name_own_seats
 from whomp.tui.server.server import Server
@@ -54,13 +55,12 @@ class SavedGames:
     async def read_result(self, result_id: str) -> Match:
         """A game of the archive, or one that the player played."""
         result = self._server.club.results.get(result_id)
-        own = result and any(each.account_id == self._player.id for each in result.placings)
+        own = result and any(each.account_id == self._player.account_id for each in result.placings)
         if result is None or not (result.public or own):
             raise Refused("there is no such game")
-        path = self._store.autosave_of(result.id)
-        if not path.exists():
-            raise Refused("the host no longer has the moves of that game")
-        return (await to_thread(read_save, path))[0]
+        if (entry := await to_thread(self._store.latest_of, result.id)) is None:
+            raise Refused("the save of that game has been deleted")
+        return (await to_thread(read_save, self._store.folder / entry.file))[0]
 
     async def save(self, room: Room, text: str) -> str:
         """Save under a name or, with none, quick-save. Returns the save's name."""
@@ -119,11 +119,22 @@ class SavedGames:
                     room.changed_aside()
                     await self._server.close_if_empty(room)
 
+    async def _count_before_deleting(self, entry: Entry) -> None:
+        """So that a result outlives its save, and a lost game cannot be made to go away."""
+        save = entry.summary
+        if save and (save.finished or save.is_lost_if_deleted):
+            with contextlib.suppress(SaveError):
+                match = await self.read(entry.file)
+                if not save.finished:
+                    resign_to_bots(match)
+                self._server.club.count_result(match, save.saved)
+
     async def delete(self, file: str) -> None:
         """A game that others play or played lives on, without this player."""
         entry, player = await self._entry(file), self._player
         if not (entry.summary and self._is_kept_by_others(entry)):
             self._check_not_in_play(entry)
+            await self._count_before_deleting(entry)
             await to_thread(self._store.delete, entry.file)
             if entry.summary and entry.summary.kind == "auto":
                 self._server.alarms.set(entry.summary.id, None)

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from whomp.ai.roster import LEVELS, STAND_IN, checked_bot
+from whomp.ai.rivals import RIVALS
+from whomp.ai.roster import BOT_TITLES, STAND_IN, checked_bot
 from whomp.core.board.model import Board
 from whomp.core.errors import SetupError
 from whomp.core.game import Game, State
@@ -20,14 +21,18 @@ from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, TableSpec
 from whomp.tui.server.players import Player
 
 
+def bot_seat(bot: str, number: int) -> Seat:
+    return Seat(RIVALS[bot].title if bot in RIVALS else SEAT_NAMES[number], bot)
+
+
 def new_seat(holder: Holder, number: int, player: Player, permissions: Permissions) -> Seat:
     if isinstance(holder, OpenSeat):
         permissions.require(Right.PLAY_WITH_OTHERS)
         return Seat(SEAT_NAMES[number])
     if isinstance(holder, BotSeat):
-        if holder.bot not in LEVELS:
+        if holder.bot not in BOT_TITLES:
             permissions.require(Right.USE_FILES)
-        return Seat(SEAT_NAMES[number], checked_bot(holder.bot))
+        return bot_seat(checked_bot(holder.bot), number)
     return Seat(plain(holder.name, MAX_NAME) or SEAT_NAMES[number], owner=player.id)
 
 
@@ -37,8 +42,10 @@ def new_seats(
     if len(holders) != game.players:
         raise SetupError(f"this game has {game.players} seats, not {len(holders)}")
     seats = [new_seat(holder, n, player, permissions) for n, holder in enumerate(holders)]
-    for seat in seats:
+    for number, seat in enumerate(seats):
         seat.orders = valid_values(game.standing_orders, player.settings.orders)
+        if seat.bot in RIVALS and (alike := [s.bot for s in seats[:number]].count(seat.bot)):
+            seat.name += f" {alike + 1}"
     return seats
 
 
@@ -78,7 +85,17 @@ def rematch_of(old: Match, player: Player) -> Match:
     match = Match(Table(old.table.game), seats, old.think, terms)
     if waits:
         name_own_seats(match, player)
+    else:
+        rate_if_played_alone(match)
     return match
+
+
+def rate_if_played_alone(match: Match) -> None:
+    """For a new game. It stays rated until the player has some aid."""
+    if match.solo_seat is not None:
+        match.terms = replace(match.terms, rated=True, unrated_by="", daily="", scored=False)
+        if any(seat.bot and seat.bot not in BOT_TITLES for seat in match.seats):
+            match.unrate("bot")
 
 
 def new_match(spec: TableSpec, board: Board, player: Player, permissions: Permissions) -> Match:

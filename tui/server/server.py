@@ -22,19 +22,14 @@ class Server:
         self.alarms = Alarms(club.clock)
         self.pool = BotPool(int(access.limits.workers))
         self.trusted_bots: set[str] = set()  # the files that a user has named to this program
+        self.services = Services(store, access, club, self.pool, self.trusted_bots)
         self.rooms: dict[str, Room] = {}
-
-    def new_room(self, match: Match) -> Room:
-        """A room that nobody else can find."""
-        return Room(
-            match, Services(self.store, self.access, self.club, self.pool, self.trusted_bots)
-        )
 
     def open(self, match: Match) -> Room:
         """A room for a match that is new, or that has been claimed."""
         while match.id in self.rooms or not self.store.locks.claim(match.id):
             match.id = new_id()
-        room = self.rooms[match.id] = self.new_room(match)
+        room = self.rooms[match.id] = Room(match, self.services)
         self.alarms.set(match.id, None)  # an open room keeps its own time
         return room
 

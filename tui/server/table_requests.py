@@ -2,13 +2,13 @@
 
 from whomp.core.options import valid_values
 from whomp.core.text import plain
+from whomp.saves.match import bot_name
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat
 from whomp.tui.server.players import Player
 from whomp.tui.server.quitting import give_up_seat
-from whomp.tui.server.reports import bot_name
 from whomp.tui.server.room import Room
 from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.seating import free_seat, new_seat

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from whomp.ai.roster import LEVELS, STAND_IN
+from whomp.ai.roster import BOT_TITLES, STAND_IN
 from whomp.ai.runtime.jobs import Outcome
 from whomp.ai.runtime.pool import BotPool
 from whomp.ai.runtime.turns import TurnLoop
@@ -108,7 +108,7 @@ class PacedTurns(TurnLoop):
     def runnable(self, bot: str) -> str:
         """`bot`, or its stand-in: a file is run only if the user named it to this very program."""
         trusted = bot in self._trusted_bots and self._hangs[bot] < _HANGS_ALLOWED
-        return bot if bot in LEVELS or trusted else STAND_IN
+        return bot if bot in BOT_TITLES or trusted else STAND_IN
 
     def orders(self, seat: int) -> Orders:
         holder = self._match.seats[seat]
@@ -161,7 +161,7 @@ class PacedTurns(TurnLoop):
 
     def on_bot_failed(self, seat: int, bot: str, outcome: Outcome) -> None:
         name = self._match.seats[seat].name
-        cure = "the Normal bot moves" if bot in LEVELS else "a legal move is made"
+        cure = "the Normal bot moves" if bot in BOT_TITLES else "a legal move is made"
         self._room.note(f"{name}'s bot failed ({outcome.error}); {cure} for it.")
         if outcome.timed_out:
             self._hangs[bot] += 1

@@ -7,8 +7,9 @@ import logging
 from whomp.core.errors import WhompError
 from whomp.saves.club.accounts import GUEST_PREFIX, KEY_PREFIX, Account, Credential
 from whomp.saves.envelope import SaveError
-from whomp.saves.files import read_save, read_seats
+from whomp.saves.files import read_seats
 from whomp.saves.settings_file import read_settings
+from whomp.tui.server.missed_results import count_missed_results
 from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.server import Server
 from whomp.tui.server.stalling import DAY
@@ -32,7 +33,8 @@ class Upkeep:
     async def run(self) -> None:
         """Until cancelled."""
         alarms = self._server.alarms.run(self._wake)
-        await asyncio.gather(alarms, self._keep_time(), self._count_results(), self._tidy())
+        results = count_missed_results(self._server)
+        await asyncio.gather(alarms, self._keep_time(), results, self._tidy())
 
     async def _keep_time(self) -> None:
         while True:
@@ -65,16 +67,6 @@ class Upkeep:
             seats = read_seats(self._store.folder / save) if save and not name else []
             name = next((seat.name for seat in seats if seat.owner == identity), name)
         return name, max(seen, saved) or self._club.clock.unix()
-
-    async def _count_results(self) -> None:
-        """Those that are in a save, but that the last server did not live to count."""
-        counted = self._club.results.ids()
-        for match_id in await asyncio.to_thread(self._store.decided_ids):
-            with contextlib.suppress(SaveError):
-                if match_id not in counted:
-                    path = self._store.autosave_of(match_id)
-                    match, summary = await asyncio.to_thread(read_save, path)
-                    self._club.count_result(match, summary.saved, announced=summary.decided)
 
     async def _wake(self, match_id: str) -> None:
         """Let a game's bots move and its deadlines pass, and lay it to rest again."""

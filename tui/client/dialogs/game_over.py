@@ -25,7 +25,9 @@ class GameOverDialog(ChoiceDialog[str]):
     def _choices(self) -> list[Choice[str]]:
         status = self._scene.status
         choices = [Choice("Review: turning points, and your choices", "replay(True)", "r")]
-        if status.permissions.allows(Right.REMATCH):
+        if status.daily:
+            choices.append(Choice("Copy the result, to share", "copy_result", "c"))
+        elif status.permissions.allows(Right.REMATCH):
             offer = "accept the offer" if status.rematch_offered else "offer one"
             choices.append(
                 Choice(f"Rematch: {offer}" if status.shared else "Rematch", "rematch", "n")
@@ -51,7 +53,7 @@ class GameOverDialog(ChoiceDialog[str]):
         """As large as fits: the chart shrinks first, then the gaps and the big word go."""
         banner = self._ending.banner()
         word = big_letters([Span(banner.word, self._scene.who(banner.side).role)], self._blocks)
-        told = [banner.text, *([Span(note.text, "accent")] for note in self._ending.afterwords())]
+        told = [banner.text, *([Span(text, "accent")] for text in self._ending.afterwords())]
         result = [centred(row, width) for text in told for row in wrap(text, width)]
         head, gap = [*(centred(row, width) for row in word), *result], [Line()]
         for top, space, chart_rows, fact_rows in (

@@ -13,7 +13,7 @@ _LONG_WAIT = 4.0  # seconds
 
 
 class ReviewDialog(Dialog[Finding]):
-    BINDINGS = [Binding("r", "dismiss", show=False)]
+    BINDINGS = [Binding("r", "dismiss", show=False), Binding("t", "retry", "try the turn again")]
 
     def __init__(self, review: GameReview, players: int) -> None:
         super().__init__("Review: each player's chance of winning")
@@ -56,10 +56,28 @@ class ReviewDialog(Dialog[Finding]):
             choices += [Choice(turn.label, turn, note=turn.figures) for turn in review.own_turns]
             self._progress.display = False
             self._list.offer(choices)
+            self.refresh_bindings()
+
+    @property
+    def _to_retry(self) -> Finding | None:
+        """The turn under the cursor if it is the player's own, or else their worst."""
+        chosen = self._list.chosen
+        return chosen if chosen and chosen.own_turn is not None else self._review.worst_turn
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "retry" or (self._review.done and self._to_retry is not None)
+
+    async def action_retry(self) -> None:
+        if turn := self._to_retry:
+            await self._review.retry(turn)
 
     def on_option_list_option_highlighted(self) -> None:
         advice = self._list.chosen.advice if self._list.chosen else ""
-        self._advice.update(advice or "Enter goes to this turn in the replay.", layout=False)
+        usual, turn = "Enter goes to this turn in the replay.", self._to_retry
+        if turn and turn is not self._list.chosen:
+            usual += f" Press t to play your costliest turn again: {turn.label}."
+        self._advice.update(advice or usual, layout=False)
+        self.refresh_bindings()
 
     def on_option_list_option_selected(self) -> None:
         self.dismiss(self._list.chosen)

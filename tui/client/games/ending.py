@@ -3,7 +3,6 @@
 from functools import cached_property
 
 from whomp.core.game import State
-from whomp.saves.match import Note
 from whomp.tui.client.games.charts import band, stretched
 from whomp.tui.client.games.log import result
 from whomp.tui.client.games.luck import deviation, verdict
@@ -26,10 +25,12 @@ class Ending:
         text = joined(" ", [result(self._presenter), *how, [dim(f"Round {scene.state.round}.")]])
         return Banner(word, winners[0], text)
 
-    def afterwords(self) -> list[Note]:
+    def afterwords(self) -> list[str]:
         """What the table has kept on record since the end: the ratings, and any offer."""
+        if daily := self._scene.status.daily:
+            return [daily.to_share]
         steps = len(self._scene.steps)
-        return [note for note in self._scene.notes if note.step >= steps and note.kept][:2]
+        return [note.text for note in self._scene.notes if note.step >= steps and note.kept][:2]
 
     def chart(self, width: int, rows_each: int) -> list[Line]:
         scene, winners = self._scene, self._scene.state.winners

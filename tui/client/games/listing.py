@@ -1,8 +1,8 @@
 """Saves in words: for lists, and for `whomp show`."""
 
+from whomp.ai.roster import BOT_TITLES
 from whomp.core.text import counted
 from whomp.saves.schema import Summary
-from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.client.lines import Line, bold, cell, dim, line, seat_chip
 
 
@@ -13,10 +13,27 @@ def age(seconds: float) -> str:
     return "just now"
 
 
-def standings(summary: Summary) -> list[Line]:
-    unit = PRESENTERS[summary.game].standing_unit if summary.game in PRESENTERS else ""
+def short_age(seconds: float) -> str:
+    for unit, length in (("d", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)} {unit}"
+    return "now"
+
+
+def rivals_of(save: Summary) -> str:
+    """All but the first person. Where that is not known, everyone."""
+    names = [
+        BOT_TITLES.get(bot, bot) or name for name, bot in zip(save.players, save.bots, strict=False)
+    ]
+    if "" not in save.bots or save.contest:
+        return ", ".join(names or save.players)
+    del names[save.bots.index("")]
+    return f"v {', '.join(names)}"
+
+
+def standings(save: Summary, unit: str) -> list[Line]:
     rows = [
         line(seat_chip(seat), " ", cell(name, 17), bold(f"{value:4}"))
-        for seat, (name, value) in enumerate(zip(summary.players, summary.standing, strict=False))
+        for seat, (name, value) in enumerate(zip(save.players, save.standing, strict=False))
     ]
-    return [line(cell(summary.map, 13), dim(f"{unit:>12}")), *rows]
+    return [line(cell(save.map, 13), dim(f"{unit:>12}")), *rows, [dim(save.name)]]

@@ -97,11 +97,6 @@ class Advice(NamedTuple):
     marks: Marks
 
 
-class Mode(NamedTuple):
-    sentence: str
-    rounds: Mapping[int, tuple[int, int]]  # by players: the middle half of games on the world
-
-
 class Flow(ABC, Generic[S]):
     """Turns keys into moves for one decision. A new one is made whenever the position changes."""
 
@@ -150,7 +145,7 @@ class Presenter(ABC, Generic[S]):
     key_help: ClassVar[Keys]
     rules_file: ClassVar[Path]
     lessons: ClassVar[Mapping[str, Lesson]]  # by title
-    modes: ClassVar[Mapping[str, Mode]]  # by preset
+    modes: ClassVar[Mapping[str, str]]  # a sentence for each preset
 
     def __init__(self, scene: Scene[S]) -> None:
         self.scene = scene

@@ -5,11 +5,13 @@ from typing import NamedTuple
 from whomp.core.game import State
 from whomp.core.packing import unpack_state
 from whomp.core.review import TurnReview, shares, turning_points
+from whomp.core.text import counted
 from whomp.tui.client.games.charts import band
 from whomp.tui.client.games.presenter import Presenter
-from whomp.tui.client.lines import Line, Span, cell, line
+from whomp.tui.client.lines import Line, Span, cell, dim, line
 from whomp.tui.protocol.link import Link
 from whomp.tui.protocol.requests import ReviewTurn, Seek
+from whomp.tui.protocol.solo import Comparison, RetryTurn
 
 _NOTICEABLE = 0.02  # a smaller change in the chance of winning is within the estimate's noise
 
@@ -19,6 +21,7 @@ class Finding(NamedTuple):
     label: str
     figures: Line
     advice: str = ""
+    own_turn: int | None = None  # the step that it starts at
 
 
 class GameReview:
@@ -46,8 +49,20 @@ class GameReview:
             verdict, advice = "a costly choice", f"The bot would {better.words}: {better.reason}."
         if turn.judged:
             figures = line(_change("choices", turn.choices), _change("dice", turn.dice), verdict)
-            self.own_turns.append(Finding(step, self._label(len(self.turns)), figures, advice))
+            label, start = self._label(len(self.turns)), self.starts[len(self.turns)]
+            self.own_turns.append(Finding(step, label, figures, advice, start))
         self.turns.append(turn)
+
+    @property
+    def worst_turn(self) -> Finding | None:
+        """Of the player's own, if one had a costly choice."""
+        pairs = zip((turn for turn in self.turns if turn.judged), self.own_turns, strict=True)
+        costly = [(turn.choices, finding) for turn, finding in pairs if finding.advice]
+        return min(costly, key=lambda pair: pair[0])[1] if costly else None
+
+    async def retry(self, turn: Finding) -> None:
+        if turn.own_turn is not None:
+            await self._link.call(RetryTurn(turn.own_turn))
 
     def _chances(self) -> list[list[float]]:
         chances = [turn.chances for turn in self.turns]
@@ -63,7 +78,9 @@ class GameReview:
         for number, seat in turning_points(chances):
             shift = f" from {chances[number][seat]:.0%} to {chances[number + 1][seat]:.0%}"
             figures = line(self._scene.who(seat), shift)
-            findings.append(Finding(self.starts[number], self._label(number), figures))
+            step = self.starts[number]
+            own_turn = step if self.turns[number].judged else None
+            findings.append(Finding(step, self._label(number), figures, own_turn=own_turn))
         return findings
 
     def chart(self, width: int, rows_each: int) -> list[Line]:
@@ -78,6 +95,22 @@ class GameReview:
         for key, (number, _) in enumerate(turning_points(chances) if self.done else (), 1):
             axis[min(len(axis) - 1, (number + 1) * len(axis) // span)] = str(key)
         return [*lines, line(" " * 14, Span("".join(axis), "key"))]
+
+
+def comparison_in_words(tries: Comparison) -> Line:
+    def outcome(turn: TurnReview) -> str:
+        points = counted(abs(round(100 * turn.choices)), "point")
+        if abs(turn.choices) < _NOTICEABLE:
+            return "were as good as the bot's"
+        return f"cost {points}" if turn.choices < 0 else f"gained {points} on the bot"
+
+    gain = tries.second.choices - tries.first.choices
+    verdict = Span("Better. ", "good") if gain > 0 else Span("Worse. ", "warn")
+    return line(
+        verdict if abs(gain) >= _NOTICEABLE else Span("Much the same. ", "title"),
+        f"In the game your choices {outcome(tries.first)}; this time they {outcome(tries.second)}.",
+        dim(" Points are of your chance of winning, whatever the dice did."),
+    )
 
 
 def _change(label: str, change: float) -> Span:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from copy import copy
 from typing import Generic, Self, cast
 
+from whomp.ai.rivals import RATINGS, RIVALS
 from whomp.ai.roster import LEVEL_TITLES
 from whomp.core.game import RESIGNATION, Event, Game, S, TurnBegan
 from whomp.core.notation import side_letter
@@ -169,6 +170,8 @@ class Scene(Generic[S]):
         """What holds a seat, where that is not simply a person who is here."""
         seat = self.status.seats[side] if side < self.game.players else None
         words = {"here": "", "away": "away", "held": "bot", "open": "open"}
+        if seat and seat.bot in RIVALS:  # whose name says which bot it is
+            return str(RATINGS[self.game.name][seat.bot])
         return (LEVEL_TITLES.get(seat.bot, seat.bot) or words[seat.presence]) if seat else ""
 
     def land_names(self, land: int) -> list[str]:

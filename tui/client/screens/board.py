@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from functools import partial
 from time import monotonic
+from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding
@@ -20,8 +21,9 @@ from whomp.tui.client.dialogs.game_over import GameOverDialog, game_over_dialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
 from whomp.tui.client.dialogs.table_options import TableOptionsDialog
 from whomp.tui.client.games.decision import Decision
-from whomp.tui.client.games.presenter import Handler
+from whomp.tui.client.games.presenter import Handler, Marks
 from whomp.tui.client.lines import Keys, Line, Span, dim, joined, line, sentence
+from whomp.tui.client.screens.daily import COPIED
 from whomp.tui.client.screens.load import LoadScreen
 from whomp.tui.client.screens.panes import VIEW_COMMANDS
 from whomp.tui.client.screens.replay import ReplayScreen
@@ -77,6 +79,7 @@ class BoardScreen(SharedTableScreen):
         ("m", "menu"),
         ("?", "help"),
     ]
+    more_commands: ClassVar[Sequence[Binding]] = ()  # a subclass's own, for the menu and the help
 
     def __init__(self, session: Session, first: Update) -> None:
         super().__init__(session, first)
@@ -86,7 +89,7 @@ class BoardScreen(SharedTableScreen):
         self._updated_at = monotonic()
         self._countdown: Timer | None = None
         self._result_shown = self._others_played = False
-        self.set_class(first.status.lesson is not None, "-lesson")
+        self.set_class(first.status.is_practice, "-lesson")
 
     async def on_mount(self) -> None:
         self._count_down()
@@ -95,10 +98,10 @@ class BoardScreen(SharedTableScreen):
             self.app.call_next(self.run_action, "options")
 
     def on_screen_resume(self) -> None:
-        if self.scene.state.over:
-            self.app.call_next(self._show_result)
+        if self.scene.state.over or self.scene.status.retry:
+            self.app.call_next(self.show_result)
 
-    async def _show_result(self) -> None:
+    async def show_result(self) -> None:
         if self.scene.state.over and not self._result_shown and self.is_active:
             self._result_shown = True
             await self.run_action("go_on")
@@ -106,7 +109,7 @@ class BoardScreen(SharedTableScreen):
     async def catch_up(self) -> bool:
         was_behind = self.animator.frame is not None
         await super().catch_up()
-        await self._show_result()
+        await self.show_result()
         return was_behind and self.panel.display
 
     def receive(self, update: Update) -> None:
@@ -154,18 +157,27 @@ class BoardScreen(SharedTableScreen):
     def redraw(self) -> None:
         decision, status = self.decision, self.scene.status
         said = decision.status() or (self.latest_roll() if decision.show_roll else [])
-        self.draw_panes(decision.marks(), said, self._badges(), decision.panel(self.panel.WIDTH))
-        lead, keys = decision.prompt()
+        self.draw_panes(self.marks(), said, self._badges(), decision.panel(self.panel.WIDTH))
+        lead, keys = self.prompt()
         if self.animator.frame and status.deciding:  # that decision has been made
             lead, keys = [dim("Any key skips this")], []
         barred = {binding.key for binding in _COMMANDS.keys() - self._commands()}
         keys = [(key, does) for key, does in keys if key not in barred]
         self.prompt_bar.prompt = lead, keys, [("m", "menu"), ("?", "help")]
-        if self.scene.state.over:
-            self.remove_class("-lesson")
-        elif status.lesson:
-            stage = Span(f"{status.lesson.stage}/{status.lesson.stages} ", "title")
-            self.lesson_pane.show([line(stage, status.lesson.text)])
+        self.lesson_pane.show(instruction := self.instruction())
+        self.set_class(bool(instruction), "-lesson")
+
+    def marks(self) -> Marks:
+        return self.decision.marks()
+
+    def prompt(self) -> tuple[Line, Keys]:
+        return self.decision.prompt()
+
+    def instruction(self) -> list[Line]:
+        """What stands in the place of the news, at a table for practice."""
+        if (lesson := self.scene.status.lesson) is None or self.scene.state.over:
+            return []
+        return [line(Span(f"{lesson.stage}/{lesson.stages} ", "title"), lesson.text)]
 
     def _badges(self) -> Line:
         status, badges = self.scene.status, []
@@ -252,7 +264,8 @@ class BoardScreen(SharedTableScreen):
         allows = self.scene.status.permissions.allows
         usable = [binding for binding, right in _COMMANDS.items() if right is None or allows(right)]
         may_go_on = self.scene.other_turns and not self.scene.status.deciding
-        return [binding for binding in usable if binding is not NEXT_TURN or may_go_on]
+        usual = [binding for binding in usable if binding is not NEXT_TURN or may_go_on]
+        return [*self.more_commands, *usual]
 
     async def action_menu(self) -> None:
         choices = [Choice(c.description, c.action, c.key) for c in self._commands()]
@@ -343,6 +356,11 @@ class BoardScreen(SharedTableScreen):
             raise Refused("nobody has played since your last turn")
         game = await self.link.call(ask.OpenReplay())
         await self.app.push_screen(WatchAgainScreen(self.session, game, steps, self.scene.status))
+
+    def action_copy_result(self) -> None:
+        if daily := self.scene.status.daily:
+            self.app.copy_to_clipboard(daily.to_share)
+            self.say(COPIED, "accent")
 
     async def action_rematch(self) -> None:
         await self.link.call(ask.Rematch())

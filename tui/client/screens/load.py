@@ -16,7 +16,7 @@ from whomp.saves.match import MAX_SAVE_NAME
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
-from whomp.tui.client.games.listing import age, standings
+from whomp.tui.client.games.listing import rivals_of, short_age, standings
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Span, cell, dim, line, sentence
@@ -69,7 +69,7 @@ class LoadScreen(Page):
         yield BindingsBar()
 
     async def on_mount(self) -> None:
-        self._table.add_columns("name", "game", "kind", "players", "stage", "saved")
+        self._table.add_columns("game", "rivals", "stage", "standing", "saved")
         with self.refusals_shown():
             await self._list_afresh()
         files = [save.entry.file for save in self._saves]
@@ -91,7 +91,8 @@ class LoadScreen(Page):
     async def _list_more(self) -> bool:
         more = await self.link.call(ask.ListSaves(len(self._saves), _PAGE))
         self._saves += more
-        self._table.add_rows(map(Text, _cells(save.entry)) for save in more)
+        widths = _column_widths(self.app.size.width)
+        self._table.add_rows(map(Text, map(cell, _cells(save.entry), widths)) for save in more)
         return bool(more)
 
     @property
@@ -120,9 +121,10 @@ class LoadScreen(Page):
             self._preview.show(None)
             self._details.show([[Span(sentence(str(error)), "warn")]])
         else:
+            save = entry.summary
             board, view = presenter.scene.board, presenter.views()[0]
             self._preview.show(Picture(board, [view.tile(land) for land in range(board.size)]))
-            self._details.show(standings(entry.summary) if entry.summary else [])
+            self._details.show(standings(save, presenter.standing_unit) if save else [])
 
     async def on_data_table_row_selected(self) -> None:
         await self.run_action("play")
@@ -150,15 +152,28 @@ class LoadScreen(Page):
 
     async def action_delete(self) -> None:
         entry, text = self._save.entry, "Delete {}? It cannot be brought back."
+        if entry.summary and entry.summary.is_lost_if_deleted:
+            text = "Delete {}? It is a rated game, so that counts as a loss."
         if self._save.kept_by_others:
             text = "Leave {} for good? The others keep it. If it is under way, you resign."
         dialog = ConfirmDialog("Delete", text.format(entry.name), "Delete it")
         await self.open_dialog(dialog, lambda _: self._change(ask.Delete(entry.file)))
 
 
+def _column_widths(width: int) -> list[int]:
+    spare = min(width, 120) - 80
+    return [25 + spare // 2, 16 + spare // 3, 8, 11 + spare // 6, 6]
+
+
 def _cells(entry: Entry) -> list[str]:
+    """A name is shown only if the player gave it."""
     if not (save := entry.summary):
-        return [cell(entry.name, 24), "unreadable"]
+        return [entry.name, "unreadable"]
+    what = f"{'Daily ' if save.daily else ''}{save.game.title()}, {save.map}"
+    if not save.name.startswith(f"{save.game}-{save.id[:6]}"):
+        what = f"{save.name}: {what}"
+    elif save.kind == "quick":
+        what = f"Quick-save: {what}"
     stage = "finished" if save.finished else round_name(save.round) if save.begun else "waiting"
-    seats, saved = f"{len(save.players)} players", age(time.time() - save.saved)
-    return [cell(entry.name, 24), save.game.title(), save.kind, seats, stage, saved]
+    standing, saved = "-".join(map(str, save.standing)), short_age(time.time() - save.saved)
+    return [what, rivals_of(save), stage, standing, saved]

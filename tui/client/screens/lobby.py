@@ -19,7 +19,7 @@ from whomp.tui.client.dialogs.prompt import PromptDialog
 from whomp.tui.client.games.terms import terms_in_short
 from whomp.tui.client.lines import Line, Span, bold, cell, dim, line
 from whomp.tui.client.screens.new_game import open_new_game
-from whomp.tui.client.screens.results import HistoryScreen
+from whomp.tui.client.screens.record import RecordScreen
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice
 from whomp.tui.client.widgets.key_bar import BindingsBar
@@ -140,7 +140,7 @@ class LobbyScreen(Page):
 
     async def _choose_for(self, player: ask.Someone) -> None:
         name = player.name
-        history = partial(self.app.push_screen, HistoryScreen(self.session, name))
+        history = partial(self.app.push_screen, RecordScreen(self.session, name))
         choices = [Choice[Deed]("Ratings and games", history, "r")]
         if not player.is_me:
             choices.insert(

@@ -30,6 +30,7 @@ from whomp.tui.protocol.requests import (
     Start,
     StartLesson,
 )
+from whomp.tui.protocol.solo import Glance, StartPuzzle
 
 _BACKDROP_DELAY = 0.05
 _HOSTED_WIDTH = 62  # inside the box, as whomp.tcss has it
@@ -42,6 +43,7 @@ class MenuScreen(Page, inherit_bindings=False):
         self._overview: Overview | None = None
         self._up_to_date, self._asking = False, asyncio.Lock()
         self._agenda = Agenda([], [], "", 0)
+        self._glance: Glance | None = None
         self._logo, self._footnote = Lines(id="logo"), Lines(id="footnote")
         self.set_class(session.is_hosted, "-hosted")
         self._list = ChoiceList[str]()
@@ -76,10 +78,13 @@ class MenuScreen(Page, inherit_bindings=False):
             self._show()
 
     async def _fetch(self) -> None:
+        from whomp.tui.client.games.offered_table import fetch_glance
+
         with self.refusals_shown():
             self._overview = await self.link.call(GetOverview())
             if self.session.is_hosted:
                 self._agenda = await self.link.call(GetAgenda())
+        self._glance = await fetch_glance(self.link)
 
     def on_resize(self) -> None:
         self._show()
@@ -146,8 +151,9 @@ class MenuScreen(Page, inherit_bindings=False):
         overview, hosted, choices = self._overview, self.session.is_hosted, self._waiting()
         if overview and overview.latest:
             choices.append(Choice("Continue", "continue", "c", _about(overview.latest)))
-        choices.append(Choice("Quick play", "quick_play", "p", _about_table(overview)))
+        choices.append(Choice("Quick play", "quick_play", "p", self._about_quick_play()))
         choices.append(Choice("Play alone" if hosted else "New game", "new_game(False)", "n"))
+        choices += _solo_choices(self._glance or Glance())
         if hosted:
             others = self._agenda.others_online
             company = f"the lobby; {counted(others, 'other')} online" if others else "the lobby"
@@ -193,17 +199,38 @@ class MenuScreen(Page, inherit_bindings=False):
 
         await open_new_game(self, shared)
 
+    def _about_quick_play(self) -> Line:
+        if self._overview is None or self._glance is None:
+            return []
+        from whomp.tui.client.games.offered_table import quick_table_in_words
+
+        last = self._overview.last_tables.alone
+        return [dim(quick_table_in_words(last, self._glance))]
+
     async def action_quick_play(self) -> None:
-        from whomp.tui.client.games.offered_table import offered_table
+        from whomp.tui.client.games.offered_table import quick_table
 
         last = self._overview.last_tables.alone if self._overview else None
         maps, name = await self.link.call(ListMaps()), self.session.settings.name
-        spec = offered_table(last, maps, name, shared=False)
+        spec = quick_table(last, maps, name, self._glance or Glance())
         think = min(spec.think, self.session.greeting.most_think)
         await self.link.call(Start(replace(spec, think=think)))
 
+    async def action_puzzle(self) -> None:
+        await self.link.call(StartPuzzle())
+
+    async def action_daily(self) -> None:
+        from whomp.tui.client.screens.daily import DailyScreen
+
+        await self.app.push_screen(DailyScreen(self.session))
+
+    async def action_record(self) -> None:
+        from whomp.tui.client.screens.record import RecordScreen
+
+        await self.app.push_screen(RecordScreen(self.session))
+
     async def action_leaderboard(self) -> None:
-        from whomp.tui.client.screens.results import LeaderboardScreen
+        from whomp.tui.client.screens.leaderboard import LeaderboardScreen
 
         await self.app.push_screen(LeaderboardScreen(self.session))
 
@@ -258,13 +285,23 @@ class MenuScreen(Page, inherit_bindings=False):
         await self.app.push_screen(dialog)
 
 
-def _about_table(overview: Overview | None) -> Line:
-    if overview is None or (last := overview.last_tables.alone) is None:
-        return [dim("you against the bots")] if overview else []
-    return [dim(f"{last.game.title()} for {len(last.seats)}, as last time")]
+def _solo_choices(glance: Glance) -> list[Choice[str]]:
+    solved = f"{glance.puzzles_solved} solved" if glance.puzzles_solved else ""
+    daily = line(Span("new today", "accent") if glance.dailies_left else "")
+    if glance.days_in_a_row:
+        row = f"{counted(glance.days_in_a_row, 'day')} in a row"
+        daily.append(dim(f" · {row}" if daily else row))
+    ratings = ", ".join(f"{game.title()} {rating:.0f}" for game, rating in glance.ratings.items())
+    return [
+        Choice("Puzzles", "puzzle", "z", [dim(solved)]),
+        Choice("Daily deal", "daily", "d", daily),
+        Choice("My record", "record", "m", [dim(ratings)]),
+    ]
 
 
 def _about(entry: Entry) -> Line:
+    from whomp.tui.client.games.listing import rivals_of
+
     if (save := entry.summary) is None:
         return []
-    return [dim(f"{save.game.title()}, {round_name(save.round)}")]
+    return [dim(f"{save.game.title()}, {round_name(save.round)}, {rivals_of(save)}")]

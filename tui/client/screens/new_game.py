@@ -6,7 +6,6 @@ from textual.containers import Horizontal, Vertical, VerticalGroup
 from textual.widget import Widget
 from textual.widgets import Button
 
-from whomp.ai.roster import STAND_IN
 from whomp.core.board.build import build_board
 from whomp.core.board.files import builtin_map
 from whomp.core.board.source import Source
@@ -15,10 +14,13 @@ from whomp.core.options import HouseRule
 from whomp.core.registry import GAMES, with_preset
 from whomp.saves.match import Terms
 from whomp.tui.client.base_screen import Page
+from whomp.tui.client.games.map_notes import CHARACTERS, built_in_name, usual_length
 from whomp.tui.client.games.offered_table import (
     MODE_TITLES,
     SUGGESTED_PRESET,
+    fetch_glance,
     offered_table,
+    suitable_rivals,
     usual_seats,
 )
 from whomp.tui.client.games.registry import PRESENTERS
@@ -33,6 +35,7 @@ from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.map_pane import MapPane
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol.requests import GetMap, GetOverview, ListMaps, Start
+from whomp.tui.protocol.solo import Glance
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
 
 _LIVE = -1  # to a `Select`, None is no choice at all
@@ -45,10 +48,11 @@ async def open_new_game(page: Page, shared: bool, invite: str = "") -> None:
         (await page.link.call(GetOverview())).last_tables,
     )
     last = tables.shared if shared else tables.alone
-    spec = offered_table(last, maps, page.session.settings.name, shared)
+    glance = await fetch_glance(page.link)
+    spec = offered_table(last, maps, page.session.settings.name, shared, glance)
     if invite:
         spec = replace(spec, seats=(Person(), OpenSeat()))
-    await page.app.push_screen(NewGameScreen(page.session, maps, spec, shared, invite))
+    await page.app.push_screen(NewGameScreen(page.session, maps, spec, glance, shared, invite))
 
 
 def _seconds(*choices: float) -> dict[float, str]:
@@ -90,10 +94,16 @@ class TermsFields(VerticalGroup):
 
 class NewGameScreen(Page):
     def __init__(
-        self, session: Session, maps: list[str], spec: TableSpec, shared: bool, invite: str = ""
+        self,
+        session: Session,
+        maps: list[str],
+        spec: TableSpec,
+        glance: Glance,
+        shared: bool,
+        invite: str,
     ) -> None:
         super().__init__(session)
-        self._shared, self._invite = shared, invite
+        self._shared, self._invite, self._glance = shared, invite, glance
         self._rules = dict(spec.rules)  # those that the player has set apart from the preset
         counts = {count: str(count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
         self._game = ChoiceField("game", {name: name.title() for name in GAMES}, spec.game, "")
@@ -106,7 +116,9 @@ class NewGameScreen(Page):
         self._preset = ChoiceField("mode", MODE_TITLES, spec.preset, "")
         self._board = builtin_map("world")  # until the chosen map has been fetched
         self._terms = TermsFields(spec) if shared else None
-        self._seats = [SeatField(n, holder, shared) for n, holder in enumerate(spec.seats)]
+        self._seats = [
+            SeatField(n, holder, spec.game, shared) for n, holder in enumerate(spec.seats)
+        ]
         self._seat_group = VerticalGroup(*self._seats)
         self._rule_group = VerticalGroup(*self._rule_fields())
         self._preview, self._caption = MapPane(session.look, labelled=False), Lines(id="caption")
@@ -133,15 +145,16 @@ class NewGameScreen(Page):
         presenter, preset = PRESENTERS[self._game.value], self._preset.value
         mode = presenter.modes[preset]
         self._game.help, self._preset.help = presenter.blurb, "It sets the house rules below."
-        fewest, most = mode.rounds[self._count.value]
-        where = "" if self._map.value == "world" else " on the world"
+        known = built_in_name(self._map.value, self._board)
+        length = usual_length(self._game.value, known, preset, self._count.value)
+        self._map.help = CHARACTERS[known] if known else "whomp maps add brings in more."
         heading = line(
             Span(MODE_TITLES[preset], "title"),
             ", suggested" if preset == SUGGESTED_PRESET else "",
-            dim(f" · usually {fewest} to {most} rounds{where}"),
+            dim(length and f" · {length}"),
         )
         told = presenter.briefing(self._values()) if preset == SUGGESTED_PRESET else []
-        self._about_mode.show([heading, line(mode.sentence), *([dim(text)] for text in told)])
+        self._about_mode.show([heading, line(mode), *([dim(text)] for text in told)])
 
     def _rule_fields(self) -> list[Widget]:
         rules, values = GAMES[self._game.value].house_rules, self._values()
@@ -166,10 +179,14 @@ class NewGameScreen(Page):
             self._rules = {}
         async with self.batch():
             if field is self._game:
-                await self._seat(usual_seats(game, self.session.settings.name, self._shared))
+                await self._seat(
+                    usual_seats(game, self.session.settings.name, self._shared, self._glance)
+                )
             elif field is self._count:
-                more = [OpenSeat() if self._shared else BotSeat(STAND_IN)] * MAX_PLAYERS
-                holders = (*(seat.value for seat in self._seats), *more)
+                taken = [seat.value for seat in self._seats]
+                rivals = map(BotSeat, suitable_rivals(game, self._glance, MAX_PLAYERS))
+                more = [OpenSeat() if self._shared else bot for bot in rivals if bot not in taken]
+                holders = (*taken, *more)
                 await self._seat(holders[: self._count.value])
             if field in (self._game, self._count, self._preset):
                 await self._show_rules()
@@ -182,7 +199,9 @@ class NewGameScreen(Page):
 
     async def _seat(self, holders: tuple[Holder, ...]) -> None:
         self._count.set(len(holders))
-        self._seats = [SeatField(n, holder, self._shared) for n, holder in enumerate(holders)]
+        self._seats = [
+            SeatField(n, holder, self._game.value, self._shared) for n, holder in enumerate(holders)
+        ]
         await self._seat_group.remove_children()
         await self._seat_group.mount_all(self._seats)
 
@@ -198,6 +217,7 @@ class NewGameScreen(Page):
                 self._caption.show([line(board.name, dim(f" · {board.size} territories"))])
                 before, self._board = self._values(), board
                 self._describe()
+                self.query_one(fields.Form).show_help()
                 if self._values() != before:  # a mode may scale its rules to the map
                     async with self.batch():
                         await self._show_rules()

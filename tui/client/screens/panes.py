@@ -129,7 +129,9 @@ class PanesScreen(Page, inherit_bindings=False):
         shown = presenter_for(scene.at(frame.stage.state)) if frame else self.presenter
         self.army_pane.show(shown)
         self.news_pane.show(frame)
-        may_overhang = self.has_class("-short") and scene.status.begun and not scene.status.lesson
+        may_overhang = (
+            self.has_class("-short") and scene.status.begun and not scene.status.is_practice
+        )
         if may_overhang and not panel and not frame:  # the news pane has no room for it
             panel = illustrator.news.briefing(self.size.width - 4)
         self.panel.show_panel(panel, scene.cursor, may_overhang and not frame)

@@ -13,6 +13,7 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Label, Select, Static
 
+from whomp.ai.rivals import RATINGS, RIVALS
 from whomp.ai.roster import LEVEL_TITLES
 from whomp.core.text import JOINERS
 from whomp.saves.match import MAX_NAME
@@ -100,10 +101,11 @@ class TextField(Field[str]):
 
 
 class SeatField(Field[Holder]):
-    def __init__(self, seat: int, holder: Holder, may_be_open: bool = False) -> None:
+    def __init__(self, seat: int, holder: Holder, game: str, may_be_open: bool = False) -> None:
         kinds: dict[Holder, str] = {Person(): "Me" if may_be_open else "Person"}
         if may_be_open:
             kinds[OpenSeat()] = "Open"
+        kinds |= {BotSeat(bot): f"{r.title} {RATINGS[game][bot]}" for bot, r in RIVALS.items()}
         kinds |= {BotSeat(level): f"{title} bot" for level, title in reversed(LEVEL_TITLES.items())}
         kind, name = (Person(), holder.name) if isinstance(holder, Person) else (holder, "")
         self._kind = Chooser(kinds | {kind: kinds.get(kind, "Own bot")}, kind)
@@ -112,11 +114,18 @@ class SeatField(Field[Holder]):
         if may_be_open:
             help = "You, whoever joins or is invited, or a bot. Bots fill seats left open."
         super().__init__("seat", label, holder, help, self._kind, self._person)
+        self._usual_help = help
+        self._describe(holder)
         self._is_named = not may_be_open  # with others, one goes by the account's name
         self.set_class(isinstance(holder, Person) and self._is_named, "-person")
 
+    def _describe(self, holder: Holder) -> None:
+        rival = RIVALS.get(holder.bot) if isinstance(holder, BotSeat) else None
+        self.help = rival.about if rival else self._usual_help
+
     def on_select_changed(self) -> None:
         kind = self._kind.selection or Person()
+        self._describe(kind)
         self.set_class(kind == Person() and self._is_named, "-person")
         self._take(Person(self._person.value) if kind == Person() else kind)
 

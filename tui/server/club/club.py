@@ -4,16 +4,21 @@ import contextlib
 import logging
 from pathlib import Path
 
+from whomp.core.puzzle import Puzzle
 from whomp.core.text import duration
-from whomp.saves.club.accounts import Account, Accounts
+from whomp.saves.club.accounts import LOCAL_ACCOUNT, Account, Accounts
 from whomp.saves.club.chat import LobbyChat
 from whomp.saves.club.codes import Codes
+from whomp.saves.club.dailies import Dailies
 from whomp.saves.club.database import ClubDatabase
+from whomp.saves.club.puzzles import PuzzleResults
+from whomp.saves.club.ratings import Ratings
 from whomp.saves.club.results import Result, Results
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import Match
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.server.clock import Clock
+from whomp.tui.server.club.daily import score_of
 from whomp.tui.server.club.guesses import Guesses
 from whomp.tui.server.club.notifier import Notification, Notifier, Occasion
 from whomp.tui.server.club.online import Online
@@ -31,6 +36,8 @@ class Club:
         self.database = database = ClubDatabase(folder)
         self.accounts, self.codes = Accounts(database), Codes(database)
         self.results, self.chat = Results(database), LobbyChat(database)
+        self.ratings, self.puzzles = Ratings(database), PuzzleResults(database)
+        self.dailies = Dailies(database)
         self.online, self.guesses = Online(), Guesses()
 
     def resume_running_time(self) -> None:
@@ -53,7 +60,7 @@ class Club:
 
     def _account_id(self, identity: str) -> str:
         account = self.accounts.get(identity)
-        return account.id if account else identity
+        return account.id if account else identity or LOCAL_ACCOUNT
 
     def count_result(
         self, match: Match, ended: float | None = None, announced: bool = True
@@ -63,18 +70,31 @@ class Club:
         If the server dies first, or the database fails, the next start finds it in the save.
         """
         try:
-            if not match.is_decided or self.results.has(match.id):
+            if not match.has_result or self.results.has(match.id):
                 return None
-            result = self.results.record(
-                result_of(match, ended or self.clock.unix(), self._account_id)
-            )
-            for placing in result.placings if result and announced else ():
+            result = result_of(match, ended or self.clock.unix(), self._account_id)
+            with self.database.transaction():
+                for placing in result.placings:
+                    self.accounts.create_if_local(placing.account_id, result.ended)
+                counted = self.results.record(result)
+                if match.terms.scored and match.solo_seat is not None:
+                    self.dailies.finish(match.id, score_of(match, match.solo_seat))
+            for placing in result.placings if counted and announced and match.is_contest else ():
                 self.announce("result", placing.account_id, match)
         except SaveError as error:
             _log.error("the result of %s is not counted yet: %s", match.id, error)
             return None
         self.online.lobby_changed()
-        return result
+        return counted
+
+    def record_puzzle(self, account_id: str, puzzle: Puzzle, solved: bool) -> None:
+        self.accounts.create_if_local(account_id, self.clock.unix())
+        self.puzzles.record(account_id, puzzle, solved, self.clock.unix())
+
+    def begin_daily(self, account_id: str, match: Match) -> bool:
+        """Whether `match` is the player's scored try."""
+        self.accounts.create_if_local(account_id, self.clock.unix())
+        return self.dailies.begin(account_id, match.table.game.name, match.terms.daily, match.id)
 
     def announce(self, occasion: Occasion, identity: str, match: Match) -> None:
         """Tell a player, on their screens and through the host's program."""

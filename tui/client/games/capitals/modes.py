@@ -4,24 +4,13 @@ from collections.abc import Mapping
 
 from whomp.core.capitals.options import Options
 from whomp.core.text import counted
-from whomp.tui.client.games.presenter import Mode
 
 _BIG_MAP = 100  # territories
 
-# The lengths are from `python -m tests.benchmarks.modes`.
-_AS_WRITTEN = {2: (1, 45), 3: (4, 28), 4: (5, 11), 5: (5, 11), 6: (6, 11)}
 MODES = {
-    "campaign": Mode(
-        "A race for crowns, a few conquests at a time, with mixed armies.",
-        {2: (9, 12), 3: (9, 12), 4: (11, 14), 5: (11, 13), 6: (10, 13)},
-    ),
-    "balanced": Mode(
-        "Take every capital. With two or three players, hold them for a round too.",
-        _AS_WRITTEN | {2: (5, 9), 3: (7, 11)},
-    ),
-    "written": Mode(
-        "Take every capital. One rush can cross the map, and often decides.", _AS_WRITTEN
-    ),
+    "campaign": "A race for crowns, a few conquests at a time, with mixed armies.",
+    "balanced": "Take every capital. With two or three players, hold them for a round too.",
+    "written": "Take every capital. One rush can cross the map, and often decides.",
 }
 
 

@@ -1,0 +1,50 @@
+"""Which puzzles each player has tried, and the rating that follows from that."""
+
+from typing import NamedTuple
+
+from whomp.core.puzzle import Puzzle, puzzles_of
+from whomp.saves.club.database import ClubDatabase
+from whomp.saves.club.ratings import Ratings, Skill, after_game
+
+_NEWCOMER = Skill(Skill.fixed(1000).mu)
+
+
+class Tried(NamedTuple):
+    solved: bool  # at any try, without help
+    last: float  # Unix time
+
+
+class PuzzleResults:
+    def __init__(self, database: ClubDatabase) -> None:
+        self._db, self._ratings = database, Ratings(database)
+
+    def tried(self, account_id: str, game: str) -> dict[str, Tried]:
+        query = "SELECT puzzle, solved, tried FROM puzzles WHERE account = ? AND game = ?"
+        rows = self._db.rows(query, account_id, game)
+        return {puzzle_id: Tried(bool(solved), last) for puzzle_id, solved, last in rows}
+
+    def last_game(self, account_id: str) -> str | None:
+        query = "SELECT game FROM puzzles WHERE account = ? ORDER BY tried DESC LIMIT 1"
+        game: str | None = self._db.value(query, account_id)
+        return game
+
+    def skill(self, account_id: str, game: str) -> Skill:
+        return self._ratings.get(account_id, f"{game} puzzles") or _NEWCOMER
+
+    def next_for(self, account_id: str, game: str) -> Puzzle:
+        """The new one nearest to the player's rating. With none left, those missed come first."""
+        tried, rating = self.tried(account_id, game), self.skill(account_id, game).rating
+        if fresh := [puzzle for puzzle in puzzles_of(game) if puzzle.id not in tried]:
+            return min(fresh, key=lambda puzzle: abs(puzzle.rating - rating))
+        return min(puzzles_of(game), key=lambda puzzle: tried[puzzle.id])
+
+    def record(self, account_id: str, puzzle: Puzzle, solved: bool, now: float) -> None:
+        """Only the first try of a puzzle is rated."""
+        statement = """INSERT INTO puzzles VALUES (?1, ?2, ?3, ?4, ?5)
+            ON CONFLICT DO UPDATE SET solved = solved OR ?4, tried = ?5"""
+        with self._db.transaction():
+            if puzzle.id not in self.tried(account_id, puzzle.game):
+                skills = self.skill(account_id, puzzle.game), Skill.fixed(puzzle.rating)
+                after = after_game(skills, (1, 2) if solved else (2, 1))[0]
+                self._ratings.put(account_id, f"{puzzle.game} puzzles", after)
+            self._db.change(statement, account_id, puzzle.id, puzzle.game, solved, now)

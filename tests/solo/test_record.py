@@ -1,0 +1,205 @@
+"""The record of games played alone: what counts, what is rated, and what it opens."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.games import advance, some_match, store_match
+from tests.support.screens import running
+from tests.support.terminal import whomp
+from whomp.saves.files import read_save
+from whomp.saves.store import Store
+from whomp.tui.protocol import requests as ask
+from whomp.tui.protocol.solo import GetProfile
+from whomp.tui.protocol.tables import BotSeat, Person, TableSpec
+
+RELEASED_SAVES = Path(__file__).parents[1] / "saves" / "fixtures" / "format-1"
+
+
+def stats():
+    return json.loads(whomp("stats", "--json").stdout)
+
+
+async def begin(player, bot="duckling", **options):
+    spec = TableSpec("propaganda", (Person("Ada"), BotSeat(bot)), rules={"target": "10"}, **options)
+    await player.app.session.link.call(ask.Start(spec))
+    await player.until(lambda: player.server.rooms.keys() == {shown_id(player)})
+    await player.decision()
+
+
+def shown_id(player):
+    return player.page.scene.status.id if hasattr(player.page, "scene") else None
+
+
+def room_of(player):
+    return player.server.rooms[player.scene.status.id]
+
+
+async def finish(player, won):
+    """By resignation, which is quicker than playing."""
+    if won:
+        room_of(player).match.table.end_by_resignation([0])
+        room_of(player).changed_by_person()
+    else:
+        await player.press("#", "y")
+    await player.sees("Game over")
+
+
+async def test_results_move_the_rating_and_the_record_charts_them_and_opens_each_game(home):
+    async with running(home) as player:
+        for won in (True, True, False, True):
+            await begin(player, "fox")
+            await finish(player, won)
+            assert ("(+" if won else "(-") in await player.sees("Your Propaganda rating")
+        await player.press("q", "m")
+        text = await player.sees("Won 3 of 4 · streak 1, best 2")
+        assert text.count("v Fox") == 4 and "█" in text
+        await player.press("h")
+        await player.sees("ahead 3, level 0, behind 1")
+        await player.press("escape", "enter")
+        await player.sees("Replay")
+    own = stats()["propaganda"]
+    assert (own["played"], own["won"]) == (4, 3) and own["rating"] > 1700
+    assert stats()["capitals"]["played"] == 0
+    assert f"{own['rating']}?" in whomp("stats").stdout
+
+
+async def take_a_hint(player):
+    await begin(player)
+    await player.press("h")
+    await player.sees("play it", 120)
+
+
+async def load_a_save(player):
+    await begin(player)
+    await player.press("s", "l", "enter")
+    await player.sees("loaded")
+
+
+async def choose_the_seed(player):
+    await begin(player, seed=4)
+
+
+async def change_a_seat(player):
+    await begin(player)
+    await player.app.session.link.call(ask.Reseat(1, BotSeat("random")))
+
+
+async def go_back_a_turn(player):
+    await begin(player)
+    first = player.scene.status.id
+    await player.press("R", "p", "y")
+    await player.until(lambda: player.scene.status.id != first)
+    await player.decision()
+
+
+@pytest.mark.parametrize(
+    "aid", [take_a_hint, load_a_save, choose_the_seed, change_a_seat, go_back_a_turn]
+)
+async def test_a_game_with_an_aid_is_kept_but_unrated_and_says_why(home, aid):
+    async with running(home) as player:
+        await aid(player)
+        await finish(player, won=True)
+        await player.sees("This game is unrated, since")
+        record = (await player.app.session.link.call(GetProfile())).records[0]
+    assert (record.played, record.won, record.rated, record.rating) == (1, 1, 0, 1500)
+
+
+async def test_leaving_and_going_on_keeps_a_game_rated_and_deleting_it_late_is_a_loss(home):
+    async with running(home) as player:
+        await begin(player)
+        advance(room_of(player).match.table, until=lambda state: state.round > 2)
+        room_of(player).changed_by_person()
+        await player.decision()
+        await player.press("q")
+        await player.sees("v Duckling")
+        await player.press("c")
+        await player.decision()
+        assert player.scene.status.rated
+        await player.press("q", "l", "d")
+        await player.sees("counts as a loss")
+        await player.press("y", "escape", "m")
+        await player.sees("quit")
+        await player.press("enter")
+        await player.sees("has been deleted")
+    assert stats()["propaganda"]["rating"] < 1500
+
+
+def test_the_releases_finished_saves_appear_once_each_and_unrated(home):
+    (home / "saves").mkdir(parents=True)
+    expected = {"propaganda": [0, 0], "capitals": [0, 0]}
+    for path in RELEASED_SAVES.glob("*.whomp"):
+        match = read_save(Path(shutil.copy(path, home / "saves")))[0]
+        if match.table.state.over:
+            expected[match.table.game.name][0] += 1
+            expected[match.table.game.name][1] += 0 in match.table.state.winners
+    bots_alone = some_match(until=lambda state: False)
+    bots_alone.seats[0].bot = "greedy"
+    store_match(home, bots_alone)
+    assert min(played for played, _ in expected.values()) > 0
+    for _ in range(2):
+        assert {game: [own["played"], own["won"]] for game, own in stats().items()} == expected
+    assert {own["rating"] for own in stats().values()} == {1500}
+
+
+async def test_a_database_that_cannot_be_used_stops_no_game(home):
+    home.mkdir()
+    (home / "club.sqlite3").write_text("not a database" * 100)
+    async with running(home) as player:
+        await player.press("p")
+        await player.decision()
+        await player.press("#", "y")
+        await player.sees("Game over")
+        await player.press("q", "m")
+        await player.sees("club.sqlite3 cannot be used".capitalize())
+    assert Store(home / "saves").entries()[0].summary.finished
+    (home / "club.sqlite3").unlink()
+    assert stats()["propaganda"]["played"] == 1
+
+
+@pytest.mark.parametrize("game", ["propaganda", "capitals"])
+async def test_one_key_in_a_review_tries_a_turn_again_and_compares(home, game):
+    match = some_match(game, until=lambda state: state.round > 0, preset="campaign")
+    table = match.table
+    while table.state.round < 4:  # in which Ada does nothing at all
+        if table.state.actor == table.state.turn == 0 and table.state.phase != "depot":
+            table.play(0, "end")
+        else:
+            steps = len(table.history.steps)
+            advance(table, until=lambda _, steps=steps: len(table.history.steps) > steps)
+    table.end_by_resignation([1])
+    store_match(home, match)
+    async with running(home) as player:
+        await player.press("m")
+        await player.sees("lost unrated")
+        await player.press("r")
+        await player.sees("try the turn again", 150)
+        await player.press("t")
+        await player.sees("Second try.")
+        first = player.scene.status.retry.step
+        if game == "propaganda":
+            assert player.scene.state.dice == table.position(first + 1)[1].dice
+        while not player.scene.status.retry.is_done:
+            await player.press("h")
+            await player.sees("play it", 60)
+            await player.press("enter")
+            await player.until(lambda: (s := player.scene.status).deciding or s.retry.is_done)
+        assert "your choices cost" in await player.sees("Better.", 60)
+        await player.press("enter")
+        await player.sees("Turning points")
+    assert stats()[game]["played"] == 1 == Store(home / "saves").count()
+
+
+async def test_the_list_of_saves_says_what_each_game_is(home):
+    async with running(home) as player:
+        seats = Person("Ada"), BotSeat("hare"), BotSeat("hare")
+        await player.app.session.link.call(ask.Start(TableSpec("capitals", seats, "japan")))
+        await player.decision()
+        assert [seat.name for seat in player.scene.status.seats] == ["Ada", "Hare", "Hare 2"]
+        name = room_of(player).match.name
+        await player.press("q", "l")
+        row = next(r for r in (await player.sees(name)).split("\n") if "Capitals, Japan" in r)
+        assert all(part in row for part in ("v Hare, Hare", "set-up", "8-"))
+    assert whomp("show", name).returncode == 0

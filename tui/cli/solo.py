@@ -1,0 +1,74 @@
+"""The commands for the record, the puzzles and the daily deal."""
+
+from typing import Annotated
+
+from typer import Option
+
+from whomp.core.registry import GAMES, game_type
+from whomp.tui.cli import launch
+from whomp.tui.cli import options as opt
+from whomp.tui.cli.output import print_json, print_table
+from whomp.tui.client.games.record import rating_text
+from whomp.tui.protocol import solo as ask
+from whomp.tui.protocol.updates import DailyResult
+
+
+def stats(as_json: opt.AsJson = False) -> None:
+    """Print your record and rating at each game."""
+    profile = launch.answer(ask.GetProfile())
+    facts = {
+        record.game: {
+            "played": record.played,
+            "won": record.won,
+            "rating": round(record.rating),
+            "rated": record.rated,
+            "streak": record.streak,
+            "best_streak": record.best_streak,
+            "puzzles_solved": puzzles.solved,
+        }
+        for record, puzzles in zip(profile.records, profile.puzzles, strict=True)
+    }
+    if as_json:
+        return print_json(facts)
+    rows = [
+        (
+            *(record.game, record.played, record.won),
+            rating_text(record.rating, record.rated) if record.rated else "-",
+            *(record.streak, record.best_streak, f"{puzzles.solved} of {puzzles.total}"),
+        )
+        for record, puzzles in zip(profile.records, profile.puzzles, strict=True)
+    ]
+    return print_table([("GAME", "PLAYED", "WON", "RATING", "STREAK", "BEST", "PUZZLES"), *rows])
+
+
+def puzzles(
+    game: Annotated[str | None, Option(metavar="GAME", help=" or ".join(GAMES))] = None,
+    as_json: Annotated[bool, Option("--json", help="List them all, with their answers.")] = False,
+) -> int:
+    """Open the next puzzle."""
+    games = list(GAMES) if game is None else [game_type(game).name]
+    if not as_json:
+        return launch.run(ask.StartPuzzle(game or ""))
+    fields = "id", "game", "kind", "rating", "position", "goal", "solution"
+    print_json(
+        [
+            {field: getattr(puzzle, field) for field in fields} | {"solved": solved}
+            for name in games
+            for puzzle, solved in launch.answer(ask.ListPuzzles(name))
+        ]
+    )
+    return 0
+
+
+def daily(
+    game: opt.GameName,
+    date: Annotated[str, Option(metavar="YYYY-MM-DD", help="By default today, in UTC.")] = "",
+) -> int:
+    """Play the deal that everyone has on one date, and print your result."""
+    name = game_type(game).name
+    deal = next(deal for deal in launch.answer(ask.GetDailies(date)) if deal.game == name)
+    status = launch.run(ask.StartDaily(name, deal.day))
+    deal = next(deal for deal in launch.answer(ask.GetDailies(deal.day)) if deal.game == name)
+    if deal.own_try and deal.own_try.score:
+        print(DailyResult(name, deal.day, deal.own_try.score).to_share)
+    return status

@@ -1,0 +1,41 @@
+"""A player's record at one game, in words and as a chart."""
+
+from whomp.core.text import counted
+from whomp.saves.club.ratings import PROVISIONAL_GAMES
+from whomp.saves.club.records import Record
+from whomp.tui.client.games.charts import band, stretched
+from whomp.tui.client.lines import Line, Span, bold, dim, line
+from whomp.tui.protocol.solo import PuzzleRecord
+
+_AXIS_WIDTH, _WIDEST_STEP = 5, 4
+_LEAST_RANGE = 100  # of the chart, so that a small change looks small
+
+
+def rating_text(rating: float, games: int) -> str:
+    return f"{rating:.0f}{'?' if games < PROVISIONAL_GAMES else ''}"
+
+
+def record_rows(record: Record, puzzles: PuzzleRecord, width: int, chart_rows: int) -> list[Line]:
+    rating = bold(rating_text(record.rating, record.rated)) if record.rated else dim("unrated")
+    streaks = f" · streak {record.streak}, best {record.best_streak}" if record.won else ""
+    games = f"Won {record.won} of {record.played}" if record.played else "No game finished yet"
+    solved = f"{puzzles.solved} of {counted(puzzles.total, 'puzzle')}"
+    return [
+        line(Span(record.game.title(), "title"), "  ", rating),
+        line(games, dim(streaks)),
+        line(solved, dim(f" · puzzle rating {puzzles.rating:.0f}" if puzzles.solved else "")),
+        *(_chart(record.course, width, chart_rows) if record.course else []),
+    ]
+
+
+def _chart(course: tuple[float, ...], width: int, rows: int) -> list[Line]:
+    """The oldest on the left."""
+    high = max(course)
+    low = min(min(course), high - _LEAST_RANGE)
+    room, floor = width - _AXIS_WIDTH, 1 / (8 * rows)
+    step = min(_WIDEST_STEP, room // len(course))
+    columns = [at for at in range(len(course)) for _ in range(step)] or stretched(len(course), room)
+    shares = [floor + (1 - floor) * (course[at] - low) / (high - low) for at in columns]
+    labels = [f"{high:.0f}", *[""] * (rows - 2), f"{low:.0f}"]
+    bars = band(shares, rows, "accent")
+    return [line(dim(text.ljust(_AXIS_WIDTH)), row) for text, row in zip(labels, bars, strict=True)]

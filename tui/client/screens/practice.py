@@ -1,0 +1,135 @@
+"""The board as it serves a puzzle, and a turn from a review that is tried again."""
+
+from itertools import pairwise
+
+from textual.binding import Binding
+
+from whomp.core.registry import GAMES
+from whomp.tui.client.games.presenter import Marks
+from whomp.tui.client.games.review import comparison_in_words
+from whomp.tui.client.lines import Keys, Line, Span, bold, dim, line
+from whomp.tui.client.map.picture import Arrow
+from whomp.tui.client.screens.board import BoardScreen
+from whomp.tui.client.screens.replay import ReplayScreen
+from whomp.tui.client.session import Session
+from whomp.tui.protocol import requests as ask
+from whomp.tui.protocol import solo
+from whomp.tui.protocol.updates import PuzzleStatus, Update
+
+_START_AGAIN = Binding("r", "start_again", "Start again", id="start_again")
+_PUZZLE_COMMANDS = [
+    _START_AGAIN,
+    Binding("a", "answer", "See the answer", id="answer"),
+    Binding("w", "other_game", "Switch to the other game's puzzles", id="other_game"),
+]
+
+
+class PuzzleScreen(BoardScreen):
+    BINDINGS = [*_PUZZLE_COMMANDS]
+    more_commands = _PUZZLE_COMMANDS
+
+    @property
+    def _puzzle(self) -> PuzzleStatus:
+        assert self.scene.status.puzzle
+        return self.scene.status.puzzle
+
+    def instruction(self) -> list[Line]:
+        puzzle, scene = self._puzzle, self.scene
+        figures = dim(f"Puzzle rated {puzzle.rating} · your rating {puzzle.own_rating}")
+        if (verdict := puzzle.verdict) is None:
+            own = next(number for number, seat in enumerate(scene.status.seats) if seat.mine)
+            return [line(bold("You are "), scene.who(own), ". ", puzzle.goal), [figures]]
+        right = Span("The answer. " if puzzle.was_helped else "Solved! ", "good")
+        return [line(right if verdict.solved else Span("No. ", "warn"), verdict.text), [figures]]
+
+    def marks(self) -> Marks:
+        if verdict := self._puzzle.verdict:
+            arrows = [Arrow(*step, "chosen") for step in pairwise(verdict.way)]
+            return Marks(targets=dict.fromkeys(verdict.way, ""), arrows=arrows)
+        marks = super().marks()
+        marks.targets = dict.fromkeys(self._puzzle.about, "goal") | marks.targets
+        return marks
+
+    def prompt(self) -> tuple[Line, Keys]:
+        if (verdict := self._puzzle.verdict) is None:
+            return super().prompt()
+        again = [] if verdict.solved else [("r", "try again"), ("a", "see the answer")]
+        return [], [
+            *again,
+            ("enter", "next puzzle"),
+            ("w", self._other_game.title()),
+            ("q", "leave"),
+        ]
+
+    @property
+    def _other_game(self) -> str:
+        games = list(GAMES)
+        return games[(games.index(self.scene.game.name) + 1) % len(games)]
+
+    async def show_result(self) -> None:
+        """The verdict says all that there is to say."""
+
+    async def action_go_on(self) -> None:
+        if self._puzzle.verdict:
+            await self.link.call(solo.StartPuzzle(self.scene.game.name))
+
+    async def action_start_again(self) -> None:
+        await self.link.call(solo.StartPuzzle(id=self._puzzle.id))
+
+    async def action_answer(self) -> None:
+        await self.link.call(solo.StartPuzzle(id=self._puzzle.id, with_answer=True))
+
+    async def action_other_game(self) -> None:
+        await self.link.call(solo.StartPuzzle(self._other_game))
+
+
+class RetryScreen(BoardScreen):
+    BINDINGS = [_START_AGAIN]
+    more_commands = (_START_AGAIN,)
+
+    def __init__(self, session: Session, first: Update) -> None:
+        super().__init__(session, first)
+        assert first.status.retry
+        self._turn = first.status.retry
+        self._compared: Line = []
+
+    @property
+    def _is_done(self) -> bool:
+        return bool(self.scene.status.retry and self.scene.status.retry.is_done)
+
+    def instruction(self) -> list[Line]:
+        asked = (
+            f"Play your turn of round {self._turn.round} again. When it ends, both are compared."
+        )
+        return [self._compared or line(Span("Second try. ", "title"), asked)]
+
+    def prompt(self) -> tuple[Line, Keys]:
+        if self._is_done:
+            return [], [("enter", "back to the review"), ("r", "try again"), ("q", "leave")]
+        return super().prompt()
+
+    async def show_result(self) -> None:
+        if self._is_done and not self._compared:
+            self._compared = [dim("Comparing…")]
+            self.redraw()
+            self.run_worker(self._compare())
+
+    async def _compare(self) -> None:
+        with self.refusals_shown():
+            self._compared = comparison_in_words(await self.link.call(solo.CompareTries()))
+            self.redraw()
+
+    async def action_go_on(self) -> None:
+        if self._is_done:
+            game = await self.link.call(ask.OpenReplay(again=True))
+            await self.link.call(ask.Leave())
+            await self.app.switch_screen(ReplayScreen(self.session, game, review=True))
+
+    async def action_start_again(self) -> None:
+        await self.link.call(solo.RetryTurn(self._turn.step))
+
+
+def board_screen(session: Session, first: Update) -> BoardScreen:
+    status = first.status
+    kind = PuzzleScreen if status.puzzle else RetryScreen if status.retry else BoardScreen
+    return kind(session, first)

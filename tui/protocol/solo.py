@@ -1,0 +1,118 @@
+"""What a player may ask on their own, here or on a host: the record, puzzles, the daily deal."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from whomp.core.puzzle import Puzzle
+from whomp.core.review import TurnReview
+from whomp.saves.club.dailies import DailyTry
+from whomp.saves.club.records import Record
+from whomp.saves.club.results import Result, Rivalry
+from whomp.tui.protocol.requests import R, Request, Text
+
+RESULTS_A_PAGE = 100
+Skip = Annotated[int, Meta(ge=0, le=10**9)]
+
+
+class SoloRequest(Request[R], frozen=True):
+    """Each is answered from the database alone."""
+
+
+# The record
+
+
+class PuzzleRecord(Struct, frozen=True):
+    game: str
+    solved: int
+    total: int
+    rating: float
+
+
+class Profile(Struct, frozen=True):
+    account_id: str
+    records: list[Record]
+    puzzles: list[PuzzleRecord]
+    rivalries: list[Rivalry]
+
+
+class GetProfile(SoloRequest[Profile], frozen=True):
+    name: Text = ""  # empty for one's own
+
+
+class ListResults(SoloRequest[list[Result]], frozen=True):
+    """A page of a player's games or, for None, of the archive of public ones."""
+
+    name: Text | None = ""
+    skip: Skip = 0
+
+
+class Glance(Struct, frozen=True):
+    """What the menu says of all this."""
+
+    ratings: dict[str, float] = {}  # by game, once it has one
+    rivals_near: dict[str, float] = {}  # by game: the rating that suits the player's rivals
+    puzzles_solved: int = 0
+    dailies_left: int = 0  # of today's
+    days_in_a_row: int = 0
+
+
+class GetGlance(SoloRequest[Glance], frozen=True):
+    pass
+
+
+# Puzzles
+
+
+class ListPuzzles(SoloRequest[list[tuple[Puzzle, bool]]], frozen=True):
+    """Each with whether it has been solved."""
+
+    game: Text
+
+
+class StartPuzzle(Request[None], frozen=True):
+    """The one with that `id`, or else the next: of `game`, or of the game that was tried last."""
+
+    game: Text = ""
+    id: Text = ""
+    with_answer: bool = False  # to be played out at once
+
+
+# A turn from a review
+
+
+class RetryTurn(Request[None], frozen=True):
+    step: int  # of the open replay, where the turn starts
+
+
+class Comparison(Struct, frozen=True):
+    first: TurnReview
+    second: TurnReview
+
+
+class CompareTries(Request[Comparison], frozen=True):
+    """Once the turn has been played again."""
+
+
+# The daily deal
+
+
+class DailyDeal(Struct, frozen=True):
+    game: str
+    day: str
+    map: str
+    rivals: tuple[str, ...]
+    own_try: DailyTry | None
+    is_under_way: bool
+    ranking: list[DailyTry]  # on a host
+
+
+class GetDailies(SoloRequest[list[DailyDeal]], frozen=True):
+    day: Text = ""  # empty for today
+
+
+class StartDaily(Request[None], frozen=True):
+    """Goes on with the scored try, if that is under way. After it, tries are for practice."""
+
+    game: Text
+    day: Text = ""

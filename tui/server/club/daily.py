@@ -1,0 +1,72 @@
+"""The daily deal: the same table for everyone on one date, and its score."""
+
+from datetime import UTC, date, datetime
+from random import Random
+from typing import NamedTuple
+
+from whomp.ai.rivals import RIVALS
+from whomp.ai.roster import COMPILED
+from whomp.core.errors import SetupError
+from whomp.core.game import Game, State
+from whomp.core.registry import game_type, new_game
+from whomp.saves.club.dailies import DailyScore
+from whomp.saves.match import Match
+from whomp.tui.protocol.updates import DailyResult
+
+_SEATS_ON = {"world": 3, "isles": 3, "narrows": 2, "japan": 3, "caribbean": 3}
+# The Hard bot thinks by the clock, so it would not repeat; and the weakest would be no test.
+_RIVALS = [name for name in RIVALS if name not in COMPILED][1:]
+_FOR_RESIGNING = 1000  # giving up at an even score must not rank above playing on
+
+
+class Deal(NamedTuple):
+    game: Game[State]
+    rivals: list[str]
+    seed: int
+
+
+def day_at(unix_time: float) -> date:
+    """In UTC, so that friends in any two places have the same."""
+    return datetime.fromtimestamp(unix_time, UTC).date()
+
+
+def read_day(text: str) -> date:
+    try:
+        return datetime.strptime(
+            text.strip().replace("/", "-").replace(".", "-"), "%Y-%m-%d"
+        ).date()
+    except ValueError:
+        raise SetupError(f"{text[:30]!r} is not a date; write YYYY-MM-DD") from None
+
+
+def deal_for(name: str, day: date) -> Deal:
+    kind = game_type(name)
+    rng = Random(f"{kind.name} {day}")
+    board, players = rng.choice(list(_SEATS_ON.items()))
+    game = new_game(name, players, board=board, preset="campaign", rules=kind.short_game)
+    return Deal(game, rng.sample(_RIVALS, players - 1), rng.getrandbits(63))
+
+
+def score_of(match: Match, seat: int) -> DailyScore:
+    table, game = match.table, match.table.game
+
+    def own_and_best_other(state: State) -> tuple[int, int]:
+        scores = list(game.scores(state))
+        return scores.pop(seat), max(scores)
+
+    ends = {mark.state.round - 1: mark.state for mark in reversed(table.history.checkpoints)}
+    ends[table.state.round] = table.state
+    pairs = [own_and_best_other(ends[number]) for number in sorted(ends) if number > 0]
+    course = "".join("+" if own > other else "-" if own < other else "=" for own, other in pairs)
+    (own, other), won = own_and_best_other(table.state), seat in table.state.winners
+    how = "won" if won else "resigned" if match.seats[seat].quit_at else "lost"
+    words = f"{how} in round {table.state.round}, {own} to {other}"
+    lead = own - other - (_FOR_RESIGNING if how == "resigned" else 0)
+    return DailyScore(won, table.state.round, lead, words, course)
+
+
+def daily_result(match: Match) -> DailyResult | None:
+    terms, seat = match.terms, match.solo_seat
+    if not terms.daily or seat is None or not match.table.state.over:
+        return None
+    return DailyResult(match.table.game.name, terms.daily, score_of(match, seat), terms.scored)
