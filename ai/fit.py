@@ -19,7 +19,7 @@ from whomp.ai.training.learning import FIRST_SEED, GAMES_A_GENERATION, generatio
 from whomp.ai.weights import Weights
 from whomp.core.spelling import find_choice
 
-GENERATIONS = {"propaganda": 1400, "capitals": 1000}
+GENERATIONS = {"propaganda": 2000, "capitals": 1000}
 CALIBRATION_GAMES = {"propaganda": 2400, "capitals": 4000}
 
 
