@@ -20,7 +20,7 @@ RIVALS = {  # the weakest first
 
 _RATED = "random", "greedy", *RIVALS
 _MEASURED = {  # by `python -m tests.benchmarks.ladder`; they never change in play
-    "propaganda": (400, 1490, 900, 1100, 1300, 1500, 1700, 1900),
+    "propaganda": (-60, 1500, 880, 1000, 1300, 1460, 1700, 1840),
     "capitals": (540, 1100, 900, 1090, 1320, 1510, 1700, 2170),
 }
 SAME_AS = {"heuristic": "fox", "mcts": "owl"}  # the levels that are also rivals

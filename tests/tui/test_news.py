@@ -1,5 +1,7 @@
 """The digest, the warnings, and the rows that hold them."""
 
+import asyncio
+
 import pytest
 
 from tests.support.games import (
@@ -70,7 +72,7 @@ async def test_one_key_plays_just_that_stretch_again(home):
         await player.press("b")
         while player.page is not board:
             turns.append(player.scene.state.turn)
-            await player.pilot.pause(0.02)
+            await asyncio.sleep(0.001)
         assert list(dict.fromkeys(turns))[:2] == [1, 2]
         await player.press("b", "e")
         assert player.page is board and match.table.state.turn == 0

@@ -27,7 +27,7 @@ def position(red, blue, budget):
 async def test_the_defaults_start_a_game_with_one_key_against_two_gentle_rivals(home):
     async with running(home) as player:
         await player.press("n")
-        await player.sees("Hare ")
+        await player.sees("Tortoise ")
         await player.press("enter")
         await player.decision()
         assert "place your 3" in await player.text()

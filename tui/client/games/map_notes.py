@@ -33,6 +33,6 @@ def _lengths() -> Lengths:
 
 def usual_length(game: str, name: str | None, preset: str, players: int) -> str:
     """Empty if the map cannot seat so many."""
-    rounds = _lengths()[game][name or "world"][preset].get(players)
+    rounds = dict.fromkeys(_lengths()[game][name or "world"][preset].get(players, ()))
     where = "" if name else " on the world"
-    return f"usually {rounds[0]} to {rounds[1]} rounds{where}" if rounds else ""
+    return f"usually {' to '.join(map(str, rounds))} rounds{where}" if rounds else ""
