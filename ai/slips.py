@@ -18,6 +18,10 @@ class Slips(Generic[S]):
     kinds: Sequence[Slip[S]]
     turn_key: Callable[[S], Hashable]  # the same throughout a turn, and varied among games
 
+    def maker(self, kind: Callable[[], Bot], carelessness: float) -> Callable[[], Bot]:
+        """What makes a bot of that `kind` which is prone to these."""
+        return lambda: FallibleBot(kind(), self, carelessness)
+
 
 @dataclass(frozen=True)
 class FallibleBot(Generic[S]):

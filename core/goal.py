@@ -62,6 +62,11 @@ class Goal(ABC, Generic[S]):
         """Whether the best answer goes against the first thing that a player would try."""
         return False
 
+    @property
+    def next_seat(self) -> int:
+        order = self.start.order
+        return order[(order.index(self.seat) + 1) % len(order)]
+
     def after(self, moves: Sequence[Action]) -> S:
         state = self.start.copy()
         for move in moves:

@@ -1,14 +1,13 @@
 """How the named rivals play Capitals."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from whomp.ai.bot import Bot, Budget
 from whomp.ai.capitals.adversaries import Rusher, Turtle
 from whomp.ai.capitals.greedy import GreedyBot
 from whomp.ai.capitals.normal.bot import NormalBot
 from whomp.ai.capitals.normal.style import Style
-from whomp.ai.slips import FallibleBot, Slips
+from whomp.ai.slips import Slips
 from whomp.core.capitals.actions import END
 from whomp.core.capitals.state import Position
 from whomp.core.game import Action, View
@@ -41,15 +40,11 @@ _SLIPS = Slips[Position](
 )
 
 
-def _fallible(kind: type[NormalBot], carelessness: float) -> Callable[[], Bot]:
-    return partial(FallibleBot, kind(), _SLIPS, carelessness)
-
-
-# The carelessness is what spaces their ratings evenly.
+# After changing one, measure the ratings again.
 RIVAL_BOTS: Mapping[str, Callable[[], Bot]] = {
-    "duckling": _fallible(NormalBot, 0.85),
-    "hare": _fallible(Rusher, 0.62),
-    "tortoise": _fallible(Turtle, 0.36),
-    "mule": _fallible(Spoiler, 0.2),
-    "fox": _fallible(NormalBot, 0),
+    "duckling": _SLIPS.maker(NormalBot, 0.85),
+    "hare": _SLIPS.maker(Rusher, 0.62),
+    "tortoise": _SLIPS.maker(Turtle, 0.36),
+    "mule": _SLIPS.maker(Spoiler, 0.2),
+    "fox": _SLIPS.maker(NormalBot, 0),
 }

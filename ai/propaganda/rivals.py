@@ -1,13 +1,12 @@
 """How the named rivals play Propaganda."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from whomp.ai.bot import Bot, Budget
 from whomp.ai.propaganda.adversaries import Loner
 from whomp.ai.propaganda.greedy import GreedyBot
 from whomp.ai.propaganda.normal.bot import NormalBot
-from whomp.ai.slips import FallibleBot, Slips
+from whomp.ai.slips import Slips
 from whomp.core.game import Action, View
 from whomp.core.propaganda.actions import END
 from whomp.core.propaganda.state import Position
@@ -43,15 +42,11 @@ _SLIPS = Slips[Position](
 )
 
 
-def _fallible(kind: type[NormalBot], carelessness: float) -> Callable[[], Bot]:
-    return partial(FallibleBot, kind(), _SLIPS, carelessness)
-
-
-# The carelessness is what spaces their ratings evenly.
+# After changing one, measure the ratings again.
 RIVAL_BOTS: Mapping[str, Callable[[], Bot]] = {
-    "duckling": _fallible(NormalBot, 0.9),
-    "hare": _fallible(Loner, 0.53),
-    "tortoise": _fallible(Hermit, 0.47),
-    "mule": _fallible(Spoiler, 0.35),
-    "fox": _fallible(NormalBot, 0),
+    "duckling": _SLIPS.maker(NormalBot, 0.9),
+    "hare": _SLIPS.maker(Loner, 0.53),
+    "tortoise": _SLIPS.maker(Hermit, 0.47),
+    "mule": _SLIPS.maker(Spoiler, 0.35),
+    "fox": _SLIPS.maker(NormalBot, 0),
 }

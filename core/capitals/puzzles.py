@@ -7,9 +7,8 @@ from typing import Self, cast
 from msgspec.structs import replace
 
 from whomp.core.capitals import actions as act
-from whomp.core.capitals.battle import owed
 from whomp.core.capitals.choices import attack_targets
-from whomp.core.capitals.force import NONE, cheapest, plus, strongest
+from whomp.core.capitals.force import NONE, plus, strongest
 from whomp.core.capitals.marches import March, surest_way
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
@@ -21,6 +20,7 @@ _AS_GOOD = 0.01  # an answer this near the best counts
 _CLEAR = 0.06  # and in a fair puzzle every other is at least this far from it
 _MOST_UNITS = 30  # in one territory, so that the odds take no time to speak of
 _LEAST_LANDS = 6  # of each player, so that no march ends the game by taking someone's last
+_UNASKED = {"defend": "all", "casualties": "cheapest"}
 
 
 def _chance(march: March | None) -> float:
@@ -143,9 +143,7 @@ class TakeTheCapital(_MarchGoal):
             return None
         if state.phase == "volley":
             return act.Volley("1" * sum(battle.attackers), "6" * sum(battle.defenders))
-        if state.phase == "losses":
-            return act.Lose(cheapest(*owed(state, battle)))
-        return act.Defend(state.units[battle.target]) if state.phase == "defend" else act.FIGHT
+        return self.game.automatic(state, _UNASKED) or act.FIGHT
 
     def is_obscure(self, best: Sequence[Action]) -> bool:
         """If it is not the largest army that marches, or not by a shortest way."""
@@ -164,27 +162,22 @@ class SaveTheCapital(_MarchGoal):
     kind, phase = "save", "move"
 
     @property
-    def _rival(self) -> int:
-        order = self.start.order
-        return order[(order.index(self.seat) + 1) % len(order)]
-
-    @property
     def _capital(self) -> int:
         return self.start.capitals[self.seat]
 
     def _applies(self) -> bool:
         start = self.start
-        return start.owners[self._capital] == self.seat and bool(start.recruiting(self._rival))
+        return start.owners[self._capital] == self.seat and bool(start.recruiting(self.next_seat))
 
     @property
     def sentence(self) -> str:
         return (
-            f"{SEAT_NAMES[self._rival]} will buy infantry, and march one army on your capital, "
+            f"{SEAT_NAMES[self.next_seat]} will buy infantry, and march one army on your capital, "
             f"{self.game.board.names[self._capital]}. Make the one move that best saves it."
         )
 
     def _threat(self, state: Position) -> March | None:
-        game, rival, marches = self.game, self._rival, []
+        game, rival, marches = self.game, self.next_seat, []
         recruits, sites = (game.next_income(state, rival), 0, 0), state.recruiting(rival)
         for land in state.lands_of(rival):
             army = plus(state.units[land], recruits if land in sites else NONE)
@@ -213,7 +206,7 @@ class SaveTheCapital(_MarchGoal):
         threat, least, rival = (
             self._threat(state),
             self._danger_after(best),
-            SEAT_NAMES[self._rival],
+            SEAT_NAMES[self.next_seat],
         )
         if threat is None or threat.chance <= least + _AS_GOOD:
             fall = f"from {self._danger_after(()):.0%} to {_chance(threat):.0%}"

@@ -120,8 +120,7 @@ class BreakTheClaim(_TurnGoal):
 
     @property
     def _rival(self) -> str:
-        order = self.start.order
-        return SEAT_NAMES[order[(order.index(self.seat) + 1) % len(order)]]
+        return SEAT_NAMES[self.next_seat]
 
     @property
     def sentence(self) -> str:
