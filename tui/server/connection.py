@@ -265,7 +265,7 @@ class Connection:
     async def _hint(self, room: Room, revision: int) -> list[str]:
         room.check_turn(self.player, room.match.table.state.actor, revision)
         room.permissions(self.player).require(Right.HINT)
-        if (known := room.known_hint()) is not None:
+        if (known := room.take_hint()) is not None:
             return known
         return await self._hints.hint(room.match.table, revision, room.turns.on_compiling)
 

@@ -22,7 +22,7 @@ from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import Resume, Start
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
-from whomp.tui.server.club.daily import deal_for
+from whomp.tui.server.club.daily import deal_for, is_under_way
 from whomp.tui.server.club.guesses import WrongCode
 from whomp.tui.server.club.online import Visit
 from whomp.tui.server.room import Room
@@ -107,7 +107,7 @@ class Lobby:
     async def start_daily(self, game: str, day: date) -> Room:
         server, player, deal = self._server, self._player, deal_for(game, day)
         earlier = server.club.dailies.try_of(player.account_id, deal.game.name, str(day))
-        if earlier and not earlier.score and server.store.autosave_of(earlier.match_id).exists():
+        if earlier and is_under_way(earlier, server.store):
             return await server.room_of(earlier.match_id)
         await self._saves.check_space(new_table=True)
         holders: list[Holder] = [Person(player.name), *map(BotSeat, deal.rivals)]

@@ -45,7 +45,7 @@ class LessonRoom(PracticeRoom):
         self._table = ScriptedTable(lesson)
         super().__init__(self._table, 0, player, services)
 
-    def known_hint(self) -> list[str]:
+    def take_hint(self) -> list[str]:
         return list(self._table.wanted)
 
     def status_for(self, player: Player) -> Status:
@@ -72,7 +72,7 @@ class PuzzleRoom(PracticeRoom):
             except SaveError as error:
                 self.note(f"This result is not kept: {error}.", important=True)
 
-    def known_hint(self) -> list[str]:
+    def take_hint(self) -> list[str]:
         table, made = self._table, len(self._table.moves)
         if table.moves != table.best[:made]:
             raise Refused("the answer begins another way: press r to start again")
@@ -82,7 +82,7 @@ class PuzzleRoom(PracticeRoom):
         return list(self._puzzle.solution[made:])
 
     def play_answer(self) -> None:
-        self.play(self._table.goal.seat, self.known_hint(), {})
+        self.play(self._table.goal.seat, self.take_hint(), {})
 
     def on_game_changed(self) -> None:
         if verdict := self._table.verdict:

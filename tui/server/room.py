@@ -162,8 +162,8 @@ class Room:
         holder.orders, holder.missed = merged, 0
         self.changed_by_person(table.history.steps[before:])
 
-    def known_hint(self) -> list[str] | None:
-        """The moves to suggest, unless it takes a bot to find them."""
+    def take_hint(self) -> list[str] | None:
+        """Count the help. Returns the moves to suggest, unless it takes a bot to find them."""
         self.unrate("hint")
         return None
 

@@ -1,6 +1,5 @@
 """What one player asks of their own record, puzzles and daily deals."""
 
-from asyncio import to_thread
 from datetime import date
 
 from whomp.core.puzzle import puzzles_of
@@ -10,7 +9,7 @@ from whomp.saves.club.records import record_of
 from whomp.saves.club.results import Result
 from whomp.tui.protocol import solo as ask
 from whomp.tui.protocol.permissions import Right
-from whomp.tui.server.club.daily import day_at, deal_for, read_day
+from whomp.tui.server.club.daily import day_at, deal_for, is_under_way, read_day
 from whomp.tui.server.missed_results import count_missed_results
 from whomp.tui.server.players import Player
 from whomp.tui.server.server import Server
@@ -44,7 +43,7 @@ class SoloRequests:
                 return [(puzzle, puzzle.id in solved) for puzzle in puzzles_of(game)]
             case ask.GetDailies(text):
                 day = chosen_day(self._server, self._player, text)
-                return [await self._daily(game, day) for game in GAMES]
+                return [self._daily(game, day) for game in GAMES]
         raise TypeError(f"no answer to {request!r}")
 
     def _account_named(self, name: str) -> str:
@@ -86,16 +85,15 @@ class SoloRequests:
             days_in_a_row=club.dailies.days_in_a_row(own, today),
         )
 
-    async def _daily(self, game: str, day: date) -> ask.DailyDeal:
+    def _daily(self, game: str, day: date) -> ask.DailyDeal:
         server, dailies, deal = self._server, self._club.dailies, deal_for(game, day)
         own = dailies.try_of(self._own, game, str(day))
-        unfinished = own and not own.score and server.store.autosave_of(own.match_id)
         return ask.DailyDeal(
             game,
             str(day),
             deal.game.board.name,
             tuple(deal.rivals),
             own,
-            is_under_way=bool(unfinished and await to_thread(unfinished.exists)),
+            is_under_way=own is not None and is_under_way(own, server.store),
             ranking=dailies.ranking(game, str(day)) if server.access.is_hosted else [],
         )

@@ -5,19 +5,14 @@ from whomp.core.text import counted
 from whomp.saves.schema import Summary
 from whomp.tui.client.lines import Line, bold, cell, dim, line, seat_chip
 
-
-def age(seconds: float) -> str:
-    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
-        if seconds >= length:
-            return f"{counted(int(seconds // length), unit)} ago"
-    return "just now"
+_UNITS = ("day", "d", 86_400), ("hour", "h", 3600), ("minute", "min", 60)
 
 
-def short_age(seconds: float) -> str:
-    for unit, length in (("d", 86_400), ("h", 3600), ("min", 60)):
-        if seconds >= length:
-            return f"{int(seconds // length)} {unit}"
-    return "now"
+def age(seconds: float, short: bool = False) -> str:
+    for unit, sign, length in _UNITS:
+        if (count := int(seconds // length)) > 0:
+            return f"{count} {sign}" if short else f"{counted(count, unit)} ago"
+    return "now" if short else "just now"
 
 
 def rivals_of(save: Summary) -> str:

@@ -16,7 +16,7 @@ from whomp.saves.match import MAX_SAVE_NAME
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
-from whomp.tui.client.games.listing import rivals_of, short_age, standings
+from whomp.tui.client.games.listing import age, rivals_of, standings
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Span, cell, dim, line, sentence
@@ -175,5 +175,5 @@ def _cells(entry: Entry) -> list[str]:
     elif save.kind == "quick":
         what = f"Quick-save: {what}"
     stage = "finished" if save.finished else round_name(save.round) if save.begun else "waiting"
-    standing, saved = "-".join(map(str, save.standing)), short_age(time.time() - save.saved)
+    standing, saved = "-".join(map(str, save.standing)), age(time.time() - save.saved, short=True)
     return [what, rivals_of(save), stage, standing, saved]

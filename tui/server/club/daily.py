@@ -9,12 +9,13 @@ from whomp.ai.roster import COMPILED
 from whomp.core.errors import SetupError
 from whomp.core.game import Game, State
 from whomp.core.registry import game_type, new_game
-from whomp.saves.club.dailies import DailyScore
+from whomp.saves.club.dailies import DailyScore, DailyTry
 from whomp.saves.match import Match
+from whomp.saves.store import Store
 from whomp.tui.protocol.updates import DailyResult
 
 _SEATS_ON = {"world": 3, "isles": 3, "narrows": 2, "japan": 3, "caribbean": 3}
-# The Hard bot thinks by the clock, so it would not repeat; and the weakest would be no test.
+# A network's sums may differ among machines, so it would not repeat; the weakest would be no test.
 _RIVALS = [name for name in RIVALS if name not in COMPILED][1:]
 _FOR_RESIGNING = 1000  # giving up at an even score must not rank above playing on
 
@@ -45,6 +46,10 @@ def deal_for(name: str, day: date) -> Deal:
     board, players = rng.choice(list(_SEATS_ON.items()))
     game = new_game(name, players, board=board, preset="campaign", rules=kind.short_game)
     return Deal(game, rng.sample(_RIVALS, players - 1), rng.getrandbits(63))
+
+
+def is_under_way(attempt: DailyTry, store: Store) -> bool:
+    return not attempt.score and store.autosave_of(attempt.match_id).exists()
 
 
 def score_of(match: Match, seat: int) -> DailyScore:
