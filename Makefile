@@ -8,7 +8,7 @@ play: .venv/.play
 
 test: .venv/.test
 	$(BIN)/python -m whomp.ai.prepare
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -rs -n auto
 
 # The tests again, with the oldest version of each dependency that pyproject.toml allows.
 test-lowest: | $(BIN)/pip
@@ -16,7 +16,7 @@ test-lowest: | $(BIN)/pip
 	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install -q --python .venv/lowest --resolution lowest-direct -e '.[test]'
 	.venv/lowest/bin/python -m whomp.ai.prepare
-	.venv/lowest/bin/pytest -q -n auto
+	.venv/lowest/bin/pytest -q -rs -n auto
 
 lint: .venv/.lint
 	$(BIN)/ruff check .
@@ -26,7 +26,7 @@ lint: .venv/.lint
 	$(BIN)/mypy
 	PYTHONPATH=.typing $(BIN)/lint-imports
 
-pictures: .venv/.test .venv/.pictures
+pictures: .venv/.test
 	$(BIN)/python -m tests.pictures
 
 clean:
@@ -42,6 +42,6 @@ $(BIN)/pip:
 	@nice $(BIN)/python -m whomp.ai.prepare >/dev/null 2>&1 &
 	@touch $@
 
-.venv/.test .venv/.lint .venv/.pictures: .venv/.%: pyproject.toml | $(BIN)/pip
+.venv/.test .venv/.lint: .venv/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q --disable-pip-version-check -e '.[$*]'
 	@touch $@

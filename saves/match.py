@@ -140,6 +140,11 @@ class Match:
         return tuple("" if owner in self.unlisted_by else owner for owner in named)
 
     @property
+    def way_in(self) -> str:
+        """What anyone may find the table by."""
+        return self.terms.code or self.id
+
+    @property
     def open_seats(self) -> list[Seat]:
         waiting = () if self.terms.begun else self.seats
         return [seat for seat in waiting if seat.is_person and not seat.owner]

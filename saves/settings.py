@@ -20,4 +20,5 @@ class Settings(Struct, frozen=True):
     animation: bool = True
     bell: bool = False
     mouse: bool = True
+    plain: bool = False
     orders: Annotated[dict[_Word, _Word], Meta(max_length=32)] = msgspec.field(default_factory=dict)

@@ -1,5 +1,7 @@
 """Capitals' moves as text: `buy Per 4/0/0`, `attack Per Bra 5/3/1`, `end`."""
 
+import contextlib
+
 from whomp.core.board.model import Board
 from whomp.core.capitals import actions as act
 from whomp.core.capitals.cards import WILD_CARDS
@@ -9,6 +11,7 @@ from whomp.core.game import Action
 from whomp.core.notation import read_land, read_number, read_order, split_words, write_order
 
 _WILDS = [f"wild{number + 1}" for number in range(WILD_CARDS)]
+_MOST_WORDS = 8  # of a name
 
 
 def write_card(card: int, board: Board) -> str:
@@ -42,6 +45,21 @@ def write(action: Action, board: Board) -> str:
     return verb
 
 
+def _read_two_lands(board: Board, words: list[str]) -> tuple[int, int]:
+    """Names with blanks need no quotes, where the words can be parted in only one way."""
+    if len(words) == 2:
+        return board.find(words[0]), board.find(words[1])
+    readings = set()
+    for cut in range(1, min(len(words), _MOST_WORDS)):
+        with contextlib.suppress(NotationError):
+            readings.add((read_land(board, *words[:cut]), read_land(board, *words[cut:])))
+    if len(readings) != 1:
+        raise NotationError(
+            f"{' '.join(words)[:60]!r} is not clearly two territories; put each name in quotes"
+        )
+    return readings.pop()
+
+
 def read(text: str, board: Board, players: int) -> Action:
     match split_words(text):
         case ["dice", attack, defence]:
@@ -52,9 +70,9 @@ def read(text: str, board: Board, players: int) -> Action:
             return act.FIGHT
         case ["press"]:
             return act.Press(NONE)
-        case ["attack" | "move" as verb, origin, target, force]:
+        case ["attack" | "move" as verb, *names, force] if len(names) > 1:
             journey = act.Attack if verb == "attack" else act.Move
-            return journey(board.find(origin), board.find(target), read_force(force))
+            return journey(*_read_two_lands(board, names), read_force(force))
         case ["defend" | "lose" | "press" | "retreat" as verb, force]:
             named = {"defend": act.Defend, "lose": act.Lose, "press": act.Press}
             return named.get(verb, act.Retreat)(read_force(force))

@@ -12,7 +12,7 @@ from whomp.saves.club.names import name_keys
 from whomp.saves.match import MAX_NAME
 
 HOST_NAME = "Host"  # speaks in the lobby, so nobody else may have it
-KEY_PREFIX, GUEST_PREFIX = "key-", "guest-"
+KEY_PREFIX, GUEST_PREFIX, BROWSER_PREFIX = "key-", "guest-", "browser-"
 LOCAL_ACCOUNT = "local"  # the one account of a data folder that is not a host's
 _HAS_KEY = f"EXISTS (SELECT * FROM credentials WHERE account = a.id AND id GLOB '{KEY_PREFIX}*')"
 _SELECT = f"SELECT id, name, created, seen, invited, banned, NOT {_HAS_KEY} FROM accounts AS a"
@@ -31,7 +31,7 @@ class Account:
 
 @dataclass(frozen=True)
 class Credential:
-    """A key, or a guest's rejoin code. Its id is a hash of that."""
+    """A key, a guest's rejoin code or a browser's cookie. Its id is a hash of that."""
 
     id: str
     fingerprint: str = ""  # a key's, if it has been seen
@@ -41,6 +41,10 @@ class Credential:
     @property
     def is_key(self) -> bool:
         return self.id.startswith(KEY_PREFIX)
+
+    @property
+    def is_browser(self) -> bool:
+        return self.id.startswith(BROWSER_PREFIX)
 
 
 class Accounts:

@@ -5,7 +5,7 @@ import secrets
 import unicodedata
 from dataclasses import dataclass
 
-from whomp.saves.club.accounts import GUEST_PREFIX, KEY_PREFIX
+from whomp.saves.club.accounts import BROWSER_PREFIX, GUEST_PREFIX, KEY_PREFIX
 from whomp.saves.club.database import ClubDatabase
 
 LINK_SECONDS, INVITATION_SECONDS = 600, 7 * 86_400
@@ -41,6 +41,10 @@ def new_rejoin_code() -> str:
 
 def key_id(fingerprint: str) -> str:
     return KEY_PREFIX + _digest(fingerprint)
+
+
+def browser_id(cookie: str) -> str:
+    return BROWSER_PREFIX + _digest(cookie)
 
 
 def guest_id(rejoin_code: str) -> str:

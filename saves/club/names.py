@@ -1,11 +1,18 @@
 """Which names could be taken for each other."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
 from whomp.core.text import folded
 
 _BLANK_LETTERS = dict.fromkeys(map(ord, "\u115f\u1160"))  # Hangul's fillers
+UNNAMED_GUEST = "Guest"
+
+
+def is_unnamed(name: str) -> bool:
+    """Whether it is one that a browser gets, until its visitor chooses another."""
+    return re.fullmatch(rf"{UNNAMED_GUEST}( \d+)?", name) is not None
 
 
 @lru_cache(maxsize=4096)

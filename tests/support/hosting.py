@@ -62,6 +62,10 @@ class Server(Address):
             time.sleep(0.05)
         self.port = int(found[1])
 
+    def keep_options(self, *arguments):
+        """For the next start, such as a port that this one picked."""
+        self._arguments = list(map(str, arguments))
+
     def restart(self, killed=False):
         self.process.kill() if killed else self.process.terminate()
         self.process.wait(20)

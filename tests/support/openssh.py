@@ -85,6 +85,8 @@ class ClubServer(Server):
             screen.sees(wanted)
             yield screen
 
+    visit_by_library = Server.visit
+
     def run(self, name, *words, keys=None):
         command = [*self.ssh(name, keys), *words]
         return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)

@@ -1,16 +1,22 @@
-"""The program that the SSH door forks each connection's client from."""
+"""The program that a host forks each connection's client from."""
 
 import asyncio
 import importlib
+import os
 import pkgutil
+import signal
 import socket
+import termios
+import tty
 
 from whomp.tui import client
 from whomp.tui.client.app import WhompApp
 from whomp.tui.client.gc_tuning import shorten_collections
+from whomp.tui.client.plain.console import Console
+from whomp.tui.client.plain.conversation import Conversation
 from whomp.tui.protocol.updates import Greeting
 from whomp.tui.protocol.wire import SocketLink
-from whomp.tui.server.ssh.forkserver import serve_forks
+from whomp.tui.server.doors.forkserver import serve_forks
 
 
 def _run_screen(host: socket.socket, greeting: Greeting) -> str:
@@ -19,7 +25,14 @@ def _run_screen(host: socket.socket, greeting: Greeting) -> str:
         await app.run_async(mouse=greeting.settings.mouse)
         return app.failure
 
-    return asyncio.run(run())
+    async def converse() -> str:
+        console = Console(echoes=bool(termios.tcgetattr(0)[tty.LFLAG] & termios.ECHO))
+        conversation = Conversation(await SocketLink.open(host), greeting, console, menu=True)
+        asyncio.get_running_loop().add_signal_handler(signal.SIGINT, conversation.stop)
+        await conversation.run()
+        return ""
+
+    return asyncio.run(converse() if os.environ["TERM"] == "dumb" else run())
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
-"""Running the app in this terminal, on a server of its own, and leaving things tidy."""
+"""Running a client in this terminal, on a server of its own, and leaving things tidy."""
 
 import asyncio
 import contextlib
 import os
 import signal
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, cast
 
 from whomp.saves.folders import data_folder, settings_file
 from whomp.saves.settings import Pace
@@ -43,11 +43,34 @@ def run(
     opening: Request[None] | OpenReplay | None = None,
     pace: Pace | None = None,
     warnings: Sequence[str] = (),
+    plain: bool = False,
 ) -> int:
     """Open the menu, or what `opening` asks for. Raises `WhompError` if that is refused."""
     player, faults = local_player(settings_file())
     notices = *faults, *warnings
     link, unsaved = LocalLink(_start_server, player, pace), list[str]()
+    greeting = _ACCESS.greeting(player, *notices)
+
+    def stop_on_signals(stop_client: Callable[[], None]) -> None:
+        def stop() -> None:
+            unsaved.extend(link.close())  # first: a terminal that has gone may hold up the exit
+            stop_client()
+
+        for name in ("SIGHUP", "SIGTERM", "SIGINT"):
+            with contextlib.suppress(AttributeError, NotImplementedError):  # not on Windows
+                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop)
+
+    async def converse() -> str:
+        from whomp.tui.client.plain.console import Console
+        from whomp.tui.client.plain.conversation import Conversation
+
+        if opening:
+            await link.call(cast(Request[None], opening))
+        console = Console(echoes=sys.stdin.isatty() and sys.stdout.isatty())
+        conversation = Conversation(link, greeting, console, menu=not opening)
+        stop_on_signals(conversation.stop)
+        await conversation.run()
+        return ""
 
     async def play() -> str:
         if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
@@ -63,25 +86,20 @@ def run(
         replay = await link.call(opening) if isinstance(opening, OpenReplay) else None
         if opening and not isinstance(opening, OpenReplay):
             await link.call(opening)
-        app = WhompApp(link, _ACCESS.greeting(player, *notices), menu=not opening, replay=replay)
-
-        def stop() -> None:
-            unsaved.extend(link.close())  # first: a terminal that has gone may hold up the exit
-            app.exit()
-
-        for name in ("SIGHUP", "SIGTERM", "SIGINT"):
-            with contextlib.suppress(AttributeError, NotImplementedError):  # not on Windows
-                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop)
+        app = WhompApp(link, greeting, menu=not opening, replay=replay)
+        stop_on_signals(app.exit)
         await app.run_async(mouse=player.settings.mouse)
         return app.failure
 
+    plain = plain or player.settings.plain or os.environ.get("TERM") == "dumb"
+    plain = plain and not isinstance(opening, OpenReplay)
     with asyncio.Runner() as runner:
         try:
-            failure = runner.run(play())
+            failure = runner.run(converse() if plain else play())
         finally:
             unsaved += link.close()
     # The notices again: the screen may have had room for only some.
-    lines = [f"whomp: {fault}" for fault in (*notices, *unsaved)]
+    lines = [f"whomp: {fault}" for fault in (*(() if plain else notices), *unsaved)]
     if failure:
         lines.append(report_failure(failure))
         if not unsaved:

@@ -34,6 +34,7 @@ Rules = Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="A house ru
 Seed = Annotated[int | None, Option(help="Fixes the dice and the deal.")]
 Think = Annotated[float, Option(metavar="SECONDS", help="The time for a bot's whole turn.")]
 PaceName = Annotated[str | None, Option("--pace", help=", ".join(PACES))]
+Plain = Annotated[bool, Option("--plain", help="Play line by line, as for a screen reader.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

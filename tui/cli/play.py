@@ -31,13 +31,15 @@ def play(
     position: Annotated[
         str | None, Option(metavar="TEXT", help="Start there; see whomp show --json.")
     ] = None,
+    plain: opt.Plain = False,
 ) -> int:
     """Start a game."""
     name = game_type(game).name
     holders = _usual_seats(name, position) if seats is None else opt.read_seats(seats)
     board, rules = opt.find_board(map_name).data, split_rules(rule or ())
     spec = TableSpec(name, holders, board, preset, rules, think, seed=seed, position=position)
-    return launch.run(Start(spec), opt.checked_pace(pace), _warnings(spec, len(board.territories)))
+    warnings = _warnings(spec, len(board.territories))
+    return launch.run(Start(spec), opt.checked_pace(pace), warnings, plain)
 
 
 def _warnings(spec: TableSpec, territories: int) -> list[str]:
@@ -65,12 +67,14 @@ def resume(
     pace: opt.PaceName = None,
     seats: opt.Seats = None,
     think: Annotated[float | None, Option(help="A new thinking time for bots.")] = None,
+    plain: opt.Plain = False,
 ) -> int:
     """Go on with a saved game: by default, the latest unfinished one."""
     chosen_pace, path = opt.checked_pace(pace), find_save(save)
     holders = None if seats is None else opt.read_seats(seats)
     with explained(path):
-        return launch.run(Resume(str(path.absolute()), seats=holders, think=think), chosen_pace)
+        request = Resume(str(path.absolute()), seats=holders, think=think)
+        return launch.run(request, chosen_pace, plain=plain)
 
 
 def replay(save: opt.SaveName) -> int:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from whomp.core.errors import WhompError
-from whomp.tui.cli import arena, host, maps, odds, play, saves, serve, solo
+from whomp.tui.cli import arena, host, launch, maps, odds, options, play, saves, serve, solo
 
 program = typer.Typer(
     rich_markup_mode=None,
@@ -32,11 +32,16 @@ program.add_typer(maps.commands, name="maps")
 program.add_typer(host.commands, name="host")
 
 
-@program.callback()
+@program.callback(invoke_without_command=True)
 def whomp(
+    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
-) -> None:
+    plain: options.Plain = False,
+) -> int:
     """Two strategy board games for the terminal. With no command, opens the menu."""
+    if context.invoked_subcommand and plain:
+        raise WhompError(f"put --plain after {context.invoked_subcommand}")
+    return 0 if context.invoked_subcommand else launch.run(plain=plain)
 
 
 def run_command(arguments: list[str]) -> int:

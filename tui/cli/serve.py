@@ -1,12 +1,12 @@
-"""The command that hosts games over SSH."""
+"""The command that hosts games."""
 
 import asyncio
 import contextlib
-import ipaddress
 import logging
 import shutil
 import sys
 import warnings
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -21,15 +21,12 @@ from whomp.tui.server.access import HostedAccess
 from whomp.tui.server.clock import Clock
 from whomp.tui.server.club.club import Club
 from whomp.tui.server.club.notifier import Notifier
+from whomp.tui.server.doors.addresses import is_loopback
 from whomp.tui.server.limits import Limits
 from whomp.tui.server.server import Server
+from whomp.tui.server.web.site import Site, read_proxies, read_url
 
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
+_LOOPBACK = "127.0.0.1"
 
 
 def _program(name: str) -> str:
@@ -39,8 +36,27 @@ def _program(name: str) -> str:
     raise SetupError(f"--notify: {name[:200]!r} is not a program; {advice}")
 
 
+def _site(port: int | None, host: str | None, url: str | None, proxies: list[str]) -> Site | None:
+    if port is None:
+        if host or url or proxies:
+            raise SetupError("--web-host, --web-url and --web-proxy need --web PORT")
+        return None
+    if not (find_spec("textual_serve") and find_spec("aiohttp")):
+        how = "in Whomp's folder, run pip install '.[web]' or pipx install --force '.[web]'"
+        raise SetupError(f"--web needs the extra web: {how}")
+    return Site(host or _LOOPBACK, port, read_url(url) if url else "", read_proxies(proxies))
+
+
+def _exposure(host: str, site: Site | None) -> str:
+    """What lets other machines in, if anything does."""
+    for address in (host, site.host if site else _LOOPBACK):
+        if not is_loopback(address):
+            return f"listening on {address!r}"
+    return "serving through a proxy" if site and (site.url or site.proxies) else ""
+
+
 def serve(
-    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    host: Annotated[str, Option(help="The address to listen on.")] = _LOOPBACK,
     port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = 2222,
     allow: Annotated[
         Path | None, Option(metavar="AUTHORIZED_KEYS", help="Admit only these keys.")
@@ -53,23 +69,36 @@ def serve(
         str | None,
         Option(metavar="PROGRAM", help="Run it, with JSON on its input, when a player has news."),
     ] = None,
+    web: Annotated[
+        int | None, Option(metavar="PORT", min=0, max=65535, help="Serve browsers too.")
+    ] = None,
+    web_host: Annotated[
+        str | None, Option(metavar="ADDRESS", help=f"For browsers; by default {_LOOPBACK}.")
+    ] = None,
+    web_url: Annotated[
+        str | None, Option(metavar="URL", help="The page's address, as friends open it.")
+    ] = None,
+    web_proxy: Annotated[
+        list[str] | None,
+        Option(metavar="ADDRESS", help="Believe this proxy about its clients; repeatable."),
+    ] = None,
 ) -> None:
-    """Host games over SSH."""
+    """Host games over SSH, and for browsers."""
     if sys.platform == "win32":
         raise SetupError("hosting needs Linux, macOS or another Unix")
     if allow and open_to_all:
         raise SetupError("choose --allow or --open, not both")
-    if not (_is_loopback(host) or allow or open_to_all):
-        raise SetupError(
-            f"listening on {host!r} needs --allow AUTHORIZED_KEYS, or --open for anyone"
-        )
+    site = _site(web, web_host, web_url, web_proxy or [])
+    if (exposure := _exposure(host, site)) and not (allow or open_to_all):
+        raise SetupError(f"{exposure} needs --allow AUTHORIZED_KEYS, or --open for anyone")
     limits = Limits.read(split_rules(limit or ()))
     program = None if notify is None else _program(notify)
     # asyncssh names old ciphers as it loads; a host can do nothing about the warnings.
     warnings.filterwarnings("ignore", module=r"asyncssh\.crypto")
+    from whomp.tui.server.doors.allow_list import AllowList
+    from whomp.tui.server.doors.doors import Door, Doors
     from whomp.tui.server.hosting import host_until_stopped
-    from whomp.tui.server.ssh.allow_list import AllowList
-    from whomp.tui.server.ssh.gateway import Address, Gateway
+    from whomp.tui.server.ssh.gateway import Address, SshGateway
 
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("whomp").setLevel(logging.INFO)
@@ -80,5 +109,10 @@ def serve(
     server = Server(Store(folder / "saves"), library(), HostedAccess(limits), club)
     # -P: a file named like a module, where the host was started, must not be imported.
     screens = [sys.executable, "-P", "-m", "whomp.tui.cli.hosted_screen"]
-    gateway = Gateway(server, Address(host, port, open_to_all), keys, screens)
-    asyncio.run(host_until_stopped(server, gateway))
+    doors = Doors(server, keys, screens)
+    gateways: list[Door] = [SshGateway(doors, Address(host, port, open_to_all))]
+    if site:
+        from whomp.tui.server.web.gateway import WebGateway
+
+        gateways.insert(0, WebGateway(doors, site))
+    asyncio.run(host_until_stopped(server, doors, gateways))

@@ -44,11 +44,12 @@ def stats(as_json: opt.AsJson = False) -> None:
 def puzzles(
     game: Annotated[str | None, Option(metavar="GAME", help=" or ".join(GAMES))] = None,
     as_json: Annotated[bool, Option("--json", help="List them all, with their answers.")] = False,
+    plain: opt.Plain = False,
 ) -> int:
     """Open the next puzzle."""
     games = list(GAMES) if game is None else [game_type(game).name]
     if not as_json:
-        return launch.run(ask.StartPuzzle(game or ""))
+        return launch.run(ask.StartPuzzle(game or ""), plain=plain)
     fields = "id", "game", "kind", "rating", "position", "goal", "solution"
     print_json(
         [
@@ -63,11 +64,12 @@ def puzzles(
 def daily(
     game: opt.GameName,
     date: Annotated[str, Option(metavar="YYYY-MM-DD", help="By default today, in UTC.")] = "",
+    plain: opt.Plain = False,
 ) -> int:
     """Play the deal that everyone has on one date, and print your result."""
     name = game_type(game).name
     deal = next(deal for deal in launch.answer(ask.GetDailies(date)) if deal.game == name)
-    status = launch.run(ask.StartDaily(name, deal.day))
+    status = launch.run(ask.StartDaily(name, deal.day), plain=plain)
     deal = next(deal for deal in launch.answer(ask.GetDailies(deal.day)) if deal.game == name)
     if deal.own_try and deal.own_try.score:
         print(DailyResult(name, deal.day, deal.own_try.score).to_share)

@@ -21,12 +21,14 @@ class Span(NamedTuple):
     text: str
     role: str = ""  # one of `Look.roles`, which gives its colours
     click: str | Adjust | None = None  # a text is the key that a click presses
+    speech: str | None = None  # for a screen reader, where the text would not do
 
 
 Line = list[Span]
 Keys = Sequence[tuple[str, str]]  # a key, and what it does
 Wordings = Sequence[Line]  # ways to say one thing, the fullest first
 KEY_NAMES = {"escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
+_SIGNS_IN_WORDS = {" · ": "; ", ">99%": "over 99%", "<1%": "under 1%"}
 
 
 def line(*parts: str | Span | Line) -> Line:
@@ -63,6 +65,17 @@ def seat_chip(seat: int) -> Span:
 
 def text_of(spans: Iterable[Span]) -> str:
     return "".join(span.text for span in spans)
+
+
+def spoken(spans: Iterable[Span]) -> str:
+    text = "".join(span.text if span.speech is None else span.speech for span in spans)
+    for shown, words in _SIGNS_IN_WORDS.items():
+        text = text.replace(shown, words)
+    return text
+
+
+def sign(text: str, speech: str, role: str = "") -> Span:
+    return Span(text, role, speech=speech)
 
 
 def width_of(spans: Iterable[Span]) -> int:

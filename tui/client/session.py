@@ -40,7 +40,7 @@ class Session:
         """On a host, where it must be unique."""
         if wanted != self.settings.name:
             self.use(replace(self.settings, name=await self.link.call(SetName(wanted))))
-            self.greeting = replace(self.greeting, taken_name="")
+            self.greeting = replace(self.greeting, taken_name="", is_unnamed=False)
 
     def use(self, settings: Settings) -> None:
         before, self.settings = self.settings, settings

@@ -15,6 +15,13 @@ from whomp.tui.protocol.permissions import Permissions
 Presence = Literal["here", "away", "held", "open"]  # held: by a bot, for its owner
 
 
+class Destination(Struct, frozen=True):
+    """The table that a link leads to, as `Join` takes it."""
+
+    table: str
+    watch: bool
+
+
 class Greeting(Struct, frozen=True):
     """All that a client needs to draw its first screen."""
 
@@ -24,6 +31,8 @@ class Greeting(Struct, frozen=True):
     rejoin_code: str = ""  # a guest's
     notices: tuple[str, ...] = ()
     taken_name: str = ""  # the name that the player logged in under, if it is someone else's
+    is_unnamed: bool = False  # on a host, which has only made up a name
+    destination: Destination | None = None
 
 
 class Bulletin(Struct, frozen=True, tag=True):
@@ -88,6 +97,7 @@ class Status(Struct, frozen=True):
     save_fault: str = ""
     begun: bool = True
     code: str = ""
+    link: str = ""  # the invitation, for a browser
     seconds_left: float | None = None
     lesson: Progress | None = None
     puzzle: PuzzleStatus | None = None

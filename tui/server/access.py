@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 from whomp.saves.club.codes import new_table_code
+from whomp.saves.club.names import is_unnamed
 from whomp.saves.match import Match, Terms
 from whomp.saves.schema import Summary
 from whomp.tui.protocol.permissions import Permissions, Right
@@ -19,6 +20,7 @@ _NOT_IN_A_SCORED_TRY = dict.fromkeys(
 class Access(ABC):
     limits: Limits
     is_hosted: bool  # whether a table's clocks run
+    web_url = ""  # of the page for browsers, once there is one
 
     @abstractmethod
     def acts_for(self, player: Player, owner: str) -> bool:
@@ -57,9 +59,11 @@ class Access(ABC):
 
     def greeting(self, player: Player, *notices: str) -> Greeting:
         permissions, think = self.permissions(player), self.limits.think
-        return Greeting(
-            player.settings, permissions, think, player.rejoin_code, notices, player.taken_name
-        )
+        names = player.taken_name, self.is_hosted and is_unnamed(player.name)
+        return Greeting(player.settings, permissions, think, player.rejoin_code, notices, *names)
+
+    def link_to(self, match: Match) -> str:
+        return self.web_url and f"{self.web_url}?table={match.way_in}"
 
     def at_table(self, player: Player, match: Match, opener_here: bool, now: float) -> Permissions:
         refusals, terms, shared = self._refusals(player), match.terms, self.is_shared(match)

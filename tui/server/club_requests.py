@@ -55,7 +55,8 @@ class ClubRequests:
         return None
 
     def _key_info(self, credential: Credential) -> ask.KeyInfo:
-        label = credential.fingerprint or ("a key" if credential.is_key else "a rejoin code")
+        keyless = "a browser" if credential.is_browser else "a rejoin code"
+        label = credential.fingerprint or ("a key" if credential.is_key else keyless)
         in_use = credential.id == self._player.credential_id
         return ask.KeyInfo(credential.id, label, credential.is_key, credential.used, in_use)
 

@@ -214,6 +214,7 @@ class Connection:
             return
         before, self._room = self._room, room
         self.visit.match = room.match if room else None
+        self.visit.on_move(room.match.way_in if room and room.is_kept else "")
         self._hints.cancel()
         if before:
             before.leave(self._member)

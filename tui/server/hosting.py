@@ -1,10 +1,10 @@
-"""A host from start to stop: its door, its upkeep, and the socket of `whomp host`."""
+"""A host from start to stop: its doors, its upkeep, and the socket of `whomp host`."""
 
 import asyncio
 import contextlib
 import logging
 import signal
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,21 +12,21 @@ from whomp.core.errors import SetupError
 from whomp.saves.locks import hosting_lock
 from whomp.tui.protocol import wire
 from whomp.tui.protocol.host import CONTROL_FOLDER, SOCKET_NAME, control_socket
+from whomp.tui.server.doors.doors import Door, Doors
 from whomp.tui.server.host_requests import HostRequests
 from whomp.tui.server.server import Server
 from whomp.tui.server.socket_server import answer_requests
-from whomp.tui.server.ssh.gateway import Gateway
 from whomp.tui.server.upkeep import Upkeep
 
 _log = logging.getLogger("whomp")
 
 
-async def host_until_stopped(server: Server, gateway: Gateway) -> None:
+async def host_until_stopped(server: Server, doors: Doors, gateways: Sequence[Door]) -> None:
     """Serve until a signal says to stop, then save every game. Raises `WhompError`."""
     folder, upkeep, stop = server.club.folder, Upkeep(server), asyncio.Event()
     async with contextlib.AsyncExitStack() as stack:
-        await gateway.listen()  # first, since a port in use is the likeliest mistake
-        stack.callback(gateway.close)
+        stack.callback(doors.close)
+        await doors.listen(gateways)  # first, since a port in use is the likeliest mistake
         stack.enter_context(hosting_lock(folder))
         stack.push_async_callback(_close, server)
         upkeep.prepare()
@@ -37,10 +37,10 @@ async def host_until_stopped(server: Server, gateway: Gateway) -> None:
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)
         running = asyncio.create_task(upkeep.run())
         running.add_done_callback(lambda _: stop.set())
-        gateway.open()
+        doors.open()
         await stop.wait()
         running.cancel()
-        await gateway.say_farewell()
+        await doors.say_farewell()
         with contextlib.suppress(asyncio.CancelledError):
             await running
     _log.info("stopped")

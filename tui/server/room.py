@@ -339,6 +339,7 @@ class Room:
             save_fault=self.autosave.fault,
             begun=match.terms.begun,
             code=match.terms.code,
+            link=self._access.link_to(match),
             seconds_left=self.timekeeper.seconds_left(state.actor) if turns.waiting else None,
             daily=daily_result(match),
             shared=self._access.is_shared(match),

@@ -9,15 +9,10 @@ from textual.widgets import Static
 
 from whomp.saves.match import Note
 from whomp.tui.client.dialogs.prompt import PromptDialog
-from whomp.tui.client.lines import Line, bold, dim, line, seat_chip
+from whomp.tui.client.games.log import chat_line
+from whomp.tui.client.lines import dim
 from whomp.tui.client.widgets.text import content
 from whomp.tui.protocol.requests import MAX_CHAT
-
-
-def chat_line(note: Note) -> Line:
-    if note.seat is None:
-        return line(bold(note.speaker), dim(" (watching)"), bold(": "), note.text)
-    return line(seat_chip(note.seat), bold(f" {note.speaker}: "), note.text)
 
 
 class ChatDialog(PromptDialog):

@@ -1,7 +1,5 @@
 """The rules and the keys, to read in the app."""
 
-import re
-
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
@@ -43,9 +41,8 @@ class HelpDialog(_Reading):
         self._presenter, self._keys, self._keys_first = presenter, keys, keys_first
 
     def compose_body(self) -> ComposeResult:
-        game, heading = self._presenter.scene.game, f"## {self._presenter.topic()}\n"
-        sections = re.split(r"(?m)^(?=## )", self._presenter.rules_file.read_text("utf-8"))
-        rule = next(section for section in sections if section.startswith(heading))
+        game = self._presenter.scene.game
+        rule = self._presenter.rule_sections()[self._presenter.topic()]
         changed = [r.key for r in game.house_rules if game.rules[r.key] != r.words[0]]
         if changed:
             listed = ", ".join(f"{key}={game.rules[key]}" for key in changed)

@@ -2,6 +2,7 @@
 
 from whomp.core.game import State
 from whomp.tui.client.games.presenter import Advice, Flow, Handler, Marks, Panel, Play, Presenter
+from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.terms import terms_in_short
 from whomp.tui.client.lines import Keys, Line, Span, Wordings, bold, buttons, dim, line, wrap
 from whomp.tui.protocol.permissions import Right
@@ -112,13 +113,9 @@ class Decision:
             wanted, keys = self.flow.prompt()
             keys = [(key, does) for key, does in keys if key != "u" or status.can_undo]
             return line(scene.who(actor), bold(f": {wanted}")), [*keys, ("h", "hint")]
-        seat, kind = status.seats[actor], scene.kind(actor)
-        if seat.mine:  # a standing order is deciding
+        if status.seats[actor].mine:  # a standing order is deciding
             return line(scene.who(actor), " is playing"), []
-        doing = " is playing" if seat.bot and actor == scene.state.turn else " is to decide"
-        lead = line(scene.who(actor), dim(f" ({kind})") if kind else "")
         keys = [("p", "go on" if status.paused else "pause"), ("+", "faster"), ("-", "slower")]
-        doing = " is thinking…" if status.thinking else doing
         if status.shared:
             keys = [
                 ("!", "start a clock"),
@@ -129,7 +126,7 @@ class Decision:
             ]
         else:
             keys = [*keys, ("c", "chat"), ("q", "leave")]
-        return line(lead, doing), [("n", "next game"), *keys]
+        return others_to_decide(scene), [("n", "next game"), *keys]
 
     def panel(self, width: int) -> Panel | None:
         scene = self._scene
@@ -144,24 +141,43 @@ class Decision:
 
     def _waiting_panel(self, width: int) -> Panel:
         scene, status = self._scene, self._scene.status
-        names = [" " if seat.presence == "open" else f" {seat.name} " for seat in status.seats]
-        kinds = [
-            f"for {s.invited}" if s.invited else scene.kind(n) for n, s in enumerate(status.seats)
-        ]
-        lines = [line(scene.chip(n), name, dim(kinds[n])) for n, name in enumerate(names)]
-        by_code = line("Others join with the code ", Span(status.code, "title"))
-        lines += [[], by_code if status.code else line("This table is listed in the lobby.")]
-        clock = f" Turn clock {status.clock:g} s." if status.clock else ""
-        live = f" Grace {status.grace:g} s.{clock}" if status.days is None else ""
-        lines.append(line(f"Turns: {terms_in_short(status.days, status.rated)}.", dim(live)))
         allows, keys = status.permissions.allows, []
-        if status.starts_when_full:
-            lines.append([dim("It starts once every seat is taken. You may leave meanwhile.")])
-        elif not allows(Right.BEGIN):
-            lines.append([dim("The opener starts the game.")])
         if allows(Right.BEGIN):
-            keys.append(("enter", "start, with bots in the open seats"))
+            keys.append(("enter", "start, with bots in open seats"))
         keys += [("i", "invite")] if allows(Right.INVITE) else []
+        keys += [("@", "copy link")] if status.link else []
         keys.append(("c", "chat"))
+        rows = [row for said in seats_waiting(scene) for row in wrap(said, width)]
         title = f"{scene.game.name.title()}: waiting for players"
-        return Panel(title, [*lines, *wrap(buttons(keys), width)])
+        return Panel(title, [*rows, *wrap(buttons(keys), width)])
+
+
+def others_to_decide(scene: Scene[State]) -> Line:
+    status, actor = scene.status, scene.state.actor
+    doing = (
+        " is playing" if status.seats[actor].bot and actor == scene.state.turn else " is to decide"
+    )
+    kind = dim(f" ({scene.kind(actor)})") if scene.kind(actor) else ""
+    return line(scene.who(actor), kind, " is thinking…" if status.thinking else doing)
+
+
+def seats_waiting(scene: Scene[State]) -> list[Line]:
+    """Who sits at a table that has not begun, how others join it, and its terms."""
+    status, lines = scene.status, []
+    for number, seat in enumerate(status.seats):
+        name = " " if seat.presence == "open" else f" {seat.name} "
+        kind = f"for {seat.invited}" if seat.invited else scene.kind(number)
+        lines.append(
+            line(scene.chip(number)._replace(speech=f"Seat {number + 1}:"), name, dim(kind))
+        )
+    by_code = line("Others join with the code ", Span(status.code, "title"))
+    lines += [[], by_code if status.code else line("This table is listed in the lobby.")]
+    lines += [line(Span(status.link, "accent"))] if status.link else []
+    clock = f" Turn clock {status.clock:g} s." if status.clock else ""
+    live = f" Grace {status.grace:g} s.{clock}" if status.days is None else ""
+    lines.append(line(f"Turns: {terms_in_short(status.days, status.rated)}.", dim(live)))
+    if status.starts_when_full:
+        lines.append([dim("It starts once every seat is taken. You may leave meanwhile.")])
+    elif not status.permissions.allows(Right.BEGIN):
+        lines.append([dim("The opener starts the game.")])
+    return lines

@@ -67,6 +67,9 @@ class Ending:
             lines += next((rows for rows in choices if len(rows) <= rows_each), choices[-1])
         return lines
 
+    def facts_in_full(self) -> list[Line]:
+        return [line(f"{label}: ", wordings[0]) for label, wordings in self._facts]
+
     def _turning_point(self) -> tuple[str, Wordings] | None:
         """The turn after which the winner led for good or, failing that, their greatest gain."""
         scene, winner = self._scene, self._scene.state.winners[0]

@@ -1,7 +1,7 @@
 """Saves in words: for lists, and for `whomp show`."""
 
 from whomp.ai.roster import BOT_TITLES
-from whomp.core.text import counted
+from whomp.core.text import counted, round_name
 from whomp.saves.schema import Summary
 from whomp.tui.client.lines import Line, bold, cell, dim, line, seat_chip
 
@@ -24,6 +24,10 @@ def rivals_of(save: Summary) -> str:
         return ", ".join(names or save.players)
     del names[save.bots.index("")]
     return f"v {', '.join(names)}"
+
+
+def in_brief(save: Summary) -> str:
+    return f"{save.game.title()}, {round_name(save.round)}, {rivals_of(save)}"
 
 
 def standings(save: Summary, unit: str) -> list[Line]:

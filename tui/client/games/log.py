@@ -3,8 +3,9 @@
 from functools import cache
 
 from whomp.core.game import State, TurnBegan
+from whomp.saves.match import Note
 from whomp.tui.client.games.presenter import Presenter
-from whomp.tui.client.lines import Line, Span, bold, dim, joined, line
+from whomp.tui.client.lines import Line, Span, bold, dim, joined, line, seat_chip, sign
 
 
 class Log:
@@ -27,7 +28,8 @@ class Log:
         if number:
             presenter = presenter.of(scene.with_stand_ins(range(first, first + 2)))
             began = scene.turn_began(first)
-            heading = line(dim(f"Round {began.round} · "), presenter.scene.who(began.side))
+            heading = line(dim(f"Round {began.round}"), sign(" · ", ", ", "dim"))
+            heading += [presenter.scene.who(began.side), sign("", "'s turn.")]
 
         @cache
         def said_before(step: int) -> list[Line]:
@@ -60,3 +62,9 @@ def result(presenter: Presenter[State]) -> Line:
     scene = presenter.scene
     names = joined(" and ", ([scene.who(seat)] for seat in scene.state.winners))
     return line(names, bold(" wins." if len(scene.state.winners) == 1 else " share the win."))
+
+
+def chat_line(note: Note) -> Line:
+    if note.seat is None:
+        return line(bold(note.speaker), dim(" (watching)"), bold(": "), note.text)
+    return line(seat_chip(note.seat)._replace(speech=""), bold(f" {note.speaker}: "), note.text)

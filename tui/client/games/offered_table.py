@@ -16,7 +16,7 @@ from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSp
 
 SUGGESTED_PRESET = "campaign"
 MODE_TITLES = {"campaign": "Campaign", "balanced": "Balanced", "written": "As written"}
-_USUAL_RIVALS = 2
+_USUAL_GAME, _USUAL_RIVALS = next(iter(GAMES)), 2
 
 
 async def fetch_glance(link: Link) -> Glance:
@@ -37,11 +37,15 @@ def usual_seats(game: str, name: str, shared: bool, glance: Glance) -> tuple[Hol
 
 
 def offered_table(
-    last: TableSpec | None, maps: Collection[str], name: str, shared: bool, glance: Glance
+    last: TableSpec | None,
+    maps: Collection[str],
+    name: str,
+    shared: bool,
+    glance: Glance,
+    game: str = _USUAL_GAME,
 ) -> TableSpec:
-    """The last one, if its map is still there, or else the usual one."""
+    """The last one, if its map is still there, or else the usual one for `game`."""
     if last is None or last.map not in list(maps):
-        game = next(iter(GAMES))
         seats, terms = usual_seats(game, name, shared, glance), Terms(hints=False, loading=False)
         return TableSpec(game, seats, preset=SUGGESTED_PRESET, terms=terms)
     seats, me = last.seats, Person(plain(name, MAX_NAME))
@@ -52,10 +56,14 @@ def offered_table(
 
 
 def quick_table(
-    last: TableSpec | None, maps: Collection[str], name: str, glance: Glance
+    last: TableSpec | None,
+    maps: Collection[str],
+    name: str,
+    glance: Glance,
+    game: str = _USUAL_GAME,
 ) -> TableSpec:
     """As offered, but with rivals near the player's rating in the bots' seats."""
-    spec = offered_table(last, maps, name, False, glance)
+    spec = offered_table(last, maps, name, False, glance, game)
     rivals = iter(suitable_rivals(spec.game, glance, len(spec.seats)))
     seats = (BotSeat(next(rivals)) if isinstance(seat, BotSeat) else seat for seat in spec.seats)
     return replace(spec, seats=tuple(seats))

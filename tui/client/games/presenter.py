@@ -1,5 +1,6 @@
 """What a game must supply to be shown and played. The screens know nothing else of it."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -97,6 +98,11 @@ class Advice(NamedTuple):
     marks: Marks
 
 
+class ListedMove(NamedTuple):
+    notation: str
+    words: Line
+
+
 class Flow(ABC, Generic[S]):
     """Turns keys into moves for one decision. A new one is made whenever the position changes."""
 
@@ -136,6 +142,10 @@ class Flow(ABC, Generic[S]):
     def panel(self, width: int) -> Panel | None:
         return None
 
+    def situation(self) -> list[Line]:
+        """What the panel says, without its controls."""
+        return []
+
 
 class Presenter(ABC, Generic[S]):
     blurb: ClassVar[str]
@@ -143,6 +153,7 @@ class Presenter(ABC, Generic[S]):
     default_bots: ClassVar[tuple[str, ...]]
     rule_help: ClassVar[Mapping[str, str]]  # for house rules and standing orders
     key_help: ClassVar[Keys]
+    notation_help: ClassVar[str]
     rules_file: ClassVar[Path]
     lessons: ClassVar[Mapping[str, Lesson]]  # by title
     modes: ClassVar[Mapping[str, str]]  # a sentence for each preset
@@ -171,8 +182,30 @@ class Presenter(ABC, Generic[S]):
         return [self.scene.game.parse(text, self.scene.state)]
 
     @abstractmethod
+    def usual_moves(self, land: int | None) -> list[ListedMove]:
+        """All of them, or those that concern `land`. One that ends the phase comes last."""
+
+    def in_words(self, text: str) -> str:
+        """One of the game's own sentences, with any figures of notation spelled out."""
+        return text
+
+    @abstractmethod
+    def notable_lands(self) -> list[int]:
+        """Those to tell of in place of the whole map."""
+
+    @abstractmethod
+    def standings(self) -> list[Line]:
+        """What `army` and `hands` show, in sentences."""
+
+    @classmethod
+    def rule_sections(cls) -> dict[str, str]:
+        """In Markdown, by heading."""
+        sections = re.split(r"(?m)^(?=## )", cls.rules_file.read_text("utf-8"))
+        return {section.partition("\n")[0].lstrip("# "): section for section in sections}
+
+    @abstractmethod
     def views(self) -> Sequence[MapView[S]]:
-        """The ways to draw the present position, the usual one first."""
+        """The ways to draw the present position: the usual one, and then danger."""
 
     @abstractmethod
     def trail(self, events: Sequence[Event]) -> list[Arrow]:

@@ -11,7 +11,7 @@ from whomp.core.notation import side_letter
 from whomp.core.packing import unpack_events, unpack_state
 from whomp.core.text import ZERO_WIDTH_JOINER
 from whomp.saves.match import Note
-from whomp.tui.client.lines import Line, Span, chip_role, ink_role
+from whomp.tui.client.lines import Line, Span, chip_role, dim, ink_role, joined, line, sign
 from whomp.tui.client.look.look import NEUTRAL
 from whomp.tui.protocol.updates import Update
 
@@ -150,6 +150,10 @@ class Scene(Generic[S]):
         """The standing orders of the seat that is deciding, if it is one of ours."""
         return self.status.seats[max(self.state.actor, 0)].orders or {}
 
+    @property
+    def has_asked_for_pause(self) -> bool:
+        return self.status.paused or any(s.mine and s.wants_pause for s in self.status.seats)
+
     def colour(self, side: int) -> int:
         return side if side < self.game.players else NEUTRAL
 
@@ -187,10 +191,11 @@ class Scene(Generic[S]):
     def borders(self, land: int) -> Line:
         """A territory's neighbours; arrows mark borders that can be crossed one way only."""
         exits, entrances = self.board.neighbours[land], self.board.entrances[land]
-        marks = dict.fromkeys(exits, "→") | dict.fromkeys(entrances, "←")
-        marks |= dict.fromkeys(set(exits) & set(entrances), "")
-        names = [marks[other] + self.place(other) for other in sorted(marks)]
-        return [Span("borders " + ", ".join(names), "dim")]
+        marks = dict.fromkeys(exits, line(sign("→", "one way to ", "dim")))
+        marks |= dict.fromkeys(entrances, line(sign("←", "one way from ", "dim")))
+        marks |= dict.fromkeys(set(exits) & set(entrances), Line())
+        names = (line(marks[other], dim(self.place(other))) for other in sorted(marks))
+        return line(dim("borders "), joined(dim(", "), names))
 
 
 def _since_turn_began(events: list[Event]) -> list[Event]:

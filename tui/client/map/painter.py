@@ -127,7 +127,7 @@ class Painter:
 
     def _styled(self, land: int, spans: Line, is_name: bool) -> Iterator[tuple[str, Style]]:
         tile = self._tiles[land]
-        for index, (text, role, _) in enumerate(spans):
+        for index, (text, role, *_) in enumerate(spans):
             if is_name and not index and tile.light in ("cursor", "selected"):
                 role = tile.light
             elif is_name and not index and tile.beside_cursor:

@@ -16,18 +16,24 @@ from whomp.saves.envelope import SaveError
 from whomp.saves.match import MAX_SAVE_NAME
 from whomp.saves.settings import PACES
 from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
-from whomp.tui.client.dialogs.chat import ChatDialog, chat_line
+from whomp.tui.client.dialogs.chat import ChatDialog
 from whomp.tui.client.dialogs.game_over import GameOverDialog, game_over_dialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
 from whomp.tui.client.dialogs.table_options import TableOptionsDialog
 from whomp.tui.client.games.decision import Decision
+from whomp.tui.client.games.log import chat_line
 from whomp.tui.client.games.presenter import Handler, Marks
 from whomp.tui.client.lines import Keys, Line, Span, dim, joined, line, sentence
 from whomp.tui.client.screens.daily import COPIED
 from whomp.tui.client.screens.load import LoadScreen
 from whomp.tui.client.screens.panes import VIEW_COMMANDS
 from whomp.tui.client.screens.replay import ReplayScreen
-from whomp.tui.client.screens.shared_table import NEXT_TURN, TABLE_COMMANDS, SharedTableScreen
+from whomp.tui.client.screens.shared_table import (
+    COPY_LINK,
+    NEXT_TURN,
+    TABLE_COMMANDS,
+    SharedTableScreen,
+)
 from whomp.tui.client.screens.watch_again import WatchAgainScreen
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice
@@ -265,7 +271,7 @@ class BoardScreen(SharedTableScreen):
         usable = [binding for binding, right in _COMMANDS.items() if right is None or allows(right)]
         may_go_on = self.scene.other_turns and not self.scene.status.deciding
         usual = [binding for binding in usable if binding is not NEXT_TURN or may_go_on]
-        return [*self.more_commands, *usual]
+        return [*self.more_commands, *usual, *([COPY_LINK] if self.scene.status.link else [])]
 
     async def action_menu(self) -> None:
         choices = [Choice(c.description, c.action, c.key) for c in self._commands()]
@@ -338,9 +344,7 @@ class BoardScreen(SharedTableScreen):
         await self.app.push_screen(TableOptionsDialog(self.session, self.presenter))
 
     async def action_pause(self) -> None:
-        status = self.scene.status
-        has_asked = any(seat.mine and seat.wants_pause for seat in status.seats)
-        await self.link.call(ask.Pause(not (status.paused or has_asked)))
+        await self.link.call(ask.Pause(not self.scene.has_asked_for_pause))
 
     async def action_pace(self, step: int) -> None:
         pace = PACES[max(0, min(PACES.index(self.scene.status.pace) + step, len(PACES) - 1))]

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 
-from whomp.core.text import counted, duration, round_name
+from whomp.core.text import counted, duration
 from whomp.saves.club.codes import MAX_CODE
 from whomp.saves.entry import Entry
+from whomp.saves.match import MAX_NAME
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.big_letters import big_letters
 from whomp.tui.client.gc_tuning import shorten_collections
@@ -56,6 +57,23 @@ class MenuScreen(Page, inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.show_notices()
+        if destination := self.session.greeting.destination:
+            self.app.call_next(self._follow_link, Join(destination.table, destination.watch))
+
+    async def _follow_link(self, join: Join) -> None:
+        """A newcomer is first asked for the name that their seat will have."""
+        from whomp.tui.client.dialogs.prompt import PromptDialog
+
+        async def go(_: None = None) -> None:
+            with self.refusals_shown():
+                await self.link.call(join)
+
+        if self.session.greeting.is_unnamed and not join.watch:
+            text = "You are invited to a table. What should the others call you?"
+            dialog = PromptDialog("Your name", self.session.set_name, limit=MAX_NAME, help=text)
+            await self.app.push_screen(dialog, go)
+        else:
+            await go()
 
     def on_screen_resume(self) -> None:
         self._up_to_date = self.session.change_players = False
@@ -123,6 +141,8 @@ class MenuScreen(Page, inherit_bindings=False):
         if code := greeting.rejoin_code:
             said = [line("You are ", bold(name), ". Your rejoin code: ", Span(code, "title"))]
             said.append([dim("Note it down: it brings you back to your games.")])
+        elif greeting.is_unnamed:
+            said[0].append(dim(" To change that, choose Account."))
         if taken := greeting.taken_name:
             how = "choose Rejoin" if code else "link this device under Account"
             said.append([Span(f"{taken} is taken. If that is you, {how}.", "warn")])
@@ -300,8 +320,6 @@ def _solo_choices(glance: Glance) -> list[Choice[str]]:
 
 
 def _about(entry: Entry) -> Line:
-    from whomp.tui.client.games.listing import rivals_of
+    from whomp.tui.client.games.listing import in_brief
 
-    if (save := entry.summary) is None:
-        return []
-    return [dim(f"{save.game.title()}, {round_name(save.round)}, {rivals_of(save)}")]
+    return [dim(in_brief(entry.summary))] if entry.summary else []

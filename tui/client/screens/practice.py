@@ -6,8 +6,9 @@ from textual.binding import Binding
 
 from whomp.core.registry import GAMES
 from whomp.tui.client.games.presenter import Marks
+from whomp.tui.client.games.puzzle_words import puzzle_lines
 from whomp.tui.client.games.review import comparison_in_words
-from whomp.tui.client.lines import Keys, Line, Span, bold, dim, line
+from whomp.tui.client.lines import Keys, Line, Span, dim, line
 from whomp.tui.client.map.picture import Arrow
 from whomp.tui.client.screens.board import BoardScreen
 from whomp.tui.client.screens.replay import ReplayScreen
@@ -34,13 +35,7 @@ class PuzzleScreen(BoardScreen):
         return self.scene.status.puzzle
 
     def instruction(self) -> list[Line]:
-        puzzle, scene = self._puzzle, self.scene
-        figures = dim(f"Puzzle rated {puzzle.rating} · your rating {puzzle.own_rating}")
-        if (verdict := puzzle.verdict) is None:
-            own = next(number for number, seat in enumerate(scene.status.seats) if seat.mine)
-            return [line(bold("You are "), scene.who(own), ". ", puzzle.goal), [figures]]
-        right = Span("The answer. " if puzzle.was_helped else "Solved! ", "good")
-        return [line(right if verdict.solved else Span("No. ", "warn"), verdict.text), [figures]]
+        return puzzle_lines(self.scene, self._puzzle)
 
     def marks(self) -> Marks:
         if verdict := self._puzzle.verdict:

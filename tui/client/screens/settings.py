@@ -30,6 +30,7 @@ _HELP = {
     "characters": "ascii suits old terminals, and any on which the map looks striped.",
     "bell": "Ring when a decision comes to you.",
     "mouse": "From the next start. With it off, a lost link leaves no mouse codes in your shell.",
+    "plain": "From the next start: sentences in place of the map, for a screen reader.",
 }
 
 

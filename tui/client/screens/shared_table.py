@@ -11,7 +11,8 @@ from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
 from whomp.tui.client.dialogs.chat import ChatDialog
 from whomp.tui.client.dialogs.players import player_dialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
-from whomp.tui.client.lines import line
+from whomp.tui.client.lines import Span, dim, line
+from whomp.tui.client.screens.daily import COPIED
 from whomp.tui.client.screens.panes import PanesScreen
 from whomp.tui.client.widgets.choices import Choice
 from whomp.tui.protocol import club
@@ -20,6 +21,7 @@ from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
 
 NEXT_TURN = Binding("n", "next_turn", "Go to the next game that waits for you", id="next_game")
+COPY_LINK = Binding("@", "copy_link", "Copy the link to this table", id="copy_link")
 # Not capital letters, which Caps Lock would put in the place of a move.
 TABLE_COMMANDS = {
     Binding("c", "chat", "Chat", id="chat"): Right.CHAT,
@@ -32,7 +34,7 @@ TABLE_COMMANDS = {
 
 
 class SharedTableScreen(PanesScreen):
-    BINDINGS = [NEXT_TURN, *TABLE_COMMANDS]
+    BINDINGS = [NEXT_TURN, COPY_LINK, *TABLE_COMMANDS]
 
     async def fetch_again(self) -> None:
         if self.session.is_hosted:
@@ -67,6 +69,12 @@ class SharedTableScreen(PanesScreen):
             suggest=lambda text: [name for name in names if folded(text) in folded(name)],
         )
         await self.app.push_screen(dialog)
+
+    def action_copy_link(self) -> None:
+        if link := self.scene.status.link:
+            self.app.copy_to_clipboard(link)
+            self.message = [Span(link, "accent"), dim(f" is {COPIED}")]
+            self.redraw()
 
     async def action_start_clock(self) -> None:
         await self.link.call(ask.StartClock())

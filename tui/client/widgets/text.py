@@ -24,7 +24,7 @@ def content(lines: Iterable[Line]) -> Content:
     """Never parsed as markup. Its colours are the theme's, so they follow a change of it."""
     rows, styles, at = [], [], 0
     for spans in lines:
-        for text, role, click in _merged(spans):
+        for text, role, click, _ in _merged(spans):
             if role:
                 styles.append(ContentSpan(at, at + len(text), f"$role-{role}"))
             if click:

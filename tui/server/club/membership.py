@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from whomp.core.text import plain
 from whomp.saves.club.accounts import Account, Credential
 from whomp.saves.club.codes import OneTimeCode, as_made, guest_id
+from whomp.saves.club.names import is_unnamed
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import MAX_NAME
 from whomp.saves.settings_file import read_settings
@@ -54,7 +55,7 @@ class Membership:
         player.absence = account.seen, credential.used
         stem, _, number = account.name.rpartition(" ")
         was_numbered = number.isdigit() and plain(login, MAX_NAME).startswith(stem)
-        if namesake and namesake.id != account.id and was_numbered:
+        if namesake and namesake.id != account.id and was_numbered and not credential.is_browser:
             player.taken_name = namesake.name
         return player
 
@@ -68,7 +69,7 @@ class Membership:
     ) -> Player:
         """For someone whom a closed server does not know. Raises `WrongCode`."""
         guest = self._accounts.opened_by(guest_id(typed))
-        if guest and guest.is_invited and not credential.is_key:
+        if guest and guest.is_invited and rejoin_code:
             return self.rejoin(typed)
         code = self._find(typed)
         own = self._accounts.opened_by(credential.id)
@@ -160,10 +161,17 @@ class Membership:
             club.online.of(account.id)
             or self.settings_file(account.id).exists()
             or club.results.has_played(account.id)
+            or club.puzzles.last_game(account.id)
+            or self._was_named_in_a_browser(account)
             or club.codes.has_link(account.id, club.clock.unix())
             or self._store.count(self._accounts.identities(account.id))
         ):
             self._accounts.delete(account)
+
+    def _was_named_in_a_browser(self, account: Account) -> bool:
+        """Over SSH a name comes with each log-in, but a browser has only its cookie."""
+        credentials = self._accounts.credentials(account.id)
+        return any(each.is_browser for each in credentials) and not is_unnamed(account.name)
 
     def rename(self, player: Player, wanted: str) -> None:
         before = self._club.named(player.name)

@@ -21,6 +21,7 @@ class Visit:
     push: Callable[[Pushed], object]
     hang_up: Callable[[str], object] = lambda farewell: None
     address: str = ""
+    on_move: Callable[[str], object] = lambda table: None  # with what `Join` takes, or ""
     match: Match | None = None  # of the table that it is at
     follows_lobby: bool = False
     last_input: float = field(default_factory=monotonic)

@@ -3,14 +3,13 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable
 
 import asyncssh
 
 from whomp.saves.club.codes import key_id
 from whomp.saves.envelope import SaveError
-from whomp.tui.server.server import Server
-from whomp.tui.server.ssh.admission import Admission, Caller, Standing
+from whomp.tui.server.doors.admission import Caller, Standing
+from whomp.tui.server.doors.doors import Doors
 from whomp.tui.server.ssh.session import ShellSession
 
 _log = logging.getLogger("whomp")
@@ -24,41 +23,28 @@ _WHAT_TO_ASK = (
 class Login(asyncssh.SSHServer):
     """Forwarding, subsystems and the like stay at their default: refused."""
 
-    def __init__(
-        self,
-        server: Server,
-        admission: Admission,
-        logins: set["Login"],  # all that are connected; this one adds and removes itself
-        new_session: Callable[[Caller], ShellSession],
-    ) -> None:
-        self._limits, self._accounts = server.access.limits, server.club.accounts
-        self._admission, self._logins, self._new_session = admission, logins, new_session
+    def __init__(self, doors: Doors) -> None:
+        self._doors, self._limits, self._accounts = doors, doors.limits, doors.server.club.accounts
+        self._admission, self._occupancy = doors.admission, doors.occupancy
         self._offered = "", Standing.REFUSED  # a key's fingerprint, or none; it is not yet proved
         self._refused_keys: list[str] = []
         self._caller: Caller | None = None  # once logged in
-        self._failed_checks = 0
         self._refusal, self._has_advised = "", False
         self.session: ShellSession | None = None
         self._timer: asyncio.TimerHandle | None = None
         self.address = ""
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
-        limits, logins = self._limits, self._logins
         self.connection, self.address = conn, conn.get_extra_info("peername")[0]
-        others, from_here = len(logins), sum(other.address == self.address for other in logins)
-        if others >= limits.connections:
-            self._refusal = "This host is full just now. Please try again later."
-        elif from_here >= limits.per_address:
-            self._refusal = "There are too many connections from your address. Please close one."
-        logins.add(self)
-        # Saying why takes a handshake; far beyond the limits even that is too much.
-        if others + 1 > 2 * limits.connections + 5 or from_here + 1 > 2 * limits.per_address + 5:
+        self._refusal = self._occupancy.objection(self.address)
+        self._occupancy.occupants.add(self)
+        if self._occupancy.is_far_beyond_limits(self.address):
             conn.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
         if self._timer:
             self._timer.cancel()
-        self._logins.discard(self)
+        self._occupancy.occupants.discard(self)
 
     def begin_auth(self, username: str) -> bool:
         if self._refusal:
@@ -75,7 +61,7 @@ class Login(asyncssh.SSHServer):
         fingerprint, allow = key.get_fingerprint("sha256"), self._admission.allow
         if allow:
             allow.reload()
-        verdict = self._admission.of_key(fingerprint, self.address)
+        verdict = self._admission.of_credential(key_id(fingerprint), self.address)
         if allow and (allow.fault or verdict.standing is Standing.REFUSED):
             self._refused_keys.append(fingerprint)
             caller = Caller(username, self.address, fingerprint)
@@ -123,22 +109,15 @@ class Login(asyncssh.SSHServer):
             self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
 
     def check_still_allowed(self) -> None:
-        """Hang up if the key fails two checks in a row: once may be an editor in mid-save."""
-        caller = self._caller
-        if caller is None or not caller.fingerprint or caller.standing is Standing.NEEDS_CODE:
-            return
-        objection = self._admission.of_key(caller.fingerprint, self.address).objection
-        self._failed_checks = self._failed_checks + 1 if objection else 0
-        if self._failed_checks == 2:
-            _log.info("refused %s: %s", caller, objection)
+        if self._caller and self._admission.has_lapsed(self._caller):
             farewell = "Your key is no longer allowed on this host. Your game is saved."
             if self.session and self.session.started:
-                self.session.end(farewell)
+                self.session.terminal.end(farewell)
             else:
                 self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, farewell)
 
     def session_requested(self) -> ShellSession | bool:
         if self.session or self._caller is None:
             return False
-        self.session = self._new_session(self._caller)
+        self.session = ShellSession(self._doors, self._caller)
         return self.session

@@ -110,4 +110,6 @@ def _in_battle(scene: Scene[Position], state: Position, battle: Battle, move: Ac
         reason = f"{percent(1 - chance)} to hold with everything"
         return Advice(f"defend with {write_force(move.force)}", reason, marks)
     words = {act.Fight: "roll again", act.Press: "press on"}.get(type(move), "retreat")
+    if added != NONE:
+        words += f" with {write_force(added)} more"
     return Advice(words, f"{percent(chance)} to {_prize(scene, state, battle.target)}", marks)

@@ -8,16 +8,17 @@ from whomp.core.text import counted
 from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.presenter import Alert
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, Span, Wordings, line, listed, rough_percent
+from whomp.tui.client.lines import Line, Span, Wordings, line, listed, rough_percent, sign
 
 PROBABLE, _WORTH_SAYING = 0.5, 0.15
 
 
 def stack_words(scene: Scene[Position], threat: Threat, short: bool = False) -> Line:
     """As "Blue's 24 (+6 to buy) in Iceland"."""
-    bought = f" (+{threat.bought}{'' if short else ' to buy'})" if threat.bought else ""
-    stack = f" {threat.units}{bought} in {scene.place(threat.origin, short)}"
-    return line(scene.who(threat.rival, "'s"), stack)
+    more = f" (+{threat.bought}{'' if short else ' to buy'})"
+    bought = sign(more, f", and {threat.bought} more to buy,") if threat.bought else ""
+    units = line(f" {threat.units}", sign("", " unit" if threat.units == 1 else " units"), bought)
+    return line(scene.who(threat.rival, "'s"), units, f" in {scene.place(threat.origin, short)}")
 
 
 def _about(threat: Threat) -> Span:

@@ -1,7 +1,9 @@
 """Capitals' army pane: how the sides stand."""
 
-from whomp.core.capitals.state import Position
+from whomp.core.capitals.state import HIDDEN, Position
+from whomp.core.text import counted
 from whomp.tui.client.games.capitals.table_rules import rules_of
+from whomp.tui.client.games.capitals.wording import card_words
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.standings import lead_words, row_words, turn_mark
 from whomp.tui.client.lines import (
@@ -15,6 +17,7 @@ from whomp.tui.client.lines import (
     fit,
     joined,
     line,
+    listed,
 )
 
 _FIGURES_WIDTH, _CROWNS_WIDTH = 23, 4
@@ -104,3 +107,26 @@ def _crowns(scene: Scene[Position], side: int, bar_width: int) -> Line:
         return []
     crowns, target = scene.state.crowns[side], rules_of(scene).options.crowns
     return line(bar(crowns, target, bar_width, scene.who(side).role), bold(f" {crowns}"))
+
+
+def standings(scene: Scene[Position]) -> list[Line]:
+    state, game, totals, lines = scene.state, rules_of(scene), unit_totals(scene), []
+    for side in (*state.order, *range(game.players, game.sides)):
+        capitals = [scene.place(land) for land in state.capitals if state.owners[land] == side]
+        facts = [
+            counted(len(capitals), "capital") + (f" ({', '.join(capitals)})" if capitals else ""),
+            counted(state.owners.count(side), "territory", "territories"),
+            counted(totals[side], "unit"),
+        ]
+        if side < game.players:
+            crowns = (
+                [f"{state.crowns[side]} of {game.options.crowns} crowns"] if state.crowns else []
+            )
+            facts = [*crowns, *facts, counted(len(state.hands[side]), "card")]
+            facts.append(f"an income of {game.next_income(state, side)}")
+        said = line(" has ", listed([*map(line, facts)])) if side in state.owners else " is out"
+        lines.append(line(scene.who(side), said, "."))
+    for side in state.order:
+        if cards := [line(card_words(scene, card)) for card in state.hands[side] if card != HIDDEN]:
+            lines.append(line(scene.who(side), " holds ", listed(cards), "."))
+    return lines

@@ -17,7 +17,7 @@ from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import force_words, odds_line
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Adjust, Keys, Line, Span, buttons, dim, line, wrap
+from whomp.tui.client.lines import Adjust, Keys, Line, Span, buttons, dim, line, sign, wrap
 
 ROLL_KEYS: Keys = (("enter", "to the end"), ("r", "one round"), ("t", "until N left"))
 
@@ -55,11 +55,20 @@ class Rolling:
 
 def _forces(scene: Scene[Position], battle: Battle, width: int) -> list[Line]:
     """Both forces as they stand, under the dice that they last rolled."""
-    state, fight = scene.state, fights(scene.recent_turns(0))[-1:]
+    fight = fights(scene.recent_turns(0))[-1:]
     rows = fight_panel(scene, fight[0], width).lines if fight and fight[0].rolls else []
-    attackers, garrison = write_force(battle.attackers), state.garrison(battle.target)
-    attacker, defender = scene.who(state.turn), scene.who(state.owners[battle.target])
-    return [*rows, line(attacker, f" {attackers} against ", defender, f" {write_force(garrison)}")]
+    return [*rows, _against(scene, battle)]
+
+
+def _against(scene: Scene[Position], battle: Battle) -> Line:
+    def side(number: int, force: Force) -> Line:
+        return line(
+            scene.who(number), sign(f" {write_force(force)}", f" with {force_words(force)}")
+        )
+
+    state = scene.state
+    defence = side(state.owners[battle.target], state.garrison(battle.target))
+    return line(side(state.turn, battle.attackers), " against ", defence)
 
 
 class BattleFlow(Flow[Position]):
@@ -108,19 +117,32 @@ class BattleFlow(Flow[Position]):
             if state.phase == "press" and not self._retreating:
                 lines.append([dim("Add from home:")])
             lines.append(picker.counts())
-        if state.phase == "defend":
-            lines.append(odds_line(scene, battle.attackers, self._chosen(), defending=True))
-        elif state.phase != "losses":
-            attackers, toll = plus(battle.attackers, self._chosen()), self._toll.force
-            lines.append(odds_line(scene, attackers, state.garrison(battle.target)))
-            home = write_force(minus(battle.attackers, toll))
-            lines.append([dim(f"Retreating costs {force_words(toll)} and brings {home} home.")])
+        lines += self._prospects()
         if picker and state.phase != "losses" and not self._retreating:
             keys += picker.keys
         ends = battle.origin, battle.target
         asking = self._rolling.limit is not None
         lines += [self._rolling.question()] if asking else wrap(buttons(keys), width)
         return Panel(battle_title(scene, *ends), lines, ends)
+
+    def _prospects(self) -> list[Line]:
+        scene, state, battle = self.scene, self.state, self._battle
+        if state.phase == "defend":
+            return [odds_line(scene, battle.attackers, self._chosen(), defending=True)]
+        if state.phase == "losses":
+            return []
+        attackers, toll = plus(battle.attackers, self._chosen()), self._toll.force
+        home = minus(battle.attackers, toll)
+        retreat = line(
+            dim(f"Retreating costs {force_words(toll)} and brings "),
+            sign(write_force(home), force_words(home), "dim"),
+            dim(" home."),
+        )
+        return [odds_line(scene, attackers, state.garrison(battle.target)), retreat]
+
+    def situation(self) -> list[Line]:
+        title = battle_title(self.scene, self._battle.origin, self._battle.target)
+        return [line(f"{title}: ", _against(self.scene, self._battle), "."), *self._prospects()]
 
     def handlers(self) -> Handlers:
         state, chosen = self.state, self._chosen()

@@ -7,10 +7,10 @@ from whomp.core.capitals import events as ev
 from whomp.core.capitals.choices import under_truce
 from whomp.core.capitals.state import Position
 from whomp.core.game import Action, Event
-from whomp.tui.client.games.capitals import advice, history, wording
+from whomp.tui.client.games.capitals import advice, history, typed_moves, wording
 from whomp.tui.client.games.capitals.alerts import alerts
 from whomp.tui.client.games.capitals.animation import Animation
-from whomp.tui.client.games.capitals.army import army_row, army_table
+from whomp.tui.client.games.capitals.army import army_row, army_table, standings
 from whomp.tui.client.games.capitals.battle_flow import BattleFlow
 from whomp.tui.client.games.capitals.campaign_lesson import CAMPAIGN_LESSON
 from whomp.tui.client.games.capitals.dice import fight_panel, roll_lines
@@ -30,6 +30,7 @@ from whomp.tui.client.games.presenter import (
     Digest,
     Flow,
     Frame,
+    ListedMove,
     Panel,
     Presenter,
 )
@@ -83,6 +84,11 @@ class CapitalsPresenter(Presenter[Position]):
         ("t d", "trade a set of cards; found a depot"),
         ("1 to 9", "attack the target with that number"),
     )
+    notation_help = (
+        "A move is like: place Peru; buy Peru 4/1/0; attack Peru Brazil 5/3/1; move Peru Brazil; "
+        "defend; or end, which ends the phase. The numbers are infantry, cavalry and cannon. "
+        "Without them, all go that can."
+    )
     rules_file = Path(__file__).with_name("rules.md")
     lessons = {"a five-minute lesson": LESSON, "what Campaign changes": CAMPAIGN_LESSON}
     modes = MODES
@@ -98,6 +104,25 @@ class CapitalsPresenter(Presenter[Position]):
     def flow(self) -> Flow[Position]:
         battle = self.scene.state.battle
         return BattleFlow(self.scene, battle) if battle else TurnFlow(self.scene)
+
+    def read_move(self, text: str) -> Sequence[Action]:
+        return [typed_moves.read_move(self.scene, text)]
+
+    def usual_moves(self, land: int | None) -> list[ListedMove]:
+        return typed_moves.usual_moves(self.scene, land)
+
+    def in_words(self, text: str) -> str:
+        return wording.in_words(text)
+
+    def notable_lands(self) -> list[int]:
+        """The capitals, and then the reader's own, the strongest first."""
+        state, seat = self.scene.state, self.scene.reader
+        own = [] if seat is None else state.lands_of(seat)
+        own = sorted(own, key=lambda land: -sum(state.units[land]))
+        return list(dict.fromkeys((*state.capitals, *own)))
+
+    def standings(self) -> list[Line]:
+        return standings(self.scene)
 
     def views(self) -> Sequence[MapView[Position]]:
         return [view(self.scene, self.scene.state) for view in (ForcesView, DangerView, Continents)]

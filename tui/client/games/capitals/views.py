@@ -19,6 +19,7 @@ from whomp.tui.client.lines import (
     joined,
     line,
     rough_percent,
+    sign,
 )
 from whomp.tui.client.map.picture import Arrow, Label, Landmark, Tile
 
@@ -60,9 +61,9 @@ class ForcesView(MapView[Position]):
         owner, name = state.owners[land], line(bold(scene.place(land)))
         if land in state.capitals:
             founder = state.capitals.index(land)
-            name += line(" ★ ", scene.who(founder, "'s"), " capital")
+            name += line(sign(" ★ ", ", "), scene.who(founder, "'s"), " capital")
         elif land in state.depots:
-            name += line(" ◆ depot")
+            name += line(sign(" ◆ ", ", a "), "depot")
         units = line(scene.who(owner), f": {force_words(state.garrison(land))}")
         continent = [dim(scene.board.data.territories[land].continent)]
         total = line(scene.who(owner), f": {sum(state.garrison(land))}")
@@ -135,9 +136,9 @@ class DangerView(ForcesView):
     def _threat_words(self, land: int) -> Wordings:
         threat, scene = self._danger.to_own[land], self.scene
         chance = Span(rough_percent(threat.chance), "warn")
-        name, short = (
-            bold(scene.place(land, brief) + self._symbol(land)) for brief in (False, True)
-        )
+        symbol = self._symbol(land)
+        mark = sign(symbol, {"★": ", a capital", "◆": ", a depot"}.get(symbol, ""), "bold")
+        name, short = (line(bold(scene.place(land, brief)), mark) for brief in (False, True))
         return [
             line(name, ": about ", chance, " from ", stack_words(scene, threat)),
             line(short, ": about ", chance, " from ", stack_words(scene, threat, True)),

@@ -1,11 +1,12 @@
 """Capitals' events as sentences. A battle is one line, with its dice beneath on request."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from whomp.core.capitals import events as ev
 from whomp.core.capitals.cards import KINDS, kind_of
-from whomp.core.capitals.force import NONE, Force
+from whomp.core.capitals.force import NONE, Force, read_force
 from whomp.core.capitals.state import Position
 from whomp.core.game import Event
 from whomp.core.text import counted
@@ -13,7 +14,7 @@ from whomp.tui.client.games.capitals.dice import roll_lines
 from whomp.tui.client.games.capitals.fights import Fight, fights
 from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, Span, bold, dim, line, percent
+from whomp.tui.client.lines import Line, Span, bold, dim, line, percent, sign
 
 if TYPE_CHECKING:
     from whomp.core.capitals.odds import Odds
@@ -38,6 +39,15 @@ def force_words(force: Force) -> str:
     return ", ".join(f"{n} {kind}" for n, kind in zip(force, KINDS, strict=False) if n) or "nothing"
 
 
+def in_words(text: str) -> str:
+    """With each force, such as 5/3/1, spelled out."""
+    return re.sub(r"\b\d+/\d+/\d+\b", lambda found: force_words(read_force(found[0])), text)
+
+
+def capital_mark(scene: Scene[Position], land: int, role: str = "") -> Line:
+    return [sign("★", ", a capital,", role)] if land in scene.state.capitals else []
+
+
 def front_words(scene: Scene[Position], force: Force) -> str:
     """How many of `force` fight at once, where the front is limited."""
     rule = rules_of(scene).options.dice
@@ -53,18 +63,24 @@ def card_words(scene: Scene[Position], card: int) -> str:
     return f"{scene.board.names[card]} ({KINDS[kind_of(card, scene.board)]})"
 
 
+def _total(force: Force) -> Span:
+    return sign(str(sum(force)), force_words(force))
+
+
 def battle_line(scene: Scene[Position], fight: Fight, detail: bool) -> Line:
     attack, names = fight.attack, scene.board.names
     verbs = {"taken": "takes", "repelled": "fails against", "retreated": "retreats from"}
-    capital = "★" if attack.land in scene.state.capitals else ""
+    defender, origin = scene.who(attack.defender), f" from {names[attack.origin]}"
     toll = f": lost {fight.attackers_lost}, killed {fight.defenders_lost}"
     return line(
         scene.who(attack.side),
         f" {verbs[fight.end.outcome] if fight.end else 'attacks'} ",
-        Span(names[attack.land] + capital, scene.who(attack.defender).role),
-        dim(f" ({scene.letter(attack.defender)})"),
-        f" from {names[attack.origin]}" if detail else "",
-        f" with {force_words(fight.sent) if detail else sum(fight.sent)}",
+        Span(names[attack.land], defender.role),
+        capital_mark(scene, attack.land, defender.role),
+        sign(f" ({scene.letter(attack.defender)})", f" held by {defender.text},", "dim"),
+        sign(origin if detail else "", origin),
+        " with ",
+        force_words(fight.sent) if detail else _total(fight.sent),
         toll if fight.rolls else "",
         ", depot destroyed." if fight.end and fight.end.depot_destroyed else ".",
     )
@@ -97,7 +113,7 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
             return line(who(side), f" gains {counted(crowns, 'crown')}: {total} of {target}.")
         case ev.Traded(side, cards, points):
             listed = ", ".join(card_words(scene, card) for card in cards)
-            return line(who(side), f" trades {listed} for {points}.")
+            return line(who(side), f" trades {listed} for {points}", sign("", " points"), ".")
         case ev.Bought(side, land, force):
             return line(who(side), f" buys {force_words(force)} in {names[land]}.")
         case ev.Founded(side, land, by_card):
@@ -105,7 +121,7 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
             return line(who(side), f" founds a depot in {names[land]}{shown}.")
         case ev.Moved(side, origin, land, force):
             route = f"from {names[origin]} to {names[land]}"
-            return line(who(side), f" moves {sum(force)} {route}.")
+            return line(who(side), " moves ", _total(force), f" {route}.")
         case ev.Eliminated(side, victim, cards):
             taken = f" and takes {counted(cards, 'card')}" if cards else ""
             return line(who(side), bold(" eliminates "), who(victim), f"{taken}.")

@@ -3,7 +3,9 @@
 from typing import cast
 
 from whomp.core.propaganda.rules import Propaganda
-from whomp.core.propaganda.state import Position
+from whomp.core.propaganda.state import UNPLACED, Position, value_of
+from whomp.core.text import counted
+from whomp.tui.client.games.propaganda.wording import values_words
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.standings import lead_words, row_words, turn_mark
 from whomp.tui.client.lines import Line, Span, bar, bold, dim, first_fitting, fit, joined, line
@@ -62,3 +64,18 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
             )
         )
     return table
+
+
+def standings(scene: Scene[Position]) -> list[Line]:
+    state, lines = scene.state, []
+    for seat in state.order:
+        lands = dict.fromkeys(land for land in state.tokens_of(seat) if land != UNPLACED)
+        stacks = [
+            f"the {values_words(map(value_of, state.tokens_on(land)))} in {scene.place(land)}"
+            for land in lands
+        ]
+        score = f" ({scene.letter(seat)}) has {counted(state.scores[seat], 'point')}"
+        tokens = f", with {'; '.join(stacks)}" if stacks and not state.over else ""
+        lines.append(line(scene.who(seat), score, tokens, "."))
+    needed = cast(Propaganda, scene.game).points_to_declare(state)
+    return lines if state.over else [*lines, line(f"It takes {needed} to declare.")]

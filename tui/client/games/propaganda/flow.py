@@ -5,27 +5,17 @@ from itertools import pairwise
 from typing import cast
 
 from whomp.core.errors import IllegalAction
-from whomp.core.game import Action, Event
 from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
 from whomp.core.propaganda.rules import Propaganda
-from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, VALUES, Position, owner_of, value_of
+from whomp.core.propaganda.state import NO_CALL, VALUES, Position, owner_of, value_of
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
-from whomp.tui.client.games.propaganda.wording import consequences, token_name
+from whomp.tui.client.games.propaganda.walks import walk_to, walk_words
+from whomp.tui.client.games.propaganda.wording import token_name
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Keys, Span, Wordings, bold, buttons, line, wrap
+from whomp.tui.client.lines import Keys, Line, Wordings, buttons, line, wrap
 from whomp.tui.client.map.picture import Arrow
 
 _END, _NEXT, _UNDO = ("e", "end turn"), ("tab", "next"), ("u", "undo")
-
-
-def walk_to(scene: Scene[Position], token: int, land: int) -> list[Action]:
-    """The steps of a shortest way for a token that may move. Raises `IllegalAction`."""
-    game, state = cast(Propaganda, scene.game), scene.state
-    if way := game.walks(state, token).get(land):
-        return [MoveToken(token, stop) for stop in way]
-    near = land in scene.board.neighbours[state.tokens[token]]
-    refusal = game.objection(state, MoveToken(token, land)) if near else None
-    raise IllegalAction(refusal or f"{token_name(scene, state, token)} cannot get there this turn")
 
 
 class PropagandaFlow(Flow[Position]):
@@ -90,21 +80,12 @@ class PropagandaFlow(Flow[Position]):
         land, token = self.scene.cursor, self._token
         if token is None or land not in self._walks[token]:
             return []
-        trial, events = self.state.copy(), list[Event]()
-        for step in walk_to(self.scene, token, land):
-            self._game.apply(trial, step, events)
-        cost, board = len(self._walks[token][land]) * value_of(token), self.scene.board
-        worth = f"{board.points[land]} points" if trial.claims[land] == UNCLAIMED else "claimed"
-        victims = consequences(self.scene, events)
-        effect = line(": ", Span("whomps ", "warn"), victims) if victims else []
-        price = f" ({worth}) costs {cost} of {self.state.budget}"
-        name, short_price = bold(board.names[land]), f"Costs {cost} of {self.state.budget}"
-        return [line(name, price, effect), line(short_price, effect), line(name, price)]
+        return walk_words(self.scene, token, land)
 
-    def panel(self, width: int) -> Panel | None:
+    def situation(self) -> list[Line]:
         state = self.state
         if state.phase != "declare":
-            return None
+            return []
         best = max(score for seat, score in enumerate(state.scores) if seat != state.turn)
         text = (
             f"You have {state.scores[state.turn]}, and your best rival has {best}. If you declare, "
@@ -112,7 +93,11 @@ class PropagandaFlow(Flow[Position]):
         )
         if state.declarer != NO_CALL:
             text += " If you do not, the standing call lapses and play goes on."
-        return Panel("Declare?", [*wrap(line(text), width), buttons(self.prompt()[1])])
+        return [line(text)]
+
+    def panel(self, width: int) -> Panel | None:
+        rows = [row for said in self.situation() for row in wrap(said, width)]
+        return Panel("Declare?", [*rows, buttons(self.prompt()[1])]) if rows else None
 
     def handlers(self) -> Handlers:
         if self.state.phase == "declare":

@@ -1,6 +1,7 @@
 """Propaganda on the map and in the panes."""
 
 from collections.abc import Iterator, Sequence
+from heapq import nlargest
 from pathlib import Path
 from typing import cast
 
@@ -8,18 +9,28 @@ from whomp.core.game import Action, Event
 from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.actions import MoveToken
 from whomp.core.propaganda.rules import Propaganda
-from whomp.core.propaganda.state import NO_CALL, Position
+from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, UNPLACED, Position
 from whomp.tui.client.games.phases import phases_line
-from whomp.tui.client.games.presenter import Advice, Alert, Course, Digest, Flow, Frame, Presenter
+from whomp.tui.client.games.presenter import (
+    Advice,
+    Alert,
+    Course,
+    Digest,
+    Flow,
+    Frame,
+    ListedMove,
+    Presenter,
+)
 from whomp.tui.client.games.propaganda import advice, history, wording
 from whomp.tui.client.games.propaganda.alerts import alerts
 from whomp.tui.client.games.propaganda.animation import Animation
-from whomp.tui.client.games.propaganda.army import army_row, army_table
+from whomp.tui.client.games.propaganda.army import army_row, army_table, standings
 from whomp.tui.client.games.propaganda.digest import digest
-from whomp.tui.client.games.propaganda.flow import PropagandaFlow, walk_to
+from whomp.tui.client.games.propaganda.flow import PropagandaFlow
 from whomp.tui.client.games.propaganda.lesson import LESSON
 from whomp.tui.client.games.propaganda.modes import MODES
 from whomp.tui.client.games.propaganda.views import Continents, DangerView, TokensView
+from whomp.tui.client.games.propaganda.walks import usual_moves, walk_to
 from whomp.tui.client.games.views import MapView
 from whomp.tui.client.lines import (
     Line,
@@ -49,6 +60,10 @@ class PropagandaPresenter(Presenter[Position]):
         "round-limit": "After this round the top score wins.",
     }
     key_help = (("8 4 3 2", "pick that token; enter on the same territory picks the next"),)
+    notation_help = (
+        "A move is like: place Peru; 4 Peru, which walks your 4 there; B2 Egypt, which pushes "
+        "the 2 of the player whom armies lists as B; end; declare; or pass."
+    )
     rules_file = Path(__file__).with_name("rules.md")
     lessons = {"a five-minute lesson": LESSON}
     modes = MODES
@@ -71,6 +86,19 @@ class PropagandaPresenter(Presenter[Position]):
         if not isinstance(move, MoveToken) or move.token not in game.movable(state):
             return [move]
         return walk_to(self.scene, move.token, move.land)
+
+    def usual_moves(self, land: int | None) -> list[ListedMove]:
+        return usual_moves(self.scene, land, self.flow().choices())
+
+    def notable_lands(self) -> list[int]:
+        """Those with tokens, and then the richest that are free."""
+        state, points = self.scene.state, self.scene.board.points
+        free = (land for land, claimer in enumerate(state.claims) if claimer == UNCLAIMED)
+        held = (land for land in state.tokens if land != UNPLACED)
+        return list(dict.fromkeys((*held, *nlargest(5, free, key=points.__getitem__))))
+
+    def standings(self) -> list[Line]:
+        return standings(self.scene)
 
     def views(self) -> Sequence[MapView[Position]]:
         return [view(self.scene, self.scene.state) for view in (TokensView, DangerView, Continents)]

@@ -22,6 +22,7 @@ from whomp.tui.client.lines import (
     line,
     percent,
     rough_percent,
+    sign,
 )
 from whomp.tui.client.look.look import OPEN_LAND, RICH_LAND
 from whomp.tui.client.map.picture import Label, Landmark, Tile
@@ -34,7 +35,8 @@ def token_badges(scene: Scene[Position], tokens: list[int]) -> list[Span]:
     apart = " ".join(values)
     unmarked = [] if scene.lettered else [apart]
     texts = f" {mark}{apart} ", mark + apart, *unmarked, mark + "".join(values)
-    return [scene.chip(owner, text) for text in texts]
+    speech = f"{scene.name(owner)}'s {values_words(map(value_of, tokens))}"
+    return [scene.chip(owner, text)._replace(speech=speech) for text in texts]
 
 
 class TokensView(MapView[Position]):
@@ -74,7 +76,9 @@ class TokensView(MapView[Position]):
 
     def describe(self, land: int) -> Wordings:
         scene, claimer = self.scene, self.state.claims[land]
-        parts = [line(bold(scene.place(land)), f"  {scene.board.points[land]} points")]
+        parts = [
+            line(bold(scene.place(land)), sign("  ", ", "), f"{scene.board.points[land]} points")
+        ]
         if claimer != UNCLAIMED:
             parts[0] += line(", claimed by ", scene.who(claimer))
         if tokens := self.state.tokens_on(land):

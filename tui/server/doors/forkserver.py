@@ -14,7 +14,7 @@ from typing import NoReturn
 import msgspec
 
 from whomp.tui.protocol.updates import Greeting
-from whomp.tui.server.ssh.screen_process import ENDED_WELL, PID_BYTES, ScreenSpec
+from whomp.tui.server.doors.screen_process import ENDED_WELL, PID_BYTES, ScreenSpec
 
 _DESCRIPTORS = 3  # of a request: the terminal, the link to the host, and the status socket
 _NICENESS = 4  # every key and frame passes through the gateway, so it comes before any one screen
@@ -72,6 +72,7 @@ def _adopt_terminal(pty: int, environ: dict[str, str]) -> None:
     for number in (0, 1, 2):
         os.dup2(pty, number)
     sys.stdin = sys.__stdin__ = open(0, closefd=False)  # type: ignore[misc]  # noqa: SIM115
+    sys.stdout = sys.__stdout__ = open(1, "w", encoding="utf-8", errors="replace", closefd=False)  # type: ignore[misc]  # noqa: SIM115
     sys.stderr = sys.__stderr__ = open(2, "w", encoding="utf-8", errors="replace", closefd=False)  # type: ignore[misc]  # noqa: SIM115
     os.environ.clear()  # nothing of the host's own terminal or account applies here
     os.environ.update(environ)

@@ -1,13 +1,17 @@
-"""Whom the SSH door lets in."""
+"""Whom the doors let in."""
 
 import enum
+import logging
 from dataclasses import dataclass
 
 from whomp.core.text import plain
+from whomp.saves.club.accounts import Credential
 from whomp.saves.club.codes import key_id
 from whomp.saves.match import MAX_NAME
 from whomp.tui.server.club.club import Club
-from whomp.tui.server.ssh.allow_list import NOT_LISTED, AllowList
+from whomp.tui.server.doors.allow_list import NOT_LISTED, AllowList
+
+_log = logging.getLogger("whomp")
 
 
 class Standing(enum.Enum):
@@ -25,29 +29,36 @@ class Verdict:
 
 @dataclass
 class Caller:
-    """Who is connected, as far as SSH knows."""
+    """Who is connected, as far as their door knows."""
 
     login: str
     address: str
     fingerprint: str = ""  # empty for someone with no key
     standing: Standing = Standing.REFUSED
     name: str = ""  # their account's, once that is known
+    browser_id: str = ""  # of their cookie
+    failed_checks: int = 0  # in a row, since they were let in
+
+    @property
+    def credential_id(self) -> str:
+        """Empty for a guest over SSH."""
+        return key_id(self.fingerprint) if self.fingerprint else self.browser_id
 
     def __str__(self) -> str:
         """For the log."""
         name = self.name or plain(self.login, MAX_NAME)
-        return f"{name!r} ({self.fingerprint or 'no key'}) from {self.address}"
+        means = self.fingerprint or ("a browser" if self.browser_id else "no key")
+        return f"{name!r} ({means}) from {self.address}"
 
 
 class Admission:
     def __init__(self, club: Club, allow: AllowList | None) -> None:
         self._club, self._accounts, self.allow = club, club.accounts, allow
 
-    def of_key(self, fingerprint: str, address: str) -> Verdict:
-        """A linked key is as good as its account's listed ones, unless it was once listed."""
+    def of_credential(self, credential_id: str, address: str) -> Verdict:
+        """A linked one is as good as its account's listed ones, unless it was once listed."""
         if self.allow is None:
             return Verdict(Standing.MEMBER)
-        credential_id = key_id(fingerprint)
         objection = self.allow.objection(credential_id, address)
         if objection is None:
             return Verdict(Standing.LISTED)
@@ -60,9 +71,21 @@ class Admission:
             has_listed_key = any(self.allow.objection(other, address) is None for other in own)
             if not own[credential_id].listed and (account.is_invited or has_listed_key):
                 return Verdict(Standing.MEMBER)
+        if Credential(credential_id).is_browser:
+            return Verdict(Standing.NEEDS_CODE, objection)
         # ssh stops at the first key that is accepted, so a member's spare one must not be.
         may_have_code = self._expects_codes() and not self._accounts.is_spare_key(credential_id)
         return Verdict(Standing.NEEDS_CODE if may_have_code else Standing.REFUSED, objection)
+
+    def has_lapsed(self, caller: Caller) -> bool:
+        """Whether this is the second check in a row to fail: one may meet an editor in mid-save."""
+        if not caller.credential_id or caller.standing is Standing.NEEDS_CODE:
+            return False
+        objection = self.of_credential(caller.credential_id, caller.address).objection
+        caller.failed_checks = caller.failed_checks + 1 if objection else 0
+        if caller.failed_checks == 2:
+            _log.info("refused %s: %s", caller, objection)
+        return caller.failed_checks == 2
 
     def without_key(self) -> Verdict:
         if self.allow is None:

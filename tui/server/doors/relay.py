@@ -1,4 +1,4 @@
-"""Bytes between an SSH channel and a PTY. None is lost, and the slower side holds up the other."""
+"""Bytes between a visitor and a PTY. None is lost, and the slower side holds up the other."""
 
 import asyncio
 import fcntl
@@ -7,25 +7,48 @@ import struct
 import termios
 import tty
 from collections.abc import Callable
-
-import asyncssh
+from typing import Literal, Protocol
 
 _MOST_WAITING = 1 << 16  # bytes of input, beyond which the client is made to wait
+# Each key as it comes; lines that are edited and echoed here; or lines from a program.
+Mode = Literal["keys", "lines", "piped"]
+END_OF_INPUT = b"\x04\x04"  # the first may only end a line
+_IUTF8 = getattr(termios, "IUTF8", 0o40000)  # named from Python 3.13
+
+
+class Channel(Protocol):
+    def write(self, data: bytes, /) -> None: ...
+    def pause_reading(self) -> None: ...
+    def resume_reading(self) -> None: ...
+    def is_closing(self) -> bool: ...
+
+
+def _set_mode(pty: int, mode: Mode) -> None:
+    if mode == "keys":
+        tty.setraw(pty)
+        return
+    settings = termios.tcgetattr(pty)
+    settings[tty.IFLAG] |= _IUTF8
+    for key in (termios.VQUIT, termios.VSUSP):  # a visitor may neither dump core nor stop it
+        settings[tty.CC][key] = os.fpathconf(pty, "PC_VDISABLE")
+    if mode == "piped":
+        settings[tty.LFLAG] &= ~termios.ECHO
+        settings[tty.OFLAG] &= ~termios.OPOST
+        settings[tty.IFLAG] |= termios.IGNCR
+    termios.tcsetattr(pty, termios.TCSANOW, settings)
 
 
 class Relay:
-    def __init__(
-        self, channel: asyncssh.SSHServerChannel[bytes], on_hang_up: Callable[[], None]
-    ) -> None:
+    def __init__(self, channel: Channel, on_hang_up: Callable[[], None]) -> None:
         self._channel, self._on_hang_up = channel, on_hang_up
         self._loop = asyncio.get_running_loop()
         self._waiting = bytearray()  # typed, but not yet taken by the PTY
         self._master: int | None = None
 
-    def open(self, size: tuple[int, int]) -> int:
+    def open(self, size: tuple[int, int], mode: Mode) -> int:
         """Make the PTY, and return the screen's end of it for the caller to close."""
         self._master, slave = os.openpty()
-        tty.setraw(slave)
+        _set_mode(slave, mode)
         os.set_blocking(self._master, False)
         self.resize(size)
         self.resume_output()

@@ -1,23 +1,23 @@
-"""From an SSH connection to its player."""
+"""From a connection to its player."""
 
 import asyncio
 import logging
 
 from whomp.saves.club.accounts import Credential
-from whomp.saves.club.codes import guest_id, key_id, new_rejoin_code
+from whomp.saves.club.codes import guest_id, new_rejoin_code
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.server.club.guesses import WrongCode
 from whomp.tui.server.club.membership import BANNED
+from whomp.tui.server.doors.admission import Caller, Standing
+from whomp.tui.server.doors.code_prompt import CodePrompt
 from whomp.tui.server.players import Player
 from whomp.tui.server.server import Server
-from whomp.tui.server.ssh.admission import Caller, Standing
-from whomp.tui.server.ssh.code_prompt import CodePrompt
 
 _TRIES, _SECONDS_TO_TYPE = 3, 120
 _WELCOME = """This Whomp host is for its members. Type your invitation code, or the link code
 from your other device. If you have neither, ask the host for an invitation.
-If another key of yours is a member's, leave with Ctrl+C and name it: ssh -i KEY.
 """
+_OTHER_KEY = "If another key of yours is a member's, leave with Ctrl+C and name it: ssh -i KEY.\n"
 _log = logging.getLogger("whomp")
 
 
@@ -25,7 +25,7 @@ def known_player(server: Server, caller: Caller) -> Player | None:
     """Without making an account. Raises `Refused`."""
     if caller.standing is Standing.NEEDS_CODE:
         raise Refused("this host is for its members; connect with no command, and type your code")
-    account = server.club.accounts.opened_by(key_id(caller.fingerprint))
+    account = server.club.accounts.opened_by(caller.credential_id)
     if account and account.is_banned:
         raise Refused(BANNED)
     return server.membership.player(account) if account else None
@@ -33,9 +33,9 @@ def known_player(server: Server, caller: Caller) -> Player | None:
 
 async def log_in(server: Server, caller: Caller, prompt: CodePrompt | None) -> Player:
     """Given a `prompt`, it takes a code. Raises `WhompError`."""
-    rejoin_code = "" if caller.fingerprint else new_rejoin_code()
+    rejoin_code = "" if caller.credential_id else new_rejoin_code()
     credential = Credential(
-        id=guest_id(rejoin_code) if rejoin_code else key_id(caller.fingerprint),
+        id=caller.credential_id or guest_id(rejoin_code),
         fingerprint=caller.fingerprint,
         used=server.club.clock.unix(),
         listed=caller.standing is Standing.LISTED,
@@ -54,7 +54,7 @@ async def log_in(server: Server, caller: Caller, prompt: CodePrompt | None) -> P
 async def _log_in_by_code(
     server: Server, caller: Caller, prompt: CodePrompt, credential: Credential, rejoin_code: str
 ) -> Player:
-    prompt.say(_WELCOME)
+    prompt.say(_WELCOME if caller.browser_id else _WELCOME + _OTHER_KEY)
     for _ in range(_TRIES):
         try:
             typed = await asyncio.wait_for(prompt.ask(), _SECONDS_TO_TYPE)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from whomp.core.errors import SetupError
 from whomp.saves.club.codes import key_id
-from whomp.tui.server.ssh.key_options import AllowedKey, RefusedLine, read_line
+from whomp.tui.server.doors.key_options import AllowedKey, RefusedLine, read_line
 
 NOT_LISTED = "it is not listed"
 _log = logging.getLogger("whomp")

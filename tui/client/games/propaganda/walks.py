@@ -1,0 +1,65 @@
+"""A token's walk of several steps, and the moves that are listed for someone who types."""
+
+from typing import cast
+
+from whomp.core.errors import IllegalAction
+from whomp.core.game import Action, Event
+from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
+from whomp.core.propaganda.rules import Propaganda
+from whomp.core.propaganda.state import UNCLAIMED, Position, value_of
+from whomp.tui.client.games.presenter import ListedMove
+from whomp.tui.client.games.propaganda.wording import consequences, token_name
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Span, Wordings, bold, line
+
+
+def walk_to(scene: Scene[Position], token: int, land: int) -> list[Action]:
+    """The steps of a shortest way for a token that may move. Raises `IllegalAction`."""
+    game, state = cast(Propaganda, scene.game), scene.state
+    if way := game.walks(state, token).get(land):
+        return [MoveToken(token, stop) for stop in way]
+    near = land in scene.board.neighbours[state.tokens[token]]
+    refusal = game.objection(state, MoveToken(token, land)) if near else None
+    raise IllegalAction(refusal or f"{token_name(scene, state, token)} cannot get there this turn")
+
+
+def walk_words(scene: Scene[Position], token: int, land: int) -> Wordings:
+    state, board, steps = scene.state, scene.board, walk_to(scene, token, land)
+    trial, events, cost = state.copy(), list[Event](), len(steps) * value_of(token)
+    for step in steps:
+        scene.game.apply(trial, step, events)
+    worth = f"{board.points[land]} points" if trial.claims[land] == UNCLAIMED else "claimed"
+    victims = consequences(scene, events)
+    effect = line(": ", Span("whomps ", "warn"), victims) if victims else []
+    price = f" ({worth}) costs {cost} of {state.budget}"
+    name, short_price = bold(board.names[land]), f"Costs {cost} of {state.budget}"
+    return [line(name, price, effect), line(short_price, effect), line(name, price)]
+
+
+def usual_moves(scene: Scene[Position], land: int | None, places: list[int]) -> list[ListedMove]:
+    """In set-up, `places` are the free territories in the order to list them."""
+    game, state, board = cast(Propaganda, scene.game), scene.state, scene.board
+    if state.phase == "declare":
+        return [
+            ListedMove(game.format(DECLARE), line("yes")),
+            ListedMove(game.format(PASS), line("not yet")),
+        ]
+    if state.phase == "place":
+        return [
+            ListedMove(
+                game.format(Place(at)), line(f"{scene.place(at)}, {board.points[at]} points")
+            )
+            for at in places
+            if land in (None, at)
+        ]
+    moves = [
+        ListedMove(
+            game.format(MoveToken(token, goal)),
+            line(token_name(scene, state, token), " to ", walk_words(scene, token, goal)[0]),
+        )
+        for token in game.movable(state)
+        for goal in game.walks(state, token)
+        if land in (None, goal, state.tokens[token])
+    ]
+    ending = "stop pushing" if state.phase == "push" else "end the turn"
+    return [*moves, ListedMove(game.format(END), line(ending))] if land is None else moves

@@ -1,0 +1,1 @@
+"""The client for screen readers and pipes: a conversation, line by line. It knows no Textual."""

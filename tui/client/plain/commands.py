@@ -1,0 +1,41 @@
+"""What a word that is typed can do, and lists to choose from by number."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from whomp.tui.client.lines import Line, line
+from whomp.tui.protocol.errors import Refused
+from whomp.tui.protocol.permissions import Right
+
+Answer = Awaitable[Sequence[Line] | None]
+Offer = tuple[Line, Callable[[], Answer]]
+
+
+class Command(NamedTuple):
+    usage: str  # its word, and what may follow
+    help: str
+    run: Callable[[str], Answer]  # with the rest of the line
+    right: Right | None = None
+
+    @property
+    def word(self) -> str:
+        return self.usage.split()[0]
+
+
+class Offers:
+    """The last numbered list."""
+
+    def __init__(self) -> None:
+        self._actions: list[Callable[[], Answer]] = []
+
+    def make(self, offers: Sequence[Offer]) -> list[Line]:
+        self._actions = [action for _, action in offers]
+        return [line(f"{number}. ", words) for number, (words, _) in enumerate(offers, 1)]
+
+    def withdraw(self) -> None:
+        self._actions = []
+
+    def take(self, number: int) -> Answer:
+        if not 1 <= number <= len(self._actions):
+            raise Refused(f"there is no choice {number}; a number chooses from a list just given")
+        return self._actions[number - 1]()

@@ -1,0 +1,99 @@
+"""Saying what has happened at a table, each thing once, and what is asked."""
+
+from collections import Counter
+
+from whomp.core.game import State
+from whomp.core.text import duration
+from whomp.tui.client.games.decision import others_to_decide, seats_waiting
+from whomp.tui.client.games.ending import Ending
+from whomp.tui.client.games.log import Log, chat_line
+from whomp.tui.client.games.presenter import Presenter
+from whomp.tui.client.games.puzzle_words import puzzle_lines
+from whomp.tui.client.lines import Line, line, listed, sentence, text_of
+from whomp.tui.protocol.permissions import Right
+
+_CHAT_RECALLED = 10
+
+
+class Narrator:
+    def __init__(self, presenter: Presenter[State]) -> None:
+        self._presenter, self._scene, self._log = presenter, presenter.scene, Log(presenter)
+        scene = self._scene
+        missed = scene.since_last_turn(scene.reader)
+        self._turn = sum(start <= missed.start for start in scene.turn_starts) if missed else None
+        self._said = Counter[str]()  # of that turn
+        self._asked: list[Line] = []
+        self._warned_in: int | None = None
+
+    def introduction(self) -> list[Line]:
+        scene, seats = self._scene, self._scene.status.seats
+        names = [
+            line(scene.who(number), " (you)" if seat.mine else "")
+            for number, seat in enumerate(seats)
+            if seat.presence != "open"
+        ]
+        about = line(f"{scene.game.name.title()}, on the map {scene.board.name}: ", listed(names))
+        rules = map(line, self._presenter.briefing(scene.game.rules))
+        return [line(about, "."), *rules, line("Type help for the commands.")]
+
+    def forget_turn(self) -> None:
+        """After an undo: what stands has been said, and what was taken back may be again."""
+        self._said = Counter(map(text_of, self._log.turn(self._log.turns)))
+
+    def news(self, is_settled: bool) -> list[Line]:
+        """Until the table has settled, its last sentence may yet grow, and is held back."""
+        scene, last, fresh = self._scene, self._log.turns, []
+        for turn in range(last if self._turn is None else min(self._turn, last), last + 1):
+            lines = self._log.turn(turn) if scene.status.begun else self._log.turn(turn)[1:]
+            if turn != self._turn:
+                self._turn, self._said = turn, Counter()
+            seen = Counter[str]()
+            for said in lines if is_settled or turn < last else lines[:-1]:
+                seen[text := text_of(said)] += 1
+                if seen[text] > self._said[text]:
+                    fresh.append(said)
+            self._said |= seen
+        chat = scene.chat[len(scene.chat) - min(scene.unread, _CHAT_RECALLED, len(scene.chat)) :]
+        scene.unread = 0
+        return [*fresh, *map(chat_line, chat)]
+
+    def warnings(self) -> list[Line]:
+        """The urgent ones, once in each of one's own turns."""
+        scene, state = self._scene, self._scene.state
+        is_own_turn = scene.status.deciding and state.round and state.actor == state.turn
+        if not is_own_turn or self._warned_in == scene.turns:
+            return []
+        self._warned_in, alerts = scene.turns, self._presenter.alerts(state.turn)
+        return [line("Warning: ", alert.wordings[0]) for alert in alerts if alert.urgent]
+
+    def question_if_new(self, played: bool) -> list[Line]:
+        before, self._asked = self._asked, self.question(with_time=False)
+        return self.question() if played or self._asked != before else []
+
+    def question(self, with_time: bool = True) -> list[Line]:
+        scene, status, left = self._scene, self._scene.status, self._scene.status.seconds_left
+        lines = [line(sentence(status.save_fault))] if status.save_fault else []
+        lines += puzzle_lines(scene, status.puzzle)[:1] if status.puzzle else []
+        if not status.begun:
+            may_start = status.permissions.allows(Right.BEGIN)
+            start = "Type start to begin, with bots in the open seats." if may_start else ""
+            return [*lines, *seats_waiting(scene), line(start)]
+        if status.puzzle and status.puzzle.verdict:
+            return [*lines, line("Type puzzle for the next.")]
+        if scene.state.over:
+            return [*lines, *self._presenter.standings()]
+        if status.paused:
+            return [*lines, line("The game is paused. Type pause to go on.")]
+        time = f" {duration(left)} left." if left is not None and with_time else ""
+        if not status.deciding:
+            return [*lines, line(others_to_decide(scene), f".{time}")]
+        flow = self._presenter.flow()
+        asked, keys = flow.prompt()
+        wanted = sentence(f": {self._presenter.in_words(asked)}")
+        wanted += " Or type end." if "e" in dict(keys) else ""
+        return [*lines, *flow.situation(), line(scene.who(scene.state.actor), wanted, time)]
+
+    def afterwords(self) -> list[Line]:
+        ending = Ending(self._presenter)
+        daily = [line(self._scene.status.daily.to_share)] if self._scene.status.daily else []
+        return [*ending.facts_in_full(), *daily]
