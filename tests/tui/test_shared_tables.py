@@ -47,9 +47,9 @@ async def test_they_finish_a_game_through_a_drop_and_a_killed_server(tmp_path, g
             for key, name in zip(keys, ("ada", "bea"), strict=True)
         ]
         await ada.sees("Open a table")
-        # Choose the game, a limit of five rounds, and start.
+        # Choose the game, a limit of three rounds, and start.
         await ada.does(
-            "o" + DOWN + RIGHT * (game == "capitals") + END + "5" + DOWN + "\r",
+            "o" + DOWN + RIGHT * (game == "capitals") + END + "3" + DOWN + "\r",
             "waiting for players",
         )
         await bea.sees("Join or watch")

@@ -21,7 +21,10 @@ def main() -> None:
 
         sys.exit(exit_status(run))
     else:
+        gc.disable()
         from whomp.tui.cli.failure import exit_status
         from whomp.tui.cli.program import run_command
 
+        gc.freeze()
+        gc.enable()
         sys.exit(exit_status(lambda: run_command(sys.argv[1:])))

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -64,6 +65,7 @@ def run(
         from whomp.tui.client.plain.console import Console
         from whomp.tui.client.plain.conversation import Conversation
 
+        gc.enable()  # the menu's command holds it off, for the screens to turn on
         if opening:
             await link.call(cast(Request[None], opening))
         console = Console(echoes=sys.stdin.isatty() and sys.stdout.isatty())
