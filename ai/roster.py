@@ -4,23 +4,23 @@ import importlib.util
 import os
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from whomp.ai.bot import Bot, RandomBot
+from whomp.ai.bot import Bot, Budget, RandomBot
 from whomp.ai.capitals.adversaries import CardHunter, Rusher, Turtle
 from whomp.ai.capitals.greedy import GreedyBot as CapitalsGreedy
 from whomp.ai.capitals.normal.bot import NormalBot as CapitalsNormal
-from whomp.ai.capitals.rivals import RIVAL_BOTS as CAPITALS_RIVALS
+from whomp.ai.capitals.rivals import rivals as capitals_rivals
 from whomp.ai.propaganda.adversaries import Blocker, Loner
 from whomp.ai.propaganda.greedy import GreedyBot as PropagandaGreedy
 from whomp.ai.propaganda.normal.bot import NormalBot as PropagandaNormal
-from whomp.ai.propaganda.rivals import RIVAL_BOTS as PROPAGANDA_RIVALS
+from whomp.ai.propaganda.rivals import rivals as propaganda_rivals
 from whomp.ai.rivals import RIVALS
 from whomp.core.errors import SetupError, unknown
-from whomp.core.game import Game, State
+from whomp.core.game import Action, Game, State, View
 from whomp.core.spelling import find_choice, read_choice
 from whomp.core.text import shortened
 
@@ -31,7 +31,7 @@ LEVEL_TITLES = {"random": "Random", "greedy": "Easy", "heuristic": "Normal", "mc
 LEVELS = tuple(LEVEL_TITLES)
 BOT_TITLES = {name: rival.title for name, rival in RIVALS.items()} | LEVEL_TITLES  # all built in
 HARD = "mcts"  # also gives the hints and the reviews
-COMPILED = HARD, "owl"
+COMPILED = HARD, "owl", "fox"
 STAND_IN = "heuristic"  # plays an empty seat, an absent player's, or one whose bot has failed
 _SHOWN_AS = {words: bot for bot, title in BOT_TITLES.items() for words in (title, f"{title} bot")}
 
@@ -44,7 +44,7 @@ class GameBots:
     normal: Callable[[], Bot]
     planner: Callable[[], "PlannerKind"]  # imported only when needed: it brings in numba
     adversaries: tuple[Callable[[], Bot], ...]
-    rivals: Mapping[str, Callable[[], Bot]]  # but for the one that is the Hard bot
+    rivals: Callable[[Bot], Mapping[str, Bot]]  # but for the one that is the Hard bot
 
     @property
     def league(self) -> tuple[Callable[[], Bot], ...]:
@@ -65,14 +65,14 @@ def _capitals_planner() -> "PlannerKind":
 
 GAME_BOTS = {
     "propaganda": GameBots(
-        PropagandaGreedy, PropagandaNormal, _propaganda_planner, (Blocker, Loner), PROPAGANDA_RIVALS
+        PropagandaGreedy, PropagandaNormal, _propaganda_planner, (Blocker, Loner), propaganda_rivals
     ),
     "capitals": GameBots(
         CapitalsGreedy,
         CapitalsNormal,
         _capitals_planner,
         (Rusher, Turtle, CardHunter),
-        CAPITALS_RIVALS,
+        capitals_rivals,
     ),
 }
 
@@ -93,12 +93,19 @@ def make_bot(level: str, game: str) -> Bot:
     bots, name = GAME_BOTS[read_choice("game", game, GAME_BOTS)], find_bot(level)
     if name is None:
         raise unknown("bot", str(level), [*LEVELS, *RIVALS])
-    if name in COMPILED:
+    if name in (HARD, "owl"):
         from whomp.ai.planner import SearchBot
 
         return SearchBot(planner_of)
     levels = {"random": RandomBot, "greedy": bots.greedy, "heuristic": bots.normal}
-    return {**levels, **bots.rivals}[name]()
+    return levels[name]() if name in levels else bots.rivals(HardWithoutSearch())[name]
+
+
+class HardWithoutSearch:
+    """Plays the plan that the network likes best."""
+
+    def choose(self, view: View[State], budget: Budget) -> Action | str:
+        return make_bot(HARD, view.game.name).choose(view, replace(budget, simulations=0))
 
 
 def checked_bot(name: str) -> str:

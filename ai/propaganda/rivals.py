@@ -1,12 +1,12 @@
 """How the named rivals play Propaganda."""
 
-from collections.abc import Callable, Mapping
+from functools import partial
 
 from whomp.ai.bot import Bot, Budget
-from whomp.ai.propaganda.adversaries import Loner
+from whomp.ai.propaganda.adversaries import Blocker, Loner
 from whomp.ai.propaganda.greedy import GreedyBot
 from whomp.ai.propaganda.normal.bot import NormalBot
-from whomp.ai.slips import Slips
+from whomp.ai.slips import FallibleBot
 from whomp.core.game import Action, View
 from whomp.core.propaganda.actions import END
 from whomp.core.propaganda.state import Position
@@ -15,11 +15,6 @@ from whomp.core.propaganda.state import Position
 class Hermit(NormalBot):
     spite = 0.1
     crowding = -20.0
-
-
-class Spoiler(NormalBot):
-    spite = 1.0
-    crowding = 20.0
 
 
 def _forgets_to_push(view: View[Position], budget: Budget) -> Action | None:
@@ -36,17 +31,15 @@ def _overlooks_rivals(view: View[Position], budget: Budget) -> Action | None:
     return GreedyBot().choose(view, budget) if view.state.phase == "move" else None
 
 
-_SLIPS = Slips[Position](
-    (_forgets_to_push, _stops_after_one_step, _overlooks_rivals),
-    turn_key=lambda state: (state.claims, state.dice),
-)
-
-
-# After changing one, measure the ratings again.
-RIVAL_BOTS: Mapping[str, Callable[[], Bot]] = {
-    "duckling": _SLIPS.maker(NormalBot, 0.9),
-    "hare": _SLIPS.maker(Loner, 0.53),
-    "tortoise": _SLIPS.maker(Hermit, 0.47),
-    "mule": _SLIPS.maker(Spoiler, 0.35),
-    "fox": _SLIPS.maker(NormalBot, 0),
-}
+def rivals(hard_without_search: Bot) -> dict[str, Bot]:
+    """Each slips in keeping with its style. After changing one, measure the ratings again."""
+    fallible = partial(FallibleBot[Position], lambda state: (state.claims, state.dice))
+    timid = _forgets_to_push, _stops_after_one_step
+    rash = _forgets_to_push, _overlooks_rivals
+    return {
+        "duckling": fallible(NormalBot(), (*timid, _overlooks_rivals), 0.95),
+        "tortoise": fallible(Hermit(), timid, 0.7),
+        "hare": fallible(Loner(), rash, 0.95),
+        "mule": fallible(Blocker(), timid, 0.1),
+        "fox": fallible(hard_without_search, timid, 0.13),
+    }

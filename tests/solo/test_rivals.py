@@ -40,7 +40,7 @@ def test_they_are_seated_by_name_in_any_case():
 
 
 @pytest.mark.parametrize(
-    ("rating", "rivals"), [(900, ["Duckling", "Hare"]), (2200, ["Owl", "Fox"])]
+    ("rating", "rivals"), [(900, ["Duckling", "Tortoise"]), (2200, ["Owl", "Fox"])]
 )
 async def test_quick_play_picks_rivals_near_the_players_rating(home, rating, rivals):
     async with running(home) as player:
