@@ -7,7 +7,7 @@ play: .venv/.play
 	@$(BIN)/whomp
 
 test: .venv/.test
-	$(BIN)/python -m whomp.ai.prepare
+	$(BIN)/whomp prepare
 	$(BIN)/pytest -q -rs -n auto
 
 # The tests again, with the oldest version of each dependency that pyproject.toml allows.
@@ -15,7 +15,7 @@ test-lowest: | $(BIN)/pip
 	$(BIN)/pip install -q --disable-pip-version-check uv
 	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install -q --python .venv/lowest --resolution lowest-direct -e '.[test]'
-	.venv/lowest/bin/python -m whomp.ai.prepare
+	.venv/lowest/bin/whomp prepare
 	.venv/lowest/bin/pytest -q -rs -n auto
 
 lint: .venv/.lint
@@ -39,7 +39,7 @@ $(BIN)/pip:
 .venv/.play: pyproject.toml | $(BIN)/pip
 	@echo "Installing Whomp into .venv (once)..."
 	@$(BIN)/pip install -q --disable-pip-version-check -e .
-	@nice $(BIN)/python -m whomp.ai.prepare >/dev/null 2>&1 &
+	@nice $(BIN)/whomp prepare >/dev/null 2>&1 &
 	@touch $@
 
 .venv/.test .venv/.lint: .venv/.%: pyproject.toml | $(BIN)/pip

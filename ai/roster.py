@@ -21,6 +21,7 @@ from whomp.ai.propaganda.rivals import rivals as propaganda_rivals
 from whomp.ai.rivals import RIVALS
 from whomp.core.errors import SetupError, unknown
 from whomp.core.game import Action, Game, State, View
+from whomp.core.registry import new_game
 from whomp.core.spelling import find_choice, read_choice
 from whomp.core.text import shortened
 
@@ -81,6 +82,10 @@ GAME_BOTS = {
 def planner_of(game: Game[State]) -> "AnyPlanner":
     """Planners keep tables of the board, so there is one for each game."""
     return GAME_BOTS[game.name].planner()(game)
+
+
+def compile_hard_bot(game: str) -> None:
+    planner_of(new_game(game, 2)).warm_up()
 
 
 def find_bot(text: str) -> str | None:

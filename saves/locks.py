@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -30,14 +31,20 @@ class GameLocks:
         self._saves = saves
         self._held: dict[str, BaseFileLock] = {}
 
+    @cached_property
+    def _leftovers(self) -> list[Path]:
+        """The half-written saves of killed programs. Listed once, as the folder may be huge."""
+        return list(self._saves.glob(".*.tmp"))
+
     def claim(self, match_id: str) -> bool:
         """Lock a game for this program, if it has not already. False if another is playing it."""
         if match_id not in self._held:
             lock = FileLock(self._saves / "locks" / match_id, thread_local=False, blocking=False)
             try:
                 lock.acquire()
-                for leftover in self._saves.glob(f".{match_id}-*.tmp"):  # of a killed program
-                    leftover.unlink()
+                for leftover in self._leftovers:
+                    if leftover.name.startswith(f".{match_id}-"):
+                        leftover.unlink(missing_ok=True)
             except Timeout:
                 return False
             except OSError:
@@ -48,3 +55,10 @@ class GameLocks:
     def release(self, match_id: str) -> None:
         if lock := self._held.pop(match_id, None):
             lock.release()
+
+    def remove(self, match_id: str) -> None:
+        """Delete the lock's file of a game that has been deleted."""
+        if match_id not in self._held and self.claim(match_id):
+            with contextlib.suppress(OSError):
+                Path(self._held[match_id].lock_file).unlink()
+            self.release(match_id)

@@ -38,7 +38,11 @@ class Hints:
             self._revision = revision
         task = self._task
         await asyncio.wait([task])
-        return [] if task.cancelled() else task.result()
+        if task.cancelled():
+            return []
+        if task.exception() and task is self._task:
+            self._task = None  # so that asking again tries again
+        return task.result()
 
     async def _search(self, table: Table[State], on_compiling: Callable[[], None]) -> list[str]:
         steps = table.history.steps

@@ -14,9 +14,8 @@ from open_spiel.python.algorithms import mcts
 from whomp.ai import Budget, make_bot
 from whomp.ai.mcts import Verdict
 from whomp.ai.planner import SearchBot
-from whomp.ai.prepare import prepare
 from whomp.ai.propaganda.gathering import ROLL_CHANCES
-from whomp.ai.roster import GAME_BOTS, planner_of
+from whomp.ai.roster import GAME_BOTS, compile_hard_bot, planner_of
 from whomp.core import CHANCE, NOBODY, Table, new_game
 
 _GAME = SimpleNamespace(
@@ -121,7 +120,7 @@ class OpenSpiel(SearchBot):
     def __init__(self):
         super().__init__(planner_of)
         for name in GAME_BOTS:
-            prepare(name)
+            compile_hard_bot(name)
 
     def search(self, planner, view, seconds, budget):
         deadline, rng = perf_counter() + seconds, np.random.RandomState(budget.rng.getrandbits(32))

@@ -4,10 +4,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from whomp.ai import make_bot
 from whomp.ai.arena import Arena
-from whomp.ai.prepare import prepare
-from whomp.ai.roster import GAME_BOTS
+from whomp.ai.roster import GAME_BOTS, HardWithoutSearch, compile_hard_bot
 from whomp.ai.standings import Standings
 from whomp.core import new_game
 
@@ -29,16 +27,10 @@ BOTS = {
 }
 
 
-class NoSearch:
-    """The Hard bot, playing the plan that its network likes best."""
-
+class NoSearch(HardWithoutSearch):
     def __init__(self):
         for name in GAME_BOTS:
-            prepare(name)
-
-    def choose(self, view, budget):
-        budget.simulations = 0
-        return make_bot("mcts", view.game.name).choose(view, budget)
+            compile_hard_bot(name)
 
 
 class Match(NamedTuple):

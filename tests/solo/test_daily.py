@@ -28,11 +28,19 @@ async def test_the_same_moves_make_the_same_game_for_anyone_also_across_a_break(
     assert games[0] == games[1] and len(games[0]) > 20
 
 
+def test_a_dates_deal_is_the_same_in_every_version():
+    deals = [deal_for(game, date(2027, 1, 1)) for game in ("propaganda", "capitals")]
+    assert [(deal.game.board.name, deal.rivals, deal.seed) for deal in deals] == [
+        ("The Narrows", ["tortoise"], 7100287627271942356),
+        ("World", ["tortoise", "hare"], 6146147887291697609),
+    ]
+
+
 def test_deals_vary_from_day_to_day():
     deals = [deal_for("capitals", date(2026, 1, 1) + timedelta(days)) for days in range(30)]
     assert len({deal.seed for deal in deals}) == 30
     assert len({deal.game.board.name for deal in deals}) == 5
-    assert len({tuple(deal.rivals) for deal in deals}) > 8
+    assert len({tuple(deal.rivals) for deal in deals}) > 6
 
 
 async def test_one_try_is_scored_with_no_aids_and_its_result_can_be_copied(home):
@@ -45,7 +53,10 @@ async def test_one_try_is_scored_with_no_aids_and_its_result_can_be_copied(home)
         for key in "hsl":
             await player.press(key)
             await player.sees("one scored try")
-        await player.press("q", "d")
+        await player.press("q")
+        await player.sees("under way")
+        await player.press("d")
+        await player.sees("not played yet")
         await player.sees("under way")
         await player.press("enter")
         await player.play()

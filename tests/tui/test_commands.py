@@ -12,6 +12,7 @@ from tests.support.boards import CONQUEST, grid_map
 from tests.support.games import some_match, store_match
 from tests.support.terminal import WHOMP, Terminal, whomp
 from whomp.saves.maps import MapLibrary
+from whomp.tui import __version__
 from whomp.tui.cli.failure import exit_status
 from whomp.tui.cli.program import run_command
 
@@ -54,6 +55,10 @@ def test_a_mistake_gets_a_line_or_two_with_the_cause_and_the_choices(run, comman
     status, out, err = run(*command.split())
     assert status == 2 and not out and 1 <= len(err.splitlines()) <= 2
     assert all(word in err for word in words.split("|")), err
+
+
+def test_the_version_is_shown_beside_other_options(run):
+    assert run("--plain", "--version") == (0, f"whomp {__version__}\n", "")
 
 
 def test_a_damaged_save_is_named_with_its_previous_copy(run, home):

@@ -4,6 +4,8 @@ import errno
 import os
 import time
 
+import pytest
+
 from tests.support.games import advance, some_match, store_match
 from tests.support.screens import running
 from whomp.saves.codec import Encoder
@@ -118,3 +120,35 @@ async def test_choosing_the_game_at_hand_returns_to_it_and_a_pause_opens_no_dial
         assert player.page is player.table_screen and player.scene.status.paused
         await player.press("l", "p")
         await player.sees("Seat 2")
+
+
+async def test_a_game_that_was_left_unsaved_closes_once_the_disk_has_room(home, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    path = store_match(home, some_match())
+    monkeypatch.setattr(os, "fsync", full)
+    async with running(home) as player:
+        await player.press("c")
+        await player.play(until=lambda state: state.round > 3)
+        await player.press("q")
+        await player.sees("Leave anyway")
+        await player.press("y")
+        await player.sees("Quick play")
+        monkeypatch.undo()
+        await player.until(lambda: not player.server.rooms)
+        assert read_save(path)[0].table.state.round == 4
+        await player.press("l", "d", "y")
+        await player.sees("No saved games")
+    assert not any((home / "saves" / "locks").iterdir())
+
+
+@pytest.mark.parametrize("kind", ["auto", "named"])
+async def test_a_save_may_be_renamed_to_its_own_name_in_another_case(home, kind):
+    store_match(home, some_match(), kind, "old" * (kind == "named"))
+    async with running(home) as player:
+        for name in ("ada", "Ada"):
+            await player.press("l", "r", "ctrl+u")
+            await player.type(name)
+            assert names(home) == {name}
+            await player.press("escape")

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from unittest.mock import Mock
 
 import msgspec
 import pytest
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from tests.support.clients import Client, at_adas_turn, shared
 from tests.support.games import advance, some_match, store_match
 from tests.support.screens import server_at
+from whomp.ai.runtime.jobs import Outcome
 from whomp.core.packing import unpack_events, unpack_state
 from whomp.saves.entry import file_name
 from whomp.saves.settings import Settings
@@ -20,6 +22,7 @@ from whomp.tui.protocol.tables import BotSeat, OpenSeat, Person, TableSpec
 from whomp.tui.server.access import HostedAccess
 from whomp.tui.server.club.online import Visit
 from whomp.tui.server.connection import Connection
+from whomp.tui.server.doors.occupancy import Occupancy
 from whomp.tui.server.limits import Limits
 from whomp.tui.server.players import local_player
 
@@ -193,6 +196,24 @@ async def test_asking_twice_for_a_hint_gets_one_answer_twice(server):
     _, ada, _ = await shared(server)
     first, second = await asyncio.gather(*(ada.ask(m.Hint(ada.last.revision)) for _ in range(2)))
     assert first and first == second
+
+
+async def test_a_hint_that_failed_is_tried_again(server, monkeypatch):
+    async def fail(*job, **options):
+        return Outcome(error="its process died")
+
+    _, ada, _ = await shared(server)
+    monkeypatch.setattr(server.pool, "run", fail)
+    await ada.refused(m.Hint(ada.last.revision), "no hint: its process died")
+    monkeypatch.undo()
+    assert await ada.ask(m.Hint(ada.last.revision))
+
+
+def test_one_household_is_one_address_in_ipv6_too():
+    occupancy = Occupancy(Limits(per_address=1))
+    occupancy.occupants.add(Mock(address="2001:db8::1"))
+    assert "too many" in occupancy.objection("2001:db8::2")
+    assert not occupancy.objection("2001:db8:0:1::1")
 
 
 async def test_two_who_ask_for_a_rematch_at_once_meet_at_one_table(server):

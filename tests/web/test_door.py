@@ -101,6 +101,10 @@ async def test_a_closed_server_is_closed_to_browsers_too(tmp_path, http):
         assert "no longer allowed" in await linked.farewell()
         await (await adas.visit()).sees("Code: ")
 
+        keys.unlink()
+        keys.mkdir()  # while the file cannot be read, not even an invited friend comes in
+        assert "cannot let you in" in await (await friend.visit()).farewell()
+
 
 async def test_both_doors_share_the_limits_and_only_a_named_proxy_is_believed(tmp_path, http):
     limits = "--limit", "per-address=1", "--limit", "connections=3", "--open"

@@ -4,6 +4,12 @@ import gc
 import os
 import sys
 
+from whomp.tui import __version__
+
+
+def print_version() -> None:
+    print(f"whomp {__version__}")
+
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the sums are small; threads only cost
@@ -11,9 +17,7 @@ def main() -> None:
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
     # These two skip the argument parser, whose import would be most of their time.
     if [word.lower() for word in sys.argv[1:]] == ["--version"]:
-        from whomp.tui import __version__
-
-        print(f"whomp {__version__}")
+        print_version()
     elif not sys.argv[1:] and "_WHOMP_COMPLETE" not in os.environ:
         gc.disable()  # until the menu is drawn: importing makes many objects, and no garbage
         from whomp.tui.cli.failure import exit_status

@@ -7,7 +7,20 @@ from typing import Annotated
 import typer
 
 from whomp.core.errors import WhompError
-from whomp.tui.cli import arena, host, launch, maps, odds, options, play, saves, serve, solo
+from whomp.tui.cli import (
+    arena,
+    host,
+    launch,
+    maps,
+    odds,
+    options,
+    play,
+    prepare,
+    print_version,
+    saves,
+    serve,
+    solo,
+)
 
 program = typer.Typer(
     rich_markup_mode=None,
@@ -26,6 +39,7 @@ for command in (
     odds.odds,
     arena.arena,
     serve.serve,
+    prepare.prepare,
 ):
     program.command()(command)
 program.add_typer(maps.commands, name="maps")
@@ -39,6 +53,9 @@ def whomp(
     plain: options.Plain = False,
 ) -> int:
     """Two strategy board games for the terminal. With no command, opens the menu."""
+    if version:
+        print_version()
+        raise typer.Exit
     if context.invoked_subcommand and plain:
         raise WhompError(f"put --plain after {context.invoked_subcommand}")
     return 0 if context.invoked_subcommand else launch.run(plain=plain)

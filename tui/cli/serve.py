@@ -18,10 +18,10 @@ from whomp.saves.folders import HOSTED, data_folder
 from whomp.saves.store import Store
 from whomp.tui.cli.options import full_path, library
 from whomp.tui.server.access import HostedAccess
+from whomp.tui.server.addresses import is_loopback
 from whomp.tui.server.clock import Clock
 from whomp.tui.server.club.club import Club
 from whomp.tui.server.club.notifier import Notifier
-from whomp.tui.server.doors.addresses import is_loopback
 from whomp.tui.server.limits import Limits
 from whomp.tui.server.server import Server
 from whomp.tui.server.web.site import Site, read_proxies, read_url

@@ -27,8 +27,8 @@ _FONT = {
 
 
 def big_letters(word: Line, blocks: bool) -> list[Line]:
-    """Three rows. Without block characters, the word is spaced out in the middle one."""
+    """Three rows. Without blocks, or with a letter that the font lacks, the word is spaced out."""
     letters = [(char, span.role) for span in word for char in span.text.upper()]
-    if not blocks:
+    if not (blocks and all(char in _FONT for char, _ in letters)):
         return [[], [Span(f" {char}", role) for char, role in letters], []]
     return [[Span(f" {_FONT[char][row]}", role) for char, role in letters] for row in range(3)]

@@ -28,4 +28,4 @@ class Link(ABC):
 
     @abstractmethod
     async def call(self, request: Request[R]) -> R:
-        """Raises `WhompError` if the server refuses."""
+        """Raises `WhompError` if the server refuses. Only `wire.py`'s kinds survive a socket."""

@@ -53,7 +53,8 @@ class Glance(Struct, frozen=True):
     ratings: dict[str, float] = {}  # by game, once it has one
     rivals_near: dict[str, float] = {}  # by game: the rating that suits the player's rivals
     puzzles_solved: int = 0
-    dailies_left: int = 0  # of today's
+    dailies_new: int = 0  # of today's
+    dailies_under_way: int = 0
     days_in_a_row: int = 0
 
 

@@ -1,6 +1,6 @@
 """One table in memory: its members, its game and its turn loop, and what follows a change."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -54,6 +54,7 @@ class Room:
         self.attendance = Attendance(self._access, self._club.clock)
         kind = Autosave if self.is_kept else NoAutosave
         self.autosave: Autosave = kind(services.store, match, self._on_write)
+        self.on_saved_after_fault: Callable[[], None] = lambda: None
         self._unannounced: list[tuple[Occasion, str]] = []
         self.publisher = Publisher(self, self._club.clock)
         self._make_turns()
@@ -268,6 +269,8 @@ class Room:
                 self.record(remark)
         if fault_changed:
             self.publish()
+            if not self.autosave.fault:
+                self.on_saved_after_fault()
 
     def _tell_club(self) -> Result | None:
         """Of what is on disk. Returns a result that is newly counted."""

@@ -19,6 +19,14 @@ from whomp.tui.server.room import Room
 from whomp.tui.server.seating import name_own_seats
 from whomp.tui.server.server import Server
 
+_BEING_PLAYED = "that game is being played; leave it first"
+
+
+def _checked_name(text: str) -> str:
+    if not (name := plain(text, MAX_SAVE_NAME)):
+        raise Refused("a save needs a name")
+    return name
+
 
 class SavedGames:
     def __init__(self, server: Server, player: Player) -> None:
@@ -65,20 +73,19 @@ class SavedGames:
     async def save(self, room: Room, text: str) -> str:
         """Save under a name or, with none, quick-save. Returns the save's name."""
         match = room.match
-        name = await self._free_name(text, match.id) if text else ""
+        name = _checked_name(text) if text else ""
         file = file_name(match.id, "named" if name else "quick", name)
+        if name:
+            await self._check_name_is_free(name, file)
         if not (self._store.folder / file).exists():
             await self.check_space()
         await room.autosave.save_as("named" if name else "quick", name)
         return name or match.quick_save_name
 
-    async def _free_name(self, text: str, match_id: str) -> str:
-        if not (name := plain(text, MAX_SAVE_NAME)):
-            raise Refused("a save needs a name")
+    async def _check_name_is_free(self, name: str, for_file: str) -> None:
         namesake = await to_thread(self._store.named, name, self._owner)
-        if namesake and namesake.file != file_name(match_id, "named", name):
+        if namesake and namesake.file != for_file:
             raise Refused(f"another save is already named {name}")
-        return name
 
     async def check_space(self, new_table: bool = False) -> None:
         """Refuse a new save or table that would pass the server's limits."""
@@ -96,15 +103,16 @@ class SavedGames:
     def _check_not_in_play(self, entry: Entry) -> None:
         summary = entry.summary
         if summary and summary.kind == "auto" and self._server.is_being_played(summary.id):
-            raise Refused("that game is being played; leave it first")
+            raise Refused(_BEING_PLAYED)
 
     async def rename(self, file: str, text: str) -> None:
-        entry, name = await self._entry(file), await self._free_name(text, "")
+        entry, name = await self._entry(file), _checked_name(text)
+        await self._check_name_is_free(name, entry.file)
         self._check_not_in_play(entry)
         await to_thread(self._store.rename, entry.file, name)
 
     async def rename_seats(self) -> None:
-        """Or the old name could be taken by someone who then sits at the same table."""
+        """Put the player's new name on their shared games, since anyone may now take the old."""
         for entry in await to_thread(self._store.entries, self._owner):
             save = entry.summary
             if (
@@ -138,11 +146,12 @@ class SavedGames:
             await to_thread(self._store.delete, entry.file)
             if entry.summary and entry.summary.kind == "auto":
                 self._server.alarms.set(entry.summary.id, None)
+                self._store.locks.remove(entry.summary.id)
             return
         room = await self._server.room_of(entry.summary.id)
         match = room.match
         if room.attendance.is_here(player):
-            raise Refused("that game is being played; leave it first")
+            raise Refused(_BEING_PLAYED)
         is_out = match.table.state.over or set(match.people_in_play).isdisjoint(
             room.seats_of(player)
         )

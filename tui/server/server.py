@@ -1,6 +1,7 @@
 """All the tables that one program runs, and the saves, maps, bots and club that they share."""
 
 import asyncio
+from functools import partial
 
 from whomp.ai.runtime.pool import BotPool
 from whomp.saves.envelope import SaveError
@@ -59,8 +60,14 @@ class Server:
         """Let an empty room leave memory, once it is safely on disk."""
         if not room.attendance.members:
             await room.autosave.flush()
-        unsaved = room.autosave.fault
-        if not room.attendance.members and not unsaved and self.rooms.get(room.match.id) is room:
+        self._close_if_empty_and_saved(room)
+
+    def _close_if_empty_and_saved(self, room: Room) -> None:
+        if room.attendance.members or self.rooms.get(room.match.id) is not room:
+            return
+        if room.autosave.fault:  # the autosave goes on trying
+            room.on_saved_after_fault = partial(self._close_if_empty_and_saved, room)
+        else:
             self.rooms.pop(room.match.id).close()
             self.release_if_unused(room.match.id)
             self.alarms.set(room.match.id, room.match.due)

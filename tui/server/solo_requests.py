@@ -81,7 +81,8 @@ class SoloRequests:
             ratings={game: skill.rating for game, skill in skills.items() if skill},
             rivals_near={game: (skill or Skill()).modest_rating for game, skill in skills.items()},
             puzzles_solved=sum(len(self._solved(own, game)) for game in GAMES),
-            dailies_left=sum(not (each and each.score) for each in tries),
+            dailies_new=tries.count(None),
+            dailies_under_way=sum(is_under_way(each, self._server.store) for each in tries if each),
             days_in_a_row=club.dailies.days_in_a_row(own, today),
         )
 

@@ -1,6 +1,5 @@
 """The commands at a table, and playing a move."""
 
-import contextlib
 from collections.abc import Sequence
 from functools import partial
 
@@ -140,8 +139,7 @@ class AtTable:
             await self._call(ask.SetOrders(seat, orders))
         now = scene.status.seats[seat].orders or {}
         given = {key: value for key, value in now.items() if key in orders}
-        with contextlib.suppress(Refused):
-            await self._session.remember_orders(self._presenter.orders_to_remember(given))
+        await self._session.remember_orders(self._presenter.orders_to_remember(given))
         return [line(f"{key} is {value}. {helps.get(key, '')}") for key, value in now.items()]
 
     async def _save(self, name: str) -> list[Line]:

@@ -307,7 +307,8 @@ class MenuScreen(Page, inherit_bindings=False):
 
 def _solo_choices(glance: Glance) -> list[Choice[str]]:
     solved = f"{glance.puzzles_solved} solved" if glance.puzzles_solved else ""
-    daily = line(Span("new today", "accent") if glance.dailies_left else "")
+    stage = "under way" if glance.dailies_under_way else "new today" if glance.dailies_new else ""
+    daily = line(stage and Span(stage, "accent"))
     if glance.days_in_a_row:
         row = f"{counted(glance.days_in_a_row, 'day')} in a row"
         daily.append(dim(f" · {row}" if daily else row))

@@ -4,8 +4,6 @@ from datetime import UTC, date, datetime
 from random import Random
 from typing import NamedTuple
 
-from whomp.ai.rivals import RIVALS
-from whomp.ai.roster import COMPILED
 from whomp.core.errors import SetupError
 from whomp.core.game import Game, State
 from whomp.core.registry import game_type, new_game
@@ -15,8 +13,8 @@ from whomp.saves.store import Store
 from whomp.tui.protocol.updates import DailyResult
 
 _SEATS_ON = {"world": 3, "isles": 3, "narrows": 2, "japan": 3, "caribbean": 3}
-# A network's sums may differ among machines, so it would not repeat; the weakest would be no test.
-_RIVALS = [name for name in RIVALS if name not in COMPILED][1:]
+# Not those with a network, whose sums may differ among machines; nor the weakest, who is no test.
+_RIVALS = "tortoise", "hare", "mule"
 _FOR_RESIGNING = 1000  # giving up at an even score must not rank above playing on
 
 

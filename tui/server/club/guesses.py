@@ -1,10 +1,10 @@
 """Slowing down whoever guesses at codes, however often they connect."""
 
 import contextlib
-import ipaddress
 from collections.abc import Iterator
 
 from whomp.tui.protocol.errors import Refused
+from whomp.tui.server.addresses import network_of
 from whomp.tui.server.limits import RateLimit
 
 _AT_ONCE, _SECONDS_EACH = 10, 60
@@ -15,14 +15,6 @@ class WrongCode(Refused):
     pass
 
 
-def _network(address: str) -> str:
-    """In IPv6, one household has a whole /64."""
-    with contextlib.suppress(ValueError):
-        parsed = ipaddress.IPv6Address(address)
-        return str(parsed.ipv4_mapped or ipaddress.ip_network((int(parsed), 64), strict=False))
-    return address
-
-
 class Guesses:
     def __init__(self) -> None:
         self._limits: dict[str, RateLimit] = {}  # the least lately used first
@@ -30,7 +22,7 @@ class Guesses:
     @contextlib.contextmanager
     def counted(self, address: str) -> Iterator[None]:
         """A `WrongCode` uses up a try. With none left, not even the right code is looked at."""
-        network = _network(address)
+        network = network_of(address)
         limit = self._limits.pop(network, None) or RateLimit(1 / _SECONDS_EACH, _AT_ONCE)
         self._limits[network] = limit
         if len(self._limits) > _ADDRESSES_KEPT:

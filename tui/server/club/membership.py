@@ -161,7 +161,6 @@ class Membership:
             club.online.of(account.id)
             or self.settings_file(account.id).exists()
             or club.results.has_played(account.id)
-            or club.puzzles.last_game(account.id)
             or self._was_named_in_a_browser(account)
             or club.codes.has_link(account.id, club.clock.unix())
             or self._store.count(self._accounts.identities(account.id))

@@ -55,8 +55,19 @@ class Admission:
     def __init__(self, club: Club, allow: AllowList | None) -> None:
         self._club, self._accounts, self.allow = club, club.accounts, allow
 
-    def of_credential(self, credential_id: str, address: str) -> Verdict:
-        """A linked one is as good as its account's listed ones, unless it was once listed."""
+    def at_login(self, credential_id: str, address: str) -> Verdict:
+        """Judge a new connection, by the file as it is now. `credential_id` is empty for no key."""
+        if self.allow:
+            self.allow.reload()
+            if self.allow.fault:
+                return Verdict(Standing.REFUSED, self.allow.fault)
+        return self._of_credential(credential_id, address) if credential_id else self._without_key()
+
+    def _of_credential(self, credential_id: str, address: str) -> Verdict:
+        """Admit one that is in the file, or whose account is invited or has a key in the file.
+
+        One that has been taken out of the file is not admitted through its account.
+        """
         if self.allow is None:
             return Verdict(Standing.MEMBER)
         objection = self.allow.objection(credential_id, address)
@@ -81,13 +92,13 @@ class Admission:
         """Whether this is the second check in a row to fail: one may meet an editor in mid-save."""
         if not caller.credential_id or caller.standing is Standing.NEEDS_CODE:
             return False
-        objection = self.of_credential(caller.credential_id, caller.address).objection
+        objection = self._of_credential(caller.credential_id, caller.address).objection
         caller.failed_checks = caller.failed_checks + 1 if objection else 0
         if caller.failed_checks == 2:
             _log.info("refused %s: %s", caller, objection)
         return caller.failed_checks == 2
 
-    def without_key(self) -> Verdict:
+    def _without_key(self) -> Verdict:
         if self.allow is None:
             return Verdict(Standing.MEMBER)
         may_have_code = self._expects_codes() or self._accounts.has_invited_guests()

@@ -33,6 +33,8 @@ def known_player(server: Server, caller: Caller) -> Player | None:
 
 async def log_in(server: Server, caller: Caller, prompt: CodePrompt | None) -> Player:
     """Given a `prompt`, it takes a code. Raises `WhompError`."""
+    if caller.standing is Standing.REFUSED:
+        raise Refused("this host cannot let you in just now")
     rejoin_code = "" if caller.credential_id else new_rejoin_code()
     credential = Credential(
         id=caller.credential_id or guest_id(rejoin_code),

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from whomp.tui.server.addresses import network_of
 from whomp.tui.server.limits import Limits
 
 
@@ -17,10 +18,11 @@ class Occupancy:
         self.occupants: set[Occupant] = set()
 
     def _count_from(self, address: str) -> int:
-        return sum(other.address == address for other in self.occupants)
+        network = network_of(address)
+        return sum(network_of(other.address) == network for other in self.occupants)
 
     def objection(self, address: str) -> str:
-        """To one more from there."""
+        """Why another connection from `address` is refused; empty if it is not."""
         if len(self.occupants) >= self._limits.connections:
             return "This host is full just now. Please try again later."
         if self._count_from(address) >= self._limits.per_address:
@@ -28,7 +30,7 @@ class Occupancy:
         return ""
 
     def is_far_beyond_limits(self, address: str) -> bool:
-        """Saying why takes a handshake, and then even that is too much."""
+        """Whether to drop a connection without even the handshake that could say why."""
         return (
             len(self.occupants) > 2 * self._limits.connections + 5
             or self._count_from(address) > 2 * self._limits.per_address + 5

@@ -1,1 +1,1 @@
-"""The SSH door: each connection gets a client process of its own, on a PTY."""
+"""The SSH door: logging in by key, a terminal for each shell, and the command `turns`."""

@@ -58,14 +58,12 @@ class Login(asyncssh.SSHServer):
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         # This runs before any signature is checked, so the key is only noted here.
-        fingerprint, allow = key.get_fingerprint("sha256"), self._admission.allow
-        if allow:
-            allow.reload()
-        verdict = self._admission.of_credential(key_id(fingerprint), self.address)
-        if allow and (allow.fault or verdict.standing is Standing.REFUSED):
+        fingerprint = key.get_fingerprint("sha256")
+        verdict = self._admission.at_login(key_id(fingerprint), self.address)
+        if verdict.standing is Standing.REFUSED:
             self._refused_keys.append(fingerprint)
             caller = Caller(username, self.address, fingerprint)
-            return self._refuse(caller, allow.fault or verdict.objection, f"the key {fingerprint}")
+            return self._refuse(caller, verdict.objection, f"the key {fingerprint}")
         self._offered = fingerprint, verdict.standing
         return not self._refusal
 
@@ -73,9 +71,9 @@ class Login(asyncssh.SSHServer):
         return True
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
-        verdict, allow = self._admission.without_key(), self._admission.allow
+        verdict = self._admission.at_login("", self.address)
         self._offered = "", verdict.standing  # a key that was shown but never proved is not theirs
-        if verdict.standing is not Standing.REFUSED and not (allow and allow.fault):
+        if verdict.standing is not Standing.REFUSED:
             return not self._refusal
         if not self._has_advised:
             self._refuse(Caller(username, self.address), verdict.objection, "you without a key")

@@ -7,7 +7,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from urllib.parse import urlsplit
 
 from whomp.core.errors import SetupError
-from whomp.tui.server.doors.addresses import is_loopback
+from whomp.tui.server.addresses import is_loopback
 
 _USUAL_PORTS = {"http": 80, "https": 443}
 
