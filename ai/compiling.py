@@ -26,7 +26,7 @@ Flags = NDArray[np.int8]  # numba takes no array of bool in a record
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 
-_NEVER_COMPILED = {"planner", "conversion", "adversaries", "rivals"}
+_NEVER_COMPILED = {"planner", "conversion", "adversaries", "rivals", "bots"}
 _NEVER_COMPILED |= {"puzzles", "enumeration", "marches"}
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False}
 

@@ -16,12 +16,9 @@ from whomp.ai.roster import GAME_BOTS
 from whomp.ai.runtime.cores import usable_cores
 from whomp.ai.training.calibration import fit_sharpness, foretell
 from whomp.ai.training.learning import FIRST_SEED, GAMES_A_GENERATION, generations
+from whomp.ai.training.tables import CALIBRATION_GAMES, GENERATIONS
 from whomp.ai.weights import Weights
 from whomp.core.spelling import find_choice
-
-GENERATIONS = {"propaganda": 2000, "capitals": 1000}
-CALIBRATION_GAMES = {"propaganda": 2400, "capitals": 4000}
-
 
 T = TypeVar("T")
 _REPORTS = 20

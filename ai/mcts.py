@@ -56,7 +56,7 @@ class Domain(ABC, Generic[S, P]):
 
 
 @dataclass(frozen=True)
-class Verdict(Generic[P]):
+class SearchResult(Generic[P]):
     plan: P
     simulations: int
 
@@ -82,7 +82,7 @@ class Search(Generic[S, P]):
         self._rng = rng
         self._root = _Node[P]()
 
-    def run(self, seconds: float, simulations: int | None = None) -> Verdict[P]:
+    def run(self, seconds: float, simulations: int | None = None) -> SearchResult[P]:
         """Search for `seconds` or, if given, for a repeatable number of `simulations`."""
         started = perf_counter()
         state = self._deal(self._rng)
@@ -105,7 +105,7 @@ class Search(Generic[S, P]):
             seed, rewards = self._rng.getrandbits(64), []
             for choice in alive:
                 if progress() >= 1:  # a part round would compare plans on different dice
-                    return Verdict(plans[alive[0]][0], done)
+                    return SearchResult(plans[alive[0]][0], done)
                 before = perf_counter()
                 rewards.append(self._simulate(choice, Random(seed))[seat])
                 slowest = max(slowest * 0.9, perf_counter() - before)
@@ -118,7 +118,7 @@ class Search(Generic[S, P]):
             if progress() > _SHARE_BEFORE_DROPPING:
                 rest = [c for c in rest if not _clearly_worse(results[c], results[best])]
             alive = [best, *rest]
-        return Verdict(plans[alive[0]][0], done)
+        return SearchResult(plans[alive[0]][0], done)
 
     def _simulate(self, choice: int, rng: Random) -> Sequence[float]:
         domain, node, state = self._domain, self._root, self._deal(rng)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from whomp.ai.bot import Budget, Notes
 from whomp.ai.compiling import Floats, Records
-from whomp.ai.mcts import Domain, Search, Verdict
+from whomp.ai.mcts import Domain, Search, SearchResult
 from whomp.ai.network import SITES, Description, Network
 from whomp.ai.weights import InputNames, Weights, mean_inputs, sharpened
 from whomp.core.game import CHANCE, NOBODY, Action, Game, S, State, View
@@ -120,10 +120,10 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
         """What makes a model of the position, with whatever is hidden guessed afresh."""
         return lambda rng: self.model(view.deal(rng))
 
-    def search(self, view: View[S], seconds: float, budget: Budget) -> Verdict[P]:
+    def search(self, view: View[S], seconds: float, budget: Budget) -> SearchResult[P]:
         deal = self.dealer(view)
         if budget.simulations is None and seconds < _LEAST_SEARCH * self.game.board.size:
-            return Verdict(self.best_plan(deal(budget.rng)), 0)
+            return SearchResult(self.best_plan(deal(budget.rng)), 0)
         return Search(self, deal, budget.rng).run(seconds, budget.simulations)
 
     def actor(self, model: Records[M]) -> int:
@@ -211,5 +211,5 @@ class SearchBot:
 
     def search(
         self, planner: AnyPlanner, view: View[State], seconds: float, budget: Budget
-    ) -> Verdict[Plan]:
+    ) -> SearchResult[Plan]:
         return planner.search(view, seconds, budget)

@@ -1,6 +1,7 @@
 """The bots that have names, and the rating of every built-in bot."""
 
-from collections.abc import Sequence
+import json
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -18,19 +19,9 @@ RIVALS = {  # the weakest first
     "owl": Rival("Owl", "Thinks several turns ahead. It is the Hard bot."),
 }
 
-_RATED = "random", "greedy", "heuristic", *RIVALS
-_MEASURED = {  # by `python -m tests.benchmarks.ladder`; they never change in play
-    "propaganda": (-60, 1500, 1700, 990, 1160, 1330, 1500, 1670, 1840),
-    "capitals": (540, 1100, 1700, 900, 1160, 1410, 1660, 1920, 2170),
-}
-
-
-def _ratings(measured: Sequence[int]) -> dict[str, int]:
-    ratings = dict(zip(_RATED, measured, strict=True))
-    return ratings | {"mcts": ratings["owl"]}
-
-
-RATINGS = {game: _ratings(measured) for game, measured in _MEASURED.items()}
+RATINGS_FILE = Path(__file__).with_name("ratings.json")  # by `tests.benchmarks.ladder`
+# By game and bot. They never change in play.
+RATINGS: dict[str, dict[str, int]] = json.loads(RATINGS_FILE.read_bytes())
 
 
 def rivals_near(game: str, rating: float, count: int) -> list[str]:

@@ -3,21 +3,14 @@
 import importlib.util
 import os
 import sys
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from whomp.ai.bot import Bot, Budget, RandomBot
-from whomp.ai.capitals.adversaries import CardHunter, Rusher, Turtle
-from whomp.ai.capitals.greedy import GreedyBot as CapitalsGreedy
-from whomp.ai.capitals.normal.bot import NormalBot as CapitalsNormal
-from whomp.ai.capitals.rivals import rivals as capitals_rivals
-from whomp.ai.propaganda.adversaries import Blocker, Loner
-from whomp.ai.propaganda.greedy import GreedyBot as PropagandaGreedy
-from whomp.ai.propaganda.normal.bot import NormalBot as PropagandaNormal
-from whomp.ai.propaganda.rivals import rivals as propaganda_rivals
+from whomp.ai.capitals import bots as capitals
+from whomp.ai.propaganda import bots as propaganda
 from whomp.ai.rivals import RIVALS
 from whomp.core.errors import SetupError, unknown
 from whomp.core.game import Action, Game, State, View
@@ -26,7 +19,7 @@ from whomp.core.spelling import find_choice, read_choice
 from whomp.core.text import shortened
 
 if TYPE_CHECKING:
-    from whomp.ai.planner import AnyPlanner, PlannerKind
+    from whomp.ai.planner import AnyPlanner
 
 LEVEL_TITLES = {"random": "Random", "greedy": "Easy", "heuristic": "Normal", "mcts": "Hard"}
 LEVELS = tuple(LEVEL_TITLES)
@@ -35,47 +28,7 @@ HARD = "mcts"  # also gives the hints and the reviews
 COMPILED = HARD, "owl", "fox"
 STAND_IN = "heuristic"  # plays an empty seat, an absent player's, or one whose bot has failed
 _SHOWN_AS = {words: bot for bot, title in BOT_TITLES.items() for words in (title, f"{title} bot")}
-
-
-@dataclass(frozen=True)
-class GameBots:
-    """What a game brings so that every level can play it."""
-
-    greedy: Callable[[], Bot]
-    normal: Callable[[], Bot]
-    planner: Callable[[], "PlannerKind"]  # imported only when needed: it brings in numba
-    adversaries: tuple[Callable[[], Bot], ...]
-    rivals: Callable[[Bot], Mapping[str, Bot]]  # but for the one that is the Hard bot
-
-    @property
-    def league(self) -> tuple[Callable[[], Bot], ...]:
-        return self.greedy, self.normal, *self.adversaries
-
-
-def _propaganda_planner() -> "PlannerKind":
-    from whomp.ai.propaganda.hard.planner import PropagandaPlanner
-
-    return cast("PlannerKind", PropagandaPlanner)
-
-
-def _capitals_planner() -> "PlannerKind":
-    from whomp.ai.capitals.hard.planner import CapitalsPlanner
-
-    return cast("PlannerKind", CapitalsPlanner)
-
-
-GAME_BOTS = {
-    "propaganda": GameBots(
-        PropagandaGreedy, PropagandaNormal, _propaganda_planner, (Blocker, Loner), propaganda_rivals
-    ),
-    "capitals": GameBots(
-        CapitalsGreedy,
-        CapitalsNormal,
-        _capitals_planner,
-        (Rusher, Turtle, CardHunter),
-        capitals_rivals,
-    ),
-}
+GAME_BOTS = {"propaganda": propaganda.BOTS, "capitals": capitals.BOTS}
 
 
 @lru_cache(maxsize=16)

@@ -157,6 +157,10 @@ class Game(ABC, Generic[S]):
     def parse(self, text: str, state: S) -> Action:
         """The action that `text` spells; raises `NotationError`."""
 
+    def as_action(self, move: Action | str, state: S) -> Action:
+        """`move`, parsed if it is notation."""
+        return self.parse(move, state) if isinstance(move, str) else move
+
     def format_position(self, state: S) -> str:
         """`state` as one line of text. A card that it hides stays hidden."""
         actors = {CHANCE: "chance", NOBODY: "nobody", **dict(enumerate(SEAT_LETTERS))}

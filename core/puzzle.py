@@ -72,7 +72,7 @@ class PuzzleTable(Table[State]):
         before = self.state, self.verdict, self._played[:], steps[:], marks[:]
         try:
             for index, move in enumerate(moves):
-                action = self.game.parse(move, self.state) if isinstance(move, str) else move
+                action = self.game.as_action(move, self.state)
                 self._play_one(action, follows=index > 0)
         except WhompError:
             self.state, self.verdict, self._played, steps[:], marks[:] = before

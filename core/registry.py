@@ -1,8 +1,9 @@
 """The games by name, and a game as plain data."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import reduce
+from importlib import import_module
 from operator import or_
 from typing import Any, cast
 
@@ -29,12 +30,9 @@ def game_type(name: str) -> type[Game[State]]:
 
 
 def goals_of(name: str) -> dict[str, type[Goal[State]]]:
-    """The kinds of the game's puzzles."""
-    from whomp.core.capitals import puzzles as capitals  # brings in numpy
-    from whomp.core.propaganda import puzzles as propaganda
-
-    goals = {Propaganda.name: propaganda.GOALS, Capitals.name: capitals.GOALS}[name]
-    return {goal.kind: goal for goal in cast(Sequence[type[Goal[State]]], goals)}
+    """The kinds of the game's puzzles. Imported only now, since they bring in numpy."""
+    puzzles = import_module(f"whomp.core.{game_type(name).name}.puzzles")
+    return {goal.kind: goal for goal in puzzles.GOALS}
 
 
 def event_type(game: Game[S]) -> type[Event]:

@@ -56,7 +56,7 @@ class ScriptedTable(Table[State]):
         return Progress(count - len(left) + 1, count, text)
 
     def play(self, seat: int, *moves: Action | str) -> None:
-        actions = [self.game.parse(m, self.state) if isinstance(m, str) else m for m in moves]
+        actions = [self.game.as_action(m, self.state) for m in moves]
         self.game.check(self.state, actions[0])
         if list(map(self.game.format, actions)) != self.wanted[: len(moves)]:
             raise IllegalAction("that is legal, but the lesson needs another move; ask for a hint")

@@ -57,7 +57,7 @@ class Table(Generic[S]):
         for move in moves:
             if not trial.over and trial.actor != seat:
                 raise IllegalAction("it is not your decision")
-            actions.append(self.game.parse(move, trial) if isinstance(move, str) else move)
+            actions.append(self.game.as_action(move, trial))
             self.game.check(trial, actions[-1])
             self.game.apply(trial, actions[-1])
         for index, action in enumerate(actions):

@@ -13,7 +13,7 @@ _NEEDLESS_JOINERS = re.compile(
 )
 
 
-def plain(text: str, limit: int) -> str:
+def sanitized(text: str, limit: int) -> str:
     """`text` on one line, without control characters, at most `limit` characters long."""
     spaced = " ".join(text[: limit * 8].split())
     kept = "".join(c for c in spaced if c in JOINERS or unicodedata.category(c) not in _UNSAFE)

@@ -19,9 +19,9 @@ from whomp.core.history import Checkpoint, History, Step
 from whomp.core.options import resolve_rules
 from whomp.core.registry import Setup, event_type
 from whomp.core.table import Table
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves import envelope
-from whomp.saves.envelope import DamagedSave
+from whomp.saves.envelope import DAMAGED_START, DamagedSave
 from whomp.saves.match import MAX_NAME, MAX_NOTE, MAX_SAVE_NAME, Kind, Match, bot_name
 from whomp.saves.schema import Header, Summary
 
@@ -120,17 +120,17 @@ def read_summary(head: bytes) -> Summary:
     try:
         return _cleaned(msgspec.convert(envelope.peek(head), Summary))
     except msgspec.ValidationError:
-        raise DamagedSave("the start of the file is damaged") from None
+        raise DamagedSave(DAMAGED_START) from None
 
 
 def _cleaned(summary: Summary) -> Summary:
     return replace(
         summary,
-        name=plain(summary.name, MAX_SAVE_NAME + len("-quick")) or summary.id,
-        game=plain(summary.game, MAX_NAME),
-        map=plain(summary.map, MAX_SAVE_NAME),
-        players=tuple(plain(name, MAX_NAME) for name in summary.players),
-        bots=tuple(plain(name, MAX_NAME) for name in summary.bots),
+        name=sanitized(summary.name, MAX_SAVE_NAME + len("-quick")) or summary.id,
+        game=sanitized(summary.game, MAX_NAME),
+        map=sanitized(summary.map, MAX_SAVE_NAME),
+        players=tuple(sanitized(name, MAX_NAME) for name in summary.players),
+        bots=tuple(sanitized(name, MAX_NAME) for name in summary.bots),
     )
 
 
@@ -141,9 +141,9 @@ def decode(data: bytes) -> tuple[Match, Summary]:
         header = msgspec.convert(fields, Header)
         return _match(header), _cleaned(header.summary)
     except msgspec.ValidationError as error:
-        raise DamagedSave(f"a field is wrong: {plain(str(error), 160)}") from None
+        raise DamagedSave(f"a field is wrong: {sanitized(str(error), 160)}") from None
     except WhompError as error:
-        raise DamagedSave(f"it holds an impossible game: {plain(str(error), 160)}") from None
+        raise DamagedSave(f"it holds an impossible game: {sanitized(str(error), 160)}") from None
 
 
 def _match(header: Header) -> Match:
@@ -162,14 +162,16 @@ def _match(header: Header) -> Match:
     seats = [
         replace(
             seat,
-            name=plain(seat.name, MAX_NAME) or "Player",
-            bot=seat.bot if seat.bot is None else plain(seat.bot, 1000),
+            name=sanitized(seat.name, MAX_NAME) or "Player",
+            bot=seat.bot if seat.bot is None else sanitized(seat.bot, 1000),
             orders=resolve_rules(game.standing_orders, seat.orders),
         )
         for seat in header.seats
     ]
     notes = [
-        replace(note, text=plain(note.text, MAX_NOTE), speaker=plain(note.speaker, MAX_NAME))
+        replace(
+            note, text=sanitized(note.text, MAX_NOTE), speaker=sanitized(note.speaker, MAX_NAME)
+        )
         for note in header.notes
     ]
     return Match(
@@ -178,7 +180,7 @@ def _match(header: Header) -> Match:
         header.think,
         header.terms,
         header.summary.id,
-        plain(header.title, MAX_SAVE_NAME),
+        sanitized(header.title, MAX_SAVE_NAME),
         notes,
         header.time,
         header.rematch_id,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves.match import MAX_SAVE_NAME, Kind
 from whomp.saves.schema import Summary
 
@@ -31,4 +31,4 @@ class Entry(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        return self.summary.name if self.summary else plain(Path(self.file).stem, MAX_SAVE_NAME)
+        return self.summary.name if self.summary else sanitized(Path(self.file).stem, MAX_SAVE_NAME)

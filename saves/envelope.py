@@ -13,6 +13,7 @@ from whomp.saves.schema import FORMAT, MIGRATIONS
 MAX_BYTES = 32_000_000
 MAX_DEPTH = 16
 MAX_VALUES = 8_000_000
+DAMAGED_START = "the start of the file is damaged"
 _DIGEST = 32
 _MAGIC = b"\xa5whomp\xc3\xa6format"  # after the map's own header: "whomp": true, "format":
 _LONG_MAP = 0xDE  # the first of a header of three bytes; that of a short map has one
@@ -61,7 +62,7 @@ def _reader(data: bytes) -> Any:
         reader.read_map_header()
         version = [reader.unpack() for _ in range(4)][-1]
     except (ValueError, TypeError, msgpack.UnpackException):
-        raise DamagedSave("the start of the file is damaged") from None
+        raise DamagedSave(DAMAGED_START) from None
     if type(version) is not int or version < 1:
         raise DamagedSave("its format number is damaged")
     if version > FORMAT:
@@ -77,7 +78,7 @@ def peek(head: bytes) -> Any:
     try:
         return reader.unpack() if reader.unpack() == "summary" else None
     except (ValueError, TypeError, msgpack.UnpackException):
-        raise DamagedSave("the start of the file is damaged") from None
+        raise DamagedSave(DAMAGED_START) from None
 
 
 def unseal(data: bytes) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from whomp.core.table import Table
-from whomp.core.text import plain, shortened
+from whomp.core.text import sanitized, shortened
 from whomp.saves import envelope
 from whomp.saves.atomic import write_atomically
 from whomp.saves.codec import decode, read_summary
@@ -61,7 +61,7 @@ def load(path: str | os.PathLike[str]) -> Table[Any]:  # the file decides the ty
     try:
         return read_save(Path(path))[0].table
     except SaveError as error:
-        name = plain(shortened(str(path)), 200)
+        name = sanitized(shortened(str(path)), 200)
         raise type(error)(f"{name} cannot be opened: {error}") from None
 
 

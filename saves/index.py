@@ -60,7 +60,7 @@ Parameters = Mapping[str, str | bytes | int | None]
 
 
 class _Row(NamedTuple):
-    columns: list[object]  # after `file`
+    columns: Mapping[str, object]  # of the table `saves`
     owners: Iterable[str]
     invited: Iterable[str] = ()
 
@@ -157,8 +157,9 @@ class Index:
             for file, row in rows.items():
                 database.execute("DELETE FROM saves WHERE file = ?", [file])
                 if row:
-                    marks = ", ?" * len(row.columns)
-                    database.execute(f"INSERT INTO saves VALUES (?{marks})", [file, *row.columns])
+                    columns = {"file": file, **row.columns}
+                    names, marks = ", ".join(columns), ", ".join(f":{name}" for name in columns)
+                    database.execute(f"INSERT INTO saves ({names}) VALUES ({marks})", columns)
                     for table, players in (("owners", row.owners), ("invited", row.invited)):
                         pairs = [(file, player) for player in set(players)]
                         database.executemany(f"INSERT INTO {table} VALUES (?, ?)", pairs)
@@ -189,11 +190,25 @@ def _row(path: Path) -> _Row | None:
         summary = peek_save(path)
     except SaveError as error:
         return _damaged_row(path, stamp, str(error))
-    facts = summary.id, summary.kind, summary.finished, summary.code, summary.owners[0]
     # Before format 3, a summary did not say so itself.
     decided = summary.decided or (summary.finished and len(set(summary.owners) - {""}) > 1)
-    columns = [stamp, summary.saved, summary.name.casefold(), "", msgspec.msgpack.encode(summary)]
-    columns += *facts, summary.begun, summary.days, summary.awaited, summary.due, decided
+    columns = {
+        "stamp": stamp,
+        "saved": summary.saved,
+        "name": summary.name.casefold(),
+        "fault": "",
+        "summary": msgspec.msgpack.encode(summary),
+        "game_id": summary.id,
+        "kind": summary.kind,
+        "finished": summary.finished,
+        "code": summary.code,
+        "opener": summary.owners[0],
+        "begun": summary.begun,
+        "days": summary.days,
+        "awaited": summary.awaited,
+        "due": summary.due,
+        "decided": decided,
+    }
     return _Row(columns, summary.owners, summary.invited)
 
 
@@ -206,4 +221,4 @@ def _damaged_row(path: Path, stamp: int, fault: str) -> _Row | None:
     with contextlib.suppress(SaveError):
         owners = peek_save(previous_copy(path)).owners
     name = Entry(path.name, None).name.casefold()
-    return _Row([stamp, modified, name, fault, *[None] * 11], owners)
+    return _Row({"stamp": stamp, "saved": modified, "name": name, "fault": fault}, owners)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from whomp.core.game import MAX_PLAYERS, Amount, State
 from whomp.core.table import Table
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 
 MAX_NAME, MAX_SAVE_NAME, MAX_NOTE, NOTES_KEPT = 16, 40, 300, 200
 Kind = Literal["auto", "quick", "named"]
@@ -101,7 +101,7 @@ class TurnTime(Struct):
 
 def bot_name(bot: str | None) -> str:
     """A built-in bot's, or a class without the path of its file; empty for a person."""
-    return plain(bot.rpartition(":")[2], MAX_NAME) if bot else ""
+    return sanitized(bot.rpartition(":")[2], MAX_NAME) if bot else ""
 
 
 def new_id() -> str:
@@ -140,7 +140,7 @@ class Match:
         return tuple("" if owner in self.unlisted_by else owner for owner in named)
 
     @property
-    def way_in(self) -> str:
+    def join_key(self) -> str:
         """What anyone may find the table by."""
         return self.terms.code or self.id
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from whomp.core.game import Amount
+from whomp.core.game import MAX_PLAYERS, Amount
 from whomp.core.registry import Setup
 from whomp.saves.match import (
     NOTES_KEPT,
@@ -42,22 +42,26 @@ class Summary(Struct, frozen=True):
     actions: Amount
     finished: bool
     saved: Moment
-    players: Annotated[tuple[str, ...], Meta(max_length=6)]
-    standing: Annotated[tuple[Amount, ...], Meta(max_length=6)]
+    players: Annotated[tuple[str, ...], Meta(max_length=MAX_PLAYERS)]
+    standing: Annotated[tuple[Amount, ...], Meta(max_length=MAX_PLAYERS)]
     owners: Annotated[tuple[Word, ...], Meta(min_length=1, max_length=8)]  # the opener first
     code: Word
     begun: bool
     days: int | None = None
     rated: bool = False
-    people: Annotated[tuple[Amount, ...], Meta(max_length=6)] = ()  # their seats, on a host
+    people: Annotated[
+        tuple[Amount, ...], Meta(max_length=MAX_PLAYERS)
+    ] = ()  # their seats, on a host
     open_seats: Amount = 0
-    invited: Annotated[tuple[Word, ...], Meta(max_length=6)] = ()
+    invited: Annotated[tuple[Word, ...], Meta(max_length=MAX_PLAYERS)] = ()
     awaited: Word = ""
     deadline: Moment | None = None
     due: Moment | None = None
     contest: bool = False
     decided: bool = False
-    bots: Annotated[tuple[str, ...], Meta(max_length=6)] = ()  # by seat; empty for a person
+    bots: Annotated[
+        tuple[str, ...], Meta(max_length=MAX_PLAYERS)
+    ] = ()  # by seat; empty for a person
     daily: Day = ""
 
     @property

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import msgspec
 
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves import envelope
 from whomp.saves.entry import Entry, file_name
-from whomp.saves.envelope import DamagedSave, SaveError
+from whomp.saves.envelope import DAMAGED_START, DamagedSave, SaveError
 from whomp.saves.files import previous_copy, read_bytes, write_save
 from whomp.saves.index import Index, Parameters
 from whomp.saves.locks import GameLocks
@@ -136,7 +136,7 @@ class Store:
 
     def find(self, name: str) -> Path:
         """The save with this name or, failing that, the file at this path. Raises `SaveError`."""
-        if entry := self.named(plain(name, 200)):
+        if entry := self.named(sanitized(name, 200)):
             return self.folder / entry.file
         if os.path.exists(name):  # noqa: PTH110  (it never raises, whatever the name)
             return Path(name)
@@ -154,7 +154,7 @@ class Store:
         try:
             summary = msgspec.convert(fields["summary"], Summary)
         except (KeyError, msgspec.ValidationError):
-            raise DamagedSave("the start of the file is damaged") from None
+            raise DamagedSave(DAMAGED_START) from None
         kind: Kind = "auto" if summary.kind == "auto" else "named"
         fields["summary"] |= {"name": name, "kind": kind}
         if kind == "auto":

@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 from math import inf, sqrt
 
-from whomp.ai.capitals import strength as plain
+from whomp.ai.capitals import strength as formulas
 from whomp.core.board.model import Board
 from whomp.core.capitals.force import DiceRule, Force, plus
 from whomp.core.capitals.rules import Capitals
@@ -19,11 +19,11 @@ class Strengths(dict[Force, float]):
 
     def __init__(self, rule: DiceRule) -> None:
         self._rule = rule
-        self.best_buy = lru_cache(maxsize=50_000)(partial(plain.best_buy, rule))
-        self.most_fire = partial(plain.most_fire, rule)
+        self.best_buy = lru_cache(maxsize=50_000)(partial(formulas.best_buy, rule))
+        self.most_fire = partial(formulas.most_fire, rule)
 
     def __missing__(self, force: Force) -> float:
-        self[force] = plain.strength(self._rule, force)
+        self[force] = formulas.strength(self._rule, force)
         return self[force]
 
     def joined(self, force: Force, points: int) -> float:

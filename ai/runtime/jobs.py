@@ -18,7 +18,7 @@ from whomp.core.game import Game, State, View
 from whomp.core.packing import unpack_state
 from whomp.core.registry import Setup
 from whomp.core.review import TurnReview
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 
 
 class Decide(Struct, tag=True):
@@ -88,17 +88,17 @@ def perform(job: Job) -> Outcome:
         budget.notes, started = job.notes, perf_counter()
         move = bot.choose(View(game, state, state.actor), budget)
         seconds = perf_counter() - started
-        action = game.parse(move, state) if isinstance(move, str) else move
+        action = game.as_action(move, state)
         game.check(state, action)
         plan = budget.notes.get("plan") if job.bot in BOT_TITLES else None
         then = tuple(plan) if isinstance(plan, list) else ()
         return Outcome(game.format(action), budget.notes, seconds, then)
     except WhompError as error:
-        return Outcome(error=plain(str(error), 200))
+        return Outcome(error=sanitized(str(error), 200))
     except (Exception, SystemExit) as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{Path(frame.filename).name}, line {frame.lineno}"
-        return Outcome(error=plain(f"{type(error).__name__}: {error} ({where})", 200))
+        return Outcome(error=sanitized(f"{type(error).__name__}: {error} ({where})", 200))
 
 
 def needs_own_process(job: Job) -> TypeGuard[Decide | Prepare]:

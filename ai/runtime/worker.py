@@ -18,7 +18,7 @@ import msgspec
 from whomp.ai.roster import COMPILED, HARD
 from whomp.ai.runtime.jobs import Job, JudgeTurn, Outcome, Prepare, needs_own_process, perform
 from whomp.core.framing import framed, read_frame
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 
 _READY = b"ready"
 LOAD_SECONDS = 30.0
@@ -100,7 +100,7 @@ class _Process:
         try:
             return msgspec.msgpack.decode(self._answer(timeout), type=Outcome)
         except msgspec.DecodeError as error:
-            return Outcome(error=plain(f"its notes: {error}", 200))
+            return Outcome(error=sanitized(f"its notes: {error}", 200))
 
     def _answer(self, timeout: float) -> bytes:
         # In slices, so that however long the whole program is suspended, that counts as one.
@@ -185,5 +185,5 @@ def serve() -> None:
         try:
             data = msgspec.msgpack.encode(outcome)
         except (TypeError, ValueError, OverflowError) as error:
-            data = msgspec.msgpack.encode(Outcome(error=plain(f"its notes: {error}", 200)))
+            data = msgspec.msgpack.encode(Outcome(error=sanitized(f"its notes: {error}", 200)))
         _send(answers, data)

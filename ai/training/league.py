@@ -22,6 +22,6 @@ def play_until(game: Game[State], bots: Sequence[Bot], round_: int, rng: Random)
         else:
             view = View(game, game.redact(state, seat), seat)
             chosen = bots[seat].choose(view, Budget(rng=rng, simulations=0, notes=notes[seat]))
-            move = game.parse(chosen, state) if isinstance(chosen, str) else chosen
+            move = game.as_action(chosen, state)
         game.apply(state, move)
     return [*starts, state]

@@ -53,7 +53,7 @@ def _positions(game: Game[State], rng: Random) -> Iterator[State]:
         else:
             yield state
             chosen = bots[seat].choose(View(game, state, seat), Budget(rng=rng, notes=notes))
-            move = game.parse(chosen, state) if isinstance(chosen, str) else chosen
+            move = game.as_action(chosen, state)
         turn = state.round, state.turn
         game.apply(state, move)
 

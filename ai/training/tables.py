@@ -1,4 +1,4 @@
-"""The tables at which each game's network learns."""
+"""At which tables each game's network learns, and for how long."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -20,6 +20,8 @@ class Rules(NamedTuple):
     house_rules: str = ""
 
 
+GENERATIONS = {"propaganda": 2000, "capitals": 1000}
+CALIBRATION_GAMES = {"propaganda": 2400, "capitals": 4000}
 TABLES: dict[str, Sequence[Rules]] = {
     "propaganda": (
         *[Rules(2)] * 10,

@@ -20,7 +20,7 @@ from whomp.core.board.model import (
 )
 from whomp.core.board.source import Source
 from whomp.core.spelling import suggestion
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 
 MIN_TERRITORIES, MAX_TERRITORIES = 4, 1000
 MAX_BORDERS = 10_000
@@ -44,7 +44,7 @@ class ListedContinent(NamedTuple):
 
 
 def clean_name(name: str) -> str:
-    return plain(name, MAX_NAME)
+    return sanitized(name, MAX_NAME)
 
 
 def name_key(name: str) -> str:

@@ -16,7 +16,7 @@ from whomp.core.board.source import Source
 from whomp.core.encoding import decode_text, guess_encoding
 from whomp.core.errors import UnreadableText
 from whomp.core.spelling import read_choice
-from whomp.core.text import plain, shortened
+from whomp.core.text import sanitized, shortened
 
 MAX_MAP_BYTES = 1_000_000
 BUILT_IN = ("world", "isles", "narrows", "japan", "caribbean", "europe")
@@ -46,7 +46,7 @@ def read_map(path: str | Path, *, encoding: str | None = None) -> MapReport:
 
 
 def read_map_as(path: Path, called: str, encoding: str | None = None) -> MapReport:
-    source = Source(plain(shortened(called), 200))
+    source = Source(sanitized(shortened(called), 200))
     try:
         if path.exists() and not path.is_file():
             raise source.fault("not a file")

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import count
 
 from whomp.core.errors import SetupError
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves.club.database import ClubDatabase
 from whomp.saves.club.names import name_keys
 from whomp.saves.match import MAX_NAME
@@ -98,23 +98,23 @@ class Accounts:
 
     def named(self, name: str) -> Account | None:
         """In any letter case, or by any look-alike."""
-        name = plain(name, MAX_NAME)
+        name = sanitized(name, MAX_NAME)
         exact = self._where("name = ?", name)
         return next(filter(None, [*exact, *map(self.get, sorted(self._holders_of(name)))]), None)
 
     def free_name(self, wanted: str) -> str:
         """`wanted` or, if that is taken, with a number after it."""
-        name = plain(wanted, MAX_NAME)
+        name = sanitized(wanted, MAX_NAME)
         if not any(name_keys(name)):
             name = "Player"
-        numbered = (f"{plain(name, MAX_NAME - len(str(n)) - 1)} {n}" for n in count(2))
+        numbered = (f"{sanitized(name, MAX_NAME - len(str(n)) - 1)} {n}" for n in count(2))
         if not self._holders_of(name):
             return name
         return next(other for other in numbered if not self._holders_of(other))
 
     def rename(self, account: Account, wanted: str) -> str:
         """Returns the name as it is kept. Raises `SetupError` if it cannot be had."""
-        name = plain(wanted, MAX_NAME)
+        name = sanitized(wanted, MAX_NAME)
         if not any(name_keys(name)):
             raise SetupError("you need a name here")
         if self._holders_of(name) - {account.id}:

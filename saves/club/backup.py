@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from whomp.core.text import plain, shortened
+from whomp.core.text import sanitized, shortened
 from whomp.saves.atomic import replacing
 from whomp.saves.club.database import CLUB_FILE, ClubDatabase
 from whomp.saves.entry import is_save_name
@@ -83,7 +83,7 @@ def restore_backup(source: Path, data: Path) -> Path | None:
             for path in (unpacked / HOSTED, *sorted(unpacked.glob("maps/*"))):
                 _move_in(path, path.relative_to(unpacked), data, aside)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
-        raise SaveError(f"{name} is not a whole backup: {plain(str(error), 200)}") from None
+        raise SaveError(f"{name} is not a whole backup: {sanitized(str(error), 200)}") from None
     except OSError as error:
         raise SaveError(f"{name} was not restored: {error.strerror}") from None
     return aside if aside.exists() else None

@@ -26,7 +26,7 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def as_made(typed: str) -> str:
+def normalized_code(typed: str) -> str:
     """Without the letter case, blanks and dashes that it was typed with."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed[:200]))).upper()
 
@@ -48,7 +48,7 @@ def browser_id(cookie: str) -> str:
 
 
 def guest_id(rejoin_code: str) -> str:
-    return GUEST_PREFIX + _digest(as_made(rejoin_code))
+    return GUEST_PREFIX + _digest(normalized_code(rejoin_code))
 
 
 @dataclass(frozen=True)
@@ -78,13 +78,13 @@ class Codes:
     def _keep(self, code: str, account_id: str | None, now: float, seconds: float) -> str:
         with self._db.transaction():
             self._db.change("DELETE FROM codes WHERE expires <= ?", now)
-            row = _digest(as_made(code)), account_id, now + seconds
+            row = _digest(normalized_code(code)), account_id, now + seconds
             self._db.change("INSERT INTO codes VALUES (?, ?, ?)", *row)
         return code
 
     def find(self, typed: str, now: float) -> OneTimeCode | None:
         query = "SELECT digest, account FROM codes WHERE digest = ? AND expires > ?"
-        rows = self._db.rows(query, _digest(as_made(typed)), now)
+        rows = self._db.rows(query, _digest(normalized_code(typed)), now)
         return OneTimeCode(*rows[0]) if rows else None
 
     def use_up(self, code: OneTimeCode) -> None:

@@ -43,7 +43,7 @@ class Result(Struct, frozen=True):
     placings: tuple[Placing, ...]  # the best first
 
     @property
-    def has_company(self) -> bool:
+    def has_several_people(self) -> bool:
         """Whether several people played it."""
         return sum(not each.account_id.startswith(BOT_PREFIX) for each in self.placings) > 1
 
@@ -56,7 +56,7 @@ class Result(Struct, frozen=True):
         return f"You {'won' if own.won else 'lost'} {self.game.title()} with {others}.{rating}"
 
 
-class Standing(Struct, frozen=True):
+class LeaderboardRow(Struct, frozen=True):
     """A row of a leaderboard. It counts rated games."""
 
     name: str
@@ -147,7 +147,7 @@ class Results:
             )
         )
 
-    def standings(self) -> list[Standing]:
+    def leaderboard(self) -> list[LeaderboardRow]:
         """Of all who are not banned, the best first."""
         query = """SELECT accounts.name, ratings.game, mu, count(DISTINCT result), sum(won)
             FROM ratings JOIN accounts ON accounts.id = ratings.account
@@ -156,7 +156,10 @@ class Results:
             WHERE NOT banned GROUP BY ratings.account, ratings.game
             ORDER BY mu DESC, accounts.name"""
         rows = self._db.rows(query)
-        return [Standing(name, game, Skill(mu).rating, *counts) for name, game, mu, *counts in rows]
+        return [
+            LeaderboardRow(name, game, Skill(mu).rating, *counts)
+            for name, game, mu, *counts in rows
+        ]
 
     def rivalries(self, account_id: str) -> list[Rivalry]:
         """Those met most often come first."""

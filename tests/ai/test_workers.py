@@ -22,6 +22,7 @@ from whomp.ai.runtime.clock import TurnClock
 from whomp.ai.runtime.jobs import perform
 from whomp.ai.runtime.worker import Worker
 from whomp.core import Table, new_game
+from whomp.core.registry import GAMES
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it looks at Linux's scheduling")
 
@@ -100,7 +101,7 @@ def normal_game(name):
     return table
 
 
-@pytest.mark.parametrize("name", ["propaganda", "capitals"])
+@pytest.mark.parametrize("name", GAMES)
 async def test_with_no_process_to_be_had_the_normal_bot_moves(home, monkeypatch, name):
     expected = normal_game(name)
     match = as_match(Table(expected.game, 1), ["mcts"])
@@ -142,7 +143,7 @@ def test_the_arena_plays_a_game_for_each_usable_core():
     assert len(set().union(*workers)) == 1
 
 
-@pytest.mark.parametrize("name", ["propaganda", "capitals"])
+@pytest.mark.parametrize("name", GAMES)
 def test_normal_sets_up_on_a_huge_map_without_measuring_it_from_every_territory(name):
     board = shaped_board(1000)
     table = Table(new_game(name, 2, board=board), 1)

@@ -7,6 +7,7 @@ from tests.benchmarks.common import long_match, milliseconds, typical
 from tests.support.games import advance
 from whomp.core import CHANCE, Table, new_game
 from whomp.core.capitals import odds
+from whomp.core.registry import GAMES
 
 
 def random_play(name, players, actions=200_000):
@@ -37,14 +38,14 @@ def normal_games(players, games=400):
 
 
 def main():
-    for name in ("propaganda", "capitals"):
+    for name in GAMES:
         for players in (2, 4, 6):
             random_play(name, players)
     for force in ((18, 6, 6), (60, 20, 20), (90, 30, 30), (3000, 1000, 1000)):
         print(f"odds, {sum(force)} a side: {typical(lambda f=force: uncached_odds(f)):.1f} ms")
     for players in range(2, 7):
         normal_games(players)
-    for name in ("propaganda", "capitals"):
+    for name in GAMES:
         table, rng = long_match(name, 100).table, Random(1)
         steps = rng.sample(range(len(table.history.steps)), 500)
         slowest = max(milliseconds(lambda t=table, s=step: t.position(s)) for step in steps)

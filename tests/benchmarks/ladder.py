@@ -1,11 +1,12 @@
-"""Each built-in bot's rating. Give games to rate only those."""
+"""Measures each built-in bot's rating, and rewrites their file. Name games to rate only those."""
 
 import sys
+from collections import defaultdict
 from itertools import pairwise
 from math import log
 
 from whomp.ai.arena import Arena
-from whomp.ai.rivals import RATINGS, RIVALS
+from whomp.ai.rivals import RIVALS
 from whomp.core import new_game
 from whomp.core.registry import GAMES
 
@@ -32,13 +33,17 @@ def rate(name):
     ratings = {next(iter(RIVALS)): 0.0}
     for weaker, stronger in pairwise(RIVALS):
         ratings[stronger] = ratings[weaker] + gap(name, weaker, stronger)
+    before = RATINGS.get(name, defaultdict(int))
     for level in ("random", "greedy", "heuristic"):
-        nearest = min(RIVALS, key=lambda bot: abs(RATINGS[name][bot] - RATINGS[name][level]))
+        nearest = min(RIVALS, key=lambda bot: abs(before[bot] - before[level]))
         ratings[level] = ratings[nearest] - gap(name, level, nearest)
+    ratings["mcts"] = ratings["owl"]
     shift = ANCHOR[1] - ratings[ANCHOR[0]]
-    print(name, {bot: int(round(rating + shift, -1)) for bot, rating in ratings.items()})
+    return {bot: int(round(rating + shift, -1)) for bot, rating in ratings.items()}
 
 
 if __name__ == "__main__":
     for game in sys.argv[1:] or GAMES:
-        rate(game)
+        print(game, rated := rate(game))
+        RATINGS[game] = rated
+        RATINGS_FILE.write_text(json.dumps(RATINGS, indent=2) + "\n")

@@ -12,7 +12,7 @@ import pyspiel
 from open_spiel.python.algorithms import mcts
 
 from whomp.ai import Budget, make_bot
-from whomp.ai.mcts import Verdict
+from whomp.ai.mcts import SearchResult
 from whomp.ai.planner import SearchBot
 from whomp.ai.propaganda.gathering import ROLL_CHANCES
 from whomp.ai.roster import GAME_BOTS, compile_hard_bot, planner_of
@@ -127,14 +127,14 @@ class OpenSpiel(SearchBot):
         deal = planner.dealer(view)
         plans = planner.plans(deal(budget.rng), root=True)
         if len(plans) == 1:
-            return Verdict(plans[0][0], 0)
+            return SearchResult(plans[0][0], 0)
         search = _TimedSearch(_GAME, 2, 10**9, self.evaluator(1, rng), random_state=rng)
         search.deadline = deadline
         try:
             root = search.mcts_search(PlanState(planner, deal, plans))
         except _OutOfTime:
             root = search.root
-        return Verdict(plans[root.best_child().action][0], root.explore_count)
+        return SearchResult(plans[root.best_child().action][0], root.explore_count)
 
 
 class OpenSpielWithOurRollouts(OpenSpiel):

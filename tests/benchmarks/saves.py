@@ -10,6 +10,7 @@ from tests.benchmarks.screen import MINIMAL
 from tests.support.games import some_match, store_match
 from tests.support.mutants import FIXTURES, mutate, try_mutant
 from tests.support.terminal import WHOMP, Terminal
+from whomp.core.registry import GAMES
 from whomp.saves.codec import Encoder
 from whomp.saves.entry import file_name
 from whomp.saves.files import previous_copy, read_save
@@ -98,7 +99,7 @@ def kills(home, count=200):
 
 def main():
     with fresh_home() as home:
-        for name in ("propaganda", "capitals"):
+        for name in GAMES:
             speed(home, name, 100)
             speed(home, name, 1000)
     with fresh_home() as home:

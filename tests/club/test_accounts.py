@@ -230,8 +230,10 @@ async def test_of_two_ratings_linking_keeps_the_surer(host, direction):
         Client(host.server, names[1])
         await loser.ask(m.Resume(store_match(host.home, match).name))
         await loser.ask(m.Resign())
-    before = {row.name: row.rating for row in host.club.results.standings()}
+    before = {row.name: row.rating for row in host.club.results.leaderboard()}
     maker, taker = [Client(host.server, name) for name in ("ada", "alt")][::direction]
     await taker.ask(club.EnterCode(await maker.ask(club.NewLinkCode())))
-    (after,) = (s for s in host.club.results.standings() if s.name == maker.connection.player.name)
+    (after,) = (
+        s for s in host.club.results.leaderboard() if s.name == maker.connection.player.name
+    )
     assert (after.rating, after.played) == (before["ada"], 3)

@@ -13,7 +13,7 @@ async def end_game(host, client, won):
     room = host.server.rooms[client.status.id]
     if won:
         room.match.table.end_by_resignation([0])
-        room.changed_by_person()
+        room.after_move()
     else:
         await client.ask(m.Resign())
     await client.ask(m.Leave())

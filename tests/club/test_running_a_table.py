@@ -10,6 +10,7 @@ from tests.support.games import advance, some_match, store_match
 from tests.support.screens import presenter_of, running
 from tests.support.waiting import eventually
 from whomp.core import Table, new_game
+from whomp.core.registry import GAMES
 from whomp.saves.codec import Encoder, decode
 from whomp.saves.entry import file_name
 from whomp.saves.files import read_save
@@ -40,7 +41,7 @@ async def placings(host, match):
     return [(each.name, each.place, each.rating_change) for each in result.placings]
 
 
-@pytest.mark.parametrize("name", ["propaganda", "capitals"])
+@pytest.mark.parametrize("name", GAMES)
 def test_a_game_can_be_resigned_at_every_kind_of_decision(name):
     table, seen = Table(new_game(name, 2, preset="balanced"), 3), set()
     while not table.state.over and table.state.round < 12:
@@ -85,7 +86,7 @@ async def test_those_who_quit_come_last_even_if_their_bots_win(host):
         await client.ask(m.Resign())
     assert host.club.results.ids() == set() and not ada.state.over
     room.match.table.end_by_resignation([0])
-    room.changed_by_person()
+    room.after_move()
     ranked = [(name, place) for name, place, _ in await placings(host, match)]
     assert ranked == [("cy", 1), ("di", 1), ("bea", 3), ("ada", 4)]
     assert not any(each.won for each in host.club.results.get(match.id).placings)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from whomp.ai import make_bot
 from whomp.core import SetupError, Table, new_game
-from whomp.core.text import JOINERS, plain
+from whomp.core.text import JOINERS, sanitized
 
 
 @pytest.mark.parametrize(
@@ -61,15 +61,15 @@ def test_an_argument_that_makes_no_sense_is_a_setup_error(attempt):
 
 @pytest.mark.parametrize("name", ["علی\u200cرضا", "ශ්\u200dරී", "👩🏽\u200d🚀", "🏳\ufe0f\u200d🌈"])
 def test_joiners_are_kept_between_letters(name):
-    assert plain(name, 16) == name
+    assert sanitized(name, 16) == name
 
 
 def test_joiners_that_join_nothing_are_dropped():
-    assert plain("\u200dA\u200c\u200c\u200db\u200d \u200c c\u200d\x1b", 16) == "A\u200cb c"
-    assert plain("abc\u200cd", 4) == "abc"
+    assert sanitized("\u200dA\u200c\u200c\u200db\u200d \u200c c\u200d\x1b", 16) == "A\u200cb c"
+    assert sanitized("abc\u200cd", 4) == "abc"
 
 
 @given(st.text(f"ab \t\x1b\u202e\u0301{JOINERS}", max_size=12))
 def test_cleaning_a_name_twice_changes_nothing(text):
-    once = plain(text, 8)
-    assert plain(once, 8) == once and not {"\x1b", "\u202e"} & set(once)
+    once = sanitized(text, 8)
+    assert sanitized(once, 8) == once and not {"\x1b", "\u202e"} & set(once)

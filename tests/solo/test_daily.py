@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.screens import running
 from tests.support.terminal import WHOMP, Terminal, whomp
+from whomp.core.registry import GAMES
 from whomp.tui.protocol.solo import StartDaily
 from whomp.tui.server.club.daily import deal_for
 
@@ -15,7 +16,7 @@ def moves_of(player):
     return [step.move for step in table.history.steps]
 
 
-@pytest.mark.parametrize("game", ["propaganda", "capitals"])
+@pytest.mark.parametrize("game", GAMES)
 async def test_the_same_moves_make_the_same_game_for_anyone_also_across_a_break(tmp_path, game):
     games = []
     for name, stops in (("ada", [3]), ("bea", [2, 3])):

@@ -16,6 +16,7 @@ from whomp.core.capitals.choices import spare
 from whomp.core.capitals.marches import March, surest_way
 from whomp.core.propaganda.enumeration import claiming_turns, whole_turns
 from whomp.core.puzzle import PuzzleTable, puzzles_of
+from whomp.core.registry import GAMES
 
 KINDS = [
     *(("propaganda", kind) for kind in ("claim", "call", "break")),
@@ -28,7 +29,7 @@ def of_kind(game, kind):
     return [puzzle for puzzle in puzzles_of(game) if puzzle.kind == kind]
 
 
-@pytest.mark.parametrize("game", ["propaganda", "capitals"])
+@pytest.mark.parametrize("game", GAMES)
 def test_there_are_over_a_hundred_from_easy_to_hard(game):
     puzzles = puzzles_of(game)
     ratings = [puzzle.rating for puzzle in puzzles]

@@ -9,6 +9,7 @@ import pytest
 from tests.support.games import advance, some_match, store_match
 from tests.support.screens import running
 from tests.support.terminal import whomp
+from whomp.core.registry import GAMES
 from whomp.saves.files import read_save
 from whomp.saves.store import Store
 from whomp.tui.protocol import requests as ask
@@ -41,7 +42,7 @@ async def finish(player, won):
     """By resignation, which is quicker than playing."""
     if won:
         room_of(player).match.table.end_by_resignation([0])
-        room_of(player).changed_by_person()
+        room_of(player).after_move()
     else:
         await player.press("#", "y")
     await player.sees("Game over")
@@ -111,7 +112,7 @@ async def test_leaving_and_going_on_keeps_a_game_rated_and_deleting_it_late_is_a
     async with running(home) as player:
         await begin(player)
         advance(room_of(player).match.table, until=lambda state: state.round > 2)
-        room_of(player).changed_by_person()
+        room_of(player).after_move()
         await player.decision()
         await player.press("q")
         await player.sees("v Duckling")
@@ -159,7 +160,7 @@ async def test_a_database_that_cannot_be_used_stops_no_game(home):
     assert stats()["propaganda"]["played"] == 1
 
 
-@pytest.mark.parametrize("game", ["propaganda", "capitals"])
+@pytest.mark.parametrize("game", GAMES)
 async def test_one_key_in_a_review_tries_a_turn_again_and_compares(home, game):
     match = some_match(game, until=lambda state: state.round > 0, preset="campaign")
     table = match.table

@@ -11,9 +11,8 @@ from tests.support.terminal import whomp
 from whomp.ai.rivals import RATINGS, RIVALS
 from whomp.ai.roster import BOT_TITLES
 from whomp.core import Table, new_game
+from whomp.core.registry import GAMES
 from whomp.saves.club.ratings import Skill
-
-GAMES = ["propaganda", "capitals"]
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -8,6 +8,7 @@ from textual.geometry import Size
 
 from tests.support.games import some_match, store_match
 from tests.support.screens import running
+from whomp.core.registry import GAMES
 from whomp.tui.client.screens.menu import MenuScreen
 
 _NAMED = ["enter"] * 14 + ["tab", "up", "down", "left", "right"] * 3 + ["escape"] * 4
@@ -30,7 +31,7 @@ _SIZES = [(80, 24), (80, 24), (120, 40), (200, 50), (97, 31), (161, 33), (79, 24
 async def run_monkey(home, seed, inputs):
     """Returns how many inputs each kind of page and dialog received."""
     rng, visits = Random(seed), Counter()
-    for name in ("propaganda", "capitals"):
+    for name in GAMES:
         store_match(home, some_match(name, 3, seed))
         store_match(home, some_match(name, 2, seed, lambda s: False, rules={"round-limit": "3"}))
     async with running(home) as player:

@@ -11,6 +11,7 @@ import pytest
 from tests.support.boards import CONQUEST, grid_map
 from tests.support.games import some_match, store_match
 from tests.support.terminal import WHOMP, Terminal, whomp
+from whomp.core.registry import GAMES
 from whomp.saves.maps import MapLibrary
 from whomp.tui import __version__
 from whomp.tui.cli.failure import exit_status
@@ -207,7 +208,7 @@ def test_a_map_in_the_folder_is_found_in_any_case_and_never_written_over(run, ho
     )
 
 
-@pytest.mark.parametrize("name", ["propaganda", "capitals"])
+@pytest.mark.parametrize("name", GAMES)
 def test_the_position_that_show_prints_starts_a_game_that_can_be_replayed(
     run, home, tmp_path, name
 ):

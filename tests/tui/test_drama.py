@@ -16,6 +16,7 @@ from tests.support.games import (
 from tests.support.screens import presenter_of, running
 from whomp.core import Table, new_game
 from whomp.core.capitals.events import Rolled
+from whomp.core.registry import GAMES
 from whomp.tui.client.lines import text_of
 
 COLOUR = {"colours": "truecolor", "characters": "unicode"}
@@ -101,7 +102,7 @@ async def test_the_key_that_skips_to_the_ending_does_not_also_answer_it(home):
         assert len(player.server.rooms) == 1 and player.scene.state.over
 
 
-@pytest.mark.parametrize("name", ["propaganda", "capitals"])
+@pytest.mark.parametrize("name", GAMES)
 def test_the_charts_agree_with_the_positions_as_each_turn_began(name):
     match = as_match(advance(Table(new_game(name, 4), 3)))
     table, charts = match.table, presenter_of(match).course().charts

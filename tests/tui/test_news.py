@@ -14,6 +14,7 @@ from tests.support.games import (
 )
 from tests.support.screens import presenter_of, running
 from whomp.core import Table, new_game
+from whomp.core.registry import GAMES
 from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.games.news import News
 from whomp.tui.client.lines import Span, bold, line, text_of, width_of, wrap
@@ -142,7 +143,7 @@ def test_only_the_last_to_play_is_told_that_falling_short_loses():
 
 
 @pytest.mark.parametrize("players", [2, 4, 6])
-@pytest.mark.parametrize("name", ["propaganda", "capitals"])
+@pytest.mark.parametrize("name", GAMES)
 def test_at_80_columns_nothing_is_clipped_even_with_the_longest_names(name, players):
     match = as_match(Table(new_game(name, players, rules={"round-limit": "7"}), players))
     for number, seat in enumerate(match.seats):

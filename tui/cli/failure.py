@@ -6,8 +6,8 @@ import time
 import traceback
 from collections.abc import Callable
 
-from whomp.core.errors import WhompError
-from whomp.core.text import plain
+from whomp.core.errors import SetupError, WhompError
+from whomp.core.text import sanitized
 from whomp.saves.folders import data_folder
 
 
@@ -18,7 +18,7 @@ def exit_status(command: Callable[[], int]) -> int:
         sys.stdout.flush()
     except WhompError as error:
         for part in str(error).split("\n"):
-            print(f"whomp: {plain(part, 400)}", file=sys.stderr)
+            print(f"whomp: {sanitized(part, 400)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
@@ -43,3 +43,8 @@ def report_failure(details: str) -> str:
     except OSError as fault:
         where = f"No log could be written: {fault.strerror}"
     return f"whomp: an internal error stopped the program. {where}"
+
+
+def require_unix() -> None:
+    if sys.platform == "win32":
+        raise SetupError("hosting needs Linux, macOS or another Unix")

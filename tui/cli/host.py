@@ -15,6 +15,7 @@ from typer import Argument
 from whomp.core.errors import SetupError
 from whomp.core.text import counted, duration, round_name
 from whomp.saves.folders import HOSTED, data_folder
+from whomp.tui.cli.failure import require_unix
 from whomp.tui.cli.options import AsJson, full_path
 from whomp.tui.cli.output import print_json, print_table
 from whomp.tui.protocol import host as ask
@@ -33,8 +34,7 @@ class NotRunning(SetupError):
 def _call(request: ask.HostRequest[R]) -> R:
     from whomp.tui.protocol.wire import SocketLink
 
-    if sys.platform == "win32":
-        raise SetupError("hosting needs Linux, macOS or another Unix")
+    require_unix()
     folder = data_folder() / HOSTED
 
     async def call() -> R:

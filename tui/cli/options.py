@@ -22,7 +22,8 @@ from whomp.tui.protocol.tables import BotSeat, Holder, Person
 GameName = Annotated[
     str, Argument(metavar="GAME", help=" or ".join(GAMES), autocompletion=lambda: list(GAMES))
 ]
-SaveName = Annotated[str, Argument(metavar="SAVE", help="A name from whomp saves, or a file.")]
+SAVE_HELP = "A name from whomp saves, or a file."
+SaveName = Annotated[str, Argument(metavar="SAVE", help=SAVE_HELP)]
 _SEATS = (
     "human, human:Name, random, greedy (Easy), heuristic (Normal), mcts (Hard), "
     f"a rival ({', '.join(RIVALS)}) or FILE.py:Class"

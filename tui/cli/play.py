@@ -46,7 +46,7 @@ def _warnings(spec: TableSpec, territories: int) -> list[str]:
     """That the rules as written make a poor game at this table, if they are known to."""
     table = spec.game, len(spec.seats), territories
     as_written = with_preset(*table, spec.preset, spec.rules) == with_preset(*table, "written", {})
-    trouble = PRESENTERS[spec.game].collapse(len(spec.seats), territories)
+    trouble = PRESENTERS[spec.game].written_rules_warning(len(spec.seats), territories)
     if as_written and trouble and spec.position is None:
         return [f"as written, {trouble}: try --preset campaign"]
     return []
@@ -61,9 +61,7 @@ def _usual_seats(game: str, position: str | None) -> tuple[Holder, ...]:
 
 
 def resume(
-    save: Annotated[
-        str | None, Argument(metavar="[SAVE]", help="A name from whomp saves, or a file.")
-    ] = None,
+    save: Annotated[str | None, Argument(metavar="[SAVE]", help=opt.SAVE_HELP)] = None,
     pace: opt.PaceName = None,
     seats: opt.Seats = None,
     think: Annotated[float | None, Option(help="A new thinking time for bots.")] = None,

@@ -16,6 +16,7 @@ from whomp.core.errors import SetupError
 from whomp.core.options import split_rules
 from whomp.saves.folders import HOSTED, data_folder
 from whomp.saves.store import Store
+from whomp.tui.cli.failure import require_unix
 from whomp.tui.cli.options import full_path, library
 from whomp.tui.server.access import HostedAccess
 from whomp.tui.server.addresses import is_loopback
@@ -84,8 +85,7 @@ def serve(
     ] = None,
 ) -> None:
     """Host games over SSH, and for browsers."""
-    if sys.platform == "win32":
-        raise SetupError("hosting needs Linux, macOS or another Unix")
+    require_unix()
     if allow and open_to_all:
         raise SetupError("choose --allow or --open, not both")
     site = _site(web, web_host, web_url, web_proxy or [])

@@ -21,7 +21,7 @@ from textual.message import Message
 from textual.screen import Screen
 
 from whomp.core.errors import WhompError
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.tui.client.base_screen import BaseScreen, Page, is_too_small
 from whomp.tui.client.input_order import InputQueue
 from whomp.tui.client.keyboard import command_letter
@@ -185,7 +185,7 @@ class WhompApp(App[None], inherit_bindings=False):
                 return
             event = events.Key("escape", None)
         if isinstance(event, events.Paste):
-            event = events.Paste(plain(event.text, 2000))
+            event = events.Paste(sanitized(event.text, 2000))
         if isinstance(event, events.Key):
             await self._deliver_key(event)
         elif not is_too_small(self.size):

@@ -15,6 +15,7 @@ from whomp.tui.client.lines import sentence
 from whomp.tui.client.session import Session
 
 MIN_WIDTH, MIN_HEIGHT = 80, 24
+COPIED = "copied, if your terminal allows that"
 T = TypeVar("T")
 Answer = TypeVar("Answer")
 

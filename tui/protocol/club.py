@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from whomp.saves.club.chat import ChatLine
-from whomp.saves.club.results import Result, Standing
+from whomp.saves.club.results import LeaderboardRow, Result
 from whomp.tui.protocol.requests import R, Request, Text
 from whomp.tui.protocol.updates import Greeting
 
@@ -94,7 +94,7 @@ class Decline(ClubRequest[None], frozen=True):
 # The lobby
 
 
-class Someone(Struct, frozen=True):
+class PlayerRow(Struct, frozen=True):
     name: str
     doing: str
     is_me: bool
@@ -103,7 +103,7 @@ class Someone(Struct, frozen=True):
 
 class LobbyView(Struct, frozen=True):
     tables: list[TableInfo]
-    online: list[Someone]
+    online: list[PlayerRow]
     chat: list[ChatLine]
 
 
@@ -115,12 +115,12 @@ class SayInLobby(ClubRequest[None], frozen=True):
     text: Text
 
 
-class ListPlayers(ClubRequest[list[Someone]], frozen=True):
+class ListPlayers(ClubRequest[list[PlayerRow]], frozen=True):
     """Those online first, and then those seen last."""
 
 
 # Results
 
 
-class GetLeaderboard(ClubRequest[list[Standing]], frozen=True):
+class GetLeaderboard(ClubRequest[list[LeaderboardRow]], frozen=True):
     pass

@@ -47,7 +47,7 @@ class ListResults(SoloRequest[list[Result]], frozen=True):
     skip: Skip = 0
 
 
-class Glance(Struct, frozen=True):
+class SoloSummary(Struct, frozen=True):
     """What the menu says of all this."""
 
     ratings: dict[str, float] = {}  # by game, once it has one
@@ -58,7 +58,7 @@ class Glance(Struct, frozen=True):
     days_in_a_row: int = 0
 
 
-class GetGlance(SoloRequest[Glance], frozen=True):
+class GetSoloSummary(SoloRequest[SoloSummary], frozen=True):
     pass
 
 

@@ -58,12 +58,18 @@ class Access(ABC):
         return Permissions(self._refusals(player))
 
     def greeting(self, player: Player, *notices: str) -> Greeting:
-        permissions, think = self.permissions(player), self.limits.think
-        names = player.taken_name, self.is_hosted and is_unnamed(player.name)
-        return Greeting(player.settings, permissions, think, player.rejoin_code, notices, *names)
+        return Greeting(
+            settings=player.settings,
+            permissions=self.permissions(player),
+            most_think=self.limits.think,
+            rejoin_code=player.rejoin_code,
+            notices=notices,
+            taken_name=player.taken_name,
+            is_unnamed=self.is_hosted and is_unnamed(player.name),
+        )
 
-    def link_to(self, match: Match) -> str:
-        return self.web_url and f"{self.web_url}?table={match.way_in}"
+    def url_of(self, match: Match) -> str:
+        return self.web_url and f"{self.web_url}?table={match.join_key}"
 
     def at_table(self, player: Player, match: Match, opener_here: bool, now: float) -> Permissions:
         refusals, terms, shared = self._refusals(player), match.terms, self.is_shared(match)
@@ -181,9 +187,17 @@ class HostedAccess(Access):
         return len(people | {match.terms.opener}) > 1
 
     def terms(self, player: Player, asked: Terms, listed: bool) -> Terms:
-        code, rated = "" if listed else new_table_code(), not (asked.hints or asked.loading)
-        chosen = asked.begun, asked.hints, asked.loading, asked.grace, asked.clock, asked.days
-        return Terms(player.id, code, *chosen, rated=rated)
+        return Terms(
+            opener=player.id,
+            code="" if listed else new_table_code(),
+            begun=asked.begun,
+            hints=asked.hints,
+            loading=asked.loading,
+            grace=asked.grace,
+            clock=asked.clock,
+            days=asked.days,
+            rated=not (asked.hints or asked.loading),
+        )
 
     def _refusals(self, player: Player) -> dict[Right, str]:
         refusals = {

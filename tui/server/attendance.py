@@ -11,7 +11,7 @@ from whomp.tui.server.players import Player
 
 
 @dataclass(eq=False)
-class Member:
+class Attendee:
     """One connection at a table, and how much of the table it has been sent."""
 
     player: Player
@@ -22,54 +22,60 @@ class Member:
     gist_sent: object = None  # of the last update
     log_seat: int | None = None  # as whom it was sent the events
 
+    def forget_game(self) -> None:
+        """The next update holds the whole game, and all of its notes."""
+        self.knows_game, self.notes_sent = False, 0
+
 
 class Attendance:
     """A sitting lasts for as long as any of the players is at the table."""
 
     def __init__(self, access: Access, clock: Clock) -> None:
         self._access, self._clock = access, clock
-        self.members: list[Member] = []
+        self.attendees: list[Attendee] = []
         self.begin_sitting()
 
     def begin_sitting(self) -> None:
         self._left_at: dict[int, float] = {}  # by seat
         self._sitting_since = self.company_since = self._clock.now()
 
-    def enter(self, member: Member, match: Match) -> None:
+    def enter(self, attendee: Attendee, match: Match) -> None:
         if not self.attended(match):  # the grace runs only while someone is kept waiting
             self.begin_sitting()
             for seat in match.seats if match.is_rated and not match.is_paused else ():
                 seat.held = False
-        elif not self.has_company(match) and self._access.seats(member.player, match):
+        elif not self.several_players_here(match) and self._access.seats(attendee.player, match):
             self.company_since = self._clock.now()
-        self.members.append(member)
+        self.attendees.append(attendee)
 
-    def leave(self, member: Member, match: Match) -> None:
-        self.members.remove(member)
-        for seat in self._access.seats(member.player, match):
+    def leave(self, attendee: Attendee, match: Match) -> None:
+        self.attendees.remove(attendee)
+        for seat in self._access.seats(attendee.player, match):
             self._left_at[seat] = self._clock.now()
 
     def _seated(self, match: Match) -> set[str]:
-        return {m.player.id for m in self.members if self._access.seats(m.player, match)}
+        return {m.player.id for m in self.attendees if self._access.seats(m.player, match)}
 
     def attended(self, match: Match) -> bool:
         """Whether live play goes on: spectators alone do not keep a table running."""
         return bool(self._seated(match)) or self.opener_here(match)
 
-    def has_company(self, match: Match) -> bool:
+    def several_players_here(self, match: Match) -> bool:
         return len(self._seated(match)) > 1
 
     def watchers(self, match: Match) -> int:
-        return len({member.player.id for member in self.members} - self._seated(match))
+        return len({attendee.player.id for attendee in self.attendees} - self._seated(match))
 
     def opener_here(self, match: Match) -> bool:
-        return any(self._access.is_opener(member.player, match) for member in self.members)
+        return any(self._access.is_opener(attendee.player, match) for attendee in self.attendees)
 
     def is_here(self, player: Player) -> bool:
-        return any(member.player.id == player.id for member in self.members)
+        return any(attendee.player.id == player.id for attendee in self.attendees)
 
     def present(self, match: Match, seat: int) -> bool:
-        return any(seat in self._access.seats(member.player, match) for member in self.members)
+        return any(
+            seat in self._access.seats(attendee.player, match) for attendee in self.attendees
+        )
 
     def presence(self, match: Match, seat: int) -> Presence:
         if match.seats[seat].bot or self.present(match, seat):

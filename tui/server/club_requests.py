@@ -2,7 +2,7 @@
 
 import logging
 
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves.club.accounts import Account, Credential
 from whomp.saves.club.chat import ChatLine
 from whomp.tui.protocol import club as ask
@@ -43,13 +43,13 @@ class ClubRequests:
             case ask.GetLobby():
                 return await self._lobby()
             case ask.SayInLobby(text):
-                if line := plain(text, MAX_CHAT):
+                if line := sanitized(text, MAX_CHAT):
                     club.chat.add(player.id, ChatLine(club.clock.unix(), player.name, line))
                     club.online.lobby_changed()
             case ask.ListPlayers():
                 return self._players()
             case ask.GetLeaderboard():
-                return club.results.standings()
+                return club.results.leaderboard()
             case _:
                 raise TypeError(f"no answer to {request!r}")
         return None
@@ -90,7 +90,12 @@ class ClubRequests:
         left, came = player.absence
         latest = club.results.history(player.id, player.id, 0, 1)
         ended = next(
-            (result for result in latest if left < result.ended < came and result.has_company), None
+            (
+                result
+                for result in latest
+                if left < result.ended < came and result.has_several_people
+            ),
+            None,
         )
         return ask.Agenda(turns, invited, message, len(club.online.people()) - 1, ended)
 
@@ -101,14 +106,14 @@ class ClubRequests:
         once_each = list({table.id: table for table in tables}.values())
         return ask.LobbyView(once_each, self._online(), self._club.chat.lines(player.muted))
 
-    def _someone(self, account_id: str, name: str, doing: str) -> ask.Someone:
-        return ask.Someone(
+    def _player_row(self, account_id: str, name: str, doing: str) -> ask.PlayerRow:
+        return ask.PlayerRow(
             name, doing, account_id == self._player.id, account_id in self._player.muted
         )
 
-    def _online(self) -> list[ask.Someone]:
+    def _online(self) -> list[ask.PlayerRow]:
         return [
-            self._someone(visit.player.id, visit.player.name, self._doing(visit))
+            self._player_row(visit.player.id, visit.player.name, self._doing(visit))
             for visit in self._club.online.people()
         ]
 
@@ -117,8 +122,8 @@ class ClubRequests:
             return "online"
         return "playing" if self._server.access.seats(visit.player, visit.match) else "watching"
 
-    def _players(self) -> list[ask.Someone]:
+    def _players(self) -> list[ask.PlayerRow]:
         here = {visit.player.id for visit in self._club.online.visits}
         away = [a for a in self._club.accounts.all() if a.id not in here and not a.is_banned]
         away.sort(key=lambda account: -account.seen)
-        return self._online() + [self._someone(a.id, a.name, "") for a in away[:_PLAYERS_LISTED]]
+        return self._online() + [self._player_row(a.id, a.name, "") for a in away[:_PLAYERS_LISTED]]

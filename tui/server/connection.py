@@ -21,17 +21,18 @@ from whomp.tui.protocol.club import ClubRequest, Decline, EnterCode, SayInLobby,
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.updates import Greeting
-from whomp.tui.server.attendance import Member
+from whomp.tui.server.attendance import Attendee
 from whomp.tui.server.club.online import Visit
 from whomp.tui.server.club_requests import ClubRequests
 from whomp.tui.server.last_tables import remember_table
 from whomp.tui.server.limits import RateLimit
-from whomp.tui.server.lobby import Lobby
 from whomp.tui.server.players import Player
 from whomp.tui.server.practice import LessonRoom, PuzzleRoom, RetryRoom
 from whomp.tui.server.replay import Replay
 from whomp.tui.server.reports import spectator_report
+from whomp.tui.server.resumer import Resumer
 from whomp.tui.server.room import Room
+from whomp.tui.server.room_opener import RoomOpener
 from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.server import Server
 from whomp.tui.server.solo_requests import SoloRequests, chosen_day
@@ -47,7 +48,7 @@ class Connection:
         """`pace` overrides the player's setting."""
         self.visit = visit
         self._server, self._access, self._club = server, server.access, server.club
-        self._member, self._pace = Member(visit.player, visit.push), pace
+        self._attendee, self._pace = Attendee(visit.player, visit.push), pace
         self._hints = Hints(server.pool)
         self._room: Room | None = None
         self._replay: Replay | None = None
@@ -80,7 +81,7 @@ class Connection:
                 return await self._current_replay().compare(self._room.table)
         async with self._one_at_a_time:
             self._limit_talk(request)
-            answer = await self._answer_in_turn(request)
+            answer = await self._dispatch(request)
             if self._room:
                 await self._room.publisher.published()
         if isinstance(request, _CHANGES_THE_LOBBY):
@@ -105,9 +106,9 @@ class Connection:
         if is_heard and not self._chat.take():
             raise Refused("you are going too fast for the others; wait a moment")
 
-    async def _answer_in_turn(self, request: object) -> object:
+    async def _dispatch(self, request: object) -> object:
         server, player = self._server, self.player
-        lobby, saves = Lobby(server, self.visit), SavedGames(server, player)
+        opener, saves = RoomOpener(server, self.visit), SavedGames(server, player)
         if isinstance(request, ClubRequest):
             self._access.permissions(player).require(Right.PLAY_WITH_OTHERS)
         match request:
@@ -128,14 +129,16 @@ class Connection:
                 return (await asyncio.to_thread(server.maps.board, name)).data
             case ask.PutSettings(settings):
                 await self._put_settings(settings)
-            case ask.Validate(checked):
-                await lobby.validate(checked)
+            case ask.Validate(ask.Start(spec)):
+                await opener.checked_match(spec)
+            case ask.Validate(ask.Resume() as resume):
+                await Resumer(server, player).validate(resume)
             case ask.Start(spec, remember, invite):
-                await self._move_to(await lobby.start(spec, invite))
+                await self._move_to(await opener.start(spec, invite))
                 if remember:
                     await asyncio.to_thread(remember_table, player, spec, remember)
             case ask.Resume():
-                await self._resume(lobby, request)
+                await self._resume(request)
             case ask.StartLesson(lesson):
                 await self._move_to(LessonRoom(lesson, player, server.services))
             case solo.StartPuzzle():
@@ -144,13 +147,13 @@ class Connection:
                 (replay := self._current_replay()).check_own_turn(step)
                 await self._move_to(RetryRoom(replay.match, step, player, server.services))
             case solo.StartDaily(game, day):
-                await self._move_to(await lobby.start_daily(game, chosen_day(server, player, day)))
+                await self._move_to(await opener.start_daily(game, chosen_day(server, player, day)))
             case ask.Join(table, watch):
-                await self._move_to(await lobby.join(table, watch))
+                await self._move_to(await opener.join(table, watch))
             case ask.Rematch():
-                await self._move_to(await lobby.rematch(self._current_room()))
+                await self._move_to(await opener.rematch(self._current_room()))
             case ask.PlayOn(step):
-                await self._move_to(await lobby.play_on(self._current_replay().match, step))
+                await self._move_to(await opener.play_on(self._current_replay().match, step))
             case ask.Leave(unsaved):
                 await self._leave(self._current_room(), unsaved)
             case ask.OpenReplay():
@@ -164,7 +167,7 @@ class Connection:
             case EnterCode(code):
                 return await self._enter_code(code)
             case Decline(table):
-                await lobby.decline(table)
+                await opener.decline(table)
             case ClubRequest():
                 return await ClubRequests(server, self.visit).answer(request)
             case solo.SoloRequest():
@@ -186,9 +189,8 @@ class Connection:
 
     async def _delete_if_deserted(self, match: Match) -> None:
         if set(match.owners) <= {"", *self.player.identities}:
-            with contextlib.suppress(
-                Refused
-            ):  # while someone watches, it stays in the opener's list
+            # While someone watches, it stays in the opener's list.
+            with contextlib.suppress(Refused):
                 await SavedGames(self._server, self.player).delete(file_name(match.id, "auto"))
 
     def _current_room(self) -> Room:
@@ -214,10 +216,10 @@ class Connection:
             return
         before, self._room = self._room, room
         self.visit.match = room.match if room else None
-        self.visit.on_move(room.match.way_in if room and room.is_kept else "")
+        self.visit.on_move(room.match.join_key if room and room.is_kept else "")
         self._hints.cancel()
         if before:
-            before.leave(self._member)
+            before.leave(self._attendee)
         if room:
             self._enter(room, paused)
         if before:
@@ -232,33 +234,34 @@ class Connection:
         if request.with_answer:
             room.play_answer()
 
-    async def _resume(self, lobby: Lobby, request: ask.Resume) -> None:
+    async def _resume(self, request: ask.Resume) -> None:
         before = self._room and self._room.match
-        await self._move_to(room := await lobby.resume(request), request.paused)
+        room = await Resumer(self._server, self.player).resume(request)
+        await self._move_to(room, request.paused)
         if room.match is before:  # the very game at hand, which the client must be sent again
-            self._member.knows_game, self._member.notes_sent = False, 0
+            self._attendee.forget_game()
             room.publish()
 
     def _enter(self, room: Room, paused: bool) -> None:
-        if not room.attendance.members:
+        if not room.attendance.attendees:
             room.turns.pace = self._pace or self.player.settings.pace
             room.turns.paused = paused and room.permissions(self.player).allows(Right.RESEAT)
         for seat in room.match.seats:
             if seat.bot and room.turns.runnable(seat.bot) != seat.bot:
-                room.note(
+                room.log_unsaved(
                     f"A save never runs a bot's file: Normal plays for {bot_name(seat.bot)}. "
                     "Name it again with whomp resume --seats.",
                     important=True,
                 )
-        self._member = Member(self.player, self.visit.push)
-        room.enter(self._member)
+        self._attendee = Attendee(self.player, self.visit.push)
+        room.enter(self._attendee)
 
     async def _leave(self, room: Room, unsaved: bool) -> None:
         await room.autosave.flush()
         if room.autosave.fault and not unsaved:
             raise SaveError(room.autosave.fault)
         terms, is_opener = room.match.terms, self._access.is_opener(self.player, room.match)
-        is_here_twice = sum(m.player.id == self.player.id for m in room.attendance.members) > 1
+        is_here_twice = sum(m.player.id == self.player.id for m in room.attendance.attendees) > 1
         if not (terms.begun or terms.starts_when_full or is_opener or is_here_twice):
             room.resign(self.player)  # or a live game could start without them
         await self._move_to(None)

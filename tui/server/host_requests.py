@@ -4,14 +4,14 @@ import logging
 from asyncio import to_thread
 from time import monotonic
 
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves.club.accounts import HOST_NAME, Account
 from whomp.saves.club.chat import ChatLine
 from whomp.tui.protocol import host as ask
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.requests import MAX_CHAT
 from whomp.tui.server.club.club import MESSAGE_OF_THE_DAY
-from whomp.tui.server.listings import seated_names, up_to_date, watchers
+from whomp.tui.server.listings import seated_names, watchers, with_open_rooms
 from whomp.tui.server.server import Server
 
 _log = logging.getLogger("whomp")
@@ -80,7 +80,7 @@ class HostRequests:
                 deadline=club.clock.as_unix(table.deadline) if table.awaited else None,
                 watchers=watchers(server, table),
             )
-            for table in up_to_date(server, saved, lambda match: not match.table.state.over)
+            for table in with_open_rooms(server, saved, lambda match: not match.table.state.over)
         ]
 
     def _account_row(self, account: Account) -> ask.AccountRow:
@@ -122,7 +122,7 @@ class HostRequests:
 
 
 def _line(text: str) -> str:
-    line = plain(text, MAX_CHAT + 1)
+    line = sanitized(text, MAX_CHAT + 1)
     if not 0 < len(line) <= MAX_CHAT:
         raise Refused(f"a message has 1 to {MAX_CHAT} characters")
     return line

@@ -14,7 +14,7 @@ from whomp.tui.server.server import Server
 _WAITING_LISTED, _RESTING_LISTED = 100, 30
 
 
-def up_to_date(
+def with_open_rooms(
     server: Server, saved: Iterable[Summary], belongs: Callable[[Match], bool]
 ) -> list[Summary]:
     """The games in memory that `belongs` picks, and those of `saved` that are not in memory."""
@@ -26,7 +26,7 @@ def up_to_date(
 async def turns_of(server: Server, player: Player) -> list[Turn]:
     own = player.identities
     saved = await to_thread(server.store.awaiting, own)
-    games = up_to_date(server, saved, lambda match: match.awaited in own)
+    games = with_open_rooms(server, saved, lambda match: match.awaited in own)
     games.sort(key=lambda game: (game.deadline or inf, game.saved))
     as_unix = server.club.clock.as_unix
     return [
@@ -39,7 +39,9 @@ async def invitations(server: Server, player: Player) -> list[TableInfo]:
     def invites(match: Match) -> bool:
         return any(seat.invited in player.identities for seat in match.open_seats)
 
-    tables = up_to_date(server, await to_thread(server.store.inviting, player.identities), invites)
+    tables = with_open_rooms(
+        server, await to_thread(server.store.inviting, player.identities), invites
+    )
     return [
         _info(server, player, table) for table in tables if player.muted.isdisjoint(table.owners)
     ]
@@ -49,7 +51,7 @@ async def public_tables(server: Server, player: Player) -> list[TableInfo]:
     """Those that wait for players, those that someone is at, and the latest slow games."""
     waiting = await to_thread(server.store.waiting_tables, _WAITING_LISTED)
     resting = await to_thread(server.store.slow_tables, _RESTING_LISTED)
-    tables = up_to_date(
+    tables = with_open_rooms(
         server, waiting + resting, lambda match: not (match.terms.code or match.table.state.over)
     )
     tables.sort(key=lambda table: (table.open_seats == len(table.invited), table.begun))

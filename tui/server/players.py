@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves.club.accounts import LOCAL_ACCOUNT
 from whomp.saves.match import MAX_NAME
 from whomp.saves.settings import Settings
@@ -28,7 +28,7 @@ class Player:
 
     @property
     def name(self) -> str:
-        return plain(self.settings.name, MAX_NAME)
+        return sanitized(self.settings.name, MAX_NAME)
 
 
 def local_player(settings_file: Path) -> tuple[Player, list[str]]:

@@ -70,7 +70,7 @@ class PuzzleRoom(PracticeRoom):
                 self._club.record_puzzle(self._account, self._puzzle, solved)
                 self._rating = self._own_rating()
             except SaveError as error:
-                self.note(f"This result is not kept: {error}.", important=True)
+                self.log_unsaved(f"This result is not kept: {error}.", important=True)
 
     def take_hint(self) -> list[str]:
         table, made = self._table, len(self._table.moves)
@@ -91,7 +91,7 @@ class PuzzleRoom(PracticeRoom):
 
     def status_for(self, player: Player) -> Status:
         puzzle, before, now = self._puzzle, self._rating_before, self._rating
-        standing = PuzzleStatus(
+        puzzle_status = PuzzleStatus(
             puzzle.id,
             puzzle.goal,
             self._table.goal.about,
@@ -100,7 +100,7 @@ class PuzzleRoom(PracticeRoom):
             verdict=self._table.verdict,
             was_helped=self._was_helped,
         )
-        return replace(super().status_for(player), puzzle=standing)
+        return replace(super().status_for(player), puzzle=puzzle_status)
 
 
 class RetryRoom(PracticeRoom):

@@ -1,4 +1,4 @@
-"""Sending a room's members what has changed: in batches, and never ahead of a slow game's save."""
+"""Sends a room's attendees what has changed: in batches, and never ahead of a slow game's save."""
 
 import asyncio
 from collections import deque
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from whomp.saves.autosave import Autosave
 from whomp.saves.match import NOTES_KEPT, Match, Note
 from whomp.tui.protocol.updates import Status
-from whomp.tui.server.attendance import Attendance, Member
+from whomp.tui.server.attendance import Attendance, Attendee
 from whomp.tui.server.clock import Clock
 from whomp.tui.server.players import Player
 from whomp.tui.server.reports import update_for
@@ -19,7 +19,7 @@ _BATCH_SECONDS = 0.05  # quick bots' moves are sent together, since a repaint co
 _BATCH_SECONDS_IF_CROWDED = 0.3
 
 
-class Source(Protocol):
+class PublishedRoom(Protocol):
     """The room, as its publisher knows it."""
 
     match: Match
@@ -33,18 +33,23 @@ class Source(Protocol):
 
 
 class Publisher:
-    def __init__(self, room: Source, clock: Clock) -> None:
+    def __init__(self, room: PublishedRoom, clock: Clock) -> None:
         self._room, self._clock = room, clock
         self._timer: asyncio.TimerHandle | None = None
         self._saving: asyncio.Task[None] | None = None
         self.start_afresh(room.match.notes)
 
     def start_afresh(self, notes: Iterable[Note]) -> None:
-        """The members are next sent the whole game, with these notes."""
+        """The attendees are next sent the whole game, with these notes."""
         self._notes = deque(notes, NOTES_KEPT)
         self._notes_made = len(self._notes)
-        for member in self._room.attendance.members:
-            member.knows_game, member.notes_sent = False, 0
+        for attendee in self._room.attendance.attendees:
+            attendee.forget_game()
+
+    def rewind(self, steps: int) -> None:
+        """Whatever was sent beyond so many steps no longer holds, as after an undo."""
+        for attendee in self._room.attendance.attendees:
+            attendee.steps_sent = min(attendee.steps_sent, steps)
 
     def add_note(self, note: Note) -> None:
         self._notes.append(note)
@@ -60,15 +65,15 @@ class Publisher:
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        members = self._room.attendance.members
+        attendees = self._room.attendance.attendees
         if not self._must_save_first:
-            for member in members:
-                self._send_update(member)
-        elif members and (self._saving is None or self._saving.done()):
+            for attendee in attendees:
+                self._send_update(attendee)
+        elif attendees and (self._saving is None or self._saving.done()):
             self._saving = asyncio.create_task(self._save_and_publish())
 
     async def published(self) -> None:
-        """Wait until the members have been sent any update that had to wait for the disk."""
+        """Wait until the attendees have been sent any update that had to wait for the disk."""
         if self._saving:
             await asyncio.wait([self._saving])
 
@@ -87,14 +92,14 @@ class Publisher:
             await self._room.autosave.flush()
         self.publish()
 
-    def _send_update(self, member: Member) -> None:
-        room, fresh = self._room, min(self._notes_made - member.notes_sent, len(self._notes))
+    def _send_update(self, attendee: Attendee) -> None:
+        room, fresh = self._room, min(self._notes_made - attendee.notes_sent, len(self._notes))
         notes, status = (
             tuple(self._notes)[len(self._notes) - fresh :],
-            room.status_for(member.player),
+            room.status_for(attendee.player),
         )
         ends = status.seconds_left and round(self._clock.now() + status.seconds_left)
         gist = room.revision, replace(status, seconds_left=ends)
-        if notes or not member.knows_game or gist != member.gist_sent:  # each costs a repaint
-            member.gist_sent, member.notes_sent = gist, self._notes_made
-            member.push(update_for(member, room.match, room.revision, status, notes))
+        if notes or not attendee.knows_game or gist != attendee.gist_sent:  # each costs a repaint
+            attendee.gist_sent, attendee.notes_sent = gist, self._notes_made
+            attendee.push(update_for(attendee, room.match, room.revision, status, notes))

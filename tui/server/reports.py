@@ -9,7 +9,7 @@ from whomp.core.registry import Setup
 from whomp.saves.match import Match, Note, bot_name
 from whomp.tui.protocol.permissions import Permissions
 from whomp.tui.protocol.updates import GameInfo, SeatInfo, Status, Update
-from whomp.tui.server.attendance import Member
+from whomp.tui.server.attendance import Attendee
 
 
 def game_info(match: Match) -> GameInfo:
@@ -18,13 +18,13 @@ def game_info(match: Match) -> GameInfo:
 
 
 def update_for(
-    member: Member, match: Match, revision: int, status: Status, notes: Iterable[Note]
+    attendee: Attendee, match: Match, revision: int, status: Status, notes: Iterable[Note]
 ) -> Update:
-    """What `member` has not been sent yet, which it is then taken to know."""
+    """What `attendee` has not been sent yet, which it is then taken to know."""
     table, own = match.table, [n for n, seat in enumerate(status.seats) if seat.mine]
     log_seat = own[0] if len(own) == 1 else None  # people who share a terminal share a log
-    kept = member.steps_sent if member.knows_game and member.log_seat == log_seat else 0
-    heard = (note for note in notes if note.identity not in member.player.muted)
+    kept = attendee.steps_sent if attendee.knows_game and attendee.log_seat == log_seat else 0
+    heard = (note for note in notes if note.identity not in attendee.player.muted)
     update = Update(
         revision,
         status,
@@ -32,9 +32,13 @@ def update_for(
         kept,
         pack_events(table.events(log_seat, kept)),
         notes=tuple(replace(note, identity="") for note in heard),
-        game=None if member.knows_game else game_info(match),
+        game=None if attendee.knows_game else game_info(match),
     )
-    member.steps_sent, member.knows_game, member.log_seat = len(table.history.steps), True, log_seat
+    attendee.steps_sent, attendee.knows_game, attendee.log_seat = (
+        len(table.history.steps),
+        True,
+        log_seat,
+    )
     return update
 
 

@@ -1,4 +1,4 @@
-"""One table in memory: its members, its game and its turn loop, and what follows a change."""
+"""One table in memory: its attendees, its game and its turn loop, and what follows a change."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from whomp.tui.protocol.errors import Refused, Stale
 from whomp.tui.protocol.permissions import Permissions, Right
 from whomp.tui.protocol.updates import SeatInfo, Status
 from whomp.tui.server.access import Access
-from whomp.tui.server.attendance import Attendance, Member
+from whomp.tui.server.attendance import Attendance, Attendee
 from whomp.tui.server.club.club import Club
 from whomp.tui.server.club.daily import daily_result
 from whomp.tui.server.club.notifier import Occasion
@@ -86,31 +86,31 @@ class Room:
 
     # Coming and going
 
-    def enter(self, member: Member) -> None:
-        was_here = self.attendance.is_here(member.player)
+    def enter(self, attendee: Attendee) -> None:
+        was_here = self.attendance.is_here(attendee.player)
         was_attended = self.attendance.attended(self.match)
-        self.attendance.enter(member, self.match)
-        for seat in self.seats_of(member.player):
+        self.attendance.enter(attendee, self.match)
+        for seat in self.seats_of(attendee.player):
             self.timekeeper.ask_again(seat)
-        self._attendance_changed(member, "" if was_here else "is here", was_attended)
+        self._attendance_changed(attendee, "" if was_here else "is here", was_attended)
 
-    def leave(self, member: Member) -> None:
+    def leave(self, attendee: Attendee) -> None:
         was_attended = self.attendance.attended(self.match)
-        self.attendance.leave(member, self.match)
-        is_still_here = self.attendance.is_here(member.player)
-        self._attendance_changed(member, "" if is_still_here else "has left", was_attended)
+        self.attendance.leave(attendee, self.match)
+        is_still_here = self.attendance.is_here(attendee.player)
+        self._attendance_changed(attendee, "" if is_still_here else "has left", was_attended)
 
-    def _attendance_changed(self, member: Member, what: str, was_attended: bool) -> None:
-        match, seats = self.match, self.seats_of(member.player)
-        if what and seats and self._access.is_shared(match) and self._has_audience(member):
-            self.note(f"{match.seats[seats[0]].name} {what}.")
+    def _attendance_changed(self, attendee: Attendee, what: str, was_attended: bool) -> None:
+        match, seats = self.match, self.seats_of(attendee.player)
+        if what and seats and self._access.is_shared(match) and self._has_audience(attendee):
+            self.log_unsaved(f"{match.seats[seats[0]].name} {what}.")
         is_as_before = self.turns.is_started and self.attendance.attended(match) == was_attended
         if not is_as_before or match.table.state.actor in seats or (seats and self.turns.waiting):
             self.turns.restart()
         self.publish()
 
-    def _has_audience(self, member: Member) -> bool:
-        return any(other is not member for other in self.attendance.members)
+    def _has_audience(self, attendee: Attendee) -> bool:
+        return any(other is not attendee for other in self.attendance.attendees)
 
     def begin(self) -> None:
         for seat in self.match.open_seats:
@@ -121,23 +121,22 @@ class Room:
         if match.is_rated:  # or one could open tables until the deal is good
             match.table = Table(match.table.game)
             self.autosave.follow(match)
-            for member in self.attendance.members:
-                member.steps_sent = 0
-        self.seats_changed()
+            self.publisher.rewind(0)
+        self.after_reseating()
 
     def resign(self, player: Player) -> None:
         """With others, the player's seats open again or, once play has begun, go to a bot."""
         match = self.match
         if match.solo_seat is not None:
             resign_to_bots(match)
-            return self.changed_by_person()
+            return self.after_move()
         for number in self.seats_of(player):
             what = "resigns" if match.terms.begun else "gives up their seat"
-            self.record(f"{match.seats[number].name} {what}.")
+            self.log(f"{match.seats[number].name} {what}.")
             give_up_seat(match, number)
         if self._access.is_opener(player, match):
             pass_on_table(match)
-        return self.changed_by_person()
+        return self.after_move()
 
     # Playing
 
@@ -161,7 +160,7 @@ class Room:
         before = len(table.history.steps)
         table.play(seat, *moves)
         holder.orders, holder.missed = merged, 0
-        self.changed_by_person(table.history.steps[before:])
+        self.after_move(table.history.steps[before:])
 
     def take_hint(self) -> list[str] | None:
         """Count the help. Returns the moves to suggest, unless it takes a bot to find them."""
@@ -170,46 +169,46 @@ class Room:
 
     def unrate(self, aid: Aid) -> None:
         if self.match.unrate(aid):
-            self.record(f"This game is now unrated, since {UNRATED_SINCE[aid]}.")
+            self.log(f"This game is now unrated, since {UNRATED_SINCE[aid]}.")
 
     def undo(self, seat: int) -> None:
         self.match.table.undo(seat)
-        self.changed_by_person()
+        self.after_move()
 
     def reseat(self, number: int, seat: Seat) -> None:
         if seat.bot != self.match.seats[number].bot:
             self.unrate("seats")
         before, self.match.seats[number] = self.match.seats[number], seat
         seat.orders = before.orders
-        self.changed_aside() if seat.bot == before.bot else self.seats_changed()
+        self.save_and_publish() if seat.bot == before.bot else self.after_reseating()
 
     def set_orders(self, seat: int, orders: dict[str, str]) -> None:
         holder = self.match.seats[seat]
         holder.orders = resolve_rules(self.match.table.game.standing_orders, holder.orders | orders)
-        self.changed_by_person() if seat == self.match.table.state.actor else self.changed_aside()
+        self.after_move() if seat == self.match.table.state.actor else self.save_and_publish()
 
-    def changed_aside(self) -> None:
+    def save_and_publish(self) -> None:
         """For a change that cannot move the game, so that nobody's move need go stale."""
         self.autosave.touch()
         self.publish()
 
-    def times_changed_by_person(self) -> None:
+    def restart_timers(self) -> None:
         self.turns.restart()
-        self.changed_aside()
+        self.save_and_publish()
 
-    def changed_by_person(self, played: Sequence[Step[Event]] = ()) -> None:
+    def after_move(self, played: Sequence[Step[Event]] = ()) -> None:
         self.timekeeper.count_time(False)
         self.on_game_changed()
         self.turns.restart(played)
         self.publish()
 
-    def seats_changed(self) -> None:
+    def after_reseating(self) -> None:
         """Bots start afresh: their plans, clocks and thinking time may no longer hold."""
         before = self.turns
         before.stop()
         self._make_turns()
         self.turns.pace, self.turns.paused = before.pace, before.paused
-        self.changed_by_person()
+        self.after_move()
 
     def load(self, match: Match) -> None:
         """Go on with another save of the same game. What was said at the table stays."""
@@ -221,7 +220,7 @@ class Room:
         self.match = match
         self.autosave.follow(match)
         self.publisher.start_afresh(match.notes)
-        self.seats_changed()
+        self.after_reseating()
 
     def keeps_waiting(self, player: Player) -> bool:
         """Whether the table is live, and the next thing to happen is up to someone else."""
@@ -246,9 +245,7 @@ class Room:
         self.timekeeper.follow_game()
         self.revision += 1
         self.autosave.touch()
-        steps = len(self.match.table.history.steps)
-        for member in self.attendance.members:
-            member.steps_sent = min(member.steps_sent, steps)  # after an undo
+        self.publisher.rewind(len(self.match.table.history.steps))
         self.on_status_changed()
 
     def on_times_changed(self) -> None:
@@ -266,7 +263,7 @@ class Room:
     def _on_write(self, fault_changed: bool) -> None:
         if result := self._tell_club():
             for remark in remarks_on(self.match, result):
-                self.record(remark)
+                self.log(remark)
         if fault_changed:
             self.publish()
             if not self.autosave.fault:
@@ -280,19 +277,19 @@ class Room:
             self._club.announce(*self._unannounced.pop(0), self.match)
         return self._club.count_result(self.match)
 
-    # Telling the members
+    # Telling the attendees
 
-    def note(self, text: str, important: bool = False) -> None:
+    def log_unsaved(self, text: str, important: bool = False) -> None:
         """A line for the log that lasts as long as the room."""
         self.publisher.add_note(
             Note(len(self.match.table.history.steps), text, important=important)
         )
 
-    def record(self, text: str) -> None:
+    def log(self, text: str) -> None:
         """A line for the log that is saved with the game."""
         self._keep(Note(len(self.match.table.history.steps), text))
 
-    def say(self, player: Player, text: str) -> None:
+    def chat(self, player: Player, text: str) -> None:
         seats, step = self.seats_of(player), len(self.match.table.history.steps)
         name = self.match.seats[seats[0]].name if seats else player.name
         self._keep(Note(step, text, name, seat=seats[0] if seats else None, identity=player.id))
@@ -342,7 +339,7 @@ class Room:
             save_fault=self.autosave.fault,
             begun=match.terms.begun,
             code=match.terms.code,
-            link=self._access.link_to(match),
+            url=self._access.url_of(match),
             seconds_left=self.timekeeper.seconds_left(state.actor) if turns.waiting else None,
             daily=daily_result(match),
             shared=self._access.is_shared(match),

@@ -4,7 +4,7 @@ import contextlib
 from asyncio import to_thread
 from pathlib import Path
 
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves.entry import Entry, file_name
 from whomp.saves.envelope import SaveError
 from whomp.saves.files import read_save
@@ -23,7 +23,7 @@ _BEING_PLAYED = "that game is being played; leave it first"
 
 
 def _checked_name(text: str) -> str:
-    if not (name := plain(text, MAX_SAVE_NAME)):
+    if not (name := sanitized(text, MAX_SAVE_NAME)):
         raise Refused("a save needs a name")
     return name
 
@@ -124,7 +124,7 @@ class SavedGames:
                 with contextlib.suppress(SaveError):
                     room = await self._server.room_of(save.id)
                     name_own_seats(room.match, self._player)
-                    room.changed_aside()
+                    room.save_and_publish()
                     await self._server.close_if_empty(room)
 
     async def _count_before_deleting(self, entry: Entry) -> None:
@@ -159,6 +159,6 @@ class SavedGames:
             room.resign(player)
         if match.terms.begun:
             match.unlisted_by = tuple({*match.unlisted_by, *player.identities} & match.identities)
-            room.changed_aside()
+            room.save_and_publish()
         await room.autosave.flush()
         await self._server.close_if_empty(room)

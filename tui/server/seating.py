@@ -13,7 +13,7 @@ from whomp.core.notation import SEAT_NAMES
 from whomp.core.options import valid_values
 from whomp.core.registry import new_game
 from whomp.core.table import Table
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves.club.codes import new_table_code
 from whomp.saves.match import MAX_NAME, Match, Seat
 from whomp.tui.protocol.permissions import Permissions, Right
@@ -33,7 +33,7 @@ def new_seat(holder: Holder, number: int, player: Player, permissions: Permissio
         if holder.bot not in BOT_TITLES:
             permissions.require(Right.USE_FILES)
         return bot_seat(checked_bot(holder.bot), number)
-    return Seat(plain(holder.name, MAX_NAME) or SEAT_NAMES[number], owner=player.id)
+    return Seat(sanitized(holder.name, MAX_NAME) or SEAT_NAMES[number], owner=player.id)
 
 
 def new_seats(

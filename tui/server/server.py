@@ -26,6 +26,10 @@ class Server:
         self.services = Services(store, access, club, self.pool, self.trusted_bots)
         self.rooms: dict[str, Room] = {}
 
+    def trust_bots(self, match: Match) -> None:
+        """Let its bots' files be run. Only for seats that a player named, not those of a save."""
+        self.trusted_bots.update(seat.bot for seat in match.seats if seat.bot)
+
     def open(self, match: Match) -> Room:
         """A room for a match that is new, or that has been claimed."""
         while match.id in self.rooms or not self.store.locks.claim(match.id):
@@ -58,12 +62,12 @@ class Server:
 
     async def close_if_empty(self, room: Room) -> None:
         """Let an empty room leave memory, once it is safely on disk."""
-        if not room.attendance.members:
+        if not room.attendance.attendees:
             await room.autosave.flush()
         self._close_if_empty_and_saved(room)
 
     def _close_if_empty_and_saved(self, room: Room) -> None:
-        if room.attendance.members or self.rooms.get(room.match.id) is not room:
+        if room.attendance.attendees or self.rooms.get(room.match.id) is not room:
             return
         if room.autosave.fault:  # the autosave goes on trying
             room.on_saved_after_fault = partial(self._close_if_empty_and_saved, room)

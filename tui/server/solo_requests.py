@@ -35,8 +35,8 @@ class SoloRequests:
                 return self._profile(self._account_named(name))
             case ask.ListResults(name, skip):
                 return self._results(name, skip)
-            case ask.GetGlance():
-                return self._glance()
+            case ask.GetSoloSummary():
+                return self._summary()
             case ask.ListPuzzles(name):
                 game = game_type(name).name
                 solved = self._solved(self._own, game)
@@ -73,11 +73,11 @@ class SoloRequests:
             return results.archive(skip, ask.RESULTS_A_PAGE)
         return results.history(self._account_named(name), self._own, skip, ask.RESULTS_A_PAGE)
 
-    def _glance(self) -> ask.Glance:
+    def _summary(self) -> ask.SoloSummary:
         club, own, today = self._club, self._own, day_at(self._club.clock.unix())
         skills = {game: club.ratings.get(own, game) for game in GAMES}
         tries = [club.dailies.try_of(own, game, str(today)) for game in GAMES]
-        return ask.Glance(
+        return ask.SoloSummary(
             ratings={game: skill.rating for game, skill in skills.items() if skill},
             rivals_near={game: (skill or Skill()).modest_rating for game, skill in skills.items()},
             puzzles_solved=sum(len(self._solved(own, game)) for game in GAMES),

@@ -1,7 +1,7 @@
 """What one player asks of the table that they are at."""
 
 from whomp.core.options import valid_values
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves.match import bot_name
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol.errors import Refused
@@ -64,8 +64,8 @@ class TableRequests:
             case ask.Reseat(seat, holder):
                 self._reseat(seat, holder)
             case ask.Chat(text):
-                if line := plain(text, ask.MAX_CHAT):
-                    room.say(player, line)
+                if line := sanitized(text, ask.MAX_CHAT):
+                    room.chat(player, line)
             case ask.Save(name):
                 return await SavedGames(self._server, player).save(room, name)
             case ask.Invite(name):
@@ -76,7 +76,7 @@ class TableRequests:
                 room.resign(player)
             case ask.StartClock():
                 room.timekeeper.start_clock(self._name)
-                room.times_changed_by_person()
+                room.restart_timers()
             case ask.HandOver(seat):
                 self._hand_over(seat)
             case _:
@@ -98,22 +98,22 @@ class TableRequests:
             room.turns.paused = paused
             for seat in match.seats:
                 seat.wants_pause = False
-            return room.times_changed_by_person()
+            return room.restart_timers()
         own = [match.seats[number] for number in room.seats_of(self._player)]
         if match.is_paused and not paused:
             for seat in match.seats:
                 seat.wants_pause = False
             room.timekeeper.end_pause()
             room.attendance.begin_sitting()
-            room.record(f"{self._name} ends the pause.")
+            room.log(f"{self._name} ends the pause.")
         elif not match.is_paused and any(seat.wants_pause != paused for seat in own):
             for seat in own:
                 seat.wants_pause = paused
             asks = "asks for a pause" if paused else "no longer asks for a pause"
-            room.record(
+            room.log(
                 "The game is paused, by agreement." if match.is_paused else f"{self._name} {asks}."
             )
-        return room.times_changed_by_person()
+        return room.restart_timers()
 
     def _hand_over(self, number: int) -> None:
         match = self._match
@@ -121,27 +121,29 @@ class TableRequests:
             match, self._room.seats_of(self._player), self._server.club.clock.now()
         ):
             raise Refused(NOBODY_TO_HAND_OVER)
-        self._room.record(f"{self._name} hands {match.seats[number].name}'s seat to a bot.")
+        self._room.log(f"{self._name} hands {match.seats[number].name}'s seat to a bot.")
         give_up_seat(match, number)
-        self._room.changed_by_person()
+        self._room.after_move()
 
     def invite(self, name: str) -> None:
         """Or withdraw the invitation, if there is one."""
         room, club = self._room, self._server.club
-        guest = club.named(name)
-        theirs, seats = club.accounts.identities(guest.id), self._match.open_seats
+        invitee = club.named(name)
+        theirs, seats = club.accounts.identities(invitee.id), self._match.open_seats
         if kept := next((seat for seat in seats if seat.invited in theirs), None):
             kept.invited = ""
-            room.record(f"{self._name} withdraws the invitation to {guest.name}.")
-        elif any(seat.owner in theirs for seat in self._match.seats) or guest.id == self._player.id:
-            raise Refused(f"{guest.name} is at this table already")
+            room.log(f"{self._name} withdraws the invitation to {invitee.name}.")
+        elif (
+            any(seat.owner in theirs for seat in self._match.seats) or invitee.id == self._player.id
+        ):
+            raise Refused(f"{invitee.name} is at this table already")
         elif free := next((seat for seat in seats if not seat.invited), None):
-            free.invited = guest.id
-            room.record(f"{self._name} invites {guest.name}.")
-            room.announce("invitation", guest.id)
+            free.invited = invitee.id
+            room.log(f"{self._name} invites {invitee.name}.")
+            room.announce("invitation", invitee.id)
         else:
             raise Refused("every open seat is kept for someone")
-        room.changed_aside()
+        room.save_and_publish()
 
     def take_seat(self) -> None:
         """The one that is kept for the player, or else the first that is free, if any."""
@@ -161,11 +163,11 @@ class TableRequests:
         if match.terms.starts_when_full and not match.open_seats:
             room.begin()
         else:
-            room.changed_by_person()
+            room.after_move()
 
     def decline(self) -> None:
         for seat in self._match.open_seats:
             if seat.invited in self._player.identities:
                 seat.invited = ""
-                self._room.record(f"{self._player.name} declines.")
-                self._room.changed_aside()
+                self._room.log(f"{self._player.name} declines.")
+                self._room.save_and_publish()

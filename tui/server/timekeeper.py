@@ -19,8 +19,8 @@ class Listener(Protocol):
 
     @property
     def is_crowded(self) -> bool: ...
-    def note(self, text: str) -> None: ...
-    def record(self, text: str) -> None: ...
+    def log_unsaved(self, text: str) -> None: ...
+    def log(self, text: str) -> None: ...
     def announce(self, occasion: Occasion, identity: str) -> None: ...
     def on_game_changed(self) -> None: ...
     def on_times_changed(self) -> None: ...
@@ -80,9 +80,7 @@ class Timekeeper:
         seconds = clock_seconds(match, self._attendance.present(match, seat))
         self._set_deadline(seconds)
         holder = match.seats[seat]
-        self._room.record(
-            f"{by_name} starts a clock: {holder.name} has {duration(seconds)} to move."
-        )
+        self._room.log(f"{by_name} starts a clock: {holder.name} has {duration(seconds)} to move.")
         self._room.announce("deadline", holder.owner)
 
     def count_time(self, counting: bool) -> None:
@@ -119,7 +117,9 @@ class Timekeeper:
             not is_present and (match.terms.is_slow or match.seats[seat].held)
         ):
             return 0.0
-        others_wait = attendance.has_company(match) if is_present else attendance.attended(match)
+        others_wait = (
+            attendance.several_players_here(match) if is_present else attendance.attended(match)
+        )
         if not (match.is_contest and (others_wait or match.terms.is_slow)):
             return None
         left = max(match.time.moved, attendance.company_since) + ANSWER_SECONDS - self._clock.now()
@@ -152,7 +152,7 @@ class Timekeeper:
             self._miss_turn(seat)
         elif seat not in self._silent and self._attendance.present(match, seat):
             self._silent.add(seat)
-            self._room.record(f"{match.seats[seat].name} does not answer: standing orders do.")
+            self._room.log(f"{match.seats[seat].name} does not answer: standing orders do.")
         elif not match.terms.is_slow:
             self._silent.add(seat)
 
@@ -181,15 +181,15 @@ class Timekeeper:
         grace = self._attendance.grace_left(match, seat)
         if grace is not None and grace <= 0:
             if not holder.held:
-                self._room.record(f"A bot holds the seat until {holder.name} is back.")
+                self._room.log(f"A bot holds the seat until {holder.name} is back.")
             holder.held = True
         elif match.terms.is_slow and holder.missed >= MISSES_ALLOWED:
-            self._room.record(f"{holder.name} has missed three turns in a row, and loses the seat.")
+            self._room.log(f"{holder.name} has missed three turns in a row, and loses the seat.")
             give_up_seat(match, seat)
             self._room.on_game_changed()
         else:
             time.lapsed = True
-            self._room.record(
+            self._room.log(
                 f"{holder.name} is out of time: a bot decides for the rest of this turn."
             )
         self._room.on_times_changed()

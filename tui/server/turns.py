@@ -144,7 +144,7 @@ class PacedTurns(TurnLoop):
         self._room.on_game_changed()
 
     def _usual_pause(self) -> float:
-        is_watched = self._attendance.members and not self._room.is_crowded
+        is_watched = self._attendance.attendees and not self._room.is_crowded
         return PAUSES[self.pace] if is_watched else 0.0
 
     def _pause_for_dice(self, steps: Sequence[Step[Event]]) -> float:
@@ -157,13 +157,15 @@ class PacedTurns(TurnLoop):
         return self._usual_pause() * _DICE_SHARE
 
     def on_compiling(self) -> None:
-        self._room.note("The Hard bot is getting ready. The first time, that can take a minute.")
+        self._room.log_unsaved(
+            "The Hard bot is getting ready. The first time, that can take a minute."
+        )
 
     def on_bot_failed(self, seat: int, bot: str, outcome: Outcome) -> None:
         name = self._match.seats[seat].name
         cure = "the Normal bot moves" if bot in BOT_TITLES else "a legal move is made"
-        self._room.note(f"{name}'s bot failed ({outcome.error}); {cure} for it.")
+        self._room.log_unsaved(f"{name}'s bot failed ({outcome.error}); {cure} for it.")
         if outcome.timed_out:
             self._hangs[bot] += 1
             if self.runnable(bot) != bot:
-                self._room.note(f"{name}'s bot keeps hanging: the Normal bot takes over.")
+                self._room.log_unsaved(f"{name}'s bot keeps hanging: the Normal bot takes over.")

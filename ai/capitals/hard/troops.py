@@ -2,14 +2,14 @@
 
 from math import sqrt
 
-from whomp.ai.capitals import strength as plain
+from whomp.ai.capitals import strength as formulas
 from whomp.ai.capitals.strength import Dice, Troops
 from whomp.ai.compiling import compiled
 
-rolling, dice_each = compiled(plain.rolling), compiled(plain.dice_each)
-fire, most_fire = compiled(plain.fire), compiled(plain.most_fire)
-win_chance, expected_loss = compiled(plain.win_chance), compiled(plain.expected_loss)
-strength, best_buy = compiled(plain.strength), compiled(plain.best_buy)
+rolling, dice_each = compiled(formulas.rolling), compiled(formulas.dice_each)
+fire, most_fire = compiled(formulas.fire), compiled(formulas.most_fire)
+win_chance, expected_loss = compiled(formulas.win_chance), compiled(formulas.expected_loss)
+strength, best_buy = compiled(formulas.strength), compiled(formulas.best_buy)
 
 NO_TROOPS = 0.0, 0.0, 0.0
 

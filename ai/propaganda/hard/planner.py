@@ -8,7 +8,7 @@ from random import Random
 
 from whomp.ai.bot import Budget, Notes
 from whomp.ai.compiling import Records
-from whomp.ai.mcts import Verdict
+from whomp.ai.mcts import SearchResult
 from whomp.ai.planner import Planner
 from whomp.ai.propaganda.gathering import ROLL_CHANCES
 from whomp.ai.propaganda.hard.conversion import fill_setting, model_of, moves_of
@@ -49,13 +49,13 @@ class PropagandaPlanner(Planner[Position, Model, Plan]):
         model = self.model(view.state)
         return lambda _: model.copy()
 
-    def search(self, view: View[Position], seconds: float, budget: Budget) -> Verdict[Plan]:
+    def search(self, view: View[Position], seconds: float, budget: Budget) -> SearchResult[Plan]:
         in_hand = view.state.tokens_of(view.state.turn).count(UNPLACED)
         if in_hand not in _WHIMS:
             return super().search(view, seconds, budget)
         choices = self.with_priors(self.model(view.state), _WIDTH_IN_SET_UP, _WHIMS[in_hand])
         plans, odds = zip(*choices, strict=True)
-        return Verdict(budget.rng.choices(plans, odds)[0], 0)
+        return SearchResult(budget.rng.choices(plans, odds)[0], 0)
 
     def follow(self, model: Records[Model], plan: Plan, rng: Random) -> Hashable:
         model[0] = plan.after

@@ -11,7 +11,7 @@ from whomp.core.board.build import ListedContinent, check_size, collect_bonuses
 from whomp.core.board.model import CARD_KINDS, Bonus, MapData, SeaRoute, Territory
 from whomp.core.board.source import Source
 from whomp.core.spelling import find_choice, suggestion
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 
 T = TypeVar("T")
 _TOKEN = re.compile(r'[{}\n]|"(?:[^"\\]++|\\.)*+"(?P<key>(?=\s*:))?')
@@ -40,7 +40,7 @@ def read_own(text: str, source: Source) -> MapData:
     except json.JSONDecodeError as error:
         raise source.fault(f"not valid JSON: {error.msg}", error.lineno) from None
     except (ValueError, RecursionError) as error:
-        raise source.fault(plain(str(error), 200)) from None
+        raise source.fault(sanitized(str(error), 200)) from None
     if not isinstance(top, _Object):
         raise source.fault("a map in JSON is one object, in { }")
     fields, remark = _known_fields(top, MapData, source)
@@ -94,7 +94,7 @@ def _known_fields(
 
 def _read_record(given: object, kind: type[msgspec.Struct], source: Source) -> msgspec.Struct:
     if not isinstance(given, _Object):
-        raise source.fault(f"expected an object in {{ }}, not {plain(json.dumps(given), 40)}")
+        raise source.fault(f"expected an object in {{ }}, not {sanitized(json.dumps(given), 40)}")
     fields, remark = _known_fields(given, kind, source)
     if card := find_choice(fields.get("card"), CARD_KINDS):
         fields["card"] = card
@@ -105,5 +105,5 @@ def _convert(value: object, kind: type[T], line: int | None, source: Source, rem
     try:
         return msgspec.convert(value, kind, strict=False)
     except ValueError as error:
-        cause = plain(str(error), 200)
+        cause = sanitized(str(error), 200)
         raise source.fault(f"{cause}, and {remark}" if remark else cause, line) from None

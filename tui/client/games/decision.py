@@ -28,8 +28,8 @@ class Decision:
         scene, status, state = self._scene, self._scene.status, self._scene.state
         if status.deciding and state.actor != self._last_person:
             self._last_person, self._uncovered = state.actor, None
-        shared = [seat.mine for seat in status.seats].count(True) > 1
-        scene.hand_covered = shared and self._uncovered != (state.round, state.turn)
+        is_hot_seat = [seat.mine for seat in status.seats].count(True) > 1
+        scene.hand_covered = is_hot_seat and self._uncovered != (state.round, state.turn)
         if self._made_for != (scene.revision, status.deciding):
             self._made_for = scene.revision, status.deciding
             self.hint, self.show_roll, self._asking_to_end = None, True, False
@@ -145,7 +145,7 @@ class Decision:
         if allows(Right.BEGIN):
             keys.append(("enter", "start, with bots in open seats"))
         keys += [("i", "invite")] if allows(Right.INVITE) else []
-        keys += [("@", "copy link")] if status.link else []
+        keys += [("@", "copy link")] if status.url else []
         keys.append(("c", "chat"))
         rows = [row for said in seats_waiting(scene) for row in wrap(said, width)]
         title = f"{scene.game.name.title()}: waiting for players"
@@ -172,7 +172,7 @@ def seats_waiting(scene: Scene[State]) -> list[Line]:
         )
     by_code = line("Others join with the code ", Span(status.code, "title"))
     lines += [[], by_code if status.code else line("This table is listed in the lobby.")]
-    lines += [line(Span(status.link, "accent"))] if status.link else []
+    lines += [line(Span(status.url, "accent"))] if status.url else []
     clock = f" Turn clock {status.clock:g} s." if status.clock else ""
     live = f" Grace {status.grace:g} s.{clock}" if status.days is None else ""
     lines.append(line(f"Turns: {terms_in_short(status.days, status.rated)}.", dim(live)))

@@ -59,7 +59,7 @@ class Illustrator:
         """In the usual view, with no cursor."""
         lands = range(self._scene.board.size)
         tiles = [
-            frame.stage.tiles.get(land) or self._tile(0, land, self._tags.get(land))
+            frame.snapshot.tiles.get(land) or self._tile(0, land, self._tags.get(land))
             for land in lands
         ]
         return Picture(self._scene.board, tiles, traveller=frame.traveller)

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from whomp.ai.rivals import RIVALS, rivals_near
 from whomp.core.errors import WhompError
 from whomp.core.registry import GAMES
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves.club.ratings import Skill
 from whomp.saves.match import MAX_NAME, Terms
 from whomp.tui.protocol.link import Link
-from whomp.tui.protocol.solo import GetGlance, Glance
+from whomp.tui.protocol.solo import GetSoloSummary, SoloSummary
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
 
 SUGGESTED_PRESET = "campaign"
@@ -19,20 +19,20 @@ MODE_TITLES = {"campaign": "Campaign", "balanced": "Balanced", "written": "As wr
 _USUAL_GAME, _USUAL_RIVALS = next(iter(GAMES)), 2
 
 
-async def fetch_glance(link: Link) -> Glance:
+async def fetch_solo_summary(link: Link) -> SoloSummary:
     """One can play without it, so a database that fails is not reported here."""
     try:
-        return await link.call(GetGlance())
+        return await link.call(GetSoloSummary())
     except WhompError:
-        return Glance()
+        return SoloSummary()
 
 
-def suitable_rivals(game: str, glance: Glance, count: int) -> list[str]:
-    return rivals_near(game, glance.rivals_near.get(game, Skill().modest_rating), count)
+def suitable_rivals(game: str, summary: SoloSummary, count: int) -> list[str]:
+    return rivals_near(game, summary.rivals_near.get(game, Skill().modest_rating), count)
 
 
-def usual_seats(game: str, name: str, shared: bool, glance: Glance) -> tuple[Holder, ...]:
-    me, rivals = Person(plain(name, MAX_NAME)), suitable_rivals(game, glance, _USUAL_RIVALS)
+def usual_seats(game: str, name: str, shared: bool, summary: SoloSummary) -> tuple[Holder, ...]:
+    me, rivals = Person(sanitized(name, MAX_NAME)), suitable_rivals(game, summary, _USUAL_RIVALS)
     return (me, OpenSeat(), OpenSeat()) if shared else (me, *map(BotSeat, rivals))
 
 
@@ -41,14 +41,14 @@ def offered_table(
     maps: Collection[str],
     name: str,
     shared: bool,
-    glance: Glance,
+    summary: SoloSummary,
     game: str = _USUAL_GAME,
 ) -> TableSpec:
     """The last one, if its map is still there, or else the usual one for `game`."""
     if last is None or last.map not in list(maps):
-        seats, terms = usual_seats(game, name, shared, glance), Terms(hints=False, loading=False)
+        seats, terms = usual_seats(game, name, shared, summary), Terms(hints=False, loading=False)
         return TableSpec(game, seats, preset=SUGGESTED_PRESET, terms=terms)
-    seats, me = last.seats, Person(plain(name, MAX_NAME))
+    seats, me = last.seats, Person(sanitized(name, MAX_NAME))
     if Person() in seats and me not in seats:
         at = seats.index(Person())
         seats = (*seats[:at], me, *seats[at + 1 :])
@@ -59,18 +59,18 @@ def quick_table(
     last: TableSpec | None,
     maps: Collection[str],
     name: str,
-    glance: Glance,
+    summary: SoloSummary,
     game: str = _USUAL_GAME,
 ) -> TableSpec:
     """As offered, but with rivals near the player's rating in the bots' seats."""
-    spec = offered_table(last, maps, name, False, glance, game)
-    rivals = iter(suitable_rivals(spec.game, glance, len(spec.seats)))
+    spec = offered_table(last, maps, name, False, summary, game)
+    rivals = iter(suitable_rivals(spec.game, summary, len(spec.seats)))
     seats = (BotSeat(next(rivals)) if isinstance(seat, BotSeat) else seat for seat in spec.seats)
     return replace(spec, seats=tuple(seats))
 
 
-def quick_table_in_words(last: TableSpec | None, glance: Glance) -> str:
-    spec = quick_table(last, [str(last.map)] if last else [], "", glance)
+def quick_table_in_words(last: TableSpec | None, summary: SoloSummary) -> str:
+    spec = quick_table(last, [str(last.map)] if last else [], "", summary)
     rivals = [RIVALS[seat.bot].title for seat in spec.seats if isinstance(seat, BotSeat)]
     company = f"v {', '.join(rivals)}" if rivals else f"for {len(spec.seats)}"
     return f"{spec.game.title()} {company}"

@@ -41,7 +41,7 @@ class Banner(NamedTuple):
     text: Line
 
 
-class Stage(NamedTuple):
+class Snapshot(NamedTuple):
     """How things stand part of the way through an animation."""
 
     state: State  # for show: it need not be a legal position
@@ -54,7 +54,7 @@ class Frame:
 
     seconds: float  # at the normal pace
     about: Sequence[int]  # territories, of which the last is kept in view
-    stage: Stage
+    snapshot: Snapshot
     traveller: Traveller | None = None
     dice: Panel | None = None
     banner: Banner | None = None
@@ -171,7 +171,7 @@ class Presenter(ABC, Generic[S]):
 
     @classmethod
     @abstractmethod
-    def collapse(cls, players: int, territories: int) -> str:
+    def written_rules_warning(cls, players: int, territories: int) -> str:
         """How the rules as written go wrong at such a table, if they are known to."""
 
     @abstractmethod

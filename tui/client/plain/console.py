@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable
 
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.tui.client.lines import Line, spoken
 
 MAX_LINE = 1000  # bytes
@@ -23,7 +23,7 @@ class Console:
     def say(self, lines: Iterable[Line]) -> None:
         for said in filter(None, lines):
             self.leave_prompt()
-            print(plain(spoken(said), _LONGEST_SENTENCE), flush=True)
+            print(sanitized(spoken(said), _LONGEST_SENTENCE), flush=True)
 
     def leave_prompt(self) -> None:
         if self._is_at_prompt:

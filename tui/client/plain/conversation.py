@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from whomp.core.errors import WhompError
 from whomp.core.spelling import suggestion
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.tui.client.lines import Line, line, sentence
 from whomp.tui.client.plain.commands import Command, Offers
 from whomp.tui.client.plain.console import MAX_LINE, Console
@@ -120,7 +120,7 @@ class Conversation:
     async def _answer(self, typed: str) -> Sequence[Line] | None:
         if len(typed.encode()) > MAX_LINE:
             raise Refused(f"a line may have at most {MAX_LINE} bytes")
-        text, table = plain(typed, MAX_LINE), self._table
+        text, table = sanitized(typed, MAX_LINE), self._table
         word, _, rest = text.partition(" ")
         commands = {command.word: command for command in self._commands()}
         if not text:

@@ -5,11 +5,11 @@ from functools import partial
 from msgspec.structs import replace
 
 from whomp.core.options import switch
-from whomp.core.registry import game_type
+from whomp.core.registry import GAMES, game_type
 from whomp.core.text import counted, duration, round_name
 from whomp.saves.club.codes import LINK_SECONDS
 from whomp.tui.client.games.listing import in_brief
-from whomp.tui.client.games.offered_table import fetch_glance, offered_table, quick_table
+from whomp.tui.client.games.offered_table import fetch_solo_summary, offered_table, quick_table
 from whomp.tui.client.games.terms import terms_in_short
 from whomp.tui.client.lines import Line, line
 from whomp.tui.client.plain.commands import Command, Offer, Offers
@@ -29,8 +29,9 @@ class Menu:
 
     def commands(self) -> list[Command]:
         call, hosted = self._call, Right.PLAY_WITH_OTHERS
+        games = " or ".join(name.title() for name in GAMES)
         return [
-            Command("play GAME [MAP]", "Propaganda or Capitals, against bots", self._play),
+            Command("play GAME [MAP]", f"{games}, against bots", self._play),
             Command("continue", "your latest game", self._continue),
             Command("games", "your saved games", self._games),
             Command("puzzle [GAME]", "the next one", lambda game: call(solo.StartPuzzle(game))),
@@ -62,11 +63,14 @@ class Menu:
         tables = (await self._call(ask.GetOverview())).last_tables
         last = tables.shared if shared else tables.alone
         last = last if last and last.game == game else None
-        maps, glance = await self._call(ask.ListMaps()), await fetch_glance(self._session.link)
+        maps, summary = (
+            await self._call(ask.ListMaps()),
+            await fetch_solo_summary(self._session.link),
+        )
         if shared:
-            spec = offered_table(last, maps, me, True, glance, game)
+            spec = offered_table(last, maps, me, True, summary, game)
         else:
-            spec = quick_table(last, maps, me, glance, game)
+            spec = quick_table(last, maps, me, summary, game)
         think = min(spec.think, self._session.greeting.most_think)
         return replace(spec, map=board or spec.map, think=think)
 

@@ -15,6 +15,7 @@ from whomp.core.text import duration
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import MAX_SAVE_NAME
 from whomp.saves.settings import PACES
+from whomp.tui.client.base_screen import COPIED
 from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
 from whomp.tui.client.dialogs.chat import ChatDialog
 from whomp.tui.client.dialogs.game_over import GameOverDialog, game_over_dialog
@@ -24,7 +25,6 @@ from whomp.tui.client.games.decision import Decision
 from whomp.tui.client.games.log import chat_line
 from whomp.tui.client.games.presenter import Handler, Marks
 from whomp.tui.client.lines import Keys, Line, Span, dim, joined, line, sentence
-from whomp.tui.client.screens.daily import COPIED
 from whomp.tui.client.screens.load import LoadScreen
 from whomp.tui.client.screens.panes import VIEW_COMMANDS
 from whomp.tui.client.screens.replay import ReplayScreen
@@ -46,22 +46,22 @@ from whomp.tui.protocol.updates import Update
 
 # The menu and the help list those that the player has the right to.
 _COMMANDS = {
-    Binding("u", "undo", "Undo", id="undo"): Right.UNDO,
-    Binding("h", "hint", "Hint; enter then plays it", id="hint"): Right.HINT,
-    Binding("b", "watch_again", "Go back over the turns since your last", id="again"): Right.REPLAY,
-    Binding(":", "type_move", "Type a move", id="type_move"): None,
+    Binding("u", "undo", "Undo"): Right.UNDO,
+    Binding("h", "hint", "Hint; enter then plays it"): Right.HINT,
+    Binding("b", "watch_again", "Go back over the turns since your last"): Right.REPLAY,
+    Binding(":", "type_move", "Type a move"): None,
     NEXT_TURN: None,
     **TABLE_COMMANDS,
-    Binding("s", "save", "Quick-save", id="save"): Right.SAVE,
-    Binding("S", "save_as", "Save under a name", id="save_as"): Right.SAVE,
-    Binding("l", "load", "Load", id="load"): Right.LOAD,
-    Binding("o", "options", "Players, pace and standing orders", id="options"): Right.SET_ORDERS,
-    Binding("p", "pause", "Pause, or go on; with others, by agreement", id="pause"): Right.PAUSE,
-    Binding("+", "pace(-1)", "A faster pace", id="faster"): Right.SET_PACE,
-    Binding("-", "pace(1)", "A slower pace", id="slower"): Right.SET_PACE,
+    Binding("s", "save", "Quick-save"): Right.SAVE,
+    Binding("S", "save_as", "Save under a name"): Right.SAVE,
+    Binding("l", "load", "Load"): Right.LOAD,
+    Binding("o", "options", "Players, pace and standing orders"): Right.SET_ORDERS,
+    Binding("p", "pause", "Pause, or go on; with others, by agreement"): Right.PAUSE,
+    Binding("+", "pace(-1)", "A faster pace"): Right.SET_PACE,
+    Binding("-", "pace(1)", "A slower pace"): Right.SET_PACE,
     **dict.fromkeys(VIEW_COMMANDS),
-    Binding("R", "replay", "Replay so far", id="replay"): Right.REPLAY,
-    Binding("q", "leave", "Leave; a game saves itself", id="leave"): None,
+    Binding("R", "replay", "Replay so far"): Right.REPLAY,
+    Binding("q", "leave", "Leave; a game saves itself"): None,
 }
 _KEYS: Keys = (
     ("arrows, mouse", "move among the territories"),
@@ -271,7 +271,7 @@ class BoardScreen(SharedTableScreen):
         usable = [binding for binding, right in _COMMANDS.items() if right is None or allows(right)]
         may_go_on = self.scene.other_turns and not self.scene.status.deciding
         usual = [binding for binding in usable if binding is not NEXT_TURN or may_go_on]
-        return [*self.more_commands, *usual, *([COPY_LINK] if self.scene.status.link else [])]
+        return [*self.more_commands, *usual, *([COPY_LINK] if self.scene.status.url else [])]
 
     async def action_menu(self) -> None:
         choices = [Choice(c.description, c.action, c.key) for c in self._commands()]

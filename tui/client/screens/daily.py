@@ -6,7 +6,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from whomp.ai.roster import BOT_TITLES
-from whomp.tui.client.base_screen import Page
+from whomp.tui.client.base_screen import COPIED, Page
 from whomp.tui.client.lines import Line, Span, bold, cell, dim, line
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice, ChoiceList
@@ -15,7 +15,6 @@ from whomp.tui.client.widgets.text import Lines, content
 from whomp.tui.protocol.solo import DailyDeal, GetDailies, StartDaily
 from whomp.tui.protocol.updates import DailyResult
 
-COPIED = "copied, if your terminal allows that"
 _RULES = (
     "Everyone gets the same board, rivals and dice until midnight UTC. Your first try is scored, "
     "and has no hints. You can leave it and come back."
@@ -23,7 +22,7 @@ _RULES = (
 
 
 class DailyScreen(Page):
-    BINDINGS = [Binding("c", "copy", "copy my result", id="copy_result")]
+    BINDINGS = [Binding("c", "copy", "copy my result")]
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -44,7 +43,7 @@ class DailyScreen(Page):
             self._deals = await self.link.call(GetDailies())
             self._heading.show([line(Span("Daily deal", "title"), dim(f"  {self._deals[0].day}"))])
             self._list.change(
-                Choice(deal.game.title(), number, str(number), _standing(deal))
+                Choice(deal.game.title(), number, str(number), _progress(deal))
                 for number, deal in enumerate(self._deals, 1)
             )
             self.on_option_list_option_highlighted()
@@ -77,7 +76,7 @@ def _result(deal: DailyDeal) -> DailyResult | None:
     return DailyResult(deal.game, deal.day, score) if score else None
 
 
-def _standing(deal: DailyDeal) -> Line:
+def _progress(deal: DailyDeal) -> Line:
     table = f"{deal.map}, v {' and '.join(BOT_TITLES[rival] for rival in deal.rivals)}"
     if result := _result(deal):
         stage = Span(result.score.words, "good" if result.score.won else "dim")

@@ -6,7 +6,7 @@ from textual.binding import Binding
 
 from whomp.core.registry import GAMES
 from whomp.saves.club.ratings import PROVISIONAL_GAMES
-from whomp.saves.club.results import Standing
+from whomp.saves.club.results import LeaderboardRow
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.games.record import rating_text
 from whomp.tui.client.lines import Span, bold, cell, dim, joined, line
@@ -20,9 +20,9 @@ from whomp.tui.protocol import club as ask
 
 class LeaderboardScreen(Page):
     BINDINGS = [
-        Binding("g,left,right,tab", "next_game", "other game", id="next_game", priority=True),
-        Binding("h", "own_history", "my record", id="own_history"),
-        Binding("a", "archive", "archive", id="archive"),
+        Binding("g,left,right,tab", "next_game", "next game", priority=True),
+        Binding("h", "own_history", "my record"),
+        Binding("a", "archive", "archive"),
     ]
 
     def __init__(self, session: Session) -> None:
@@ -33,7 +33,7 @@ class LeaderboardScreen(Page):
             ListTable(),
         )
         self._games = list(GAMES)  # the one that is shown comes first
-        self._standings: list[Standing] = []
+        self._rows: list[LeaderboardRow] = []
 
     def compose(self) -> ComposeResult:
         yield from (self._heading, self._table, self._about, BindingsBar())
@@ -42,13 +42,13 @@ class LeaderboardScreen(Page):
         self._table.show_header = True
         self._table.add_columns("", cell("Player", 16), "Rating", "Games", "Won")
         with self.refusals_shown():
-            self._standings = await self.link.call(ask.GetLeaderboard())
-        self._games.sort(key=lambda game: -sum(s.played for s in self._standings if s.game == game))
+            self._rows = await self.link.call(ask.GetLeaderboard())
+        self._games.sort(key=lambda game: -sum(s.played for s in self._rows if s.game == game))
         self._show()
 
     @property
-    def _shown(self) -> list[Standing]:
-        return [standing for standing in self._standings if standing.game == self._games[0]]
+    def _shown(self) -> list[LeaderboardRow]:
+        return [row for row in self._rows if row.game == self._games[0]]
 
     def _show(self) -> None:
         games = ([(bold if game == self._games[0] else dim)(game.title())] for game in GAMES)

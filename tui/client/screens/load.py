@@ -48,10 +48,10 @@ async def resume(page: Page, file: str, paused: bool = False) -> None:
 
 class LoadScreen(Page):
     BINDINGS = [
-        Binding("v", "replay", "replay", id="replay_save"),
-        Binding("p", "play(True)", "change players", id="change_players"),
-        Binding("r", "rename", "rename", id="rename"),
-        Binding("d,delete", "delete", "delete", id="delete"),
+        Binding("v", "replay", "replay"),
+        Binding("p", "play(True)", "change players"),
+        Binding("r", "rename", "rename"),
+        Binding("d,delete", "delete", "delete"),
     ]
 
     def __init__(self, session: Session, match_id: str = "") -> None:

@@ -14,7 +14,7 @@ from whomp.core.text import counted, round_name
 from whomp.saves.club.chat import ChatLine
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.dialogs.base import ChoiceDialog
-from whomp.tui.client.dialogs.players import player_dialog, someone_line
+from whomp.tui.client.dialogs.players import player_dialog, player_line
 from whomp.tui.client.dialogs.prompt import PromptDialog
 from whomp.tui.client.games.terms import terms_in_short
 from whomp.tui.client.lines import Line, Span, bold, cell, dim, line
@@ -36,12 +36,12 @@ Deed = Callable[[], Awaitable[object]]
 
 class LobbyScreen(Page):
     BINDINGS = [
-        Binding("w", "join(True)", "watch", id="watch"),
-        Binding("d", "decline", "decline", id="decline"),
-        Binding("s", "say", "say", id="say"),
-        Binding("p", "players", "players", id="players"),
-        Binding("o", "open_table", "new", id="open_table"),
-        Binding("c", "code", "code", id="table_code"),
+        Binding("w", "join(True)", "watch"),
+        Binding("d", "decline", "decline"),
+        Binding("s", "say", "say"),
+        Binding("p", "players", "players"),
+        Binding("o", "open_table", "new"),
+        Binding("c", "code", "code"),
         Binding("pageup", "scroll_chat(-1)", show=False, priority=True),
         Binding("pagedown", "scroll_chat(1)", show=False, priority=True),
     ]
@@ -72,7 +72,7 @@ class LobbyScreen(Page):
         with self.refusals_shown():
             lobby = await self.link.call(ask.GetLobby())
             self._show_tables(lobby.tables)
-            self._people.show(list(map(someone_line, lobby.online)))
+            self._people.show(list(map(player_line, lobby.online)))
             self._online.border_title = f"{len(lobby.online)} online"
             if lobby.chat != self._chat_shown:
                 self._chat_shown, rows = lobby.chat, [*map(_chat_row, lobby.chat)]
@@ -138,7 +138,7 @@ class LobbyScreen(Page):
         players = await self.link.call(ask.ListPlayers())
         await self.open_dialog(player_dialog("Players", players), self._choose_for)
 
-    async def _choose_for(self, player: ask.Someone) -> None:
+    async def _choose_for(self, player: ask.PlayerRow) -> None:
         name = player.name
         history = partial(self.app.push_screen, RecordScreen(self.session, name))
         choices = [Choice[Deed]("Ratings and games", history, "r")]

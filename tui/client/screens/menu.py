@@ -31,7 +31,7 @@ from whomp.tui.protocol.requests import (
     Start,
     StartLesson,
 )
-from whomp.tui.protocol.solo import Glance, StartPuzzle
+from whomp.tui.protocol.solo import SoloSummary, StartPuzzle
 
 _BACKDROP_DELAY = 0.05
 _HOSTED_WIDTH = 62  # inside the box, as whomp.tcss has it
@@ -44,7 +44,7 @@ class MenuScreen(Page, inherit_bindings=False):
         self._overview: Overview | None = None
         self._up_to_date, self._asking = False, asyncio.Lock()
         self._agenda = Agenda([], [], "", 0)
-        self._glance: Glance | None = None
+        self._summary: SoloSummary | None = None
         self._logo, self._footnote = Lines(id="logo"), Lines(id="footnote")
         self.set_class(session.is_hosted, "-hosted")
         self._list = ChoiceList[str]()
@@ -96,13 +96,13 @@ class MenuScreen(Page, inherit_bindings=False):
             self._show()
 
     async def _fetch(self) -> None:
-        from whomp.tui.client.games.offered_table import fetch_glance
+        from whomp.tui.client.games.offered_table import fetch_solo_summary
 
         with self.refusals_shown():
             self._overview = await self.link.call(GetOverview())
             if self.session.is_hosted:
                 self._agenda = await self.link.call(GetAgenda())
-        self._glance = await fetch_glance(self.link)
+        self._summary = await fetch_solo_summary(self.link)
 
     def on_resize(self) -> None:
         self._show()
@@ -173,7 +173,7 @@ class MenuScreen(Page, inherit_bindings=False):
             choices.append(Choice("Continue", "continue", "c", _about(overview.latest)))
         choices.append(Choice("Quick play", "quick_play", "p", self._about_quick_play()))
         choices.append(Choice("Play alone" if hosted else "New game", "new_game(False)", "n"))
-        choices += _solo_choices(self._glance or Glance())
+        choices += _solo_choices(self._summary or SoloSummary())
         if hosted:
             others = self._agenda.others_online
             company = f"the lobby; {counted(others, 'other')} online" if others else "the lobby"
@@ -220,19 +220,19 @@ class MenuScreen(Page, inherit_bindings=False):
         await open_new_game(self, shared)
 
     def _about_quick_play(self) -> Line:
-        if self._overview is None or self._glance is None:
+        if self._overview is None or self._summary is None:
             return []
         from whomp.tui.client.games.offered_table import quick_table_in_words
 
         last = self._overview.last_tables.alone
-        return [dim(quick_table_in_words(last, self._glance))]
+        return [dim(quick_table_in_words(last, self._summary))]
 
     async def action_quick_play(self) -> None:
         from whomp.tui.client.games.offered_table import quick_table
 
         last = self._overview.last_tables.alone if self._overview else None
         maps, name = await self.link.call(ListMaps()), self.session.settings.name
-        spec = quick_table(last, maps, name, self._glance or Glance())
+        spec = quick_table(last, maps, name, self._summary or SoloSummary())
         think = min(spec.think, self.session.greeting.most_think)
         await self.link.call(Start(replace(spec, think=think)))
 
@@ -305,14 +305,14 @@ class MenuScreen(Page, inherit_bindings=False):
         await self.app.push_screen(dialog)
 
 
-def _solo_choices(glance: Glance) -> list[Choice[str]]:
-    solved = f"{glance.puzzles_solved} solved" if glance.puzzles_solved else ""
-    stage = "under way" if glance.dailies_under_way else "new today" if glance.dailies_new else ""
+def _solo_choices(summary: SoloSummary) -> list[Choice[str]]:
+    solved = f"{summary.puzzles_solved} solved" if summary.puzzles_solved else ""
+    stage = "under way" if summary.dailies_under_way else "new today" if summary.dailies_new else ""
     daily = line(stage and Span(stage, "accent"))
-    if glance.days_in_a_row:
-        row = f"{counted(glance.days_in_a_row, 'day')} in a row"
+    if summary.days_in_a_row:
+        row = f"{counted(summary.days_in_a_row, 'day')} in a row"
         daily.append(dim(f" · {row}" if daily else row))
-    ratings = ", ".join(f"{game.title()} {rating:.0f}" for game, rating in glance.ratings.items())
+    ratings = ", ".join(f"{game.title()} {rating:.0f}" for game, rating in summary.ratings.items())
     return [
         Choice("Puzzles", "puzzle", "z", [dim(solved)]),
         Choice("Daily deal", "daily", "d", daily),

@@ -18,7 +18,7 @@ from whomp.tui.client.games.map_notes import CHARACTERS, built_in_name, usual_le
 from whomp.tui.client.games.offered_table import (
     MODE_TITLES,
     SUGGESTED_PRESET,
-    fetch_glance,
+    fetch_solo_summary,
     offered_table,
     suitable_rivals,
     usual_seats,
@@ -35,7 +35,7 @@ from whomp.tui.client.widgets.key_bar import BindingsBar
 from whomp.tui.client.widgets.map_pane import MapPane
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol.requests import GetMap, GetOverview, ListMaps, Start
-from whomp.tui.protocol.solo import Glance
+from whomp.tui.protocol.solo import SoloSummary
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
 
 _LIVE = -1  # to a `Select`, None is no choice at all
@@ -48,11 +48,11 @@ async def open_new_game(page: Page, shared: bool, invite: str = "") -> None:
         (await page.link.call(GetOverview())).last_tables,
     )
     last = tables.shared if shared else tables.alone
-    glance = await fetch_glance(page.link)
-    spec = offered_table(last, maps, page.session.settings.name, shared, glance)
+    summary = await fetch_solo_summary(page.link)
+    spec = offered_table(last, maps, page.session.settings.name, shared, summary)
     if invite:
         spec = replace(spec, seats=(Person(), OpenSeat()))
-    await page.app.push_screen(NewGameScreen(page.session, maps, spec, glance, shared, invite))
+    await page.app.push_screen(NewGameScreen(page.session, maps, spec, summary, shared, invite))
 
 
 def _seconds(*choices: float) -> dict[float, str]:
@@ -98,12 +98,12 @@ class NewGameScreen(Page):
         session: Session,
         maps: list[str],
         spec: TableSpec,
-        glance: Glance,
+        summary: SoloSummary,
         shared: bool,
         invite: str,
     ) -> None:
         super().__init__(session)
-        self._shared, self._invite, self._glance = shared, invite, glance
+        self._shared, self._invite, self._summary = shared, invite, summary
         self._rules = dict(spec.rules)  # those that the player has set apart from the preset
         counts = {count: str(count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
         self._game = ChoiceField("game", {name: name.title() for name in GAMES}, spec.game, "")
@@ -180,11 +180,11 @@ class NewGameScreen(Page):
         async with self.batch():
             if field is self._game:
                 await self._seat(
-                    usual_seats(game, self.session.settings.name, self._shared, self._glance)
+                    usual_seats(game, self.session.settings.name, self._shared, self._summary)
                 )
             elif field is self._count:
                 taken = [seat.value for seat in self._seats]
-                rivals = map(BotSeat, suitable_rivals(game, self._glance, MAX_PLAYERS))
+                rivals = map(BotSeat, suitable_rivals(game, self._summary, MAX_PLAYERS))
                 more = [OpenSeat() if self._shared else bot for bot in rivals if bot not in taken]
                 holders = (*taken, *more)
                 await self._seat(holders[: self._count.value])

@@ -42,11 +42,11 @@ _BY_WIDTH, _BY_HEIGHT = (
 )
 _BANNER_WIDTH = 62
 VIEW_COMMANDS = [
-    Binding("g", "next_view", "Views: danger, continents, the usual map", id="next_view"),
-    Binding("z", "overview", "Overview of a map that is too big for the screen", id="overview"),
-    Binding("v", "full_log", "Armies and log in full, with every die", id="full_log"),
-    Binding("/", "find", "Find a territory", id="find"),
-    Binding("k", "luck", "Luck of the dice", id="luck"),
+    Binding("g", "next_view", "Views: danger, continents, the usual map"),
+    Binding("z", "overview", "Overview of a map that is too big for the screen"),
+    Binding("v", "full_log", "Armies and log in full, with every die"),
+    Binding("/", "find", "Find a territory"),
+    Binding("k", "luck", "Luck of the dice"),
 ]
 
 
@@ -126,7 +126,7 @@ class PanesScreen(Page, inherit_bindings=False):
         else:
             self.map_pane.show(illustrator.picture(marks), self.focus_land)
             self.focus_land = None
-        shown = presenter_for(scene.at(frame.stage.state)) if frame else self.presenter
+        shown = presenter_for(scene.at(frame.snapshot.state)) if frame else self.presenter
         self.army_pane.show(shown)
         self.news_pane.show(frame)
         may_overhang = (

@@ -17,11 +17,11 @@ from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol import solo
 from whomp.tui.protocol.updates import PuzzleStatus, Update
 
-_START_AGAIN = Binding("r", "start_again", "Start again", id="start_again")
+_START_AGAIN = Binding("r", "start_again", "Start again")
 _PUZZLE_COMMANDS = [
     _START_AGAIN,
-    Binding("a", "answer", "See the answer", id="answer"),
-    Binding("w", "other_game", "Switch to the other game's puzzles", id="other_game"),
+    Binding("a", "answer", "See the answer"),
+    Binding("w", "other_game", "Switch to the next game's puzzles"),
 ]
 
 

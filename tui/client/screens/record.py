@@ -25,7 +25,7 @@ from whomp.tui.protocol.requests import OpenReplay
 class ResultsScreen(Page):
     """A list of finished games, each of which opens its replay."""
 
-    BINDINGS = [Binding("r", "replay(True)", "review", id="review_result")]
+    BINDINGS = [Binding("r", "replay(True)", "review")]
 
     def __init__(self, session: Session, player: str | None = None) -> None:
         """As `ListResults` names a player."""
@@ -86,7 +86,7 @@ class ResultsScreen(Page):
 
 
 class RecordScreen(ResultsScreen):
-    BINDINGS = [Binding("h", "head_to_head", "head to head", id="head_to_head")]
+    BINDINGS = [Binding("h", "head_to_head", "head to head")]
 
     def __init__(self, session: Session, player: str = "") -> None:
         super().__init__(session, player)

@@ -20,12 +20,12 @@ from whomp.tui.protocol.requests import PlayOn
 from whomp.tui.protocol.updates import Update
 
 _COMMANDS = [
-    Binding("right", "seek_forward('action')", "One action on; ← goes back", id="next_action"),
-    Binding("down", "seek_forward('turn')", "One turn on; ↑ goes back", id="next_turn"),
-    Binding("]", "seek_forward('round')", "One round on; [ goes back", id="next_round"),
-    Binding("end", "seek_forward('game')", "The end; home is the start", id="last_position"),
-    Binding("p", "play_on", "Play on from here, as a new game with fresh dice", id="play_on"),
-    Binding("r", "review", "Review a finished game", id="review"),
+    Binding("right", "seek_forward('action')", "One action on; ← goes back"),
+    Binding("down", "seek_forward('turn')", "One turn on; ↑ goes back"),
+    Binding("]", "seek_forward('round')", "One round on; [ goes back"),
+    Binding("end", "seek_forward('game')", "The end; home is the start"),
+    Binding("p", "play_on", "Play on from here, as a new game with fresh dice"),
+    Binding("r", "review", "Review a finished game"),
 ]
 
 

@@ -11,7 +11,7 @@ from textual.widgets import Label
 from whomp.core.game import MAX_PLAYERS
 from whomp.core.options import valid_values
 from whomp.core.registry import GAMES
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves.match import MAX_NAME
 from whomp.saves.settings import Settings
 from whomp.tui.client.base_screen import Page
@@ -40,7 +40,7 @@ class SettingsScreen(Page):
     def compose(self) -> ComposeResult:
         settings, kinds = self.session.settings, get_type_hints(Settings)
         hint = "" if self.session.is_hosted else "(your colour)"
-        self._own_name = fields.TextInput(plain(settings.name, MAX_NAME), MAX_NAME, hint)
+        self._own_name = fields.TextInput(sanitized(settings.name, MAX_NAME), MAX_NAME, hint)
         rows: list[Widget] = [
             fields.TextField("name", self._own_name, "What the log and others call you.")
         ]

@@ -7,12 +7,12 @@ from textual.binding import Binding
 from whomp.core.errors import WhompError
 from whomp.core.text import folded
 from whomp.saves.match import MAX_NAME
+from whomp.tui.client.base_screen import COPIED
 from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
 from whomp.tui.client.dialogs.chat import ChatDialog
 from whomp.tui.client.dialogs.players import player_dialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
 from whomp.tui.client.lines import Span, dim, line
-from whomp.tui.client.screens.daily import COPIED
 from whomp.tui.client.screens.panes import PanesScreen
 from whomp.tui.client.widgets.choices import Choice
 from whomp.tui.protocol import club
@@ -20,16 +20,16 @@ from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
 
-NEXT_TURN = Binding("n", "next_turn", "Go to the next game that waits for you", id="next_game")
-COPY_LINK = Binding("@", "copy_link", "Copy the link to this table", id="copy_link")
+NEXT_TURN = Binding("n", "next_turn", "Go to the next game that waits for you")
+COPY_LINK = Binding("@", "copy_link", "Copy the link to this table")
 # Not capital letters, which Caps Lock would put in the place of a move.
 TABLE_COMMANDS = {
-    Binding("c", "chat", "Chat", id="chat"): Right.CHAT,
-    Binding("i", "invite", "Invite a player, or withdraw that", id="invite"): Right.INVITE,
-    Binding("!", "start_clock", "Start a clock on this turn", id="start_clock"): Right.START_CLOCK,
-    Binding("%", "hand_over", "Hand a silent player's seat to a bot", id="hand"): Right.HAND_OVER,
-    Binding("#", "resign", "Resign, or give up your seat", id="resign"): Right.RESIGN,
-    Binding("~", "mute", "Mute a player, or hear them again", id="mute"): Right.CHAT,
+    Binding("c", "chat", "Chat"): Right.CHAT,
+    Binding("i", "invite", "Invite a player, or withdraw that"): Right.INVITE,
+    Binding("!", "start_clock", "Start a clock on this turn"): Right.START_CLOCK,
+    Binding("%", "hand_over", "Hand a silent player's seat to a bot"): Right.HAND_OVER,
+    Binding("#", "resign", "Resign, or give up your seat"): Right.RESIGN,
+    Binding("~", "mute", "Mute a player, or hear them again"): Right.CHAT,
 }
 
 
@@ -71,9 +71,9 @@ class SharedTableScreen(PanesScreen):
         await self.app.push_screen(dialog)
 
     def action_copy_link(self) -> None:
-        if link := self.scene.status.link:
-            self.app.copy_to_clipboard(link)
-            self.message = [Span(link, "accent"), dim(f" is {COPIED}")]
+        if url := self.scene.status.url:
+            self.app.copy_to_clipboard(url)
+            self.message = [Span(url, "accent"), dim(f" is {COPIED}")]
             self.redraw()
 
     async def action_start_clock(self) -> None:
@@ -116,7 +116,7 @@ class SharedTableScreen(PanesScreen):
         players.sort(key=lambda player: player.name not in here)
         await self.open_dialog(player_dialog("Mute, or hear again", players), self._mute)
 
-    async def _mute(self, player: club.Someone) -> None:
+    async def _mute(self, player: club.PlayerRow) -> None:
         await self.link.call(club.Mute(player.name, not player.muted))
         self.scene.chat[:] = [note for note in self.scene.chat if note.speaker != player.name]
         self.say(f"you {'hear' if player.muted else 'no longer hear'} {player.name}", "accent")

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 from whomp.saves.club.accounts import Account, Credential
-from whomp.saves.club.codes import OneTimeCode, as_made, guest_id
+from whomp.saves.club.codes import OneTimeCode, guest_id, normalized_code
 from whomp.saves.club.names import is_unnamed
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import MAX_NAME
@@ -54,7 +54,7 @@ class Membership:
         )
         player.absence = account.seen, credential.used
         stem, _, number = account.name.rpartition(" ")
-        was_numbered = number.isdigit() and plain(login, MAX_NAME).startswith(stem)
+        was_numbered = number.isdigit() and sanitized(login, MAX_NAME).startswith(stem)
         if namesake and namesake.id != account.id and was_numbered and not credential.is_browser:
             player.taken_name = namesake.name
         return player
@@ -111,7 +111,7 @@ class Membership:
         return self.player(account, player.credential_id, player.rejoin_code)
 
     def rejoin(self, typed: str) -> Player:
-        letters = as_made(typed)
+        letters = normalized_code(typed)
         shown = "-".join(letters[at : at + 4] for at in range(0, len(letters), 4))
         return self.log_in(Credential(guest_id(typed), used=self._club.clock.unix()), "", shown)
 

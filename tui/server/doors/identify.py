@@ -8,7 +8,7 @@ from whomp.saves.club.codes import guest_id, new_rejoin_code
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.server.club.guesses import WrongCode
 from whomp.tui.server.club.membership import BANNED
-from whomp.tui.server.doors.admission import Caller, Standing
+from whomp.tui.server.doors.admission import AccessLevel, Caller
 from whomp.tui.server.doors.code_prompt import CodePrompt
 from whomp.tui.server.players import Player
 from whomp.tui.server.server import Server
@@ -23,7 +23,7 @@ _log = logging.getLogger("whomp")
 
 def known_player(server: Server, caller: Caller) -> Player | None:
     """Without making an account. Raises `Refused`."""
-    if caller.standing is Standing.NEEDS_CODE:
+    if caller.level is AccessLevel.NEEDS_CODE:
         raise Refused("this host is for its members; connect with no command, and type your code")
     account = server.club.accounts.opened_by(caller.credential_id)
     if account and account.is_banned:
@@ -33,20 +33,20 @@ def known_player(server: Server, caller: Caller) -> Player | None:
 
 async def log_in(server: Server, caller: Caller, prompt: CodePrompt | None) -> Player:
     """Given a `prompt`, it takes a code. Raises `WhompError`."""
-    if caller.standing is Standing.REFUSED:
+    if caller.level is AccessLevel.REFUSED:
         raise Refused("this host cannot let you in just now")
     rejoin_code = "" if caller.credential_id else new_rejoin_code()
     credential = Credential(
         id=caller.credential_id or guest_id(rejoin_code),
         fingerprint=caller.fingerprint,
         used=server.club.clock.unix(),
-        listed=caller.standing is Standing.LISTED,
+        listed=caller.level is AccessLevel.LISTED,
     )
     if account := server.club.accounts.opened_by(credential.id):
         caller.name = account.name
     if prompt:
         player = await _log_in_by_code(server, caller, prompt, credential, rejoin_code)
-        caller.standing = Standing.MEMBER
+        caller.level = AccessLevel.MEMBER
     else:
         player = server.membership.log_in(credential, caller.login, rejoin_code)
     caller.name = player.name

@@ -10,7 +10,7 @@ from math import inf
 
 import asyncssh
 
-from whomp.core.text import plain
+from whomp.core.text import sanitized
 
 _OPTION = r'([\w-]+)(?:="((?:[^"\\]|\\.)*+)")?'
 _OPTIONS_THEN_KEY = re.compile(rf"(?P<options>{_OPTION}(?:,{_OPTION})*)[ \t]+(?P<key>.+)")
@@ -63,7 +63,7 @@ def read_line(line: str) -> AllowedKey:
             case "restrict" | "no-pty" | "pty":
                 terminal = name == "pty"
             case _ if name not in _ALWAYS_MET:
-                raise RefusedLine(f"Whomp cannot enforce the option {plain(typed, 40)}")
+                raise RefusedLine(f"Whomp cannot enforce the option {sanitized(typed, 40)}")
     if not terminal:
         raise RefusedLine("it forbids a terminal, which the game needs; add the option pty")
     return AllowedKey(key, expires, tuple(sources))
@@ -91,7 +91,7 @@ def _read_sources(value: str) -> tuple[str, ...]:
     for pattern in patterns:
         bare = pattern.removeprefix("!")
         if _network(bare) is None and not _ADDRESS_PATTERN.fullmatch(bare):
-            raise RefusedLine(f"from= takes addresses, and {plain(bare, 60)!r} is not one")
+            raise RefusedLine(f"from= takes addresses, and {sanitized(bare, 60)!r} is not one")
     return patterns
 
 

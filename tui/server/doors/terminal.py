@@ -17,7 +17,7 @@ from whomp.tui.protocol import wire
 from whomp.tui.protocol.updates import Destination
 from whomp.tui.server.club.online import Visit
 from whomp.tui.server.connection import Connection
-from whomp.tui.server.doors.admission import Caller, Standing
+from whomp.tui.server.doors.admission import AccessLevel, Caller
 from whomp.tui.server.doors.code_prompt import CodePrompt
 from whomp.tui.server.doors.doors import Doors
 from whomp.tui.server.doors.identify import log_in
@@ -49,7 +49,7 @@ class Terminal:
         self.relay = Relay(channel, partial(self.end, ""))
         self._doors, self._server, self._limits = doors, doors.server, doors.limits
         self._caller, self._channel = caller, channel
-        self._prompt = CodePrompt(self._write) if caller.standing is Standing.NEEDS_CODE else None
+        self._prompt = CodePrompt(self._write) if caller.level is AccessLevel.NEEDS_CODE else None
         self._visit: Visit | None = None
         self._asked_size = 80, 24
         self._input = RateLimit(self._limits.input_rate, self._limits.input_rate * _BURST_SECONDS)

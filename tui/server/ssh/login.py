@@ -8,7 +8,7 @@ import asyncssh
 
 from whomp.saves.club.codes import key_id
 from whomp.saves.envelope import SaveError
-from whomp.tui.server.doors.admission import Caller, Standing
+from whomp.tui.server.doors.admission import AccessLevel, Caller
 from whomp.tui.server.doors.doors import Doors
 from whomp.tui.server.ssh.session import ShellSession
 
@@ -26,7 +26,10 @@ class Login(asyncssh.SSHServer):
     def __init__(self, doors: Doors) -> None:
         self._doors, self._limits, self._accounts = doors, doors.limits, doors.server.club.accounts
         self._admission, self._occupancy = doors.admission, doors.occupancy
-        self._offered = "", Standing.REFUSED  # a key's fingerprint, or none; it is not yet proved
+        self._offered = (
+            "",
+            AccessLevel.REFUSED,
+        )  # a key's fingerprint, or none; it is not yet proved
         self._refused_keys: list[str] = []
         self._caller: Caller | None = None  # once logged in
         self._refusal, self._has_advised = "", False
@@ -59,24 +62,24 @@ class Login(asyncssh.SSHServer):
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         # This runs before any signature is checked, so the key is only noted here.
         fingerprint = key.get_fingerprint("sha256")
-        verdict = self._admission.at_login(key_id(fingerprint), self.address)
-        if verdict.standing is Standing.REFUSED:
+        admittance = self._admission.at_login(key_id(fingerprint), self.address)
+        if admittance.level is AccessLevel.REFUSED:
             self._refused_keys.append(fingerprint)
             caller = Caller(username, self.address, fingerprint)
-            return self._refuse(caller, verdict.objection, f"the key {fingerprint}")
-        self._offered = fingerprint, verdict.standing
+            return self._refuse(caller, admittance.objection, f"the key {fingerprint}")
+        self._offered = fingerprint, admittance.level
         return not self._refusal
 
     def kbdint_auth_supported(self) -> bool:
         return True
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
-        verdict = self._admission.at_login("", self.address)
-        self._offered = "", verdict.standing  # a key that was shown but never proved is not theirs
-        if verdict.standing is not Standing.REFUSED:
+        admittance = self._admission.at_login("", self.address)
+        self._offered = "", admittance.level  # a key that was shown but never proved is not theirs
+        if admittance.level is not AccessLevel.REFUSED:
             return not self._refusal
         if not self._has_advised:
-            self._refuse(Caller(username, self.address), verdict.objection, "you without a key")
+            self._refuse(Caller(username, self.address), admittance.objection, "you without a key")
         return False
 
     def _refuse(self, caller: Caller, objection: str, what: str) -> bool:
@@ -89,11 +92,11 @@ class Login(asyncssh.SSHServer):
         return False
 
     def auth_completed(self) -> None:
-        fingerprint, standing = self._offered
+        fingerprint, level = self._offered
         self._caller = Caller(
-            self.connection.get_extra_info("username"), self.address, fingerprint, standing
+            self.connection.get_extra_info("username"), self.address, fingerprint, level
         )
-        if standing is not Standing.NEEDS_CODE:
+        if level is not AccessLevel.NEEDS_CODE:
             with contextlib.suppress(SaveError):
                 for spare in self._refused_keys[:10]:
                     self._accounts.note_spare_key(key_id(spare))

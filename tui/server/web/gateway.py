@@ -133,7 +133,7 @@ class WebGateway:
             size = msgspec.convert({"width": 0, "height": 0, **request.query}, Size, strict=False)
         except msgspec.ValidationError:
             size = Size(0, 0)
-        caller.standing = doors.admission.at_login(caller.browser_id, address).standing
+        caller.level = doors.admission.at_login(caller.browser_id, address).level
         table, watch = request.match_info.get("table"), request.match_info.get("how") == "at"
         link = web.WebSocketResponse(heartbeat=_HEARTBEAT_SECONDS, max_msg_size=_MAX_MESSAGE)
         await link.prepare(request)

@@ -9,7 +9,7 @@ from whomp.core.game import Event
 from whomp.tui.client.games.capitals.dice import fight_panel
 from whomp.tui.client.games.capitals.fights import fights
 from whomp.tui.client.games.capitals.views import ForcesView
-from whomp.tui.client.games.presenter import Banner, Frame, Panel, Stage
+from whomp.tui.client.games.presenter import Banner, Frame, Panel, Snapshot
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.travel import travel
 from whomp.tui.client.lines import Span, bold, line
@@ -34,11 +34,11 @@ class Animation:
             self._events.append(event)
             yield from self._frames_of(event)
 
-    def _stage(self, *lit: int) -> Stage:
+    def _snapshot(self, *lit: int) -> Snapshot:
         view = ForcesView(self._scene, self._state)
         tiles = {land: view.tile(land) for land in self._touched}
         tiles |= {land: view.tile(land)._replace(light="target") for land in lit}
-        return Stage(self._state.copy(), tiles)
+        return Snapshot(self._state.copy(), tiles)
 
     def _add(self, land: int, force: Force) -> None:
         self._state.units[land] = plus(self._state.units[land], force)
@@ -57,16 +57,18 @@ class Animation:
                 self._add(land, force)
                 if not self._scene.status.seats[side].mine:
                     arrival = Traveller(land, land, 0, [self._badge(side, force, "+")])
-                    yield Frame(_ARRIVAL_SECONDS, (land,), self._stage(land), arrival)
+                    yield Frame(_ARRIVAL_SECONDS, (land,), self._snapshot(land), arrival)
             case ev.Moved(side, origin, land, force):
                 self._state.phase = "move"
                 self._remove(origin, force)
-                yield from travel(origin, land, self._badge(side, force), self._stage(land))
+                yield from travel(origin, land, self._badge(side, force), self._snapshot(land))
                 self._add(land, force)
             case ev.Attacked(side, origin, land, force):
                 self._origin, self._target, self._attackers = origin, land, force
                 self._state.phase = "attack"
-                yield from travel(origin, land, self._badge(side, force), self._stage(origin, land))
+                yield from travel(
+                    origin, land, self._badge(side, force), self._snapshot(origin, land)
+                )
             case ev.Pressed(_, force):
                 self._attackers = plus(self._attackers, force)
             case ev.Rolled():
@@ -89,7 +91,7 @@ class Animation:
         for fight in fights(self._events)[-1:]:  # none, in a game begun in the middle of one
             for drained, seconds in _ROLL if fight.rolls else ():
                 self._dice = fight_panel(self._scene, fight, self._width, drained)
-                yield Frame(seconds, about, self._stage(*about), dice=self._dice)
+                yield Frame(seconds, about, self._snapshot(*about), dice=self._dice)
 
     def _conquest(self) -> Iterator[Frame]:
         scene, state, land = self._scene, self._state, self._target
@@ -104,4 +106,4 @@ class Animation:
 
     def _moment(self, word: str, side: int, text: list[Span]) -> Frame:
         land, banner = self._target, Banner(word, side, text)
-        return Frame(_BANNER_SECONDS, (land,), self._stage(land), dice=self._dice, banner=banner)
+        return Frame(_BANNER_SECONDS, (land,), self._snapshot(land), dice=self._dice, banner=banner)

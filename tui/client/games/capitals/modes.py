@@ -30,7 +30,7 @@ def briefing(rules: Mapping[str, str]) -> list[str]:
     return lines
 
 
-def collapse(players: int, territories: int) -> str:
+def written_rules_warning(players: int, territories: int) -> str:
     if territories >= _BIG_MAP:
         return "big maps often fall in round 1"
     return "a first rush often wins" if players <= 3 else ""

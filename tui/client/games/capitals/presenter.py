@@ -19,7 +19,7 @@ from whomp.tui.client.games.capitals.fights import fights
 from whomp.tui.client.games.capitals.flow import TurnFlow
 from whomp.tui.client.games.capitals.hand import known_hands, own_hand
 from whomp.tui.client.games.capitals.lesson import LESSON
-from whomp.tui.client.games.capitals.modes import MODES, briefing, collapse
+from whomp.tui.client.games.capitals.modes import MODES, briefing, written_rules_warning
 from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.views import Continents, DangerView, ForcesView
 from whomp.tui.client.games.phases import phases_line
@@ -98,8 +98,8 @@ class CapitalsPresenter(Presenter[Position]):
         return briefing(rules)
 
     @classmethod
-    def collapse(cls, players: int, territories: int) -> str:
-        return collapse(players, territories)
+    def written_rules_warning(cls, players: int, territories: int) -> str:
+        return written_rules_warning(players, territories)
 
     def flow(self) -> Flow[Position]:
         battle = self.scene.state.battle

@@ -1,22 +1,21 @@
 """A suggested move in Propaganda, and the reason that the position gives for it."""
 
 from collections.abc import Sequence
-from typing import cast
 
 from whomp.ai.propaganda.normal.judge import Judge
 from whomp.core.game import Action, Event
 from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.actions import DECLARE, PASS, MoveToken, Place
-from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import UNPLACED, Position, owner_of, value_of
 from whomp.tui.client.games.presenter import Advice, Marks
+from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.wording import consequences, token_name
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import text_of
 
 
 def advise(scene: Scene[Position], state: Position, moves: Sequence[Action]) -> Advice:
-    game, names, move = cast(Propaganda, scene.game), scene.board.names, moves[0]
+    game, names, move = rules_of(scene), scene.board.names, moves[0]
     judge, seat = Judge(game), state.turn
     if move in (DECLARE, PASS):
         holds = judge.call_holds(state, seat)

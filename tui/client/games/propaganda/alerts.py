@@ -1,12 +1,12 @@
 """Warnings in Propaganda."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from whomp.ai.propaganda.danger import chance_of, claiming_rolls
-from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import NO_CALL, Position
 from whomp.core.text import counted
 from whomp.tui.client.games.presenter import Alert
+from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Span, Wordings, line, percent
 
@@ -20,7 +20,7 @@ class Claim(NamedTuple):
 
 def rival_claims(scene: Scene[Position], seat: int) -> list[Claim]:
     """What `seat`'s rivals can claim in their next turns, the likeliest first."""
-    game, state = cast(Propaganda, scene.game), scene.state
+    game, state = rules_of(scene), scene.state
     claims = [
         Claim(chance_of(rolls), scene.board.points[land], rival, land)
         for rival in state.order
@@ -43,7 +43,7 @@ def claim_words(
 
 
 def _standing_call(scene: Scene[Position], seat: int) -> Alert:
-    game, state = cast(Propaganda, scene.game), scene.state
+    game, state = rules_of(scene), scene.state
     called = state.scores[state.declarer]
     needed = game.points_to_declare(state) - state.scores[seat]
     call = line(scene.who(state.declarer), f" has called on {called}: ")
@@ -60,7 +60,7 @@ def _worth_a_call(scene: Scene[Position], seat: int, rival: int) -> int:
     then = scene.state.copy()
     if then.order.index(rival) < then.order.index(then.turn):
         then.round += 1
-    return max(cast(Propaganda, scene.game).points_to_declare(then), then.scores[seat], 1)
+    return max(rules_of(scene).points_to_declare(then), then.scores[seat], 1)
 
 
 def alerts(scene: Scene[Position], seat: int) -> list[Alert]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from whomp.core.game import Event
 from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.state import SLOT, UNPLACED, Position, token_of
-from whomp.tui.client.games.presenter import Banner, Frame, Stage
+from whomp.tui.client.games.presenter import Banner, Frame, Snapshot
 from whomp.tui.client.games.propaganda.views import TokensView, token_badges
 from whomp.tui.client.games.propaganda.wording import whomping, whomps_in
 from whomp.tui.client.games.scene import Scene
@@ -36,21 +36,21 @@ class Animation:
                     self._touched.add(land)
                     gain = scene.chip(side, f" +{scene.board.points[land]} points ")
                     rising = Traveller(land, land, 0, [gain])
-                    yield Frame(_CLAIM_SECONDS, (land,), self._stage(land), rising)
+                    yield Frame(_CLAIM_SECONDS, (land,), self._snapshot(land), rising)
                 case ev.Declared(side, score):
                     text = line(scene.who(side), f" calls on {score}. One last turn for the rest.")
                     land, banner = state.eights()[side], Banner("Propaganda!", side, text)
-                    yield Frame(_CALL_SECONDS, (land,), self._stage(land), banner=banner)
+                    yield Frame(_CALL_SECONDS, (land,), self._snapshot(land), banner=banner)
 
-    def _stage(self, lit: int) -> Stage:
+    def _snapshot(self, lit: int) -> Snapshot:
         view = TokensView(self._scene, self._state)
         tiles = {land: view.tile(land) for land in self._touched}
-        return Stage(self._state.copy(), tiles | {lit: view.tile(lit)._replace(light="target")})
+        return Snapshot(self._state.copy(), tiles | {lit: view.tile(lit)._replace(light="target")})
 
     def _carry(self, tokens: list[int], origin: int, land: int) -> Iterator[Frame]:
         self._touched |= {origin, land}
         self._put(tokens, UNPLACED)
-        yield from travel(origin, land, token_badges(self._scene, tokens)[0], self._stage(land))
+        yield from travel(origin, land, token_badges(self._scene, tokens)[0], self._snapshot(land))
 
     def _put(self, tokens: list[int], land: int) -> None:
         for token in tokens:
@@ -68,6 +68,6 @@ class Animation:
                 step.side,
                 line(scene.who(step.side), " sends ", whomping(scene, victims, step.side)),
             )
-            yield Frame(_WHOMP_SECONDS, (step.land,), self._stage(step.land), banner=banner)
+            yield Frame(_WHOMP_SECONDS, (step.land,), self._snapshot(step.land), banner=banner)
             yield from self._carry(whomped, step.land, victims[0].land)
             self._put(whomped, victims[0].land)

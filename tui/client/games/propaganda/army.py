@@ -1,10 +1,8 @@
 """Propaganda's army pane: each player's progress to the call."""
 
-from typing import cast
-
-from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import UNPLACED, Position, value_of
 from whomp.core.text import counted
+from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.wording import values_words
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.standings import lead_words, row_words, turn_mark
@@ -14,7 +12,7 @@ _NAME_WIDTH, _FIGURES_WIDTH = 24, 15
 
 
 def _target(scene: Scene[Position]) -> int:
-    return cast(Propaganda, scene.game).options.target
+    return rules_of(scene).options.target
 
 
 def _progress(scene: Scene[Position], seat: int, width: int) -> Line:
@@ -46,7 +44,7 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
     bar_width = min(20, width - name_width - _FIGURES_WIDTH)
     leader = lead_words(scene, [(score,) for score in state.scores], name_width - 1)
     table = [line(fit(line(" ", leader), name_width + 1), dim(f"points, of {target} to call"))]
-    needed = cast(Propaganda, scene.game).points_to_declare(state)
+    needed = rules_of(scene).points_to_declare(state)
     for seat in state.order or range(scene.game.players):
         name = line(turn_mark(scene, seat), scene.chip(seat), " ", scene.who(seat))
         kind = line(name, dim(" " + scene.kind(seat)))
@@ -77,5 +75,5 @@ def standings(scene: Scene[Position]) -> list[Line]:
         score = f" ({scene.letter(seat)}) has {counted(state.scores[seat], 'point')}"
         tokens = f", with {'; '.join(stacks)}" if stacks and not state.over else ""
         lines.append(line(scene.who(seat), score, tokens, "."))
-    needed = cast(Propaganda, scene.game).points_to_declare(state)
+    needed = rules_of(scene).points_to_declare(state)
     return lines if state.over else [*lines, line(f"It takes {needed} to declare.")]

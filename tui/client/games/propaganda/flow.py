@@ -2,13 +2,12 @@
 
 from functools import partial
 from itertools import pairwise
-from typing import cast
 
 from whomp.core.errors import IllegalAction
 from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
-from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import NO_CALL, VALUES, Position, owner_of, value_of
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
+from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.walks import walk_to, walk_words
 from whomp.tui.client.games.propaganda.wording import token_name
 from whomp.tui.client.games.scene import Scene
@@ -21,7 +20,7 @@ _END, _NEXT, _UNDO = ("e", "end turn"), ("tab", "next"), ("u", "undo")
 class PropagandaFlow(Flow[Position]):
     def __init__(self, scene: Scene[Position]) -> None:
         super().__init__(scene)
-        self._game = game = cast(Propaganda, scene.game)
+        self._game = game = rules_of(scene)
         walks = {token: game.walks(self.state, token) for token in game.movable(self.state)}
         self._walks = {token: ways for token, ways in walks.items() if ways}
         self._token: int | None = None

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from pathlib import Path
-from typing import cast
 
 from whomp.core.game import Action, Event
 from whomp.core.propaganda import events as ev
@@ -29,6 +28,7 @@ from whomp.tui.client.games.propaganda.digest import digest
 from whomp.tui.client.games.propaganda.flow import PropagandaFlow
 from whomp.tui.client.games.propaganda.lesson import LESSON
 from whomp.tui.client.games.propaganda.modes import MODES
+from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.views import Continents, DangerView, TokensView
 from whomp.tui.client.games.propaganda.walks import usual_moves, walk_to
 from whomp.tui.client.games.views import MapView
@@ -69,12 +69,12 @@ class PropagandaPresenter(Presenter[Position]):
     modes = MODES
 
     @classmethod
-    def collapse(cls, players: int, territories: int) -> str:
+    def written_rules_warning(cls, players: int, territories: int) -> str:
         return "this table lasts about six rounds" if players >= 5 else ""
 
     @property
     def _game(self) -> Propaganda:
-        return cast(Propaganda, self.scene.game)
+        return rules_of(self.scene)
 
     def flow(self) -> Flow[Position]:
         return PropagandaFlow(self.scene)

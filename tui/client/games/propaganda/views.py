@@ -1,13 +1,12 @@
 """Propaganda on the map: tokens and claims, continents and danger."""
 
 from functools import cached_property
-from typing import cast
 
 from whomp.ai.propaganda import danger
-from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import UNCLAIMED, Position, owner_of, value_of
 from whomp.core.text import counted
 from whomp.tui.client.games.propaganda.alerts import claim_words, rival_claims
+from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.wording import values_words
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.views import ContinentsView, MapView
@@ -105,7 +104,7 @@ class DangerView(TokensView):
 
     def __init__(self, scene: Scene[Position], state: Position) -> None:
         super().__init__(scene, state)
-        self._game = cast(Propaganda, scene.game)
+        self._game = rules_of(scene)
         self._seat = state.turn if scene.reader is None else scene.reader
 
     @cached_property

@@ -1,13 +1,11 @@
 """A token's walk of several steps, and the moves that are listed for someone who types."""
 
-from typing import cast
-
 from whomp.core.errors import IllegalAction
 from whomp.core.game import Action, Event
 from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
-from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import UNCLAIMED, Position, value_of
 from whomp.tui.client.games.presenter import ListedMove
+from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.wording import consequences, token_name
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Span, Wordings, bold, line
@@ -15,7 +13,7 @@ from whomp.tui.client.lines import Span, Wordings, bold, line
 
 def walk_to(scene: Scene[Position], token: int, land: int) -> list[Action]:
     """The steps of a shortest way for a token that may move. Raises `IllegalAction`."""
-    game, state = cast(Propaganda, scene.game), scene.state
+    game, state = rules_of(scene), scene.state
     if way := game.walks(state, token).get(land):
         return [MoveToken(token, stop) for stop in way]
     near = land in scene.board.neighbours[state.tokens[token]]
@@ -38,7 +36,7 @@ def walk_words(scene: Scene[Position], token: int, land: int) -> Wordings:
 
 def usual_moves(scene: Scene[Position], land: int | None, places: list[int]) -> list[ListedMove]:
     """In set-up, `places` are the free territories in the order to list them."""
-    game, state, board = cast(Propaganda, scene.game), scene.state, scene.board
+    game, state, board = rules_of(scene), scene.state, scene.board
     if state.phase == "declare":
         return [
             ListedMove(game.format(DECLARE), line("yes")),

@@ -1,0 +1,23 @@
+"""What a game brings so that every level and rival can play it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from whomp.ai.bot import Bot
+
+if TYPE_CHECKING:
+    from whomp.ai.planner import PlannerKind
+
+
+@dataclass(frozen=True)
+class GameBots:
+    greedy: Callable[[], Bot]
+    normal: Callable[[], Bot]
+    planner: Callable[[], "PlannerKind"]  # imported only when needed: it brings in numba
+    adversaries: tuple[Callable[[], Bot], ...]
+    rivals: Callable[[Bot], Mapping[str, Bot]]  # all but Owl, given Hard without its search
+
+    @property
+    def league(self) -> tuple[Callable[[], Bot], ...]:
+        return self.greedy, self.normal, *self.adversaries

@@ -1,0 +1,11 @@
+"""The rules of the table that a scene shows."""
+
+from typing import cast
+
+from whomp.core.propaganda.rules import Propaganda
+from whomp.core.propaganda.state import Position
+from whomp.tui.client.games.scene import Scene
+
+
+def rules_of(scene: Scene[Position]) -> Propaganda:
+    return cast(Propaganda, scene.game)
