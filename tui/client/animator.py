@@ -1,4 +1,4 @@
-"""Shows frames one after another. What waits behind them goes on at once when they are skipped."""
+"""Plays animation frames in order. Skipping them runs each waiting `finish` at once."""
 
 from collections import deque
 from collections.abc import Callable, Iterable

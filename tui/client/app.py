@@ -50,7 +50,7 @@ class WhompApp(App[None], inherit_bindings=False):
     def __init__(
         self, link: Link, greeting: Greeting, *, menu: bool = True, replay: Update | None = None
     ) -> None:
-        """Without the `menu`, it opens on the link's table or on `replay`, and ends with that."""
+        """Without the `menu`, open on the link's table or on `replay`, and exit on leaving it."""
         super().__init__()
         self.session = Session(link, greeting, self._use_look)
         self.input = InputQueue(self, self._deliver)
@@ -109,7 +109,7 @@ class WhompApp(App[None], inherit_bindings=False):
     def _report_loop_error(
         self, loop: asyncio.AbstractEventLoop, context: dict[str, object]
     ) -> None:
-        """An error in a local server's task ends the app, as one in a screen does."""
+        """End the app on an error in a local server's task, as on an error in a screen."""
         error = context.get("exception")
         if isinstance(error, Exception) and "future" not in context:
             self.call_later(_raise, error)
@@ -152,7 +152,7 @@ class WhompApp(App[None], inherit_bindings=False):
         default_namespace: DOMNode | None = None,
         namespaces: Mapping[str, DOMNode] | None = None,
     ) -> bool:
-        """An action that is refused says why."""
+        """Run an action, and show the player the message of any `WhompError` that it raises."""
         try:
             return await super().run_action(action, default_namespace, namespaces)
         except WhompError as error:
@@ -166,11 +166,11 @@ class WhompApp(App[None], inherit_bindings=False):
     # Input
 
     def simulate_key(self, key: str) -> None:
-        """For a click, which keeps its place among the keys."""
+        """Queue a key on behalf of a click, ahead of any input that came after the click."""
         self.input.put(events.Key(key, None), first=True)
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.AppBlur):  # or a screen opened meanwhile would have no focus
+        if isinstance(event, events.AppBlur):  # ignored, or a new screen would have no focus
             return
         if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
             await super().on_event(event)
@@ -194,7 +194,7 @@ class WhompApp(App[None], inherit_bindings=False):
             await super().on_event(event)
 
     async def _comes_too_soon(self, agrees: bool) -> bool:
-        """Let the screen catch up, and say whether input would then answer what was never seen."""
+        """Let the screen catch up, and return whether the input would answer an unseen question."""
         screen = self.screen
         asks = isinstance(screen, BaseScreen) and await screen.catch_up()
         return self.screen is not screen or (asks and agrees)

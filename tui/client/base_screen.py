@@ -1,4 +1,4 @@
-"""What every screen and dialog shares: saying why not, asking, and needing room."""
+"""What every screen and dialog shares: warnings, opening dialogs, and the minimum size."""
 
 import contextlib
 from collections.abc import Awaitable, Callable, Iterator
@@ -33,7 +33,10 @@ class TooSmallNotice(Static):
 class BaseScreen(Screen[T]):
     @property
     def focus_chain(self) -> list[Widget]:
-        """As composed. Textual goes by position, which a key typed ahead finds out of date."""
+        """The focusable widgets, in the order they were composed.
+
+        Textual sorts them by position, which may be out of date when a key is typed ahead.
+        """
         return sorted(super().focus_chain, key=self.walk_children(Widget).index)
 
     def say(self, text: str) -> None:
@@ -42,7 +45,7 @@ class BaseScreen(Screen[T]):
 
     @contextlib.contextmanager
     def refusals_shown(self) -> Iterator[None]:
-        """For handlers and workers. The app does the same for actions."""
+        """Show a `WhompError` as a warning. For handlers and workers: the app covers actions."""
         try:
             yield
         except WhompError as error:
@@ -61,7 +64,7 @@ class BaseScreen(Screen[T]):
         await self.app.push_screen(dialog, answered)
 
     async def catch_up(self) -> bool:
-        """Awaited before each key or click, for a screen that may not yet show all it knows.
+        """Bring the display up to date. The app awaits this before each key or click.
 
         Returns whether that has brought up a question, which the player cannot have read yet.
         """
@@ -85,7 +88,7 @@ class Page(BaseScreen[None]):
         self.session, self.link = session, session.link
 
     async def fetch_again(self) -> None:
-        """Called when the server says that something has changed away from the table."""
+        """Reload the page's data. Called when the server reports a change away from the table."""
 
     def show_notices(self) -> None:
         if self.session.notices:

@@ -27,7 +27,7 @@ _FONT = {
 
 
 def big_letters(word: Line, blocks: bool) -> list[Line]:
-    """Three rows. Without blocks, or with a letter that the font lacks, the word is spaced out."""
+    """Return `word` in three rows: big, or only spaced out if `blocks` or a letter is lacking."""
     letters = [(char, span.role) for span in word for char in span.text.upper()]
     if not (blocks and all(char in _FONT for char, _ in letters)):
         return [[], [Span(f" {char}", role) for char, role in letters], []]

@@ -26,12 +26,15 @@ class UnixDriver(LinuxDriver):
         super().stop_application_mode()
 
     def process_message(self, message: Message) -> None:
-        """The size is the terminal device's, which a host limits; in band, any can be claimed."""
+        """Drop in-band resizes, so the size is always the terminal device's.
+
+        A host limits the device's size, whereas an in-band report can claim any.
+        """
         if not isinstance(message, Resize | InBandWindowResize):
             super().process_message(message)
 
     def run_input_thread(self) -> None:
-        """Textual decodes strictly, so it reads a pipe into which only valid text is copied."""
+        """Feed Textual through a pipe that carries only valid UTF-8, as it decodes strictly."""
         terminal, (self.fileno, valid), (stopped, stop) = self.fileno, os.pipe(), os.pipe()
         copying = threading.Thread(target=_copy_as_utf8, args=(terminal, valid, stopped))
         copying.start()

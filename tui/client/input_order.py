@@ -24,7 +24,7 @@ class InputQueue:
 
     async def run(self) -> None:
         await self._wait_until_handled()
-        typed = False  # into a text field, which keeps such keys in order by itself
+        typed = False  # whether the last key went to a text field, which keeps its own order
         while True:
             _, event = await self.events.get()
             typing = isinstance(event, events.Key) and event.is_printable
@@ -38,7 +38,10 @@ class InputQueue:
             self.events.task_done()
 
     async def _wait_until_handled(self, event: events.Event | None = None) -> None:
-        """Follow messages as they bubble from the focus to the app, until the focus stays put."""
+        """Wait until every node from the focus to the app has handled its messages.
+
+        It starts again whenever the focus moves.
+        """
         if isinstance(event, events.MouseEvent):
             for clicked, _ in self._app.screen.get_widgets_at(event.x, event.y):
                 await _drain(clicked)
@@ -51,7 +54,7 @@ class InputQueue:
 
 
 def _resolve(done: asyncio.Future[None]) -> None:
-    """Not the future's own method, whose signature Textual would work out anew for each call."""
+    """Resolve `done`. Given the future's own method, Textual would inspect it anew on each call."""
     done.set_result(None)
 
 

@@ -9,7 +9,7 @@ _LANGUAGES = ("ru", "uk", "be", "kk", "ky", "tt")
 
 
 def command_letter(letter: str, locale: str) -> str:
-    """The Latin letter on the same key, in lower case. Raises `Refused` if that is not known."""
+    """Return the lower-case Latin letter on the same key. Raises `Refused` if it is not known."""
     small = letter.lower()
     if small.isascii():
         return small

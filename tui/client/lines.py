@@ -20,7 +20,7 @@ class Adjust(NamedTuple):
 class Span(NamedTuple):
     text: str
     role: str = ""  # one of `Look.roles`, which gives its colours
-    click: str | Adjust | None = None  # a text is the key that a click presses
+    click: str | Adjust | None = None  # a str names the key that a click presses
     speech: str | None = None  # for a screen reader, where the text would not do
 
 
@@ -50,12 +50,12 @@ def bold(text: str) -> Span:
 
 
 def ink_role(colour: int) -> str:
-    """For a side's name. `colour` is its seat, or `NEUTRAL`."""
+    """Return the role for text in a side's colour. `colour` is its seat, or `NEUTRAL`."""
     return f"ink-{colour}"
 
 
 def chip_role(colour: int) -> str:
-    """For text on a side's colour."""
+    """Return the role for text on a background of a side's colour."""
     return f"chip-{colour}"
 
 
@@ -90,12 +90,12 @@ def joined(separator: str | Span, items: Iterable[Line]) -> Line:
 
 
 def cell(text: str, width: int) -> str:
-    """`text` padded or cut to exactly `width` columns."""
+    """Return `text` padded or cut to exactly `width` columns."""
     return text_of(fit([Span(text)], width))
 
 
 def fit(spans: Line, width: int) -> Line:
-    """Padded, or cut with an ellipsis, to exactly `width` columns."""
+    """Return `spans` padded, or cut with an ellipsis, to exactly `width` columns."""
     room = width - width_of(spans)
     if room >= 0:
         return [*spans, Span(" " * room)] if room else spans
@@ -110,7 +110,7 @@ def fit(spans: Line, width: int) -> Line:
 
 
 def spread(left: Line, right: Line, width: int) -> Line:
-    """`left` at the left edge and `right` at the right; `left` gives way."""
+    """Put `left` and `right` at the two edges of a row, cutting `left` if both do not fit."""
     return line(fit(left, max(0, width - width_of(right) - 1)), " ", right) if right else left
 
 
@@ -119,7 +119,7 @@ def centred(spans: Line, width: int) -> Line:
 
 
 def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
-    """Broken at blanks; later rows start `indent` columns in."""
+    """Break `spans` at blanks into rows of `width`. Later rows start `indent` columns in."""
     if width_of(spans) <= width:
         return [spans]
     rows: list[Line] = [[]]
@@ -138,7 +138,7 @@ def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
 
 
 def _words(spans: Line, longest: int) -> list[Line]:
-    """Words and runs of blanks. A word keeps its full stop, even if that is in another span."""
+    """Split into words and runs of blanks. A word keeps its full stop, even from another span."""
     words: list[Line] = []
     for span in spans:
         for text in re.findall(rf"\S{{1,{max(1, longest // 2)}}}|\s+", span.text):
@@ -150,30 +150,30 @@ def _words(spans: Line, longest: int) -> list[Line]:
 
 
 def first_fitting(wordings: Wordings, width: int) -> Line:
-    """The fullest wording that fits, or else the last."""
+    """Return the fullest wording that fits, or else the last."""
     return next((spans for spans in wordings if width_of(spans) <= width), wordings[-1])
 
 
 def listed(items: Sequence[Line], most: int | None = None) -> Line:
-    """As "A, B and C" or, with the first `most` alone named, "A, B and 3 more"."""
+    """Join items as "A, B and C" or, naming only the first `most`, as "A, B and 3 more"."""
     if most is not None and len(items) > most + 1:
         items = [*items[:most], line(f"{len(items) - most} more")]
     return joined(" and ", filter(None, [joined(", ", items[:-1]), *items[-1:]]))
 
 
 def bar(value: float, full: float, width: int, role: str) -> Line:
-    """Anything above nothing shows, and only `full` or more fills it."""
+    """Draw a progress bar. Any value above 0 is visible, and only `full` or more fills it."""
     filled = width if value >= full else min(width - 1, ceil(value / full * width))
     return line(Span("━" * filled, role), Span("╌" * (width - filled), "frame"))
 
 
 def rough_percent(chance: float) -> str:
-    """For a forecast, which is never certain. It takes at most three columns."""
+    """Format a forecast, which is never certain, as at most "99%": three columns."""
     return f"{min(chance, 0.99):.0%}"
 
 
 def percent(chance: float) -> str:
-    """Never rounds a doubt up to a certainty."""
+    """Format a chance, with ">99%" and "<1%" so that a doubt is never rounded to a certainty."""
     return ">99%" if chance > 0.995 else "<1%" if chance < 0.005 else f"{chance:.0%}"
 
 
@@ -183,13 +183,13 @@ def button(key: str, label: str) -> Line:
 
 
 def buttons(keys: Keys) -> Line:
-    """A key with no label shares that of the next."""
+    """Return a row of clickable keys. A key with no label shares the label of the next."""
     gaps = ["", *("  " if label else " " for _, label in keys)]
     return line(*(line(gap, button(*key)) for gap, key in zip(gaps, keys, strict=False)))
 
 
 def key_bar(lead: Line, keys: Keys, always: Keys, width: int) -> Line:
-    """`lead` and as many of `keys` as fit, with `always` at the right."""
+    """Return a row of `lead` and as many of `keys` as fit, with `always` at the right."""
     tail = buttons(always)
     for count in range(len(keys), -1, -1):
         left = joined("  ", filter(None, (lead, buttons(keys[:count]))))

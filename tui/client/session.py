@@ -15,7 +15,7 @@ from whomp.tui.protocol.updates import Greeting
 
 
 def look_name(settings: Settings) -> str:
-    """The same for any two settings that look alike."""
+    """Return the theme's name, which is the same for any two settings that look alike."""
     return f"whomp-{settings.theme}-{settings.palette}-{settings.colours}-{settings.characters}"
 
 
@@ -37,7 +37,7 @@ class Session:
         self.use(self.greeting.settings)
 
     async def set_name(self, wanted: str) -> None:
-        """On a host, where it must be unique."""
+        """Ask the host to rename the player. It refuses a name that is taken."""
         if wanted != self.settings.name:
             self.use(replace(self.settings, name=await self.link.call(SetName(wanted))))
             self.greeting = replace(self.greeting, taken_name="", is_unnamed=False)
@@ -57,6 +57,6 @@ class Session:
         await self.remember(replace(self.settings, orders=self.settings.orders | orders))
 
     async def set_pace(self, pace: Pace) -> None:
-        """At this table, and in later games."""
+        """Set the pace at this table, and remember it for later games."""
         await self.link.call(SetPace(pace))
         await self.remember(replace(self.settings, pace=pace))

@@ -1,4 +1,4 @@
-"""A box over the screen that takes its keys, and the simplest ones: a text, a choice."""
+"""The base of all dialogs, and the simplest ones: a choice, a confirmation and a text."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar

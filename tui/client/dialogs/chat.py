@@ -1,4 +1,4 @@
-"""What has been said at the table, and a line to add to it."""
+"""The chat dialog: what has been said at the table, and a field to say more."""
 
 from collections.abc import Awaitable, Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""The result, and what to do next. Each choice is the name of one of the board's actions."""
+"""The game-over dialog. Each of its choices is the name of one of the board's actions."""
 
 from textual.app import ComposeResult
 
@@ -35,7 +35,7 @@ class GameOverDialog(ChoiceDialog[str]):
         return [*choices, Choice("Replay", "replay", "R"), Choice("Leave", "leave", "q")]
 
     def follow_scene(self) -> None:
-        """The ratings come a moment after the end, and a rematch may be offered."""
+        """Refresh the text and the choices, as ratings and rematch offers arrive after the end."""
         self._list.change(self._choices())
         self.on_resize()
 
@@ -50,7 +50,7 @@ class GameOverDialog(ChoiceDialog[str]):
         self._story.show(self._rows(max(60, min(width, _WIDTH) - 4), room))
 
     def _rows(self, width: int, height: int) -> list[Line]:
-        """As large as fits: the chart shrinks first, then the gaps and the big word go."""
+        """Return the fullest story that fits: the chart shrinks, then the gaps and big word go."""
         banner = self._ending.banner()
         word = big_letters([Span(banner.word, self._scene.who(banner.side).role)], self._blocks)
         told = [banner.text, *([Span(text, "accent")] for text in self._ending.afterwords())]

@@ -15,7 +15,7 @@ def _remarks(player: PlayerRow) -> str:
 
 
 def player_line(player: PlayerRow) -> Line:
-    """For a list of those who are online."""
+    """Return a player's line in the list of those online, without the word "online"."""
     remarks = _remarks(player).removeprefix("online").lstrip(", ")
     return line(player.name, dim(f" {remarks}"))
 

@@ -18,7 +18,7 @@ _MOST_OFFERS = 50
 
 
 class PromptDialog(Dialog[None]):
-    """Stays open while `submit` refuses the text, so that it can be mended."""
+    """Asks for a line of text, and stays open for corrections while `submit` refuses it."""
 
     BINDINGS = [
         Binding("enter", "submit", "ok", priority=True),

@@ -24,7 +24,7 @@ class Decision:
         self.follow_scene()
 
     def follow_scene(self) -> None:
-        """Call after each update."""
+        """Bring the decision up to date with the scene. Call it after each update."""
         scene, status, state = self._scene, self._scene.status, self._scene.state
         if status.deciding and state.actor != self._last_person:
             self._last_person, self._uncovered = state.actor, None
@@ -41,7 +41,7 @@ class Decision:
 
     @property
     def awaits_next_person(self) -> bool:
-        """Whether they must first take the keyboard, so that nobody else sees their hand."""
+        """Whether the next person must first take the keyboard, so nobody else sees their hand."""
         return bool(self._flow) and self._scene.hand_covered and self._presenter.has_secrets()
 
     @property
@@ -50,7 +50,7 @@ class Decision:
 
     @property
     def is_telling(self) -> bool:
-        """Whether it shows something that the next key dismisses."""
+        """Whether a hint, a roll or a question is showing that the next key dismisses."""
         return bool(self.hint) or self.show_roll or self._asking_to_end
 
     def stop_telling(self) -> None:
@@ -65,7 +65,7 @@ class Decision:
         if key in ("enter", "space") and self.awaits_next_person:
             return self._uncover_hand
         handlers = flow.handlers() if flow else {}
-        # A phase can end by itself, so e and enter may both come from habit. Only y is meant.
+        # Only y confirms: a phase can end by itself, so e or enter may be pressed from habit.
         if key == "y" and self._asking_to_end:
             return handlers["e"]
         if key == "e" and flow and "e" in handlers and flow.lost_by_ending():
@@ -91,7 +91,7 @@ class Decision:
         return self.flow.preview() if self.flow else []
 
     def prompt(self) -> tuple[Line, Keys]:
-        """What is wanted, and the keys for it, whether or not the player may use them all."""
+        """Return the prompt and its keys, including keys that the player has no right to use."""
         scene, status, actor = self._scene, self._scene.status, self._scene.state.actor
         if not status.begun:
             return line("Waiting to start"), _WAITING_KEYS
@@ -162,7 +162,7 @@ def others_to_decide(scene: Scene[State]) -> Line:
 
 
 def seats_waiting(scene: Scene[State]) -> list[Line]:
-    """Who sits at a table that has not begun, how others join it, and its terms."""
+    """Describe a table that has not begun: who sits there, how others join, and its terms."""
     status, lines = scene.status, []
     for number, seat in enumerate(status.seats):
         name = " " if seat.presence == "open" else f" {seat.name} "

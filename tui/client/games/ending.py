@@ -26,7 +26,7 @@ class Ending:
         return Banner(word, winners[0], text)
 
     def afterwords(self) -> list[str]:
-        """What the table has kept on record since the end: the ratings, and any offer."""
+        """Return a daily deal's result, or else the notes since the end: ratings, any offer."""
         if daily := self._scene.status.daily:
             return [daily.to_share]
         steps = len(self._scene.steps)
@@ -71,7 +71,7 @@ class Ending:
         return [line(f"{label}: ", wordings[0]) for label, wordings in self._facts]
 
     def _turning_point(self) -> tuple[str, Wordings] | None:
-        """The turn after which the winner led for good or, failing that, their greatest gain."""
+        """Describe the turn after which the winner led for good, or else their biggest gain."""
         scene, winner = self._scene, self._scene.state.winners[0]
         if not scene.turn_starts or scene.was_resigned:
             return None

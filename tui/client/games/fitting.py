@@ -1,4 +1,4 @@
-"""Fitting several things that can each be said more or less fully into a few rows."""
+"""Fitting items into a few rows, by choosing among each item's longer and shorter wordings."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from whomp.tui.client.lines import Line, Wordings, first_fitting, line, width_of
 
 
 def side_by_side(items: Sequence[Wordings], width: int, height: int) -> list[Line]:
-    """Whole items in order, sharing a row where they fit."""
+    """Lay out items in order, sharing a row where they fit. Those with no room are dropped."""
     rows: list[Line] = []
     for wordings in items:
         room = width - width_of(rows[-1]) - 1 if rows else -1
@@ -20,7 +20,7 @@ def side_by_side(items: Sequence[Wordings], width: int, height: int) -> list[Lin
 
 
 def one_under_another(items: Sequence[Wordings], width: int, height: int) -> list[Line]:
-    """A row for each item that there is room for, and spare rows to say the first more fully."""
+    """Give each item a row while there is room. Spare rows let the earliest be said more fully."""
     rows: list[Line] = []
     for index, wordings in enumerate(items):
         room = height - len(rows)
@@ -34,7 +34,7 @@ def one_under_another(items: Sequence[Wordings], width: int, height: int) -> lis
 
 
 def sharing_a_row(first: Wordings, second: Wordings, width: int) -> list[Wordings]:
-    """Both, if `first` need not be cut to its barest for it; otherwise neither."""
+    """Return both items to share a row, or [] if that would cut `first` to its barest wording."""
     room = width - width_of(second[-1]) - 1
     fitting = [wording for wording in first[:-1] or first if width_of(wording) <= room]
     return [fitting, second] if fitting else []

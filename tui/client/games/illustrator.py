@@ -15,7 +15,7 @@ class Illustrator:
         self.follow_scene()
 
     def follow_scene(self) -> None:
-        """Call whenever the position has changed."""
+        """Rebuild the news and the views. Call it whenever the position has changed."""
         self.news, self._views = News(self._presenter), self._presenter.views()
         self._tags, self._trail = self.news.tags(), self.news.trail()
         self._tiles: dict[tuple[int, int, Span | None], Tile] = {}
@@ -41,7 +41,7 @@ class Illustrator:
         tags = {} if view.title else self._tags
         tags = tags | {land: Span(text, "tag") for land, text in marks.targets.items() if text}
         tiles = [self._tile(self._chosen, land, tags.get(land)) for land in range(board.size)]
-        # A view lights what it has to say, so there a choice is shown by its tag alone.
+        # A titled view lights its own territories, so in one a choice shows only by its tag.
         lights: dict[int, Light] = dict.fromkeys(
             view.lit(cursor) if view.title else marks.targets, "target"
         )
@@ -56,7 +56,7 @@ class Illustrator:
         return Picture(board, tiles, arrows + marks.arrows, cursor)
 
     def moving_picture(self, frame: Frame) -> Picture:
-        """In the usual view, with no cursor."""
+        """Return the picture for a frame of animation, in the usual view and with no cursor."""
         lands = range(self._scene.board.size)
         tiles = [
             frame.snapshot.tiles.get(land) or self._tile(0, land, self._tags.get(land))

@@ -16,7 +16,7 @@ def age(seconds: float, short: bool = False) -> str:
 
 
 def rivals_of(save: Summary) -> str:
-    """All but the first person. Where that is not known, everyone."""
+    """Name the first person's rivals, or every player if it is not known whose save it is."""
     names = [
         BOT_TITLES.get(bot, bot) or name for name, bot in zip(save.players, save.bots, strict=False)
     ]

@@ -9,7 +9,7 @@ from whomp.tui.client.lines import Line, Span, bold, dim, joined, line, seat_chi
 
 
 class Log:
-    """Only the turns on screen are worded, so a long game costs no more than a short one."""
+    """Words a game a turn at a time, on demand, so a long game costs no more than a short one."""
 
     def __init__(self, presenter: Presenter[State]) -> None:
         self._presenter, self._scene = presenter, presenter.scene

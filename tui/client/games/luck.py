@@ -10,7 +10,7 @@ _TOO_FEW = 2.0  # with less variance than this, the normal curve says little
 
 
 def deviation(tally: Tally) -> float:
-    """In standard deviations, or 0 if there were too few dice to say."""
+    """Return the standard deviations from expectation, or 0 if there were too few dice to say."""
     few = tally.variance < _TOO_FEW
     return 0.0 if few else (tally.observed - tally.expected) / float(tally.variance**0.5)
 

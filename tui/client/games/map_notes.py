@@ -16,13 +16,13 @@ CHARACTERS = {
     "caribbean": "A ring of coast, and islands to hop across.",
     "europe": "Wide open land, with room for six.",
 }
-LENGTHS_FILE = Path(__file__).with_name("lengths.json")  # by `tests.benchmarks.lengths`
+LENGTHS_FILE = Path(__file__).with_name("lengths.json")  # made by `tests.benchmarks.lengths`
 # By game, map, preset and players: the rounds that the middle half of games take.
 Lengths = dict[str, dict[str, dict[str, dict[int, tuple[int, int]]]]]
 
 
 def built_in_name(name: str, board: Board) -> str | None:
-    """`name`, if `board` is that built-in map and not an added one."""
+    """Return `name` if `board` is that built-in map, or None if it is an added one."""
     return name if name in CHARACTERS and builtin_map(name).data == board.data else None
 
 
@@ -32,7 +32,7 @@ def _lengths() -> Lengths:
 
 
 def usual_length(game: str, name: str | None, preset: str, players: int) -> str:
-    """Empty if the map cannot seat so many."""
+    """Say how many rounds such a game usually takes, or "" if the map cannot seat so many."""
     rounds = dict.fromkeys(_lengths()[game][name or "world"][preset].get(players, ()))
     where = "" if name else " on the world"
     return f"usually {' to '.join(map(str, rounds))} rounds{where}" if rounds else ""

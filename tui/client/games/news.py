@@ -35,7 +35,7 @@ class News:
         self.steps = scene.since_last_turn(self._seat)
         self._own_turn = state.turn == self._seat and bool(state.round) and not state.over
         self._own_trail = presenter.trail(scene.recent_turns(0))
-        # The digest needs no dismissing: it stays until the player sets something in motion.
+        # Whether the digest shows. It needs no dismissing: it goes at the first attack or move.
         self.opens_turn = self._own_turn and bool(self.steps) and not self._own_trail
 
     @cached_property
@@ -56,7 +56,7 @@ class News:
         return [*losses, *self._digest.major, *self._digest.minor]
 
     def tags(self) -> dict[int, Span]:
-        """Marks on what changed, and on the worst threat."""
+        """Return marks for the territories that were lost or changed, and for the worst threat."""
         if self._own_turn and not self.opens_turn:
             return {}
         tags = dict.fromkeys(self._digest.changed, _CHANGED)
@@ -72,7 +72,7 @@ class News:
         return button("b", label) if self._scene.status.permissions.allows(Right.REPLAY) else []
 
     def briefing(self, width: int) -> Panel | None:
-        """The house rules that a player must know, for as long as set-up lasts."""
+        """Return a panel of the house rules that a player must know, or None after set-up."""
         scene = self._scene
         told = [] if scene.state.round else self._presenter.briefing(scene.game.rules)
         rows = [row for sentence in told for row in wrap(line(sentence), width)]
@@ -100,7 +100,7 @@ class News:
         return Panel("Since your last turn", [*rows, *padding, spread(footer, key, width)])
 
     def two_rows(self, width: int) -> list[Line]:
-        """For a small terminal: the two things that matter most, each whole."""
+        """Return the news for a small terminal: the two things that matter most, neither cut."""
         alert = [first_fitting(_flagged(alert), width) for alert in self._alerts[:1]]
         if not self.opens_turn:
             first = alert if self._own_turn else side_by_side(self._items(), width, 1)

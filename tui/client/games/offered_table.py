@@ -20,7 +20,7 @@ _USUAL_GAME, _USUAL_RIVALS = next(iter(GAMES)), 2
 
 
 async def fetch_solo_summary(link: Link) -> SoloSummary:
-    """One can play without it, so a database that fails is not reported here."""
+    """Fetch the summary, or return an empty one on an error, as one can play without it."""
     try:
         return await link.call(GetSoloSummary())
     except WhompError:
@@ -44,7 +44,7 @@ def offered_table(
     summary: SoloSummary,
     game: str = _USUAL_GAME,
 ) -> TableSpec:
-    """The last one, if its map is still there, or else the usual one for `game`."""
+    """Return the `last` table if its map still exists, or else the usual table for `game`."""
     if last is None or last.map not in list(maps):
         seats, terms = usual_seats(game, name, shared, summary), Terms(hints=False, loading=False)
         return TableSpec(game, seats, preset=SUGGESTED_PRESET, terms=terms)
@@ -62,7 +62,7 @@ def quick_table(
     summary: SoloSummary,
     game: str = _USUAL_GAME,
 ) -> TableSpec:
-    """As offered, but with rivals near the player's rating in the bots' seats."""
+    """Return `offered_table`, with rivals near the player's rating in the bots' seats."""
     spec = offered_table(last, maps, name, False, summary, game)
     rivals = iter(suitable_rivals(spec.game, summary, len(spec.seats)))
     seats = (BotSeat(next(rivals)) if isinstance(seat, BotSeat) else seat for seat in spec.seats)

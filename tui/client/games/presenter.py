@@ -34,7 +34,7 @@ class Panel(NamedTuple):
 
 
 class Banner(NamedTuple):
-    """A big moment."""
+    """A big word and a line of text over the map, for a moment such as a capital's fall."""
 
     word: str
     side: int  # whose colour it has
@@ -119,31 +119,31 @@ class Flow(ABC, Generic[S]):
 
     @abstractmethod
     def handlers(self) -> Handlers:
-        """What each key that means something now does."""
+        """Return the handler of each key that means something now."""
 
     def click(self) -> Play | None:
-        """Like a handler, for a click on the territory under the cursor."""
+        """Handle a click on the territory under the cursor. It returns what a `Handler` does."""
         return None
 
     def adjust(self, change: Adjust) -> None:
-        """For a click on one of the panel's steppers."""
+        """Handle a click on one of the panel's arrows that raise or lower a number."""
 
     def lost_by_ending(self) -> str:
-        """What `e` would throw away, if that is enough to ask first."""
+        """Say what ending the phase would throw away, or return "" if there is no need to ask."""
         return ""
 
     def marks(self) -> Marks:
         return Marks()
 
     def preview(self) -> Wordings:
-        """What choosing the territory under the cursor would do."""
+        """Describe what choosing the territory under the cursor would do."""
         return []
 
     def panel(self, width: int) -> Panel | None:
         return None
 
     def situation(self) -> list[Line]:
-        """What the panel says, without its controls."""
+        """Return the panel's text without its controls, for the plain-text client."""
         return []
 
 
@@ -172,90 +172,90 @@ class Presenter(ABC, Generic[S]):
     @classmethod
     @abstractmethod
     def written_rules_warning(cls, players: int, territories: int) -> str:
-        """How the rules as written go wrong at such a table, if they are known to."""
+        """Say how the rules as written go wrong at such a table, or return "" if not known to."""
 
     @abstractmethod
     def flow(self) -> Flow[S]: ...
 
     def read_move(self, text: str) -> Sequence[Action]:
-        """What a typed move means. Raises `NotationError`."""
+        """Return the moves that a typed line stands for. Raises `NotationError`."""
         return [self.scene.game.parse(text, self.scene.state)]
 
     @abstractmethod
     def usual_moves(self, land: int | None) -> list[ListedMove]:
-        """All of them, or those that concern `land`. One that ends the phase comes last."""
+        """List the usual moves, or those that involve `land`. One that ends the phase is last."""
 
     def in_words(self, text: str) -> str:
-        """One of the game's own sentences, with any figures of notation spelled out."""
+        """Return one of the game's sentences with any notation, such as 5/3/1, spelled out."""
         return text
 
     @abstractmethod
     def notable_lands(self) -> list[int]:
-        """Those to tell of in place of the whole map."""
+        """Return the territories for the plain-text client to describe in place of the map."""
 
     @abstractmethod
     def standings(self) -> list[Line]:
-        """What `army` and `hands` show, in sentences."""
+        """Return what `army` and `hands` show, as sentences."""
 
     @classmethod
     def rule_sections(cls) -> dict[str, str]:
-        """In Markdown, by heading."""
+        """Return the sections of the rules in Markdown, by heading."""
         sections = re.split(r"(?m)^(?=## )", cls.rules_file.read_text("utf-8"))
         return {section.partition("\n")[0].lstrip("# "): section for section in sections}
 
     @abstractmethod
     def views(self) -> Sequence[MapView[S]]:
-        """The ways to draw the present position: the usual one, and then danger."""
+        """Return the views of the present position. The usual one is first, and danger second."""
 
     @abstractmethod
     def trail(self, events: Sequence[Event]) -> list[Arrow]:
-        """The journeys among `events`."""
+        """Return an arrow for each move between territories in `events`."""
 
     @abstractmethod
     def army(self, width: int, height: int) -> list[Line]:
-        """How the sides stand: a table or, in a height of 1, a line."""
+        """Return how the sides stand, as a table or, if `height` is 1, as one line."""
 
     def hands(self, width: int) -> list[Line]:
-        """All that the viewer knows of who holds what, if the game has such things."""
+        """Return the cards that the viewer knows each player to hold, if the game has cards."""
         return []
 
     @abstractmethod
     def turn_row(self, width: int) -> Line:
-        """The round, the phases of the turn, and what the player has to use in it."""
+        """Return a row with the round, the turn's phases, and the player's cards or dice."""
 
     @abstractmethod
     def narrate(self, events: Sequence[Event], detail: bool) -> list[Line]:
-        """Sentences for a stretch of one turn."""
+        """Return the log's sentences for `events`, which all belong to one turn."""
 
     @abstractmethod
     def digest(self, events: Sequence[Event], seat: int | None) -> Digest:
-        """What some turns mean for `seat`, or for a spectator."""
+        """Summarise the events of some turns for `seat`, or for a spectator if that is None."""
 
     @abstractmethod
     def alerts(self, seat: int) -> list[Alert]:
-        """What threatens `seat`, the worst first, from public facts alone."""
+        """Return the threats to `seat`, the worst first, judged from public facts alone."""
 
     @abstractmethod
     def animate(self, events: Sequence[Event], width: int) -> Iterator[Frame]:
-        """Frames that lead from the scene's position through `events`. `width` is for dice."""
+        """Yield the frames from the scene's position through `events`. Dice must fit `width`."""
 
     @abstractmethod
     def course(self) -> Course: ...
 
     @abstractmethod
     def highlight(self) -> tuple[str, Wordings] | None:
-        """The game's biggest single event: what such a thing is called, and what happened."""
+        """Return a label and wordings for the game's biggest single event, if it had one."""
 
     @abstractmethod
     def advise(self, state: S, moves: Sequence[Action]) -> Advice:
-        """The first of `moves` in words and on the map, with a reason drawn from the position."""
+        """Return the first of `moves` in words and map marks, with a reason from the position."""
 
     @abstractmethod
     def topic(self) -> str:
-        """The heading in the rules that applies now."""
+        """Return the heading of the section of the rules that applies now."""
 
     def orders_to_remember(self, orders: Mapping[str, str]) -> dict[str, str]:
-        """Those of a player alone at a terminal that should hold in their next games too."""
+        """Return the `orders` to keep for later games: none unless exactly one seat is ours."""
         alone = [seat.mine for seat in self.scene.status.seats].count(True) == 1
         return {key: value for key, value in orders.items() if alone and key in self.rule_help}
 
@@ -264,9 +264,9 @@ class Presenter(ABC, Generic[S]):
         return False
 
     def dice(self, width: int) -> Panel | None:
-        """This turn's latest battle, a row for each side."""
+        """Return a panel of this turn's latest battle, with a row for each side, or None."""
         return None
 
     def latest_roll(self, width: int) -> Line:
-        """What the dice have only just done, in one row."""
+        """Return the roll that has only just happened as one row, or [] if there is none."""
         return []

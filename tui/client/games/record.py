@@ -29,7 +29,7 @@ def record_rows(record: Record, puzzles: PuzzleRecord, width: int, chart_rows: i
 
 
 def _chart(course: tuple[float, ...], width: int, rows: int) -> list[Line]:
-    """The oldest on the left."""
+    """Draw a chart of ratings over time, the oldest on the left."""
     high = max(course)
     low = min(min(course), high - _LEAST_RANGE)
     room, floor = width - _AXIS_WIDTH, 1 / (8 * rows)

@@ -25,7 +25,7 @@ class Finding(NamedTuple):
 
 
 class GameReview:
-    """Made with the last position showing. It is worked out a turn at a time."""
+    """A game's review, worked out a turn at a time. Create it while the last position shows."""
 
     def __init__(self, presenter: Presenter[State], link: Link) -> None:
         self._presenter, self._scene, self._link = presenter, presenter.scene, link
@@ -55,7 +55,7 @@ class GameReview:
 
     @property
     def worst_turn(self) -> Finding | None:
-        """Of the player's own, if one had a costly choice."""
+        """The player's own turn with the costliest choice, or None if no choice was costly."""
         pairs = zip((turn for turn in self.turns if turn.judged), self.own_turns, strict=True)
         costly = [(turn.choices, finding) for turn, finding in pairs if finding.advice]
         return min(costly, key=lambda pair: pair[0])[1] if costly else None
@@ -66,7 +66,7 @@ class GameReview:
 
     def _chances(self) -> list[list[float]]:
         chances = [turn.chances for turn in self.turns]
-        last = chances[-1:] if self._scene.was_resigned else [self._result]  # no turn won that
+        last = chances[-1:] if self._scene.was_resigned else [self._result]  # no turn caused it
         return chances + last if self.done else chances
 
     def _label(self, number: int) -> str:

@@ -28,12 +28,12 @@ class Scene(Generic[S]):
         self.turn_starts: list[int] = []  # the steps whose events begin a turn
         self.notes: list[Note] = []
         self.chat: list[Note] = []
-        self.unread = 0  # of the chat
+        self.unread = 0  # how many lines of the chat
         self.lettered = lettered  # whether the map must name owners by their letters too
         self.cursor = 0
         self.hand_covered = False  # at a shared terminal, until its holder has the keyboard
         self.other_turns: list[str] = []  # the ids of other games that wait for this player
-        self._played_by_bots: set[int] = set()  # seats that are named as such
+        self._played_by_bots: set[int] = set()  # seats whose names get "(bot)"
         self.apply_update(first)
         since = self.since_last_turn(self.reader).start if self.chat and self.state.round else 0
         self.unread = sum(
@@ -42,7 +42,7 @@ class Scene(Generic[S]):
         )
 
     def new_events(self, update: Update) -> list[Event]:
-        """What `update` adds to the game; nothing if it takes something back."""
+        """Return the events that `update` adds, or none if it takes something back."""
         if update.kept < len(self.steps):
             return []
         return [event for step in unpack_events(self.game, update.events) for event in step]
@@ -64,7 +64,7 @@ class Scene(Generic[S]):
         del self.notes[:-_NOTES_KEPT], self.chat[:-_NOTES_KEPT]
 
     def at(self, state: S) -> Self:
-        """This scene with another position, to be shown but not updated."""
+        """Return a copy of this scene with another position, to be shown but not updated."""
         other = copy(self)
         other.state = state
         return other
@@ -81,7 +81,7 @@ class Scene(Generic[S]):
         return began.round in self.status.seats[began.side].stand_in_rounds
 
     def with_stand_ins(self, steps: range) -> Self:
-        """This scene, to word `steps` so that nobody is credited with a bot's moves."""
+        """Return this scene with "(bot)" after the name of anyone a bot played for in `steps`."""
         starts = self.turn_starts
         within = starts[bisect_left(starts, steps.start) : bisect_left(starts, steps.stop - 1)]
         other = copy(self)
@@ -117,7 +117,7 @@ class Scene(Generic[S]):
         return next(iter(playing or own), None)
 
     def since_last_turn(self, seat: int | None) -> range:
-        """The steps of others' turns since `seat`'s last, up to its present one if that has begun.
+        """Return the steps of others' turns between `seat`'s last turn and its present one, or now.
 
         Turns that a bot played in its place count as others'. The first step also ends the turn
         before. For a spectator, they are the last round's.
@@ -141,7 +141,7 @@ class Scene(Generic[S]):
         return range(0 if in_opening else first, stop)
 
     def events_of_turns(self, steps: range) -> list[Event]:
-        """The events of steps that `since_last_turn` gave."""
+        """Return the events of a range from `since_last_turn`, less the end of the turn before."""
         first = self.events(steps.start, steps.start + 1) if steps else []
         return _since_turn_began(first) + self.events(steps.start + 1, steps.stop)
 
@@ -171,7 +171,7 @@ class Scene(Generic[S]):
         return Span(text or f" {self.letter(side)} ", chip_role(self.colour(side)))
 
     def kind(self, side: int) -> str:
-        """What holds a seat, where that is not simply a person who is here."""
+        """Return a note for beside a name: a bot's rating or level, "away", "open", or ""."""
         seat = self.status.seats[side] if side < self.game.players else None
         words = {"here": "", "away": "away", "held": "bot", "open": "open"}
         if seat and seat.bot in RIVALS:  # whose name says which bot it is
@@ -179,7 +179,10 @@ class Scene(Generic[S]):
         return (LEVEL_TITLES.get(seat.bot, seat.bot) or words[seat.presence]) if seat else ""
 
     def land_names(self, land: int) -> list[str]:
-        """For the map, which is drawn cell by cell and so cannot join characters."""
+        """Return a territory's name, short name and code, without zero-width joiners.
+
+        The map is drawn cell by cell, so it cannot join characters.
+        """
         territory = self.board.data.territories[land]
         names = territory.name, territory.short, territory.code
         return [name.replace(ZERO_WIDTH_JOINER, "") for name in names]
@@ -189,7 +192,7 @@ class Scene(Generic[S]):
         return territory.short if short else territory.name
 
     def borders(self, land: int) -> Line:
-        """A territory's neighbours; arrows mark borders that can be crossed one way only."""
+        """List a territory's neighbours. Arrows mark borders that can be crossed one way only."""
         exits, entrances = self.board.neighbours[land], self.board.entrances[land]
         marks = dict.fromkeys(exits, line(sign("→", "one way to ", "dim")))
         marks |= dict.fromkeys(entrances, line(sign("←", "one way from ", "dim")))
@@ -199,6 +202,6 @@ class Scene(Generic[S]):
 
 
 def _since_turn_began(events: list[Event]) -> list[Event]:
-    """Without what the first step holds of the turn before."""
+    """Return `events` from the first `TurnBegan` on, or all of them if there is none."""
     first = next((at for at, event in enumerate(events) if type(event) is TurnBegan), 0)
     return events[first:]

@@ -1,4 +1,4 @@
-"""What both games' army panes say alike."""
+"""The parts of the army pane that both games share."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ def turn_mark(scene: Scene[S], side: int) -> Span:
 
 
 def row_words(scene: Scene[S], ranks: Sequence[tuple[int, ...]]) -> tuple[Span, Span]:
-    """What goes before and after the first name, in a row of the players by rank."""
+    """Return what goes before and after the first name in a ranked row: "Tie: " or " leads"."""
     if scene.state.over or not any(max(ranks)):
         return Span(""), Span("")
     return (Span(""), bold(" leads")) if ranks.count(max(ranks)) == 1 else (bold("Tie: "), Span(""))

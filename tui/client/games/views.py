@@ -1,4 +1,4 @@
-"""A way to draw one position on the map, and the one that both games share: continents."""
+"""`MapView`, a way to draw a position, and the view of continents that both games share."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -38,14 +38,14 @@ class MapView(ABC, Generic[S]):
 
     @abstractmethod
     def tile(self, land: int, tag: Span | None = None) -> Tile:
-        """`tag` is a short mark that the screen wants on it."""
+        """Return a territory's tile, with the short mark `tag` on it if one is given."""
 
     @abstractmethod
     def describe(self, land: int) -> Wordings:
-        """For the status line."""
+        """Describe a territory, for the status line."""
 
     def legend(self, cursor: int, width: int, height: int) -> list[Line]:
-        """For the news pane."""
+        """Return the rows that explain this view, for the news pane."""
         return []
 
     def lit(self, cursor: int) -> Collection[int]:
@@ -55,7 +55,7 @@ class MapView(ABC, Generic[S]):
         return []
 
     def labelled(self, land: int, colour: int, wordings: Sequence[Label], role: str = "") -> Tile:
-        """A tile from pairs of what follows the name and what goes under it, the fullest first."""
+        """Build a tile from pairs of (text after the name, text under it), the fullest first."""
         name, short, code = (Span(text, role) for text in self.scene.land_names(land))
         labels = [(line(top, after), under) for after, under in wordings for top in (name, short)]
         brief = [(line(code, after), under) for after, under in wordings]
@@ -65,7 +65,7 @@ class MapView(ABC, Generic[S]):
 
 @lru_cache(maxsize=4)
 def _tints(board: Board) -> dict[str, int]:
-    """A tint for each continent that differs, as far as can be, from those of its neighbours."""
+    """Give each continent a tint that differs, where possible, from its neighbours' tints."""
     tints: dict[str, int] = {}
     for name, lands in board.continents.items():
         beyond = (other for land in lands for other in board.neighbours[land])
@@ -84,11 +84,11 @@ class ContinentsView(MapView[S]):
 
     @abstractmethod
     def holder(self, land: int) -> int | None:
-        """Who holds or has claimed a territory."""
+        """Return the side that holds or has claimed a territory, or None."""
 
     @abstractmethod
     def worth(self, continent: str) -> tuple[Span, str]:
-        """In a few characters, and in words."""
+        """Return what a continent is worth, both in a few characters and in words."""
 
     def _continent(self, land: int) -> str:
         return self.scene.board.data.territories[land].continent
@@ -116,7 +116,7 @@ class ContinentsView(MapView[S]):
         return [where + about + held, about + held, about]
 
     def legend(self, cursor: int, width: int, height: int) -> list[Line]:
-        """If not all fit: the cursor's, and those of which the reader holds most."""
+        """List the continents that fit, favouring the cursor's and those the reader holds most."""
         continents, reader = self.scene.board.continents, self.scene.reader
         name_width = min(_LONGEST_NAME, max(map(cell_len, continents)))
         columns = 1 if len(continents) <= height else max(1, width // (name_width + _FIGURES_WIDTH))

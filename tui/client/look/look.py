@@ -56,7 +56,7 @@ class Look:
         self.dark = settings.theme == "dark"
         self.rich = self.colours in ("truecolor", "256")
         self.half_blocks = self.rich and self.unicode  # otherwise whole cells, with drawn borders
-        self.strong = "" if self.colours == "16" else "bold"  # there, bold black would be grey
+        self.strong = "" if self.colours == "16" else "bold"  # in 16 colours, bold black is grey
         # Whether a letter must say whose a thing is, as colour alone will not.
         self.lettered = not self.half_blocks or settings.palette == "colour-blind"
         self._settings = settings
@@ -117,7 +117,7 @@ class Look:
         return style(ink, paper or self.surface["background"], effect)
 
     def fill(self, colour: int, light: Light) -> str:
-        """A territory's colour: its owner's, the brighter the more it matters now."""
+        """Return a territory's background: its `colour`, as bright as `light` says."""
         if (colour, light) not in self._fills:
             self._fills[colour, light] = self._fill(colour, light)
         return self._fills[colour, light]
@@ -145,7 +145,7 @@ class Look:
         return style(ink, paper or self.surface["sea"], effect)
 
     def on_land(self, role: str, colour: int, light: Light) -> Style:
-        """A role as it must be to show on a territory. It may also be `border` or `neighbour`."""
+        """Return a role's style on a territory. `role` may also be `border` or `neighbour`."""
         if (role, colour, light) not in self._on_land:
             self._on_land[role, colour, light] = self._style_on_land(role, colour, light)
         return self._on_land[role, colour, light]
@@ -181,6 +181,9 @@ class Look:
 
 
 def _blended_ink(colour: str, toward: str, share: float) -> str:
-    """A grey of the 256, whose codes are half as long: a cursor move rewrites many labels."""
+    """Return the grey, of the 256 colours, that is nearest in brightness to the blend.
+
+    Its escape code is half as long as a true colour's, and a cursor move rewrites many labels.
+    """
     grey = round((_brightness(_blend(colour, toward, share)) - 8) / 10)
     return f"color({232 + max(0, min(grey, 23))})"

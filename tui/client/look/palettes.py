@@ -11,7 +11,8 @@ class Shades(NamedTuple):
     basic: str  # of 16
 
 
-# What is not a side's. With 16 colours too the background is painted: a terminal's own may be any.
+# The colours that belong to no side. Even with 16 colours the background is painted, since a
+# terminal's own could be any colour.
 SURFACES = {
     "dark": {
         "background": Shades("#11151c", 233, "black"),
@@ -60,7 +61,7 @@ SIDES = {
     # After Okabe and Ito's palette for colour-blind readers.
     "colour-blind": ("#e0620d", "#2b86e0", "#00a87a", "#f0e442", "#d98ab5", "#a5dcf7", "#b0b3b8"),
 }
-# Tints for continents, in the view of them: as they are, and lit.
+# The tints of the continents view, each as a pair: unlit and lit.
 CONTINENTS = (
     (Shades("#7a6140", 137, "bright_black"), Shades("#b08f5e", 180, "white")),
     (Shades("#4f6858", 65, "bright_black"), Shades("#7c9e88", 108, "white")),

@@ -7,7 +7,7 @@ from whomp.tui.client.look.look import Look, Paint
 
 
 def _colour(name: str) -> str:
-    """From Rich's name to Textual's."""
+    """Convert a colour from Rich's name for it to Textual's."""
     colour = Color.parse(name)
     return f"ansi_{name}" if colour.is_system_defined else colour.get_truecolor().hex
 

@@ -11,7 +11,7 @@ from whomp.tui.client.map.raster import SEA, Bounds, Grid
 NARROW_LABEL, WIDE_LABEL = 5, 8
 _GROWTH = 1.15  # of each side, when labels do not fit
 _MOST_TRIES = 6
-# What all the tries of one way may cost, in cells drawn; and what a label costs, in the same.
+# The budget, in cells drawn, for all the tries of one way of drawing; and one label's cost.
 _EFFORT, _LABEL_EFFORT = 140_000, 40
 _SLOT = 8, 4  # the least columns and rows of a territory on the grid
 
@@ -30,7 +30,7 @@ class Drawing:
 
 
 def drawings(board: Board, pane: tuple[int, int], depth: int, labelled: bool) -> Iterator[Drawing]:
-    """Ever roomier drawings for a pane of this size, with `depth` pixels to a cell."""
+    """Yield ever roomier drawings for a pane of this size, with `depth` pixel rows to a cell."""
     if covered := raster.usable_outlines(board):
         for size, label in _canvases(board, _fitted(pane, covered, 1.25), labelled, (30, 68)):
             yield _from_outlines(board, covered, size, depth, label)
@@ -49,7 +49,10 @@ def to_pixels(point: Point, shown: Bounds, size: Point) -> Point:
 
 
 def _fitted(pane: tuple[int, int], shown: Bounds, stretch: float) -> tuple[tuple[int, int], float]:
-    """As much of the pane as needs no more than `stretch`, and the map's own aspect in cells."""
+    """Return the largest size in `pane` that distorts by at most `stretch`, and the map's aspect.
+
+    Both are in cells.
+    """
     aspect = min(max(shown[2] / shown[3] * 2, 0.5), 16)
     width = max(20, min(pane[0], round(pane[1] * aspect * stretch)))
     return (width, max(6, min(pane[1], round(width / aspect * stretch)))), aspect
@@ -58,7 +61,10 @@ def _fitted(pane: tuple[int, int], shown: Bounds, stretch: float) -> tuple[tuple
 def _canvases(
     board: Board, fitted: tuple[tuple[int, int], float], labelled: bool, room: tuple[int, int]
 ) -> Iterator[tuple[tuple[int, int], int]]:
-    """Sizes to try, each with its label width. `room` is the cells that each label needs."""
+    """Yield sizes to try, each with its label width.
+
+    `room` is the cells that each territory needs for a narrow label, and for a wide one.
+    """
     (width, height), aspect = fitted
     if not labelled:
         yield (width, height), 0

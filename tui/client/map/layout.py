@@ -27,7 +27,7 @@ class _Crowded(Exception):
 
 @lru_cache(maxsize=4)
 def lay_out(board: Board, width: int, height: int, depth: int, labelled: bool = True) -> "Layout":
-    """The board in a pane of this size, with `depth` pixels to a cell. It may need to scroll."""
+    """Lay a board out for a pane, with `depth` pixel rows to a cell. It may need to scroll."""
     pane = max(20, min(width, MAX_WIDTH)), max(6, min(height, MAX_HEIGHT))
     for drawing in drawings(board, pane, depth, labelled):
         with contextlib.suppress(_Crowded):
@@ -92,7 +92,7 @@ class Layout:
                 row[x : x + width] = [land] * width
 
     def _best_spot(self, land: int, cx: float, cy: float) -> Cell:
-        """A free place for a label near this point, as much on its own land as can be."""
+        """Return a free place for a label near this point, as far as possible on its own land."""
         width, depth = self.label_width, self.depth
         left, top = round(cx - width / 2), round(cy - 1)
         spots = sorted(
@@ -114,7 +114,7 @@ class Layout:
         return best[1], best[2]
 
     def _is_free(self, land: int, left: int, top: int) -> bool:
-        """Labels keep a column apart, and only neighbours' labels may touch from above."""
+        """Whether a label fits here: a column from all others, and a row from non-neighbours'."""
         for y in range(top - 1, top + 3):
             for x in range(left - 1, left + self.label_width + 1):
                 other = self.label_at.get((x, y))
@@ -123,7 +123,7 @@ class Layout:
         return True
 
     def touching(self, steps: tuple[Cell, ...]) -> Iterator[tuple[int, int, int, int]]:
-        """The column and row of each two pixels of different territories that are a step apart."""
+        """Yield (x, y, other x, other y) for pixels of two territories one of `steps` apart."""
         pixels = self.pixels
         for dx, dy in steps:
             for y in range(len(pixels) - dy):
@@ -149,7 +149,7 @@ class Layout:
         return dict(contacts)
 
     def centre(self, land: int) -> Point:
-        """In cells."""
+        """Return the middle of a territory's label, or its centre if there are none, in cells."""
         if self.labels:
             return self.labels[land][0] + self.label_width / 2, self.labels[land][1] + 1
         return self._points[land][0], self._points[land][1] / self.depth
@@ -179,7 +179,7 @@ class Layout:
             self._draw_route(pair, paths, _MOST_DOTS // len(pairs))
 
     def _own_paths(self, pair: Pair) -> list[list[Point]]:
-        """In cells: round the edge of the world, or coast to coast."""
+        """Make up a route's paths, in cells: round the edge of the world, or coast to coast."""
         west, east = sorted(map(self.centre, pair))
         if self.wraps(*pair):
             return [[west, (0, west[1])], [(self.width, east[1]), east]]
@@ -199,7 +199,7 @@ class Layout:
         return x + 0.5, y + 0.5
 
     def _trace(self, paths: list[list[Point]], most: int) -> list[Point]:
-        """Points along `paths`, a dot apart. Of more than `most`, the middle is left out."""
+        """Return points along `paths`, a dot apart. If there are over `most`, omit the middle."""
         legs = [leg for path in paths for leg in pairwise(path)]
         counts = [max(1, ceil(max(abs(b[0] - a[0]) * 2, abs(b[1] - a[1]) * 4))) for a, b in legs]
         points, done, total = [], 0, sum(counts)
@@ -244,7 +244,7 @@ class Layout:
             dots[cell] = dots.get(cell, 0) | BRAILLE[int(y % 1 * 4)][int(x % 1 * 2)]
 
     def _beside_labels(self, pair: Pair) -> list[Point]:
-        """A point next to each label, where no other label can be."""
+        """Return a point next to each of the two labels, where no other label can be."""
         aside, ends = self.label_width / 2 + 0.5, map(self.centre, pair)
         return [(x + aside if x + aside < self.width else x - aside, y) for x, y in ends]
 
@@ -270,7 +270,7 @@ class Layout:
         return land if land >= 0 else None
 
     def crossing(self, origin: int, target: int) -> tuple[Cell, Point] | None:
-        """Where to draw an arrow between two neighbours, and which way it points."""
+        """Return the cell and the direction for an arrow between two neighbours, or None."""
         pair = min(origin, target), max(origin, target)
         cells = self.contacts.get(pair) or list(self.routes.get(pair, ()))
         if not cells:

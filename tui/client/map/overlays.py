@@ -29,7 +29,7 @@ class Overlay(NamedTuple):
     x: int
     y: int
     text: Line
-    land: int  # which a click on it means
+    land: int  # the territory that a click on it chooses
 
 
 def pointer(way: Point) -> str:
@@ -37,7 +37,7 @@ def pointer(way: Point) -> str:
 
 
 def overlays(layout: Layout, picture: Picture, window: Window) -> list[Overlay]:
-    """Those that fit without touching each other, the most important first."""
+    """Place the overlays that fit without touching each other, the most important first."""
     placed: list[Overlay] = []
     for (x, y), text, land in _wanted(layout, picture, window):
         width = width_of(text)
@@ -76,7 +76,7 @@ def _position(layout: Layout, traveller: Traveller) -> Point:
 
 
 def _edge_towards(point: Point, window: Window) -> tuple[Point, Point]:
-    """Where a line from the middle of the window to `point` leaves it, and which way it runs."""
+    """Return where a line from the window's middle to `point` leaves it, and its direction."""
     x, y = window.left + window.width / 2, window.top + window.height / 2
     across, down = point[0] - x, point[1] - y
     beyond = max(abs(across) / window.width, abs(down) / window.height) * 2

@@ -46,7 +46,7 @@ class Painter:
         }
         self._is_rough = not layout.labels and board.size > _BIG_MAP  # too small for detail
         self._seams = find_seams(layout) if layout.depth == 2 and not self._is_rough else {}
-        self._cells_of = [set(area) for area in layout.areas]  # all that a territory can change
+        self._cells_of = [set(area) for area in layout.areas]  # the cells that each can affect
         for cell, seams in self._seams.items():
             for land in {land for seam in seams for land in seam.lands}:
                 self._cells_of[land].add(cell)
@@ -80,7 +80,7 @@ class Painter:
         return self._floating_lands.get(cell, self.layout.land_at(*cell))
 
     def _set_tile(self, land: int, tile: Tile) -> Iterable[Cell]:
-        """Returns the cells that may have changed."""
+        """Replace a territory's tile, and return the cells that may have changed."""
         before, self._tiles[land] = self._tiles[land], tile
         self._fills[land] = self._look.fill(tile.colour, tile.light)
         for cell in self._label_cells[land]:
@@ -135,7 +135,7 @@ class Painter:
             yield text, self._look.on_land(role, tile.colour, tile.light)
 
     def row(self, y: int, left: int, right: int) -> list[Segment]:
-        """Columns `left` up to `right` of row `y`. Beyond the layout lies more sea."""
+        """Paint columns `left` up to `right` of row `y`. Cells beyond the layout are sea."""
         glyphs = [self._glyph((x, y)) for x in range(left, right)]
         segments: list[Segment] = []
         for index, (text, look) in enumerate(glyphs):
@@ -214,7 +214,7 @@ def _merged(routes: Iterable[dict[Cell, int]]) -> dict[Cell, int]:
 
 
 def _glyphs(pieces: Iterable[tuple[str, Style]]) -> list[Glyph]:
-    """One for each column."""
+    """Split styled text into glyphs, one for each column."""
     glyphs: list[Glyph] = []
     for text, look in pieces:
         for char in text:

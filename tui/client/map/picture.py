@@ -23,7 +23,7 @@ class Tile(NamedTuple):
 
     colour: int  # a seat, or one of those that `look.py` names
     labels: Sequence[Label] = ()
-    brief: Sequence[Label] = ()  # by code, for small maps
+    brief: Sequence[Label] = ()  # labels that use its code, for small maps
     landmark: Landmark | None = None
     light: Light = "plain"
     beside_cursor: bool = False
@@ -40,7 +40,7 @@ class Traveller(NamedTuple):
 
     origin: int
     target: int
-    share: float  # of the way that lies behind it
+    share: float  # how much of the way it has gone, from 0 to 1
     text: Line
 
 

@@ -17,10 +17,10 @@ _WIDTH = 1000.0  # of the result
 _OUTLYING = 5  # times the span of the middle four fifths
 _HEAP, _HEAP_CELL = 4, 0.15  # so many centres in this share of the even spacing are a heap
 _FLAT = 0.02  # centres whose cloud is thinner than this lie on a line
-_HAPHAZARD = 0.75  # with borders this long against any two centres, they may be random
-_CLEARLY_BETTER = 0.7  # and they are given up for a layout with borders this much shorter
+_HAPHAZARD = 0.75  # centres with a `_border_length` above this may be random
+_CLEARLY_BETTER = 0.7  # they are then replaced if that shrinks it to this share
 _PIVOTS = 100  # territories whose distances to all others give the broad shape
-_MOST_ROUNDS, _EFFORT = 150, 15_000_000  # of settling; and pairs compared in all of them
+_MOST_ROUNDS, _EFFORT = 150, 15_000_000  # limits on `_settled`: rounds, and pairs compared
 
 
 @lru_cache(maxsize=4)
@@ -80,7 +80,10 @@ def _border_length(points: Points, pairs: NDArray[np.int_]) -> float:
 
 
 def _steps_between(board: Board) -> Matrix:
-    """Shortest ways, with borders taken both ways. Many borders cost no more time than few."""
+    """Return the steps between every two territories, with all borders taken as two-way.
+
+    Many borders cost no more time than few.
+    """
     steps = np.full((board.size, board.size), board.size, np.int16)
     np.fill_diagonal(steps, 0)
     for land in range(board.size):  # Dantzig's method: add the territories one by one
@@ -90,14 +93,14 @@ def _steps_between(board: Board) -> Matrix:
             nearest, farthest = known[earlier].min(axis=0), known[earlier].max(axis=0)
             row = np.minimum(nearest + 1, board.size)
             steps[land, :land] = steps[:land, land] = row
-            # It is a short cut only for those to whom its neighbours are over two steps apart.
+            # It shortens ways only from territories whose steps to its neighbours differ by over 2.
             helped = np.flatnonzero(farthest - nearest > 2)
             known[helped] = np.minimum(known[helped], row[helped, None] + row)
     return steps.astype(np.float32)
 
 
 def _from_borders(steps: Matrix) -> Points:
-    """Classical scaling gives the broad shape, and settling does the rest."""
+    """Derive centres from `steps` alone: classical scaling for the shape, then `_settled`."""
     inner = steps[:, np.random.default_rng(0).permutation(len(steps))[:_PIVOTS]] ** 2
     inner -= inner.mean(axis=0)
     inner -= inner.mean(axis=1, keepdims=True)
@@ -109,7 +112,7 @@ def _from_borders(steps: Matrix) -> Points:
 
 
 def _squared_up(points: Points) -> Points:
-    """Turned to waste the least of its bounding box, as a screen is a rectangle."""
+    """Rotate the points to the smallest bounding box, long side across, to suit a screen."""
     angles = np.radians(np.arange(-45, 45, dtype=np.float32))
     turns = np.array([[np.cos(angles), np.sin(angles)], [-np.sin(angles), np.cos(angles)]])
     turned = points @ turns.transpose(2, 0, 1)
@@ -119,7 +122,7 @@ def _squared_up(points: Points) -> Points:
 
 
 def _with_strays_placed(points: Points, trusted: Mask, steps: Matrix) -> Points:
-    """The trusted centres stay; each of the others starts on the nearest of them."""
+    """Place the untrusted centres, each starting on its nearest trusted one. Those stay put."""
     known, known_steps = points[trusted], steps[trusted][:, trusted]
     nearest = known_steps == known_steps[known_steps > 0].min()
     step_length = np.median(_apart(known)[nearest] / known_steps[nearest])

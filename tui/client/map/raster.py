@@ -16,7 +16,7 @@ _MOST_EDGE_HEIGHTS = 300
 
 
 def usable_outlines(board: Board) -> Bounds | None:
-    """What the outlines cover, if every territory has one and they can be drawn in good time."""
+    """Return the bounds of the outlines, or None if one is missing or they are too slow to fill."""
     outlines = [land.outline for land in board.data.territories]
     if min(map(len, outlines)) < 3:
         return None
@@ -27,7 +27,7 @@ def usable_outlines(board: Board) -> Bounds | None:
 
 
 def given_centre(land: Territory) -> Point | None:
-    """As the map gives it, or else the middle of the territory's outline."""
+    """Return the centre that the map gives, or else the middle of the outline, or else None."""
     if land.centre or not land.outline:
         return land.centre
     return fmean(x for x, _ in land.outline), fmean(y for _, y in land.outline)

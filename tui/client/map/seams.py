@@ -13,7 +13,10 @@ class Seam(NamedTuple):
 
 
 def find_seams(layout: Layout) -> dict[Cell, list[Seam]]:
-    """For a layout of two pixels to a cell. A border runs along a cell's right or lower side."""
+    """Return the seams in each cell, for a layout with two pixel rows to a cell.
+
+    A border runs along a cell's right or lower side.
+    """
     seams: dict[Cell, list[Seam]] = defaultdict(list)
     for x, y, other_x, other_y in layout.touching(((1, 0), (0, 1))):
         lands = layout.pixels[y][x], layout.pixels[other_y][other_x]

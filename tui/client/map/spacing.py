@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from whomp.core.board.model import Point
 
 _RELAXING_ROUNDS = 40
-_MOST_PAIRS = 30_000  # too close together: a crowd that no pushing will part in time
+_MOST_PAIRS = 30_000  # with more close pairs than this, pushing them apart takes too long
 
 
 def spread_out(points: list[Point], gap: Point, size: Point) -> list[Point]:
@@ -37,7 +37,7 @@ def spread_out(points: list[Point], gap: Point, size: Point) -> list[Point]:
 
 
 def _near_pairs(places: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Every ordered pair that is less than 1 apart both ways, a place with itself included."""
+    """Return the indices of all ordered pairs less than 1 apart on both axes, (i, i) included."""
     order = places[:, 0].argsort()
     x, y = places[order].T
     first = x.searchsorted(x - 1)
@@ -55,7 +55,7 @@ def grid_shape(count: int, aspect: float) -> tuple[int, int]:
 
 
 def snap_to_grid(points: list[Point], columns: int, rows: int) -> list[tuple[int, int]]:
-    """A slot of its own for every point, in much the same arrangement. It cannot fail."""
+    """Give every point a grid slot of its own, in much the same arrangement. It cannot fail."""
     slots = [(0, 0)] * len(points)
 
     def share_out(lands: list[int], spans: tuple[range, range]) -> None:

@@ -21,7 +21,7 @@ def steering_for(layout: Layout) -> "Steering":
 
 
 class Steering:
-    """Where each key leads: to a neighbour if one lies that way, and by some way everywhere."""
+    """Where each arrow key leads: to a neighbour if one lies that way. All can be reached."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout, lands = layout, range(layout.board.size)
@@ -52,7 +52,7 @@ class Steering:
         return found[0] if found else land
 
     def _connect(self) -> None:
-        """Turn keys that are not needed until every territory can be reached from every other."""
+        """Redirect spare keys until every territory can be reached from every other."""
         lands = set(range(len(self._moves)))
         while True:
             exits = [tuple(moves.values()) for moves in self._moves]
@@ -66,7 +66,7 @@ class Steering:
             self._lead_across(origins, targets, parents)
 
     def _lead_across(self, origins: set[int], targets: set[int], parents: dict[int, int]) -> None:
-        """Make one key lead from `origins` to `targets`. No link of the search is given up."""
+        """Redirect one key to lead from `origins` to `targets`, keeping the links in `parents`."""
         spare = {
             land: [key for key in DIRECTIONS if self._is_spare(land, key, parents)]
             for land in origins
@@ -92,7 +92,7 @@ def _along_and_aside(way: Point, key: str) -> Point:
 
 
 def _most_in_line(ways: Iterable[tuple[int, Point]], key: str, slant: float) -> list[int]:
-    """The territory that lies most plainly in the key's direction, if any does."""
+    """Return a list of the one territory most in line with the key's direction, or []."""
     least, found = inf, []
     for land, way in ways:
         along, aside = _along_and_aside(way, key)
@@ -107,7 +107,7 @@ def _turning_cost(way: Point, key: str) -> tuple[bool, float]:
 
 
 def _search(exits: Sequence[Sequence[int]]) -> dict[int, int]:
-    """Each territory that can be reached from the first, with the one before it on the way."""
+    """Map each territory that can be reached from territory 0 to the one before it on the way."""
     parents, queue = {0: 0}, [0]
     for land in queue:
         for other in exits[land]:

@@ -1,4 +1,4 @@
-"""What a word that is typed can do, and lists to choose from by number."""
+"""Typed commands, and numbered lists to choose from."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Command(NamedTuple):
 
 
 class Offers:
-    """The last numbered list."""
+    """The latest numbered list, from which typing a number chooses."""
 
     def __init__(self) -> None:
         self._actions: list[Callable[[], Answer]] = []

@@ -1,4 +1,4 @@
-"""Lines in and out."""
+"""Reading and printing lines on the standard streams."""
 
 import asyncio
 import contextlib
@@ -31,7 +31,10 @@ class Console:
             print(flush=True)
 
     def ask(self, prompt: str, on_line: Callable[[str | None], object]) -> None:
-        """`on_line` gets the next line, or None at the end of input, however often it is asked."""
+        """Prompt, and pass the next line to `on_line`, or None at the end of input.
+
+        Asking again while a line is awaited starts no second read.
+        """
         if not self._is_at_prompt:
             print(f"{prompt}> ", end="", flush=True)
         self._is_at_prompt, loop = True, asyncio.get_running_loop()
@@ -53,7 +56,7 @@ class Console:
             threading.Thread(target=read, daemon=True).start()
 
     def _read_line(self) -> str | None:
-        """Of one that is too long, a little more than `MAX_LINE`."""
+        """Read a line, or None at the end of input. A long one is cut to `MAX_LINE` + 1 bytes."""
         try:
             text = rest = self._input.readline(MAX_LINE + 1)
             while len(rest) > MAX_LINE and not rest.endswith(b"\n"):

@@ -25,7 +25,7 @@ _ALIASES = {"?": "help", "exit": "quit", "q": "quit", "h": "hint", "u": "undo"}
 
 class Conversation:
     def __init__(self, link: Link, greeting: Greeting, console: Console, *, menu: bool) -> None:
-        """Without the `menu`, it opens on the link's table, and ends with that."""
+        """Without the `menu`, open on the link's table, and stop on leaving it."""
         self._session, self._console = Session(link, greeting, lambda: None), console
         self._has_menu, self._offers = menu, Offers()
         self._menu = Menu(self._session, self._offers)
@@ -79,7 +79,7 @@ class Conversation:
             self._console.ask("" if self._table else "Menu", self._take_line)
 
     async def _tell_of(self, table: AtTable) -> bool:
-        """Returns whether it is time to ask for a line."""
+        """Say what is new at the table, and return whether it is time to ask for a line."""
         say, narrator, status = self._console.say, table.narrator, table.scene.status
         if self._is_new_table:
             self._is_new_table = False

@@ -1,4 +1,4 @@
-"""The answers that stand in for a look at the board."""
+"""The board in words, for the commands `look`, `threats` and `rules`."""
 
 import re
 
@@ -11,7 +11,7 @@ _ANY_WIDTH, _MOST_THREATS = 10**6, 8
 
 
 def look(presenter: Presenter[State], name: str) -> list[Line]:
-    """At a territory and its neighbours, a continent or, with no name, what matters most."""
+    """Describe a territory and its neighbours, a continent or, with no name, the notable lands."""
     board, view = presenter.scene.board, presenter.views()[0]
 
     def briefly(land: int) -> Line:
@@ -36,7 +36,7 @@ def threats(presenter: Presenter[State]) -> list[Line]:
 
 
 def rules(section: str) -> list[Line]:
-    """Markdown as sentences, without what it says of the map's signs."""
+    """Turn a Markdown section into sentences, leaving out what it says of the map's signs."""
     unwrapped = re.sub(r"\n *(?=[^\s|-])", " ", section.replace("\n\n", "\n-\n-"))
     rows = (re.sub(r"[*`#]|^[-| ]+|\|$", "", row).strip() for row in unwrapped.splitlines())
     return [line(row.replace(" | ", ": ")) for row in rows if not row.startswith("On the map")]

@@ -57,7 +57,7 @@ class Menu:
         return lines + self._waiting(agenda)
 
     async def _table_for(self, text: str, shared: bool) -> TableSpec:
-        """The one that was last set up for that game, or else the usual one."""
+        """Return the table for "GAME [MAP]": the last one if of that game, or the usual one."""
         name, _, board = text.partition(" ")
         game, me = game_type(name).name, self._session.settings.name
         tables = (await self._call(ask.GetOverview())).last_tables

@@ -21,7 +21,7 @@ class Narrator:
         scene = self._scene
         missed = scene.since_last_turn(scene.reader)
         self._turn = sum(start <= missed.start for start in scene.turn_starts) if missed else None
-        self._said = Counter[str]()  # of that turn
+        self._said = Counter[str]()  # the sentences of that turn already said
         self._asked: list[Line] = []
         self._warned_in: int | None = None
 
@@ -37,11 +37,14 @@ class Narrator:
         return [line(about, "."), *rules, line("Type help for the commands.")]
 
     def forget_turn(self) -> None:
-        """After an undo: what stands has been said, and what was taken back may be again."""
+        """After an undo, count only what still stands as said, so a repeated move is told again."""
         self._said = Counter(map(text_of, self._log.turn(self._log.turns)))
 
     def news(self, is_settled: bool) -> list[Line]:
-        """Until the table has settled, its last sentence may yet grow, and is held back."""
+        """Return the log's lines and the chat that have not been said yet.
+
+        Unless `is_settled`, the last sentence is held back, as it may still grow.
+        """
         scene, last, fresh = self._scene, self._log.turns, []
         for turn in range(last if self._turn is None else min(self._turn, last), last + 1):
             lines = self._log.turn(turn) if scene.status.begun else self._log.turn(turn)[1:]
@@ -58,7 +61,7 @@ class Narrator:
         return [*fresh, *map(chat_line, chat)]
 
     def warnings(self) -> list[Line]:
-        """The urgent ones, once in each of one's own turns."""
+        """Return the urgent alerts, only once in each of the player's own turns."""
         scene, state = self._scene, self._scene.state
         is_own_turn = scene.status.deciding and state.round and state.actor == state.turn
         if not is_own_turn or self._warned_in == scene.turns:

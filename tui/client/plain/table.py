@@ -31,7 +31,7 @@ class AtTable:
 
     @property
     def plays_by_itself(self) -> bool:
-        """Whether it will go on with nobody typing anything."""
+        """Whether the game will go on with nobody typing anything."""
         status, state = self.scene.status, self.scene.state
         is_judged = status.puzzle and status.puzzle.verdict
         if state.over or status.deciding or status.paused or is_judged or not status.begun:

@@ -44,7 +44,7 @@ from whomp.tui.protocol.errors import Refused, Stale
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.updates import Update
 
-# The menu and the help list those that the player has the right to.
+# Each command with the right that it needs. The menu and the help list only those allowed.
 _COMMANDS = {
     Binding("u", "undo", "Undo"): Right.UNDO,
     Binding("h", "hint", "Hint; enter then plays it"): Right.HINT,
@@ -149,7 +149,7 @@ class BoardScreen(SharedTableScreen):
         return None if left is None else max(0, left - (monotonic() - self._updated_at))
 
     def _count_down(self) -> None:
-        """Redraw as often as the time that is left reads differently."""
+        """Keep redrawing the time left: every second near the end, and otherwise every 30."""
 
         def tick() -> None:
             self.redraw()
@@ -180,7 +180,7 @@ class BoardScreen(SharedTableScreen):
         return self.decision.prompt()
 
     def instruction(self) -> list[Line]:
-        """What stands in the place of the news, at a table for practice."""
+        """Return the text that replaces the news at a practice table, or [] at any other."""
         if (lesson := self.scene.status.lesson) is None or self.scene.state.over:
             return []
         return [line(Span(f"{lesson.stage}/{lesson.stages} ", "title"), lesson.text)]
@@ -213,7 +213,7 @@ class BoardScreen(SharedTableScreen):
             await self._act(handler or (lambda: None))
 
     async def _act(self, handler: Handler) -> None:
-        """Whatever the player does also dismisses what they were being told."""
+        """Dismiss any message or hint, run `handler`, and submit the moves that it returns."""
         self.message, cursor = [], self.scene.cursor
         self.decision.stop_telling()
         with self.refusals_shown():

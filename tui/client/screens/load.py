@@ -55,7 +55,7 @@ class LoadScreen(Page):
     ]
 
     def __init__(self, session: Session, match_id: str = "") -> None:
-        """If a game is given, the cursor starts on its quick-save."""
+        """If `match_id` is given, the cursor starts on that game's quick-save."""
         super().__init__(session)
         self._first, self._total = file_name(match_id, "quick"), 0
         self._saves: list[ask.SaveInfo] = []
@@ -166,7 +166,7 @@ def _column_widths(width: int) -> list[int]:
 
 
 def _cells(entry: Entry) -> list[str]:
-    """A name is shown only if the player gave it."""
+    """Return a save's row in the list. Its name is shown only if the player chose it."""
     if not (save := entry.summary):
         return [entry.name, "unreadable"]
     what = f"{'Daily ' if save.daily else ''}{save.game.title()}, {save.map}"

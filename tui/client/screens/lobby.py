@@ -53,7 +53,7 @@ class LobbyScreen(Page):
         self._chat = VerticalScroll(self._said, id="chat", can_focus=False)
         self._online = VerticalScroll(self._people, id="online", can_focus=False)
         self._listed: list[ask.TableInfo] = []
-        self._cursor_fell_at = -_TIME_TO_NOTICE  # onto another table, as its own had gone
+        self._cursor_fell_at = -_TIME_TO_NOTICE  # when the table under it last vanished
         self._chat_shown: list[ChatLine] | None = None
 
     def compose(self) -> ComposeResult:
@@ -156,7 +156,10 @@ class LobbyScreen(Page):
 
 
 def _chat_row(said: ChatLine) -> Line:
-    """With its day, unless that is today. The player's time zone is not known."""
+    """Format a chat line, with its date unless that is today on the host.
+
+    It shows no time of day, as the player's time zone is not known.
+    """
     day = time.strftime("%b %d ", time.localtime(said.said))
     return line(
         "" if day == time.strftime("%b %d ") else dim(day), bold(f"{said.name}: "), said.text

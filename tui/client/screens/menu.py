@@ -61,7 +61,7 @@ class MenuScreen(Page, inherit_bindings=False):
             self.app.call_next(self._follow_link, Join(destination.table, destination.watch))
 
     async def _follow_link(self, join: Join) -> None:
-        """A newcomer is first asked for the name that their seat will have."""
+        """Join the table that a link names, first asking a newcomer for their seat's name."""
         from whomp.tui.client.dialogs.prompt import PromptDialog
 
         async def go(_: None = None) -> None:
@@ -108,7 +108,7 @@ class MenuScreen(Page, inherit_bindings=False):
         self._show()
 
     async def _draw_backdrop(self) -> None:
-        """After the menu itself, which must come quickly."""
+        """Draw the map behind the menu. It runs after a delay, so that the menu appears quickly."""
         from whomp.tui.client.widgets.backdrop import backdrop
 
         look = self.session.look
@@ -153,7 +153,7 @@ class MenuScreen(Page, inherit_bindings=False):
         return [row for text in said for row in wrap(text, _HOSTED_WIDTH)]
 
     def _waiting(self) -> list[Choice[str]]:
-        """What others wait for this player to do."""
+        """Return the menu's entries for the turns and invitations that wait for this player."""
         choices, turns, invitations = [], self._agenda.turns, self._agenda.invitations
         if turns:
             left = turns[0].deadline and f", {duration(turns[0].deadline - time.time())} left"
@@ -167,7 +167,7 @@ class MenuScreen(Page, inherit_bindings=False):
         return choices
 
     def _choices(self) -> list[Choice[str]]:
-        """Each is the name of an action."""
+        """Return the menu's entries. The value of each is the name of an action."""
         overview, hosted, choices = self._overview, self.session.is_hosted, self._waiting()
         if overview and overview.latest:
             choices.append(Choice("Continue", "continue", "c", _about(overview.latest)))

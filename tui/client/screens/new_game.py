@@ -38,7 +38,7 @@ from whomp.tui.protocol.requests import GetMap, GetOverview, ListMaps, Start
 from whomp.tui.protocol.solo import SoloSummary
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
 
-_LIVE = -1  # to a `Select`, None is no choice at all
+_LIVE = -1  # stands for None, which a `Select` takes as no choice at all
 _TURNS = {_LIVE if days is None else days: words for days, words in TURN_LIMITS.items()}
 
 
@@ -60,7 +60,7 @@ def _seconds(*choices: float) -> dict[float, str]:
 
 
 class TermsFields(VerticalGroup):
-    """What the opener of a table for several people chooses."""
+    """The fields for a shared table's terms, which its opener chooses."""
 
     def __init__(self, spec: TableSpec) -> None:
         terms, allowed = spec.terms, {False: "off", True: "allowed"}

@@ -118,7 +118,7 @@ class PanesScreen(Page, inherit_bindings=False):
         self.redraw()
 
     def draw_panes(self, marks: Marks, status: Wordings, badges: Line, panel: Panel | None) -> None:
-        """While a frame is showing, it stands in for the marks and the panel."""
+        """Draw every pane. While an animation frame shows, it replaces `marks` and `panel`."""
         scene, illustrator, frame = self.scene, self.illustrator, self.animator.frame
         if frame:
             self.map_pane.show(illustrator.moving_picture(frame), frame.about[-1])
@@ -147,7 +147,7 @@ class PanesScreen(Page, inherit_bindings=False):
         return keys
 
     def latest_roll(self) -> Wordings:
-        """For the status line, where the news pane has no room for it."""
+        """Return the latest roll for the status line, if the news pane has no room for it."""
         shown_above = self.news_pane.display and not self.news_pane.is_short
         roll = [] if shown_above else self.presenter.latest_roll(self.size.width - 2)
         return [roll] if roll else []
@@ -158,7 +158,7 @@ class PanesScreen(Page, inherit_bindings=False):
         return Panel("", [centred(row, _BANNER_WIDTH) for row in rows], about)
 
     def move_cursor(self, land: int, by_mouse: bool = False) -> None:
-        """The mouse must not make the map scroll."""
+        """Move the cursor to `land`, and scroll it into view unless the mouse moved it."""
         self.scene.cursor, self.focus_land = land, None if by_mouse else land
         self.redraw()
 

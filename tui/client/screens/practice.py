@@ -1,4 +1,4 @@
-"""The board as it serves a puzzle, and a turn from a review that is tried again."""
+"""The board screens for a puzzle, and for trying a turn from a review again."""
 
 from itertools import pairwise
 
@@ -62,7 +62,7 @@ class PuzzleScreen(BoardScreen):
         return games[(games.index(self.scene.game.name) + 1) % len(games)]
 
     async def show_result(self) -> None:
-        """The verdict says all that there is to say."""
+        """Show no game-over dialog, as the puzzle's verdict is result enough."""
 
     async def action_go_on(self) -> None:
         if self._puzzle.verdict:

@@ -28,7 +28,7 @@ class ResultsScreen(Page):
     BINDINGS = [Binding("r", "replay(True)", "review")]
 
     def __init__(self, session: Session, player: str | None = None) -> None:
-        """As `ListResults` names a player."""
+        """`player` is a name, "" for the player's own games, or None for the public archive."""
         super().__init__(session)
         self.player, self.heading, self.table = player, Lines(id="heading"), ListTable()
         self._results: list[Result] = []

@@ -22,7 +22,7 @@ from whomp.tui.protocol.permissions import Right
 
 NEXT_TURN = Binding("n", "next_turn", "Go to the next game that waits for you")
 COPY_LINK = Binding("@", "copy_link", "Copy the link to this table")
-# Not capital letters, which Caps Lock would put in the place of a move.
+# These avoid capital letters: under Caps Lock, a key meant as a move would trigger one.
 TABLE_COMMANDS = {
     Binding("c", "chat", "Chat"): Right.CHAT,
     Binding("i", "invite", "Invite a player, or withdraw that"): Right.INVITE,

@@ -19,7 +19,7 @@ class WatchAgainScreen(SteppingScreen):
 
     @property
     def pace(self) -> Pace:
-        """Never so fast that there is nothing to see."""
+        """The player's pace, but "fast" in place of "instant", so there is something to see."""
         return "fast" if super().pace == "instant" else super().pace
 
     async def on_mount(self) -> None:

@@ -25,7 +25,7 @@ class ArmyPane(Widget):
             self.follow_scene()
 
     def follow_scene(self) -> None:
-        """Most moves change nothing here, and a repaint costs far more than the words."""
+        """Repaint only if the text changed: most moves change nothing, and repaints are slow."""
         if self.size.width and self._presenter.army(*self.size) != self._rows:
             self.refresh()
 

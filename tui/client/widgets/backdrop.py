@@ -7,7 +7,7 @@ from whomp.tui.client.widgets.map_pane import MapPane
 
 
 def backdrop(look: Look) -> MapPane:
-    """Each continent in a player's colour."""
+    """Return an unlabelled map of the world, with each continent in a player's colour."""
     board, pane = builtin_map(), MapPane(look, labelled=False)
     continents = list(board.continents)
     tiles = [Tile(continents.index(land.continent)) for land in board.data.territories]

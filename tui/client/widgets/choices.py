@@ -50,7 +50,7 @@ class ChoiceList(OptionList, Generic[T]):
             self.highlighted = values.index(chosen) if chosen in values else self.highlighted
 
     def _draw(self) -> None:
-        """The entry under the cursor drops its own colours, which might not show there."""
+        """Draw the entries. The highlighted one drops its colours, which might not show there."""
         keyed = any(choice.key for choice in self.choices)
         for index, choice in enumerate(self.choices):
             label = cell(choice.label, self._label_width + 2) if choice.note else choice.label

@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 
 class TextInput(Input):
-    """Takes joiners, which some scripts are spelled with, and as much of a paste as fits."""
+    """An `Input` that takes joiners, which some scripts need, and as much of a paste as fits."""
 
     def __init__(self, text: str, limit: int, placeholder: str = "", pattern: str = ".*") -> None:
         super().__init__(text, placeholder, max_length=limit, restrict=pattern, compact=True)
@@ -80,7 +80,7 @@ class ChoiceField(Field[T]):
         super().__init__(key, line(key.capitalize()), value, help, self._chooser)
 
     def set(self, value: T) -> None:
-        """Without posting `Changed`."""
+        """Set the value without posting `Changed`."""
         self.value = self._chooser.value = value
 
     def on_select_changed(self) -> None:
@@ -159,7 +159,7 @@ class Form(Vertical):
         self.show_help()
 
     def show_help(self) -> None:
-        """That of the field which has the focus."""
+        """Show the help of the field that has the focus."""
         nodes = self.screen.focused.ancestors if self.screen.focused else []
         helps = [node.help for node in nodes if isinstance(node, Field)]
         self._help.update(helps[0] if helps else "", layout=False)

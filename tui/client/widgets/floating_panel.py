@@ -17,7 +17,7 @@ class FloatingPanel(Lines):
         self._map = map_pane
 
     def show_panel(self, panel: Panel | None, cursor: int, may_overhang: bool) -> None:
-        """At the foot of the map or at its head; if both would cover its subject, the map moves."""
+        """Show `panel` at the map's foot or head. If both would cover its subject, lift the map."""
         self.display = panel is not None
         if panel is None:
             self._map.lift(0)

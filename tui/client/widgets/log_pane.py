@@ -13,7 +13,7 @@ _SPARE_ROWS = 8  # held beyond those in view; the next turns are worded before t
 
 
 class LogPane(ScrollView):
-    """Holds only the turns near those in view, so a long game costs no more than a short one."""
+    """The scrolling log. It holds only the turns near the view, so long games cost no more."""
 
     def __init__(self, log: Log, look: Look, *, detail: bool = False) -> None:
         super().__init__()
@@ -54,7 +54,7 @@ class LogPane(ScrollView):
         return [row for said in sentences for row in wrap(said, width, 4)]
 
     def _hold_earlier(self, count: int) -> int:
-        """Returns how many rows that added."""
+        """Prepend earlier turns until at least `count` rows are added, and return how many were."""
         held = len(self._rows)
         while len(self._rows) < held + count and self._turns.start:
             self._turns = range(self._turns.start - 1, self._turns.stop)

@@ -50,7 +50,7 @@ class MapPane(Horizontal):
 
     @property
     def painter(self) -> Painter | None:
-        """For the present board and size. Laying a board out is slow, so it is kept."""
+        """The painter for the present board and size, cached as laying a board out is slow."""
         picture, (width, height) = self._picture, self.size
         if picture is None or not width or not height:
             return None
@@ -155,14 +155,17 @@ class MapPane(Horizontal):
 
 
 class _Band(Widget):
-    """Keeps its own rows: it has no border or padding, and Textual's cache costs more than they."""
+    """A vertical slice of the map, with no border or padding.
+
+    It caches its own rows, as Textual's cache costs more than they do.
+    """
 
     def __init__(self, pane: MapPane, index: int) -> None:
         super().__init__()
         self._pane, self._index, self._strips = pane, index, dict[int, Strip]()
 
     def repaint(self, last_columns: dict[int, int] | None = None) -> None:
-        """Each given row up to the given column of the band, or everything."""
+        """Repaint each row in `last_columns` up to its column, or everything if that is None."""
         for y in list(self._strips) if last_columns is None else last_columns:
             self._strips.pop(y, None)
         self.refresh(*(Region(0, y, x + 1, 1) for y, x in (last_columns or {}).items()))

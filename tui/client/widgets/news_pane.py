@@ -15,7 +15,7 @@ _SHORT, _MOST_ROWS = 2, 12
 
 
 class NewsPane(Vertical):
-    """The log has the rows that the news leaves; in a small terminal, none."""
+    """The news, above the log. The log gets the rows left over: none in a small terminal."""
 
     def __init__(self, presenter: Presenter[State], illustrator: Illustrator, log: LogPane) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ class NewsPane(Vertical):
             self.border_title = title
 
     def _panel(self, dice: Panel | None, width: int) -> Panel:
-        """One with a title takes the pane for itself."""
+        """Choose what the news shows. A titled panel hides the log, except on a wide screen."""
         view, news, scene = self._illustrator.view, self._illustrator.news, self._presenter.scene
         height = min(self.size.height, _MOST_ROWS)
         if self.is_short and dice:

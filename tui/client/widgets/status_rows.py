@@ -28,7 +28,7 @@ class StatusRows(VerticalGroup):
         yield from (self._turn, self._status)
 
     def show(self, presenter: Presenter[State], said: Wordings, badges: Line, keys: Keys) -> None:
-        """A text that needs the room takes that of the keys, and then the turn's row too."""
+        """Show both rows. A long text first displaces the keys, and then the turn's row too."""
         width = max(40, self.app.size.width - 2)
         top, right = (
             presenter.turn_row(width),

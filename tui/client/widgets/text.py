@@ -15,13 +15,13 @@ from whomp.tui.client.lines import Adjust, Line, Span, text_of, width_of
 
 
 def _merged(spans: Line) -> Iterator[Span]:
-    """Neighbours that are alike become one, which is sent in fewer bytes."""
+    """Merge adjacent spans of the same role and click, so that fewer bytes are sent."""
     for (role, click), alike in groupby(spans, key=lambda span: (span.role, span.click)):
         yield Span(text_of(alike), role, click)
 
 
 def content(lines: Iterable[Line]) -> Content:
-    """Never parsed as markup. Its colours are the theme's, so they follow a change of it."""
+    """Convert lines to `Content` without parsing markup. Its colours follow the theme."""
     rows, styles, at = [], [], 0
     for spans in lines:
         for text, role, click, _ in _merged(spans):
@@ -47,7 +47,7 @@ class Lines(Static):
         self.lines = lines
 
     def show(self, lines: Sequence[Line]) -> None:
-        """Repaints only if they changed, and lays the screen out again only if it must."""
+        """Show `lines`, repainting only if they changed and laying out again only if needed."""
         before, self.lines = self.lines, lines
         if lines != before:
             widths = [max(map(width_of, rows), default=0) for rows in (before, lines)]

@@ -14,7 +14,7 @@ PROBABLE, _WORTH_SAYING = 0.5, 0.15
 
 
 def stack_words(scene: Scene[Position], threat: Threat, short: bool = False) -> Line:
-    """As "Blue's 24 (+6 to buy) in Iceland"."""
+    """Name the stack behind a threat, as in "Blue's 24 (+6 to buy) in Iceland"."""
     more = f" (+{threat.bought}{'' if short else ' to buy'})"
     bought = sign(more, f", and {threat.bought} more to buy,") if threat.bought else ""
     units = line(f" {threat.units}", sign("", " unit" if threat.units == 1 else " units"), bought)
@@ -48,7 +48,7 @@ def _capital_at_risk(scene: Scene[Position], seat: int, land: int, threat: Threa
 
 
 def _lesser_threat(scene: Scene[Position], danger: Danger) -> Alert:
-    """The stack that can expect to take most, for when no capital is at stake."""
+    """Warn of the rival stack that can expect to take most. Used when no capital is at risk."""
     if not danger.to_own:
         return Alert([line("none. No rival is likely to reach you next turn.")], urgent=False)
     expected: dict[int, float] = defaultdict(float)
@@ -94,7 +94,7 @@ def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
         short = game.capitals_short(state, rival)
         if short == 0:
             ranked.append((9, _about_to_win(scene, rival)))
-        # Of two, each is always one short. Crowns are counted before a rival can take another.
+        # With two sides, each is always one short. Crowns are counted before a rival can attack.
         elif short == 1 and game.sides > 2 and not state.crowns:
             land = next(at for at in state.capitals if state.owners[at] != rival)
             threat = threats.get(land)

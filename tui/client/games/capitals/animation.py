@@ -88,7 +88,7 @@ class Animation:
 
     def _roll(self) -> Iterator[Frame]:
         about = self._origin, self._target
-        for fight in fights(self._events)[-1:]:  # none, in a game begun in the middle of one
+        for fight in fights(self._events)[-1:]:  # empty if the game began in mid-battle
             for drained, seconds in _ROLL if fight.rolls else ():
                 self._dice = fight_panel(self._scene, fight, self._width, drained)
                 yield Frame(seconds, about, self._snapshot(*about), dice=self._dice)

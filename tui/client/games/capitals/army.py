@@ -40,7 +40,7 @@ def _stars(scene: Scene[Position], side: int) -> Span:
 
 
 def army_row(scene: Scene[Position], width: int) -> Line:
-    """The players who are left, the leader first."""
+    """Return the surviving players' standings as one row, the leader first."""
     state, totals, ranks = scene.state, unit_totals(scene), _ranks(scene)
     seats = sorted(
         (s for s in state.order if s in state.owners), key=ranks.__getitem__, reverse=True
@@ -68,7 +68,7 @@ def army_row(scene: Scene[Position], width: int) -> Line:
 
 
 def army_table(scene: Scene[Position], width: int) -> list[Line]:
-    """The bar is for what wins: crowns where they count, and otherwise units."""
+    """Return a table of the sides. Its bars show crowns where those win, and otherwise units."""
     state, game, totals = scene.state, rules_of(scene), unit_totals(scene)
     target = game.options.crowns
     stars_width = game.sides + 1 if target else len("capitals")

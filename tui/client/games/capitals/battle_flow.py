@@ -1,4 +1,4 @@
-"""Keys to moves inside a battle: defending, casualties, rolling on, retreating."""
+"""Turns keys into moves inside a battle: defending, casualties, rolling on, retreating."""
 
 from functools import partial
 from string import digits
@@ -54,7 +54,7 @@ class Rolling:
 
 
 def _forces(scene: Scene[Position], battle: Battle, width: int) -> list[Line]:
-    """Both forces as they stand, under the dice that they last rolled."""
+    """Return the dice of the last roll, and under them both forces as they now stand."""
     fight = fights(scene.recent_turns(0))[-1:]
     rows = fight_panel(scene, fight[0], width).lines if fight and fight[0].rolls else []
     return [*rows, _against(scene, battle)]

@@ -27,7 +27,7 @@ _BAR_WIDTH = 10
 
 
 def _sorted_dice(scene: Scene[Position], force: Force, dice: str) -> tuple[str, str]:
-    """The faces that hit, and those that missed."""
+    """Return the faces that hit and those that missed, each sorted."""
     counts = rules_of(scene).options.dice.dice(force)
     needs = (hits_on for count, hits_on in zip(counts, HITS_ON, strict=True) for _ in range(count))
     faces = sorted((face, int(face) <= need) for face, need in zip(dice, needs, strict=False))
@@ -35,7 +35,10 @@ def _sorted_dice(scene: Scene[Position], force: Force, dice: str) -> tuple[str, 
 
 
 def dice_line(scene: Scene[Position], side: int, force: Force, dice: str, width: int) -> Line:
-    """The count of hits, then the dice: hits in the side's colour; if many, by face."""
+    """Return the count of hits and then the dice, with hits in the side's colour.
+
+    Dice that do not fit `width` one by one are grouped by face.
+    """
     hits, misses = _sorted_dice(scene, force, dice)
     kinds = (hits, scene.chip(side).role), (misses, "miss")
     singly = [[Span(f" {face} ", role)] for faces, role in kinds for face in faces]
@@ -58,7 +61,7 @@ def _throws(roll: ev.Rolled) -> list[tuple[int, Force, str]]:
 
 
 def roll_lines(scene: Scene[Position], roll: ev.Rolled, width: int) -> list[Line]:
-    """Each side's dice after its letter."""
+    """Return a line for each side: its letter and then its dice."""
     return [
         line(
             Span(f"{scene.letter(side)} ", scene.who(side).role),
@@ -73,7 +76,7 @@ def battle_title(scene: Scene[Position], origin: int, target: int) -> str:
 
 
 def fight_panel(scene: Scene[Position], fight: Fight, width: int, drained: float = 1.0) -> Panel:
-    """The last roll, with the share `drained` of its losses taken off the forces."""
+    """Return a panel of the last roll, with the share `drained` of its losses taken off."""
     attack, throws = fight.attack, _throws(fight.rolls[-1])
     largest = max(sum(force) for roll in fight.rolls for _, force, _ in _throws(roll))
     hits = [len(_sorted_dice(scene, force, dice)[0]) for _, force, dice in throws]

@@ -24,7 +24,7 @@ class Fight:
 
 
 def fights(events: Iterable[Event]) -> list[Fight]:
-    """The last may still be going on."""
+    """Group `events` into battles, of which the last may be unfinished."""
     found: list[Fight] = []
     round_ = 0
     for event in events:

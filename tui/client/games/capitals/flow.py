@@ -1,4 +1,4 @@
-"""Keys to moves in Capitals, outside battles: where, then where to, then with what."""
+"""Turns keys into Capitals' moves outside battles: choose an origin, a target, then a force."""
 
 from functools import partial
 
@@ -155,7 +155,7 @@ class TurnFlow(Flow[Position]):
         )
 
     def _exposure(self, target: int, force: Force) -> list[Line]:
-        """A warning, if the move would leave a capital likely to fall."""
+        """Return a warning if the move would leave a capital likely to fall, or else no lines."""
         origin, after = self._origin, self.state.copy()
         if origin is None or origin not in after.capitals:
             return []
@@ -263,7 +263,7 @@ class TurnFlow(Flow[Position]):
         elif land not in choices.starting_points(state, self.scene.board, self._options):
             if origin is None:
                 raise IllegalAction(why_no_start(state, land, self.scene.board, self._options))
-            self._game.check(state, self._move(land, NONE))  # which says why not
+            self._game.check(state, self._move(land, NONE))  # raises, saying why not
         elif phase in ("attack", "move"):
             self._origin = land
             self.scene.cursor = self.choices()[0]

@@ -11,7 +11,7 @@ from whomp.tui.client.lines import Line, Span, Wordings, bold, dim, joined, line
 
 
 def _cards(scene: Scene[Position], seat: int, names: list[str] | None) -> list[str]:
-    """A seat's known cards. ✓ is in the best set, and ◆ can found a depot."""
+    """Return a label for each known card of a seat: ✓ if in the best set, ◆ if a depot site."""
     state, board = scene.state, scene.board
     best = next(iter(sets_in(state.hands[seat], board)), ())
     sites, cards = depot_sites(state, seat), []

@@ -12,7 +12,7 @@ from whomp.tui.client.lines import Wordings, bold, line
 
 
 def course(scene: Scene[Position]) -> Course:
-    """Worked back from the present, since a game may have begun at any position."""
+    """Return each turn's figures, worked back from now, as a game may begin at any position."""
     game, state = rules_of(scene), scene.state.copy()
     units, seats, taken = unit_totals(scene), range(game.players), False
     samples = [([game.rank(state, seat) for seat in seats], units[:])]

@@ -1,4 +1,4 @@
-"""Capitals' presets as a player meets them."""
+"""The descriptions of Capitals' presets and house rules that a player is shown."""
 
 from collections.abc import Mapping
 

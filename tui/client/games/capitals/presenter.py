@@ -115,7 +115,7 @@ class CapitalsPresenter(Presenter[Position]):
         return wording.in_words(text)
 
     def notable_lands(self) -> list[int]:
-        """The capitals, and then the reader's own, the strongest first."""
+        """Return the capitals, and then the reader's own territories, the strongest first."""
         state, seat = self.scene.state, self.scene.reader
         own = [] if seat is None else state.lands_of(seat)
         own = sorted(own, key=lambda land: -sum(state.units[land]))

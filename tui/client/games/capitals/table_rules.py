@@ -1,4 +1,4 @@
-"""The rules of the table that a scene shows."""
+"""Gives a scene's game its own type, `Capitals`."""
 
 from typing import cast
 

@@ -23,7 +23,7 @@ def _lands_of(move: Action) -> tuple[int, ...]:
 
 
 def _usual(scene: Scene[Position]) -> list[Action]:
-    """The game's, after the purchases that the picker would offer."""
+    """Return the purchases that the picker would offer, and then the game's usual moves."""
     state, strength = scene.state, strengths(rules_of(scene).options.dice)
     moves = scene.game.moves(state)
     sites = (move.land for move in moves if isinstance(move, act.Buy))
@@ -32,7 +32,7 @@ def _usual(scene: Scene[Position]) -> list[Action]:
 
 
 def read_move(scene: Scene[Position], text: str) -> Action:
-    """With no force, it is the usual one: all that can go, or the cheapest that must be lost."""
+    """Parse a typed move. A force left out is all that can go, or the cheapest to lose."""
     words = split_words(text)
     if words[0] not in _WITH_A_FORCE or words[-1][:1].isdigit():
         return scene.game.parse(text, scene.state)
@@ -55,7 +55,7 @@ def _words(scene: Scene[Position], move: Action) -> Line:
 
 
 def usual_moves(scene: Scene[Position], land: int | None) -> list[ListedMove]:
-    """Those of the biggest stacks first."""
+    """List the usual moves, or those that involve `land`: trades, then the biggest stacks'."""
     game, state = scene.game, scene.state
     moves = [m for m in _usual(scene) if land is None or land in _lands_of(m)]
     moves.sort(key=lambda m: -cost(state.units[_lands_of(m)[0]]) if _lands_of(m) else 0)

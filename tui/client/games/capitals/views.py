@@ -166,7 +166,7 @@ class DangerView(ForcesView):
         own = state.owners.count(self._seat)
         lead = line(bold(f"{likely} of your {own}"), " could fall next turn")
         summary = first_fitting([line(lead, ", each by itself."), line(lead, ".")], width)
-        # The status line tells of the cursor's; in two rows there is no room to say it twice.
+        # The status line describes the cursor's territory, so a two-row legend leaves it out.
         others = [land for land in threats if land != cursor or height > 2]
         worst = sorted(others, key=stake, reverse=True)[: height - 1]
         return [summary, *(first_fitting(self._threat_words(land), width) for land in worst)]

@@ -40,7 +40,7 @@ def force_words(force: Force) -> str:
 
 
 def in_words(text: str) -> str:
-    """With each force, such as 5/3/1, spelled out."""
+    """Return `text` with each force, such as 5/3/1, spelled out."""
     return re.sub(r"\b\d+/\d+/\d+\b", lambda found: force_words(read_force(found[0])), text)
 
 
@@ -49,7 +49,7 @@ def capital_mark(scene: Scene[Position], land: int, role: str = "") -> Line:
 
 
 def front_words(scene: Scene[Position], force: Force) -> str:
-    """How many of `force` fight at once, where the front is limited."""
+    """Say how many of `force` fight at once, under the rule that limits the front."""
     rule = rules_of(scene).options.dice
     rolling = rule.rolling(force)
     return (

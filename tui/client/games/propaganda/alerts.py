@@ -19,7 +19,7 @@ class Claim(NamedTuple):
 
 
 def rival_claims(scene: Scene[Position], seat: int) -> list[Claim]:
-    """What `seat`'s rivals can claim in their next turns, the likeliest first."""
+    """Return what `seat`'s rivals can claim in their next turns, the likeliest first."""
     game, state = rules_of(scene), scene.state
     claims = [
         Claim(chance_of(rolls), scene.board.points[land], rival, land)
@@ -56,7 +56,7 @@ def _standing_call(scene: Scene[Position], seat: int) -> Alert:
 
 
 def _worth_a_call(scene: Scene[Position], seat: int, rival: int) -> int:
-    """The score with which `rival` may call in its next turn, and is not behind `seat`."""
+    """Return the least score with which `rival` may call next turn and not be behind `seat`."""
     then = scene.state.copy()
     if then.order.index(rival) < then.order.index(then.turn):
         then.round += 1

@@ -21,7 +21,7 @@ def _progress(scene: Scene[Position], seat: int, width: int) -> Line:
 
 
 def army_row(scene: Scene[Position], width: int) -> Line:
-    """The leader first."""
+    """Return the players' scores as one row, the leader first."""
     scores = scene.state.scores
     seats = sorted(range(len(scores)), key=lambda seat: -scores[seat])
     tie, lead = row_words(scene, [(score,) for score in scores])

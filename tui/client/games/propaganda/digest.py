@@ -47,7 +47,7 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
 
 
 def _moves(scene: Scene[Position], events: Sequence[Event]) -> Iterator[Wordings]:
-    """Where those who claimed nothing took their own tokens."""
+    """Say where the players who claimed nothing moved their own tokens."""
     claimers = {event.side for event in events if isinstance(event, ev.Claimed)}
     ends: dict[int, dict[int, int]] = defaultdict(dict)
     for event in events:

@@ -1,4 +1,4 @@
-"""Keys to moves in Propaganda: pick a token, then where it goes."""
+"""Turns keys into Propaganda's moves: pick a token, then where it goes."""
 
 from functools import partial
 from itertools import pairwise
@@ -40,7 +40,7 @@ class PropagandaFlow(Flow[Position]):
         return token_name(self.scene, self.state, token)
 
     def _by_digit(self) -> dict[str, int]:
-        """The tokens that a digit picks: one's own, or those under the cursor when pushing."""
+        """Return the token each digit picks: one's own or, when pushing, one at the cursor."""
         state = self.state
         here = self.scene.cursor if self._token is None else state.tokens[self._token]
         tokens = [t for t in self._walks if state.phase == "move" or state.tokens[t] == here]
@@ -145,7 +145,7 @@ class PropagandaFlow(Flow[Position]):
         self._token, self.scene.cursor = None, self.state.tokens[token]
 
     def _pick_by_value(self, value: int) -> None:
-        """One's own token or, when pushing, the rival's under the cursor, else any rival's."""
+        """Pick one's own token of `value` or, when pushing, a rival's: at the cursor if any is."""
         state, pushing = self.state, self.state.phase == "push"
         alike = [token for token in range(len(state.tokens)) if value_of(token) == value]
         tokens = [token for token in alike if (owner_of(token) != state.turn) == pushing]

@@ -10,7 +10,7 @@ from whomp.tui.client.lines import Wordings, line
 
 
 def course(scene: Scene[Position]) -> Course:
-    """Worked back from the present, since a game may have begun at any position."""
+    """Return each turn's scores, worked back from now, as a game may begin at any position."""
     scores = list(scene.state.scores)
     samples = [scores[:]]
     for event in reversed(scene.events()):
@@ -23,7 +23,7 @@ def course(scene: Scene[Position]) -> Course:
 
 
 def biggest_whomp(scene: Scene[Position]) -> Wordings:
-    """The one that sent the most worth the farthest."""
+    """Describe the whomp with the highest sum of token value times distance sent, if any."""
     if not (whomps := whomps_in(scene.events())):
         return []
     steps = scene.board.distances

@@ -1,4 +1,4 @@
-"""Propaganda's presets as a player meets them."""
+"""The descriptions of Propaganda's presets that a player is shown."""
 
 MODES = {
     "campaign": "The 2s are dealt, so no seat has the pick of the map. Big tables play longer.",

@@ -80,7 +80,7 @@ class PropagandaPresenter(Presenter[Position]):
         return PropagandaFlow(self.scene)
 
     def read_move(self, text: str) -> Sequence[Action]:
-        """A token that is sent further than one step walks there."""
+        """Parse a typed move. Sending a token further than one step gives a move for each step."""
         game, state = self._game, self.scene.state
         move = game.parse(text, state)
         if not isinstance(move, MoveToken) or move.token not in game.movable(state):
@@ -91,7 +91,7 @@ class PropagandaPresenter(Presenter[Position]):
         return usual_moves(self.scene, land, self.flow().choices())
 
     def notable_lands(self) -> list[int]:
-        """Those with tokens, and then the richest that are free."""
+        """Return the territories with tokens, and then the five richest that are unclaimed."""
         state, points = self.scene.state, self.scene.board.points
         free = (land for land, claimer in enumerate(state.claims) if claimer == UNCLAIMED)
         held = (land for land in state.tokens if land != UNPLACED)

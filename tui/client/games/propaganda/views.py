@@ -28,7 +28,7 @@ from whomp.tui.client.map.picture import Label, Landmark, Tile
 
 
 def token_badges(scene: Scene[Position], tokens: list[int]) -> list[Span]:
-    """One owner's tokens, in ever less room."""
+    """Return badges for one owner's tokens, from the widest to the narrowest."""
     owner, values = owner_of(tokens[0]), [str(value_of(token)) for token in tokens]
     mark = scene.letter(owner) if scene.lettered else "●"
     apart = " ".join(values)
@@ -41,7 +41,7 @@ def token_badges(scene: Scene[Position], tokens: list[int]) -> list[Span]:
 class TokensView(MapView[Position]):
     @cached_property
     def _rich(self) -> int:
-        """The points of the richest free land, unless all of it is alike."""
+        """The points of the richest unclaimed territory, or -1 if all are worth the same."""
         points, claims = self.scene.board.points, self.state.claims
         free = {points[land] for land, claimer in enumerate(claims) if claimer == UNCLAIMED}
         return max(free) if len(free) > 1 else -1
@@ -109,7 +109,7 @@ class DangerView(TokensView):
 
     @cached_property
     def _whomps(self) -> dict[int, list[danger.Whomp]]:
-        """By where the seat's tokens stand."""
+        """The whomps that threaten each territory where the seat has tokens."""
         lands = self.state.tokens_of(self._seat) if self.state.round else []
         return {land: danger.whomps(self._game, self.state, land) for land in lands}
 
@@ -167,6 +167,6 @@ class DangerView(TokensView):
         ] or [[line("No rival can claim next turn.")]]
         lands = sorted(self._whomps, key=self._whomp_chance, reverse=True)
         items = [*said[: max(1, height - len(lands))], *map(self._token_words, lands)]
-        if height <= 2:  # the status line tells of the cursor's, and there is no room to repeat it
+        if height <= 2:  # no room to repeat what the status line says of the cursor's territory
             items = [item for item in (*items, *said[1:]) if item != self.describe(cursor)]
         return [first_fitting(item, width) for item in items[:height]]

@@ -12,7 +12,7 @@ from whomp.tui.client.lines import Span, Wordings, bold, line
 
 
 def walk_to(scene: Scene[Position], token: int, land: int) -> list[Action]:
-    """The steps of a shortest way for a token that may move. Raises `IllegalAction`."""
+    """Return the steps of a movable token's shortest way to `land`. Raises `IllegalAction`."""
     game, state = rules_of(scene), scene.state
     if way := game.walks(state, token).get(land):
         return [MoveToken(token, stop) for stop in way]
@@ -35,7 +35,10 @@ def walk_words(scene: Scene[Position], token: int, land: int) -> Wordings:
 
 
 def usual_moves(scene: Scene[Position], land: int | None, places: list[int]) -> list[ListedMove]:
-    """In set-up, `places` are the free territories in the order to list them."""
+    """List the usual moves, or those that involve `land`.
+
+    In set-up, `places` gives the free territories in the order to list them.
+    """
     game, state, board = rules_of(scene), scene.state, scene.board
     if state.phase == "declare":
         return [

@@ -28,7 +28,7 @@ def values_words(values: Iterable[int]) -> str:
 
 
 def whomps_in(events: Iterable[Event]) -> list[tuple[ev.Stepped, list[ev.Whomped]]]:
-    """Each step that whomped, with its victims."""
+    """Return each step that whomped, with its victims."""
     steps: list[tuple[ev.Stepped, list[ev.Whomped]]] = []
     for event in events:
         if isinstance(event, ev.Stepped):
@@ -41,7 +41,7 @@ def whomps_in(events: Iterable[Event]) -> list[tuple[ev.Stepped, list[ev.Whomped
 def whomping(
     scene: Scene[Position], victims: Sequence[ev.Whomped], subject: int | None = None
 ) -> Line:
-    """As "Blue's 3 and 2 back to Peru"; the victims share an owner."""
+    """Name victims of one owner and where they went, as in "Blue's 3 and 2 back to Peru"."""
     values = values_words(victim.value for victim in victims)
     home = scene.board.names[victims[0].land]
     owner = victims[0].owner
@@ -108,5 +108,5 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
 
 
 def consequences(scene: Scene[Position], events: Sequence[Event]) -> Line:
-    """Whom a walk would whomp."""
+    """Name all the tokens that are whomped in `events`, and where they go."""
     return joined(" and ", (whomping(scene, victims) for _, victims in whomps_in(events)))
