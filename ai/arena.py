@@ -30,7 +30,7 @@ class GameResult:
 
 @dataclass(frozen=True)
 class Arena:
-    """Each seed is played once with every entrant in every seat, so all meet the same deals."""
+    """A tournament. Each seed is played with every entrant in every seat, so deals are even."""
 
     game: Game[State]
     bots: Sequence[str]
@@ -46,7 +46,7 @@ class Arena:
         return next(n for n in range(1, len(bots) + 1) if bots[n:] + bots[:n] == bots)
 
     def play(self, games: int, jobs: int | None = None) -> Generator[GameResult, None, None]:
-        """Games as they finish. Closing the iterator stops every bot at once."""
+        """Yield the games as they finish. Closing the iterator stops every bot at once."""
         lanes, numbers = min(games, jobs or usable_cores()), iter(range(games))
         pool, results = BotPool(lanes), asyncio.Queue[GameResult | Exception]()
         with asyncio.Runner() as runner, closing(pool):

@@ -13,7 +13,7 @@ Notes = dict[str, Any]  # whatever plain data a bot likes
 class Budget:
     """What a bot may spend on a decision."""
 
-    seconds: float = 1.0  # left of the whole turn
+    seconds: float = 1.0  # what remains for the whole turn
     rng: Random = field(default_factory=Random)
     simulations: int | None = None  # if set, a search runs this many and ignores the clock
     notes: Notes = field(default_factory=dict)  # kept until the turn ends

@@ -42,7 +42,10 @@ class Records(Protocol[R]):
 
 
 class Record:
-    """A field is a number, a record, or `Annotated[array type, *shape]`."""
+    """The base of fixed-size records. A field is a number, a record or an `Annotated` array.
+
+    An array is declared as `Annotated[array type, *shape]`.
+    """
 
     dtype: ClassVar[np.dtype[np.void]]
     _as_records: ClassVar[np.dtype[np.void]]
@@ -93,19 +96,22 @@ def _field_type(hint: Any) -> np.dtype[Any]:
 
 
 def compiled(function: F) -> F:
-    """For a function that compiled code calls. Called from Python, it is only interpreted."""
+    """Let compiled code call `function`. Called from Python, it is only interpreted."""
     register_jitable(**_OPTIONS, no_cfunc_wrapper=True, no_cpython_wrapper=True)(function)
     return function
 
 
 def machine_code(typing: Callable[..., object]) -> Callable[..., None]:
-    """For a function that is given as numba's types and LLVM's instructions."""
+    """Make a numba intrinsic of `typing`, which returns a signature and an LLVM generator."""
     return cast(Callable[..., None], intrinsic(typing))
 
 
 @machine_code
 def copy_record(_typing: object, source: Any, copy: Any) -> Any:
-    """For compiled code. Assigning a large record takes numba seconds to compile."""
+    """Copy `source` into `copy`, in compiled code only.
+
+    Assigning a large record instead takes numba seconds to compile.
+    """
 
     def generate(context: Any, builder: Any, _signature: object, records: Any) -> None:
         size = context.get_constant(types.intp, source.size)
@@ -115,7 +121,7 @@ def copy_record(_typing: object, source: Any, copy: Any) -> Any:
 
 
 def entry_point(function: F) -> F:
-    """For a function that Python calls. It is compiled at its first call, and kept on disk."""
+    """Compile `function` for Python to call. That happens at its first call, and is cached."""
     # numba's cache does not notice a change to a callee in another file, but it does go by name.
     function.__qualname__ += f"_{_source_checksum(function.__module__.split('.')[2]):x}"
     return cast(F, njit(cache=True, **_OPTIONS)(function))
@@ -123,7 +129,7 @@ def entry_point(function: F) -> F:
 
 @cache
 def _source_checksum(game: str) -> int:
-    """Of every file from which that game's compiled code may take a function or a constant."""
+    """Return a checksum of the files that hold `game`'s compiled functions and constants."""
     patterns = "ai/compiling.py", "ai/network.py", f"*/{game}/*.py", f"ai/{game}/hard/*.py"
     files = [file for pattern in patterns for file in Path(__file__).parents[1].glob(pattern)]
     files = [file for file in files if file.stem not in _NEVER_COMPILED]

@@ -25,7 +25,7 @@ _REPORTS = 20
 
 
 def with_progress(items: Iterable[T], count: int, doing: str) -> Iterator[T]:
-    """In plain lines, since a run this long is often sent to a log."""
+    """Yield `items`, and print the progress in plain lines, as a long run is often logged."""
     started = monotonic()
     for done, item in enumerate(items, 1):
         if done * _REPORTS // count > (done - 1) * _REPORTS // count:

@@ -16,7 +16,7 @@ class GameBots:
     normal: Callable[[], Bot]
     planner: Callable[[], "PlannerKind"]  # imported only when needed: it brings in numba
     adversaries: tuple[Callable[[], Bot], ...]
-    rivals: Callable[[Bot], Mapping[str, Bot]]  # all but Owl, given Hard without its search
+    rivals: Callable[[Bot], Mapping[str, Bot]]  # makes all but Owl, given a searchless Hard bot
 
     @property
     def league(self) -> tuple[Callable[[], Bot], ...]:

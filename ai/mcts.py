@@ -29,7 +29,7 @@ class Domain(ABC, Generic[S, P]):
 
     exploration = 1.0
     widening = 0.5  # a node with n visits may try 1 + widening * sqrt(n) plans
-    prior_weight = 0.0  # at the root: reward, in all, per unit of a plan's log prior
+    prior_weight = 0.0  # at the root, a plan's total reward gains this times its log prior
 
     @abstractmethod
     def actor(self, state: S) -> int:
@@ -74,7 +74,7 @@ class _Node(Generic[P]):
 
 
 class Search(Generic[S, P]):
-    """One decision. `deal` makes a full position from what the deciding seat knows."""
+    """The search for one decision. `deal` makes a full position from what the seat knows."""
 
     def __init__(self, domain: Domain[S, P], deal: Callable[[Random], S], rng: Random) -> None:
         self._domain = domain

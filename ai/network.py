@@ -28,7 +28,7 @@ _ZERO = np.float32(0)  # a plain 0 would turn the sums into double precision
 
 
 class Description(Protocol):
-    """A game's `Inputs`. In each row the first is 1, or 0 for a row that is not in use."""
+    """The rows of `Inputs` for a position. A row's first input is 1 if it is in use, else 0."""
 
     @property
     def seats(self) -> Records[Any]: ...

@@ -17,7 +17,7 @@ from whomp.ai.network import SITES, Description, Network
 from whomp.ai.weights import InputNames, Weights, mean_inputs, sharpened
 from whomp.core.game import CHANCE, NOBODY, Action, Game, S, State, View
 
-_LEAST_SEARCH = 1e-4  # seconds for each territory: with less, the root alone would overrun
+_LEAST_SEARCH = 1e-4  # seconds for each territory; with less, a search's root would overrun
 
 
 class Model(Protocol):
@@ -102,11 +102,11 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
 
     @abstractmethod
     def note(self, state: S, plan: P) -> object:
-        """`plan` as plain data: a list of moves in notation, if it is one."""
+        """Return `plan` as plain data for `notes["plan"]`. A list must be of moves in notation."""
 
     @abstractmethod
     def next_move(self, state: S, notes: Notes) -> Action | None:
-        """The next action, which is taken off `notes["plan"]`. None if that takes a new plan."""
+        """Take the next action off `notes["plan"]` and return it; None if a new plan is needed."""
 
     @abstractmethod
     def turn_ends(self, state: S) -> list[Records[M]]:
@@ -117,7 +117,7 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
         self.follow(model, plan, rng)
 
     def dealer(self, view: View[S]) -> Callable[[Random], Records[M]]:
-        """What makes a model of the position, with whatever is hidden guessed afresh."""
+        """Return a function that models the position, guessing what is hidden at each call."""
         return lambda rng: self.model(view.deal(rng))
 
     def search(self, view: View[S], seconds: float, budget: Budget) -> SearchResult[P]:
@@ -130,7 +130,7 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
         return int(model[0].actor)
 
     def best_plan(self, model: Records[M], width: int = 1) -> P:
-        """It is overwritten by the next. A greater `width` looks at more."""
+        """Return the best plan, which the next call overwrites. A greater `width` tries more."""
         self._rank_plans(self._space, model, width)
         plan: P = self._plans[0]
         return plan

@@ -25,5 +25,5 @@ RATINGS: dict[str, dict[str, int]] = json.loads(RATINGS_FILE.read_bytes())
 
 
 def rivals_near(game: str, rating: float, count: int) -> list[str]:
-    """The nearest first, and no two alike."""
+    """Return the `count` rivals whose ratings are nearest to `rating`, the nearest first."""
     return sorted(RIVALS, key=lambda rival: abs(RATINGS[game][rival] - rating))[:count]

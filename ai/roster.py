@@ -33,7 +33,7 @@ GAME_BOTS = {"propaganda": propaganda.BOTS, "capitals": capitals.BOTS}
 
 @lru_cache(maxsize=16)
 def planner_of(game: Game[State]) -> "AnyPlanner":
-    """Planners keep tables of the board, so there is one for each game."""
+    """Return the planner for `game`. It is cached, since it keeps tables of the board."""
     return GAME_BOTS[game.name].planner()(game)
 
 
@@ -67,7 +67,10 @@ class HardWithoutSearch:
 
 
 def checked_bot(name: str) -> str:
-    """A built-in bot, or `file.py:Class` with the file's full path. Imports nothing."""
+    """Return a built-in bot's name, or `file.py:Class` with the file's full path.
+
+    It imports nothing. Raises `SetupError` for an unknown bot or a missing file.
+    """
     if built_in := find_bot(name):
         return built_in
     file, _, class_name = name.rpartition(":")

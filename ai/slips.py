@@ -13,7 +13,10 @@ Slip = Callable[[View[S], Budget], Action | None]  # its move, if it applies to 
 
 @dataclass(frozen=True)
 class FallibleBot(Generic[S]):
-    """It keeps no notes, so that a game which is resumed in mid-turn goes on as it would have."""
+    """A bot that plays as `bot` does, except in turns when it makes one of its `slips`.
+
+    It keeps no notes, so that a game which is resumed in mid-turn goes on as it would have.
+    """
 
     turn_key: Callable[[S], Hashable]  # the same throughout a turn, and varied among games
     bot: Bot

@@ -33,7 +33,7 @@ class PlaceReport(Struct, frozen=True):
 
 
 class Report(Struct, frozen=True):
-    """Its fields are those of `whomp arena --json`."""
+    """The results of an arena. Its fields are those of `whomp arena --json`."""
 
     games: int
     unfinished: int
@@ -66,12 +66,12 @@ def interval(wins: float, games: int) -> tuple[float, float]:
 
 
 def percentile(values: Sequence[int], rank: int) -> int:
-    """The least value that `rank` in a hundred do not pass."""
+    """Return the least of `values` that is at or above `rank` percent of them."""
     return sorted(values)[ceil(len(values) * rank / 100) - 1]
 
 
 class Standings:
-    """A shared win is split evenly; an unfinished game is nobody's."""
+    """The running totals of an arena. A shared win is split; an unfinished game is nobody's."""
 
     def __init__(self, bots: Sequence[str]) -> None:
         self.scores = [Score(bot) for bot in bots]

@@ -67,15 +67,15 @@ class Weights:
 
 
 def mean_inputs(seats: NDArray[np.floating]) -> Floats:
-    """Over the seats that still play."""
+    """Return the mean of each seat input, over the seats that still play."""
     sums: Floats = seats.sum(axis=-2, dtype=np.float32)
     return sums / sums[..., :1]
 
 
 def sharpened(chances: Floats, inputs: Floats, sharpness: Floats) -> Floats:
-    """The network's chances are those among Hard bots, and a lead is less safe in other hands.
+    """Return `chances` raised to a power that depends on the `mean_inputs`, and normalised.
 
-    So what people are shown is raised to a power, which goes by the `mean_inputs`.
+    The network's own chances are those among Hard bots, and a lead is less safe in other hands.
     """
     raised: Floats = chances ** np.exp(inputs @ sharpness)[..., None]
     raised /= raised.sum(axis=-1, keepdims=True)

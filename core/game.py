@@ -17,7 +17,7 @@ from whomp.core.position_text import Fields, write_line
 
 CHANCE = -1
 NOBODY = -2
-RESIGNATION: Final = "resignation"  # how such a game ended, and its last step
+RESIGNATION: Final = "resignation"  # names both a resigned game's ending and its last step
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 
 # In events these two mark the fields that a loader checks against the board and the table.
@@ -132,7 +132,7 @@ class Game(ABC, Generic[S]):
 
     @abstractmethod
     def moves(self, state: S) -> list[Action]:
-        """Legal actions for the deciding seat. Of a huge choice, only its usual answers."""
+        """Return the deciding seat's legal actions; where they are too many, the usual ones."""
 
     def random_move(self, state: S, rng: Random) -> Action:
         return rng.choice(self.moves(state))
@@ -199,7 +199,7 @@ class Game(ABC, Generic[S]):
 
     @abstractmethod
     def _read_position_fields(self, fields: Fields) -> S:
-        """A state with this game's own fields and the phase; the rest are filled in later."""
+        """Return a state with the phase and this game's own fields; the caller adds the rest."""
 
     def complete(self, state: S, rng: Random) -> S:
         """A checked copy of a state from outside, with its hidden cards dealt.
@@ -222,7 +222,7 @@ class Game(ABC, Generic[S]):
         return event
 
     def deal(self, state: S, rng: Random) -> S:
-        """A full position that a redacted one could stand for."""
+        """Return a copy of `state` with its hidden parts filled in at random."""
         return state.copy()
 
     def still_plays(self, state: S, seat: int) -> bool:
@@ -239,7 +239,7 @@ class Game(ABC, Generic[S]):
 
     @abstractmethod
     def luck(self, events: Iterable[Event]) -> list[list[Tally]]:
-        """Each seat's dice so far."""
+        """Return each seat's tallies of its dice in `events`, against what was expected."""
 
     def validate(self, state: S) -> None:
         """Raise `ImpossiblePosition` unless `state` keeps every invariant of the game."""
@@ -255,7 +255,7 @@ class View(Generic[S]):
     """What one seat knows: `state` is a private copy with the hidden parts blanked out."""
 
     def __init__(self, game: Game[S], state: S, seat: int | None) -> None:
-        # Every `state.actor` will do: chance and nobody see what a spectator sees.
+        # `seat` may be any `state.actor`: CHANCE and NOBODY see what a spectator sees.
         if seat is not None and seat not in range(NOBODY, game.players):
             raise SetupError(f"there is no seat {seat!r}; use 0 to {game.players - 1}, or None")
         self.game = game

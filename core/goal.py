@@ -31,7 +31,7 @@ class Goal(ABC, Generic[S]):
     @classmethod
     @abstractmethod
     def found_in(cls, game: Game[S], state: S) -> Self | None:
-        """The goal, if it could be set at this moment of a game. This only takes a glance."""
+        """Return this goal set at `state`, or None if a quick check rules it out."""
 
     @property
     @abstractmethod
@@ -44,11 +44,11 @@ class Goal(ABC, Generic[S]):
 
     @abstractmethod
     def best_answer(self) -> Moves:
-        """Proved, by enumeration or by exact odds. Empty if the position makes no fair puzzle."""
+        """Return the best answer, proved by enumeration or exact odds; () if no puzzle is fair."""
 
     @abstractmethod
     def judge(self, moves: Sequence[Action], state: S, best: Sequence[Action]) -> Verdict | None:
-        """Of the `moves` that led to `state`. None while the answer is still open."""
+        """Return the verdict on the `moves` that led to `state`, or None if more are needed."""
 
     def objection(self, moves: Sequence[Action], action: Action) -> str | None:
         """Why a legal `action` is no part of an answer that begins with `moves`."""

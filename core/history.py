@@ -11,7 +11,7 @@ from whomp.core.game import Event, Game, S, TurnBegan
 
 E = TypeVar("E")
 P = TypeVar("P")
-_EVERY_TURN = 300_000  # checkpoints times territories
+_EVERY_TURN = 300_000  # each turn gets a checkpoint until checkpoints * territories is this
 
 
 class Step(Struct, Generic[E], frozen=True, array_like=True, gc=False):
@@ -35,7 +35,10 @@ class Checkpoint(Struct, Generic[P], frozen=True, array_like=True):
 
 
 class History(Generic[S]):
-    """Steps and checkpoints. Old moves that today's rules refuse cost detail, not the replay."""
+    """A game's steps and checkpoints.
+
+    If today's rules refuse an old move, a replay skips from there to the next checkpoint.
+    """
 
     def __init__(self, game: Game[S], steps: list[Step[Event]], marks: list[Checkpoint[S]]) -> None:
         self.game = game
@@ -43,7 +46,10 @@ class History(Generic[S]):
         self.checkpoints = marks
 
     def add(self, step: Step[Event], after: S) -> None:
-        """A long game on a huge map gets fewer checkpoints, or its save would pass the limits."""
+        """Append `step` and, if it ends a turn, usually a checkpoint of the position `after`.
+
+        A long game on a huge map gets fewer checkpoints, or its save would be too large.
+        """
         self.steps.append(step)
         size, marks = self.game.board.size, self.checkpoints
         due = len(marks) * size < _EVERY_TURN or len(self.steps) - marks[-1].step >= size
@@ -58,7 +64,10 @@ class History(Generic[S]):
         return bisect_right(self.checkpoints, step, key=lambda mark: mark.step) - 1
 
     def walk(self, checkpoint: int, stop: int) -> Iterator[tuple[int, S]]:
-        """Steps taken and the one changing state, from a checkpoint until `stop` or a refusal."""
+        """Replay from a checkpoint to `stop` or a refused move, yielding (steps taken, state).
+
+        The state is one object throughout, which is changed in place.
+        """
         mark = self.checkpoints[checkpoint]
         try:
             self.game.validate(mark.state)

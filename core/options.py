@@ -69,7 +69,7 @@ def valid_values(rules: Sequence[HouseRule], remembered: Mapping[str, str]) -> d
 
 
 def without_asking(rules: Sequence[HouseRule], orders: Mapping[str, str]) -> dict[str, str]:
-    """Standing orders for someone who is not there: each `ask` becomes its rule's other word."""
+    """Return `orders` for an absent player: each `ask` becomes its rule's other word."""
     usual = {rule.key: next(word for word in rule.words if word != "ask") for rule in rules}
     return usual | {key: value for key, value in orders.items() if value != "ask"}
 

@@ -18,7 +18,7 @@ def unpack_state(game: Game[S], data: bytes) -> S:
 
 
 def pack_events(steps: Iterable[Sequence[Event]]) -> bytes:
-    """The events of each of some steps."""
+    """Encode the events of several steps, as one list for each step."""
     return msgspec.msgpack.encode(list(steps))
 
 

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 def write_line(game: str, fields: Mapping[str, object]) -> str:
-    """Fields that are empty or zero are left out."""
+    """Join the game's name and `fields` into one line, leaving out those empty or zero."""
     return " ".join([game, *(f"{key}={value}" for key, value in fields.items() if value)])
 
 
@@ -25,7 +25,7 @@ def split_list(text: str, separator: str = ",") -> list[str]:
 
 
 def split_into(text: str, count: int, example: str, separator: str = ":") -> list[str]:
-    """Exactly `count` parts, as in `example`. Raises `NotationError`."""
+    """Split `text` into exactly `count` parts, or raise a `NotationError` that shows `example`."""
     parts = text.split(separator)
     if len(parts) != count:
         raise NotationError(f"{text[:30]!r} should be like {example}")

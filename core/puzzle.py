@@ -16,11 +16,11 @@ from whomp.core.table import Table
 
 
 class Puzzle(Struct, frozen=True):
-    """On the world, under the rules as written."""
+    """A puzzle as it is stored. It is played on the world map, under the rules as written."""
 
     id: str
     game: str
-    kind: str  # of its goal
+    kind: str  # the `Goal.kind`
     rating: int
     goal: str
     solution: tuple[str, ...]
@@ -37,7 +37,7 @@ def puzzles_file(game: str) -> Path:
 
 @cache
 def puzzles_of(game: str) -> list[Puzzle]:
-    """The easiest first."""
+    """Return the puzzles that ship for `game`, the easiest first."""
     return msgspec.json.decode(puzzles_file(game).read_bytes(), type=list[Puzzle])
 
 
@@ -50,14 +50,14 @@ def find_puzzle(puzzle_id: str) -> Puzzle:
 
 
 class PuzzleTable(Table[State]):
-    """Takes moves until they are a whole answer, and then has a verdict."""
+    """A table that takes moves until they are a whole answer, and then sets `verdict`."""
 
     def __init__(self, goal: Goal[State], solution: Sequence[str]) -> None:
         super().__init__(goal.game, position=goal.start)
         self.goal = goal
         self.verdict: Verdict | None = None
         self.best = [goal.game.parse(move, goal.start) for move in solution]
-        self._played: list[tuple[int, Action]] = []  # each with its step
+        self._played: list[tuple[int, Action]] = []  # (step index, move) of the player's moves
 
     @property
     def goes_on(self) -> bool:
@@ -104,4 +104,4 @@ class PuzzleTable(Table[State]):
         return False
 
     def _roll(self) -> None:
-        """Luck never decides a puzzle."""
+        """Roll nothing: luck never decides a puzzle."""

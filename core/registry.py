@@ -30,7 +30,7 @@ def game_type(name: str) -> type[Game[State]]:
 
 
 def goals_of(name: str) -> dict[str, type[Goal[State]]]:
-    """The kinds of the game's puzzles. Imported only now, since they bring in numpy."""
+    """Return the game's puzzle goals by kind. They are imported late, as they bring in numpy."""
     puzzles = import_module(f"whomp.core.{game_type(name).name}.puzzles")
     return {goal.kind: goal for goal in puzzles.GOALS}
 

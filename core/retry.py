@@ -6,7 +6,7 @@ from whomp.core.table import Table
 
 
 class RetryTable(Table[State]):
-    """Dice that open the turn are the same as the first time. It stops when the turn ends."""
+    """A table that replays one turn, with the same opening dice, and stops when the turn ends."""
 
     def __init__(self, original: Table[State], step: int) -> None:
         self.step, self.start = original.position(step)

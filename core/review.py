@@ -10,7 +10,10 @@ _TURNING_POINTS, _SWING = 3, 0.05
 
 
 class TurnReview(Struct):
-    """Changes are in the mover's chance of winning, measured against the bot's own play."""
+    """What one turn's choices and dice did to the mover's chance of winning.
+
+    The changes are measured against the bot's own play.
+    """
 
     chances: list[float]  # by seat, as the turn began
     judged: bool = False
@@ -26,7 +29,10 @@ def shares(state: State, players: int) -> list[float]:
 
 
 def turning_points(chances: list[list[float]]) -> list[tuple[int, int]]:
-    """From the chances before each turn: the few turns that changed them most, and who gained."""
+    """Return (turn, seat that gained) for the few turns that changed the chances most.
+
+    `chances` holds each seat's chance of winning before each turn.
+    """
     gains = [
         max((after[seat] - before[seat], turn, seat) for seat in range(len(before)))
         for turn, (before, after) in enumerate(pairwise(chances))

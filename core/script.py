@@ -69,7 +69,7 @@ class ScriptedTable(Table[State]):
         return False
 
     def _roll(self) -> None:
-        """The dice are in the script."""
+        """Roll nothing: the dice are in the script."""
 
     def _begin_stage(self, script: Sequence[str]) -> None:
         for move in script:

@@ -43,7 +43,7 @@ class Table(Generic[S]):
 
     @property
     def goes_on(self) -> bool:
-        """Until the game is over. A table for practice may stop sooner."""
+        """Whether play goes on: until the game is over, though a practice table may stop sooner."""
         return not self.state.over
 
     def view(self, seat: int | None) -> View[S]:
@@ -73,7 +73,10 @@ class Table(Generic[S]):
         return action is not None
 
     def end_by_resignation(self, contenders: Sequence[int]) -> None:
-        """Of the `contenders`, whoever leads wins. An unfinished set-up is completed at random."""
+        """End the game, with the leader among the `contenders` as its winner.
+
+        An unfinished set-up is first completed at random.
+        """
         while not self.state.round:
             self.play(self.state.actor, self.game.random_move(self.state, Random(self.bot_seed())))
         if not self.state.over:

@@ -40,7 +40,7 @@ def round_name(number: int) -> str:
 
 
 def duration(seconds: float) -> str:
-    """In the largest unit that it has two of."""
+    """Return `seconds` in words, in the largest unit that it has two of: "90 minutes"."""
     for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
         if seconds >= 2 * length:
             return counted(round(seconds / length), unit)

@@ -13,7 +13,7 @@ _LEAST_CHANCE = 0.05
 
 class Threat(NamedTuple):
     chance: float  # an estimate, if the stack heads for this one territory
-    units: int  # that stand at the origin
+    units: int  # how many stand at the origin
     bought: int  # units that can join them first
     rival: int
     origin: int

@@ -34,7 +34,10 @@ class Stack(NamedTuple):
 
 
 def after_battle(stack: Stack, strength: float, defence: float) -> tuple[float, float, float]:
-    """For `stack` down to `strength`: its chance, the strength left, and what one unit adds."""
+    """Return the chance to win, the strength left, and what one unit adds to the strength.
+
+    `strength` is what `stack` has left as it attacks `defence`.
+    """
     unit = min(1.0, stack.most_fire / max(2 * strength, 1))
     if not defence:
         return 1.0, strength, unit

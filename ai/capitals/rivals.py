@@ -31,12 +31,12 @@ def _buys_only_infantry(view: View[Position], budget: Budget) -> Action | None:
 
 
 def _attacks_whatever_is_weaker(view: View[Position], budget: Budget) -> Action | None:
-    """With all that it has, whatever that leaves unguarded."""
+    """Attack as the Easy bot does: with everything, whatever that leaves unguarded."""
     return GreedyBot().choose(view, budget) if view.state.phase == "attack" else None
 
 
 def _charges_at_a_capital(view: View[Position], budget: Budget) -> Action | None:
-    """With its biggest stack, by the shortest way, against anything that is not much stronger."""
+    """Attack towards the nearest capital with the biggest stack that is not much outmatched."""
     state, steps = view.state, view.game.board.distances
     goals = [land for land in state.capitals if state.owners[land] != view.seat]
     attacks = [
@@ -52,7 +52,7 @@ def _charges_at_a_capital(view: View[Position], budget: Budget) -> Action | None
 
 
 def _hurries_home(view: View[Position], budget: Budget) -> Action | None:
-    """All that can reach its capital go there, whatever they were guarding."""
+    """Move every stack that can reach its own capital there, whatever it was guarding."""
     if view.state.phase != "move":
         return None
     home = view.state.capitals[view.state.turn]
@@ -60,7 +60,10 @@ def _hurries_home(view: View[Position], budget: Budget) -> Action | None:
 
 
 def rivals(hard_without_search: Bot) -> dict[str, Bot]:
-    """Each slips in keeping with its style. After changing one, measure the ratings again."""
+    """Return the rivals by name, each with slips that suit its style.
+
+    After changing one, measure the ratings again.
+    """
     fallible = partial(FallibleBot[Position], lambda state: (state.capitals, state.crowns))
     timid = _stops_after_one_conquest, _forgets_to_move
     rash = _buys_only_infantry, _attacks_whatever_is_weaker

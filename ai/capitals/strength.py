@@ -9,7 +9,7 @@ Troops = tuple[float, float, float]  # a force, or what one is expected to be
 
 
 class Dice(Protocol):
-    """As `DiceRule`."""
+    """The fields of a `DiceRule`, which the Hard bot's record of that name has too."""
 
     @property
     def heavy(self) -> bool: ...
@@ -26,7 +26,7 @@ def dice_each(rule: Dice, kind: int) -> int:
 
 
 def fire(rule: Dice, troops: Troops) -> float:
-    """Hits a round, in sixths."""
+    """Return the hits that `troops` are expected to score in a round, in sixths of a hit."""
     total = 0.0
     for kind in range(3):
         total += HITS_ON[kind] * dice_each(rule, kind) * rolling(rule, troops[kind])
@@ -52,7 +52,7 @@ def strength(rule: Dice, troops: Troops) -> float:
 
 
 def best_buy(rule: Dice, troops: Troops, points: int) -> Force:
-    """What to add to `troops`. Dearer units pay only where a house rule favours them."""
+    """Return the units to buy for `troops`. Dearer ones pay only where a house rule helps them."""
     cavalry, cannon = 0, 0
     best = strength(rule, (troops[0] + points, troops[1], troops[2]))
     while points >= COSTS[1] and (rule.front or rule.heavy):
@@ -69,7 +69,10 @@ def best_buy(rule: Dice, troops: Troops, points: int) -> Force:
 
 
 def win_chance(attack: float, defence: float, unit: float = 1.0) -> float:
-    """`unit` is what one unit adds to such a force: the less it is, the less luck counts."""
+    """Estimate the chance that strength `attack` beats strength `defence`.
+
+    `unit` is the strength that one unit adds: the less it is, the less luck counts.
+    """
     if attack <= 0:
         return 0.0
     margin = (attack - defence - 0.15 * unit) / sqrt((attack + defence) * unit)

@@ -56,7 +56,7 @@ class Threats:
         self._stacks = [(at, strength, state.owners[at]) for at, strength in stacks.items()]
 
     def to(self, land: int) -> tuple[float, int]:
-        """The most strength, and the rival that has it."""
+        """Return the most strength that a rival could bring against `land`, and that rival."""
         worst, rival = 0.0, -1
         for origin, strength, seat in self._stacks:
             steps = self._board.distances[origin][land]

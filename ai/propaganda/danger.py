@@ -42,7 +42,7 @@ def _gathering_costs(game: Propaganda, state: Position, seat: int, budget: int) 
 
 
 def _helpful_pushes(game: Propaganda, state: Position, seat: int) -> Iterator[tuple[int, Position]]:
-    """Each push of one token that whomps some of `seat`'s own home, with its cost."""
+    """Yield (cost, position) for each push that whomps some of `seat`'s tokens to their 8."""
     trial, own = _with_budget(state, seat, HIGHEST_PUSH_ROLL), set(state.tokens_of(seat))
     for token in range(len(state.tokens)):
         for land, way in game.walks(trial, token).items() if owner_of(token) != seat else ():

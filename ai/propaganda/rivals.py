@@ -32,7 +32,10 @@ def _overlooks_rivals(view: View[Position], budget: Budget) -> Action | None:
 
 
 def rivals(hard_without_search: Bot) -> dict[str, Bot]:
-    """Each slips in keeping with its style. After changing one, measure the ratings again."""
+    """Return the rivals by name, each with slips that suit its style.
+
+    After changing one, measure the ratings again.
+    """
     fallible = partial(FallibleBot[Position], lambda state: (state.claims, state.dice))
     timid = _forgets_to_push, _stops_after_one_step
     rash = _forgets_to_push, _overlooks_rivals

@@ -19,7 +19,7 @@ _HANG_FACTOR, _HANG_MARGIN = 3, 2.0
 
 
 def checked_think(think: float, most: float = MAX_THINK) -> float:
-    """`think`, unless it is out of range. Raises `SetupError`."""
+    """Return `think`, or raise `SetupError` if it is out of range."""
     most = min(most, MAX_THINK)
     if not 0 < think <= most:
         raise SetupError(f"a bot's thinking time must be above 0 and at most {most:g} seconds")
@@ -27,7 +27,10 @@ def checked_think(think: float, most: float = MAX_THINK) -> float:
 
 
 class TurnClock:
-    """One seat's time and notes. Set-up counts as one turn; another's turn gives a tenth."""
+    """One seat's thinking time and notes. Set-up counts as one turn.
+
+    A decision in another seat's turn gets a tenth of a turn's time.
+    """
 
     def __init__(self, think: float, simulations: int | None = None) -> None:
         self._think = think
@@ -69,7 +72,7 @@ class TurnClock:
 def stand_in_move(table: Table[State], failed: Decide) -> Action | str:
     """A move for a bot that failed: the Normal bot's for a built-in one, else a random one."""
     if not needs_own_process(failed):
-        # In this very process, since no other could be had.
+        # Run in this process, since no worker could do the job.
         outcome = perform(replace(failed, bot=STAND_IN))
         if not outcome.error:
             return outcome.move

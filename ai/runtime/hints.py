@@ -19,7 +19,7 @@ class Hints:
     def __init__(self, pool: BotPool) -> None:
         self._pool = pool
         self._task: asyncio.Future[list[str]] | None = None
-        self._revision: int | None = None  # that the task was started for
+        self._revision: int | None = None  # the one that `_task` was started for
         self._clock = TurnClock(_HINT_SECONDS)
         self._followed: tuple[Table[State], int, str] | None = None
 
@@ -31,7 +31,10 @@ class Hints:
     async def hint(
         self, table: Table[State], revision: int, on_compiling: Callable[[], None]
     ) -> list[str]:
-        """Asking again waits for the same answer: cancelling a search costs its process."""
+        """Return the Hard bot's next moves in notation, or [] if the search is cancelled.
+
+        Asking again at one `revision` shares the search, since cancelling it kills its process.
+        """
         if self._task is None or revision != self._revision:
             self.cancel()
             self._task = asyncio.ensure_future(self._search(table, on_compiling))

@@ -75,7 +75,7 @@ def _bot(name: str, game: Game[State]) -> Bot:
 
 
 def perform(job: Job) -> Outcome:
-    """Never raises: whatever a bot does wrong comes back as `error`."""
+    """Do `job` and return its outcome. It never raises: a bot's failure comes back as `error`."""
     try:
         game = _unpack_game(job.setup)
         if isinstance(job, Prepare):
@@ -102,5 +102,5 @@ def perform(job: Job) -> Outcome:
 
 
 def needs_own_process(job: Job) -> TypeGuard[Decide | Prepare]:
-    """Whether it runs a user's bot, which must not share a process with any other."""
+    """Whether `job` runs a user's bot, which must not share a process with any other."""
     return not isinstance(job, JudgeTurn) and job.bot not in BOT_TITLES

@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from whomp.ai.runtime.jobs import Job, Outcome, needs_own_process
 from whomp.ai.runtime.worker import Worker
 
-_LONGEST_LOAD = 4.0  # seconds, of machine code that is on disk
+_LONGEST_LOAD = 4.0  # seconds; a Hard bot that takes longer to load is being compiled
 
 
 class BotPool:
-    """At most `size` jobs at once, first come first served; a table asks for one at a time."""
+    """Runs at most `size` jobs at once, first come first served. A table sends one at a time."""
 
     def __init__(self, size: int) -> None:
         self._slots = asyncio.Semaphore(size)
@@ -27,7 +27,10 @@ class BotPool:
         key: Hashable = None,
         on_compiling: Callable[[], None] = lambda: None,
     ) -> Outcome:
-        """Cancelling stops the thinking. A user's own bot keeps one process for each `key`."""
+        """Run `job` in a worker and return its outcome. Cancelling stops the thinking.
+
+        A user's own bot keeps one process for each `key`.
+        """
         async with self._slots:
             idle = self._idle.setdefault((key, job.bot) if needs_own_process(job) else None, [])
             if not idle:

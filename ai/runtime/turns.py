@@ -14,7 +14,7 @@ from whomp.core.table import Table
 
 
 class TurnLoop(ABC):
-    """A subclass says who decides for each seat, and is told what happens."""
+    """Plays a table's bots. A subclass says who decides for each seat, and hears what happens."""
 
     def __init__(
         self, table: Table[State], pool: BotPool, think: float, simulations: int | None = None
@@ -29,7 +29,7 @@ class TurnLoop(ABC):
         """The bot that decides for `seat` now, or None to end the loop. It may wait to answer."""
 
     def process_key(self, seat: int) -> Hashable:
-        """A user's own bot keeps one process for each key."""
+        """Return the key of `seat`'s process: a user's own bot keeps one for each key."""
         return seat
 
     def orders(self, seat: int) -> Orders:

@@ -103,7 +103,7 @@ class _Process:
             return Outcome(error=sanitized(f"its notes: {error}", 200))
 
     def _answer(self, timeout: float) -> bytes:
-        # In slices, so that however long the whole program is suspended, that counts as one.
+        # Wait in slices, so that suspending the program, for however long, uses up only one.
         for _ in range(ceil(timeout / _WAITING_SLICE)):
             with contextlib.suppress(queue.Empty):
                 if answer := self._answers.get(timeout=_WAITING_SLICE):
@@ -158,13 +158,13 @@ class Worker:
             self._process = None
 
     def stop(self) -> None:
-        """For good, even in the middle of a thought."""
+        """Kill the process, even in the middle of a job, and never start another."""
         self.stopped = True
         self._drop_process()
 
 
 def serve() -> None:
-    """The worker's own side."""
+    """Run in the worker process: do the jobs from stdin, and write their outcomes to stdout."""
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     with open(os.devnull, "r+b") as nowhere:  # noqa: PTH123
         os.dup2(nowhere.fileno(), 0)  # what a bot reads or prints must not touch the pipes

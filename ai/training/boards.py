@@ -14,7 +14,7 @@ _CONTINENTS = 5
 
 @cache
 def made_up_board(seed: int) -> Board:
-    """Scattered points, of which two are neighbours if no other lies between them."""
+    """Return a board of random points, where two are neighbours if no other lies between them."""
     rng = Random(seed)
     points = sorted((2 * rng.random(), rng.random()) for _ in range(rng.randint(24, 80)))
     borders: list[list[str]] = [[] for _ in points]

@@ -16,11 +16,11 @@ from whomp.core.game import MAX_PLAYERS
 from whomp.core.review import shares
 
 _STEPS = 12
-_SHRINKING = 200.0  # towards 0, in positions: those of one game tell little more than one
+_SHRINKING = 200.0  # a pull towards 0, worth so many positions: those of a game are much alike
 
 
 class Foretold(NamedTuple):
-    """A row for each position."""
+    """One position's mean inputs, the chances that the network gave, and the game's result."""
 
     inputs: Floats
     chances: Floats  # for `MAX_PLAYERS` seats, as is the next
@@ -28,7 +28,7 @@ class Foretold(NamedTuple):
 
 
 def foretell(name: str, weights: Weights, seed: int) -> list[Foretold]:
-    """The positions of one game, if it ends."""
+    """Play one game among Normal bots, and return a row for each turn; none if it does not end."""
     rng = Random(seed)
     game = any_rules_game(name, rng)
     *starts, end = play_until(game, [GAME_BOTS[name].normal()] * game.players, ROUND_CAP, rng)
@@ -41,7 +41,7 @@ def foretell(name: str, weights: Weights, seed: int) -> list[Foretold]:
 
 
 def fit_sharpness(rows: Sequence[Foretold]) -> Floats:
-    """The likeliest, by Fisher scoring."""
+    """Return the sharpness under which the results are likeliest, found by Fisher scoring."""
     inputs, chances, results = map(np.array, zip(*rows, strict=True))
     sharpness, logs = np.zeros(inputs.shape[1], np.float32), np.log(chances.clip(1e-6))
     for _ in range(_STEPS):

@@ -25,7 +25,7 @@ class Batch(NamedTuple):
 class Pass(NamedTuple):
     chances: Floats
     forecasts: Floats
-    gradients: Layers  # of the mean error of both
+    gradients: Layers  # of the mean error in the chances and the forecasts
 
 
 def random_layers(names: InputNames, rng: np.random.Generator) -> Layers:
@@ -49,7 +49,7 @@ def _flat(array: Floats) -> Floats:
 
 
 def _times(inputs: Floats, weights: Floats) -> Floats:
-    """As `@`, which is several times slower on more than two dimensions."""
+    """Return `inputs @ weights`. A plain `@` is several times slower beyond two dimensions."""
     return (_flat(inputs) @ weights).reshape(*inputs.shape[:-1], -1)
 
 

@@ -9,7 +9,7 @@ from whomp.core.game import CHANCE, Game, State, View
 
 
 def play_until(game: Game[State], bots: Sequence[Bot], round_: int, rng: Random) -> list[State]:
-    """The start of each turn up to the first of `round_`, and then that or the game's end."""
+    """Play until `round_` or the game's end. Return each turn's start, then the last state."""
     state, starts, notes = game.start(), list[State](), defaultdict[int, Notes](dict)
     turn = None
     while not state.over and state.round < round_:

@@ -14,7 +14,7 @@ FIRST_SEED = 1_000_000  # far from the seeds that benchmarks use
 GAMES_A_GENERATION = 50
 _IN_PLAY = 4  # generations played at once: a constant, so that the cores do not change the result
 _REMEMBERED = 30  # generations
-_REPLAYED = 3  # of those, after each new one
+_REPLAYED = 3  # remembered generations that are learnt again after each new one
 _BATCH = 256
 _FIRST_RATE, _LAST_RATE, _DECAY = 2e-3, 5e-5, 0.02
 
@@ -28,7 +28,7 @@ class Learner:
         self._squares = [np.full_like(layer, 1e-4) for layer in layers]
 
     def learn(self, batches: Sequence[Batch], rate: float, rng: np.random.Generator) -> None:
-        """Every step takes its share of each batch, so that it sees all sizes of table."""
+        """Train once on every row. Each step draws on all batches, so it sees all table sizes."""
         total = sum(len(batch.targets) for batch in batches)
         steps = max(1, total // _BATCH)
         parts = [np.array_split(rng.permutation(len(batch.targets)), steps) for batch in batches]

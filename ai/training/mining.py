@@ -28,7 +28,10 @@ class Find(NamedTuple):
 
 
 def bot_solves(level: str, goal: Goal[State], solution: Sequence[str], seed: int) -> bool | None:
-    """None if the bot makes a move that the puzzle does not take, which is no fair miss."""
+    """Return whether the bot solves the puzzle. A first move that is refused is a miss.
+
+    Returns None if a later move is refused, which is no fair miss.
+    """
     table, bot = PuzzleTable(goal, solution), make_bot(level, goal.game.name)
     budget = Budget(rng=Random(seed))
     while table.verdict is None:
@@ -40,7 +43,7 @@ def bot_solves(level: str, goal: Goal[State], solution: Sequence[str], seed: int
 
 
 def _positions(game: Game[State], rng: Random) -> Iterator[State]:
-    """Those of one game, and some that other dice at the start of a turn would have brought."""
+    """Yield the positions of one game, and some that other dice at a turn's start would bring."""
     makers = rng.choices(GAME_BOTS[game.name].league, k=game.players)
     state, bots, notes = game.start(), [make() for make in makers], Notes()
     turn = None
@@ -59,7 +62,7 @@ def _positions(game: Game[State], rng: Random) -> Iterator[State]:
 
 
 def mine_game(name: str, kinds: Collection[str], seed: int) -> list[Find]:
-    """At most one puzzle of each of the `kinds`, so that no two are alike."""
+    """Return the puzzles found from `seed`: at most one of each kind, so that none are alike."""
     goals = (goals_of(name)[kind] for kind in kinds)
     by_rules = groupby(goals, key=lambda goal: goal.found_under)
     return [find for rules, alike in by_rules for find in _mine(name, rules, list(alike), seed)]
@@ -94,7 +97,7 @@ def _as_puzzle(goal: Goal[State]) -> Find | None:
 
 
 def graded(finds: Sequence[Find]) -> list[Puzzle]:
-    """The ratings of each kind are spread evenly, in the order of hardness."""
+    """Return the puzzles with ratings, which for each kind are spread evenly by hardness."""
     puzzles = []
     for kind in {find.puzzle.kind for find in finds}:
         alike = sorted((f for f in finds if f.puzzle.kind == kind), key=lambda find: find.hardness)

@@ -18,7 +18,7 @@ from whomp.core.game import CHANCE, NOBODY, Game, State
 
 ROUND_CAP = 50
 _FROM_THE_LEAGUE = 0.6  # share of the games
-_LEAGUE_ROUNDS = 1, 1, 1, 2, 3, 5  # in one of which self-play takes over
+_LEAGUE_ROUNDS = 1, 1, 1, 2, 3, 5  # self-play takes over in one of these rounds
 _EXPLORING = 0.12  # share of the turns in which another plan than the best may be taken
 _EXPLORING_IN_SET_UP = 0.4
 _DISCOUNT = 0.92  # on points that are a round further off
@@ -37,7 +37,7 @@ def planner_with(weights: Weights, game: Game[State]) -> AnyPlanner:
 
 
 def self_play(name: str, weights: Weights, seeds: Iterable[int]) -> list[Batch]:
-    """A batch for each size of table."""
+    """Play a game for each seed, and return the examples in a batch for each size of table."""
     examples: dict[int, list[Example]] = defaultdict(list)
     for seed in seeds:
         rng = Random(seed)
@@ -60,7 +60,10 @@ def _opening(planner: AnyPlanner, rng: Random) -> State:
 
 
 def play_out(planner: AnyPlanner, model: Records[Model], rng: Random) -> Iterator[Example]:
-    """TD(lambda) targets. A turn that explores says nothing of the position before it."""
+    """Play the game out, and yield an example with TD(lambda) targets for each turn.
+
+    A turn that explores is left out, since it says nothing of the position before it.
+    """
     position, turns = model[0], []
     while position.actor != NOBODY and position.round_ <= ROUND_CAP:
         chances, judged = planner.chances(model), planner.last_judged()

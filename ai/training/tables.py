@@ -49,13 +49,13 @@ TABLES: dict[str, Sequence[Rules]] = {
 
 
 def some_game(name: str, rng: Random) -> Game[State]:
-    """On the world more often than not."""
+    """Return a game at one of the `TABLES`, at random; most are on the world map."""
     others = range(-len(_MAPS), _MADE_UP_BOARDS)
     return _game(name, rng.choice(TABLES[name]), rng.choice(others) if rng.random() < 0.3 else None)
 
 
 def any_rules_game(name: str, rng: Random) -> Game[State]:
-    """On the world, with every preset and size of table as likely as another."""
+    """Return a game on the world map, with a random preset and number of players."""
     rules = Rules(rng.randint(MIN_PLAYERS, MAX_PLAYERS), rng.choice(PRESETS))
     return _game(name, rules, None)
 

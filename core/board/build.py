@@ -70,7 +70,7 @@ def check_size(territories: int, source: Source) -> None:
 
 
 def build_board(data: MapData, source: Source) -> MapReport:
-    """Raises `MapError` for a map that cannot be played."""
+    """Check `data`, fill in what it leaves out, and build the board. Raises `MapError`."""
     lands = data.territories
     check_size(len(lands), source)
     if len(lands) < MIN_TERRITORIES:

@@ -28,7 +28,7 @@ def builtin_maps() -> list[str]:
 
 
 def builtin_map(name: str = "world") -> Board:
-    """Raises `SetupError` unless `name` is one of `builtin_maps()`."""
+    """Return the board called `name`. Raises `SetupError` unless it is in `builtin_maps()`."""
     return _read_built_in(read_choice("map", name, BUILT_IN))
 
 

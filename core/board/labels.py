@@ -77,7 +77,10 @@ def _fill(given: Sequence[str], ideas: Sequence[Iterator[str]]) -> list[str]:
 
 
 def fill_codes(names: Sequence[str], given: Sequence[str]) -> list[str]:
-    """No code is another territory's name, so that a whole name always means its own."""
+    """Return a unique code for each territory: the one `given`, or else one made up.
+
+    A made-up code is never another territory's name, so that a full name is unambiguous.
+    """
     named = names_by_spelling(names)
     spares = (f"{_DIGITS[10 + number // 100]}{number % 100:02}" for number in count())
 

@@ -59,7 +59,7 @@ class Distances(dict[int, list[int]]):
         steps[origin] = 0
         queue = [origin]
         for land in queue:
-            if len(queue) == len(steps):  # on a map of many borders, long before the last land
+            if len(queue) == len(steps):  # all reached: on a dense map this saves most of the loop
                 break
             for neighbour in self._neighbours[land]:
                 if steps[neighbour] < 0:
@@ -69,7 +69,7 @@ class Distances(dict[int, list[int]]):
         return steps
 
     def nearest(self, origin: int, count: int, wanted: Callable[[int], bool]) -> dict[int, int]:
-        """The steps to the `count` nearest `wanted` territories, the lower first among equals.
+        """Map the `count` nearest `wanted` territories to their distance. Lower indices win ties.
 
         It looks no further than it must, which on a big map costs far less than a whole row.
         """
@@ -117,7 +117,7 @@ class Board:
         self.neighbours = tuple(tuple(self.index[name] for name in t.borders) for t in lands)
         self.entrances = reversed_borders(self.neighbours)
         self.distances = Distances(self.neighbours)
-        self.distances_to = Distances(self.entrances)  # [b][a]: one row serves all who head for b
+        self.distances_to = Distances(self.entrances)  # [b][a] is the steps from a to b
         self.continents = {
             name: tuple(index for index, land in enumerate(lands) if land.continent == name)
             for name in data.continents
@@ -134,7 +134,7 @@ class Board:
 
     @cached_property
     def _spellings(self) -> dict[str, int]:
-        """What each whole name or code means. Later entries win."""
+        """Map each full name and code to its territory. In a clash, the later entry wins."""
         named = names_by_spelling(self.names)
         meanings = {text: lands[0] for text, lands in named.items() if text and len(lands) == 1}
         casefolded = map(str.casefold, self.codes), map(str.casefold, self.names)

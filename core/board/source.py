@@ -24,7 +24,7 @@ class Source:
         return self.fault(cause, self.line_of(land))
 
     def warn(self, doubt: str, line: int | None = None) -> None:
-        """Note how something was read that its author may have meant otherwise."""
+        """Record a warning about something that the map's author may have meant otherwise."""
         if len(self.warnings) < _MOST_WARNINGS:
             self.warnings.append(f"line {line}: {doubt}" if line else doubt)
         elif len(self.warnings) == _MOST_WARNINGS:

@@ -22,7 +22,7 @@ def roll_dice(count: int, rng: Random) -> str:
 
 
 def count_hits(dice: str, force: Force, rule: DiceRule) -> int:
-    """Every die hits on 2 or less, cavalry's also on 3, and cannon's also on 4."""
+    """Count the hits in `dice`. Infantry hit on 1-2, cavalry on 1-3, and cannon on 1-4."""
     infantry, cavalry, _ = rule.dice(force)
     low = dice.count("1") + dice.count("2")
     return low + dice.count("3", infantry) + dice.count("4", infantry + cavalry)

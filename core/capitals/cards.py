@@ -11,7 +11,7 @@ from whomp.core.errors import require
 KINDS = (*CARD_KINDS, "wild")
 WILD, WILD_CARDS = KINDS.index("wild"), 2
 MUST_TRADE_AT = 5
-MOST_COMPARED = 12  # cards of a hand, when its sets are listed
+MOST_COMPARED = 12  # only so many cards of a hand are searched for sets
 _THREE_ALIKE = (6, 8, 10)
 _ONE_OF_EACH = 12
 
@@ -57,7 +57,7 @@ def hide_hands(state: Position, viewer: int | None) -> None:
 
 
 def reshuffle(state: Position, board: Board) -> None:
-    """Make the discards the deck. Looks at public facts only, so it holds for a view too."""
+    """Make the discards the deck. It reads only public facts, so it works on a view too."""
     accounted = set(state.traded).union(*(group.cards for group in state.held_over))
     held = tuple(card for card in range(board.size + WILD_CARDS) if card not in accounted)
     counts = tuple(

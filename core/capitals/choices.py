@@ -154,7 +154,10 @@ def _battle_moves(state: Position, options: Options, battle: Battle) -> list[Act
 
 
 def random_move(state: Position, board: Board, options: Options, rng: Random) -> Action:
-    """A usual move with a random force. One time in five a phase ends, so turns stay short."""
+    """Return one of the `usual_moves` at random, with a random force.
+
+    Where the phase may end, it does so at least one time in five, so that turns stay short.
+    """
     moves = usual_moves(state, board, options)
     if moves[-1] == act.END and rng.random() < 0.2:
         return act.END
@@ -180,7 +183,10 @@ def _some(force: Force, count: int, rng: Random) -> Force:
 def automatic_move(
     state: Position, board: Board, options: Options, orders: Orders
 ) -> Action | None:
-    """Looks at public facts only, so that a skipped question gives no hand away."""
+    """Return the move that is forced or covered by a standing order, or None.
+
+    It reads only public facts, so that a skipped question gives no hand away.
+    """
     phase, battle = state.phase, state.battle
     if battle:
         return _ordered_move(state, options, battle, orders)

@@ -21,7 +21,7 @@ def starting_force(players: int, territories: int) -> Force:
 
 
 def _dealing_ring(order: tuple[int, ...], sides: int, territories: int) -> list[int]:
-    """Who gets each card. Dealt backwards, so the leftovers go to the last in order."""
+    """Return the side that gets each card. It deals backwards, so later sides get the extras."""
     ring = [*order, *range(len(order), sides)][::-1]
     return [ring[index % sides] for index in range(territories)]
 

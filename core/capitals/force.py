@@ -72,7 +72,7 @@ def write_force(force: Force) -> str:
 
 
 def read_force(text: str) -> Force:
-    """`5/3/1`. Counts left off at the end are zero."""
+    """Parse a force such as `5/3/1`; counts left off the end are zero. Raises `NotationError`."""
     words = text.strip().split("/")
     try:
         infantry, cavalry, cannon = map(read_number, words + ["0"] * (3 - len(words)))

@@ -22,7 +22,7 @@ def _loss_moments(force: Force, enemy: Force, rule: DiceRule) -> tuple[float, fl
     if sum(rule.rolling(enemy)) <= EXACT_LIMIT:
         chances = hit_chances(rule.rolling(enemy), rule)[-1]
         hits = np.arange(len(chances))
-    else:  # so many dice are as good as normal
+    else:  # with so many dice, the hits are close to normally distributed
         mean, variance = _hit_moments(enemy, rule)
         spread = np.linspace(-4, 4, 81)
         hits = (mean + spread * variance**0.5).round().astype(int)
@@ -34,7 +34,10 @@ def _loss_moments(force: Force, enemy: Force, rule: DiceRule) -> tuple[float, fl
 
 
 def tally_battles(events: Iterable[Event], sides: int, rule: DiceRule) -> list[list[Tally]]:
-    """Losses are priced cheapest first, so that a choice of casualties never counts as luck."""
+    """Return each side's hits and points lost, against what was to be expected.
+
+    Losses are priced cheapest first, so that a choice of casualties never counts as luck.
+    """
     hits, losses = np.zeros((sides, 3)), np.zeros((sides, 3))
     for roll in events:
         if type(roll) is not Rolled:

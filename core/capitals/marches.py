@@ -17,8 +17,8 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class March:
-    way: tuple[int, ...]  # from where the army stood
-    army: Force  # all that stood there
+    way: tuple[int, ...]  # the territories passed, starting with the army's own
+    army: Force  # all the units that stood at the start
     arrivals: Floats  # for each number of units, the chance that so many reach the end of the way
 
     @classmethod
@@ -35,7 +35,10 @@ class March:
 
 @lru_cache(maxsize=1024)
 def _battles(army: Force, garrison: Force) -> Floats:
-    """By the units before a battle, of which one stays behind: the chances of those after it."""
+    """Return a table of the chance that an army of [row] units wins with [column] units left.
+
+    One of the [row] units stays behind, and does not fight.
+    """
     table = np.zeros((sum(army) + 1,) * 2)
     for units in range(2, sum(army) + 1):
         table[units, 1:units] = survivor_odds(strongest(army, units - 1), garrison)

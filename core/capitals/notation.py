@@ -11,7 +11,7 @@ from whomp.core.game import Action
 from whomp.core.notation import read_land, read_number, read_order, split_words, write_order
 
 _WILDS = [f"wild{number + 1}" for number in range(WILD_CARDS)]
-_MOST_WORDS = 8  # of a name
+_MOST_WORDS = 8  # limits the words in an unquoted territory name
 
 
 def write_card(card: int, board: Board) -> str:
@@ -46,7 +46,7 @@ def write(action: Action, board: Board) -> str:
 
 
 def _read_two_lands(board: Board, words: list[str]) -> tuple[int, int]:
-    """Names with blanks need no quotes, where the words can be parted in only one way."""
+    """Parse two territories. Names with blanks need no quotes if they split in only one way."""
     if len(words) == 2:
         return board.find(words[0]), board.find(words[1])
     readings = set()

@@ -24,7 +24,7 @@ class Odds(Struct, frozen=True):
 
 @lru_cache(maxsize=256)
 def battle_odds(attack: Force, defence: Force, rule: DiceRule = AS_WRITTEN) -> Odds:
-    """Exact up to `EXACT_LIMIT` units a side; beyond that an estimate from sampled battles."""
+    """Return a battle's odds: exact up to `EXACT_LIMIT` units a side, and sampled beyond."""
     if max(sum(attack), sum(defence)) > EXACT_LIMIT:
         return _estimate(attack, defence, rule)
     return _solve(attack, defence, rule)
@@ -74,7 +74,10 @@ def _solve(attack: Force, defence: Force, rule: DiceRule) -> Odds:
 
 
 def _endings(attack: Force, defence: Force, rule: DiceRule) -> Floats:
-    """Let probability flow down the grid of (attackers, defenders), a row at a time."""
+    """Return a grid by (attackers, defenders) left, whose row and column 0 are the endings' odds.
+
+    Probability flows down the grid from the full forces, a row at a time.
+    """
     attackers, defenders = sum(attack), sum(defence)
     dealt, dealt_at_least = _capped(attack, rule, defenders)
     taken, taken_at_least = _capped(defence, rule, attackers)

@@ -36,7 +36,10 @@ def balanced_rules(players: int) -> dict[str, str]:
 
 
 def campaign_rules(players: int, territories: int) -> dict[str, str]:
-    """The front grows with the armies, and the conquests with the distance across the map."""
+    """Return the house rules of the `campaign` preset, scaled to the map.
+
+    `front` grows with the armies, and `conquests` with the distance across the map.
+    """
     scale = territories / WORLD_SIZE
     rules = {
         "crowns": "15",
@@ -54,7 +57,7 @@ def campaign_rules(players: int, territories: int) -> dict[str, str]:
 
 class Options(Struct, frozen=True):
     capitals_win: bool
-    crowns: int  # that win; 0 if it takes every capital instead
+    crowns: int  # how many crowns win; 0 if it takes every capital instead
     conquests: int  # the most in a turn; 0 for no limit
     truce: bool
     handicap: int

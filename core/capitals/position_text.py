@@ -55,7 +55,7 @@ def write_fields(state: Position, board: Board) -> dict[str, object]:
 
 
 def read_fields(fields: Fields, start: Position, board: Board) -> Position:
-    """`start` is the position before the deal; it is changed and returned."""
+    """Read `fields` into `start`, the position before the deal, and return it."""
     state, players = start, len(start.hands)
     state.phase = fields.word("phase", get_args(Phase))
     if state.phase == "deal":

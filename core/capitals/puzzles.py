@@ -17,8 +17,8 @@ from whomp.core.goal import Goal, Moves, Verdict
 from whomp.core.notation import SEAT_NAMES
 
 _AS_GOOD = 0.01  # an answer this near the best counts
-_CLEAR = 0.06  # and in a fair puzzle every other is at least this far from it
-_MOST_UNITS = 30  # in one territory, so that the odds take no time to speak of
+_CLEAR = 0.06  # in a fair puzzle, every other answer is at least this far from the best
+_MOST_UNITS = 30  # in one territory, so that the odds are quick to work out
 _LEAST_LANDS = 6  # of each player, so that no march ends the game by taking someone's last
 _UNASKED = {"defend": "all", "casualties": "cheapest"}
 
@@ -81,7 +81,7 @@ class TakeTheCapital(_MarchGoal):
         )
 
     def _completed(self, way: Sequence[int]) -> March | None:
-        """The best that can be made of a march that begins so."""
+        """Return the surest march on the capital that begins with `way`, or None."""
         start = self.start
         march = March.starting(way[0], start.units[way[0]])
         for land in way[1:]:
@@ -97,7 +97,7 @@ class TakeTheCapital(_MarchGoal):
         return [(land, target) for land in armies for target in attack_targets(start, board, land)]
 
     def _gaps(self, way: tuple[int, ...], best: float) -> Iterator[float]:
-        """How far each step falls short of the best, wherever a player may still be right."""
+        """Yield how far each next step falls short of `best`, and go on from each good one."""
         for longer in self._next_steps(way):
             yield (gap := best - _chance(self._completed(longer)))
             if gap <= _AS_GOOD and longer[-1] != self._capital:
@@ -138,7 +138,7 @@ class TakeTheCapital(_MarchGoal):
         return Verdict(True, f"Marching {said}", way) if way[-1] == self._capital else None
 
     def fixed_move(self, state: Position) -> Action | None:
-        """Every die of the attacker's hits, and none of the defender's."""
+        """Return the battle's next move. Every attacking die hits, and no defending die does."""
         if (battle := state.battle) is None:
             return None
         if state.phase == "volley":
@@ -146,7 +146,7 @@ class TakeTheCapital(_MarchGoal):
         return self.game.automatic(state, _UNASKED) or act.FIGHT
 
     def is_obscure(self, best: Sequence[Action]) -> bool:
-        """If it is not the largest army that marches, or not by a shortest way."""
+        """Whether the answer marches an army other than the largest, or not by a shortest way."""
         way, start = _way_of(best), self.start
         largest = max(sum(start.units[land]) for land in start.lands_of(self.seat))
         shortest = self.game.board.distances[way[0]][way[-1]]
@@ -188,7 +188,10 @@ class SaveTheCapital(_MarchGoal):
         return _chance(self._threat(self.after(moves)))
 
     def best_answer(self) -> Moves:
-        """Of the moves of a whole army. A part of one counts too, if it does as well."""
+        """Return the move that best saves the capital, or () if the puzzle would not be fair.
+
+        Only whole armies are tried here; a player may move a part, if that does as well.
+        """
         if (danger := self._danger_after(())) < 0.6:
             return ()
         moves = [move for move in self.game.moves(self.start) if isinstance(move, act.Move)]
@@ -218,7 +221,7 @@ class SaveTheCapital(_MarchGoal):
         return Verdict(False, text, threat.way)
 
     def is_obscure(self, best: Sequence[Action]) -> bool:
-        """If it blocks the way, and leaves the capital itself as it is."""
+        """Whether the answer blocks the way instead of reinforcing the capital."""
         return cast(act.Move, best[0]).target != self._capital
 
 

@@ -74,7 +74,7 @@ class Capitals(Game[Position]):
         return self.income(state, seat, state.next_round(seat))
 
     def rank(self, state: Position, seat: int) -> tuple[int, int, int]:
-        """Crowns, capitals and territories: what decides the game at a round limit."""
+        """Return `seat`'s crowns, capitals and territories, which decide at a round limit."""
         crowns = state.crowns[seat] if state.crowns and seat in state.owners else 0
         return crowns, state.capitals_held(seat), state.owners.count(seat)
 
@@ -92,7 +92,7 @@ class Capitals(Game[Position]):
         return max(0, needed - state.capitals_held(seat))
 
     def has_enough_capitals(self, state: Position, side: int) -> bool:
-        """Whether `side` holds as many as win. The neutral never wins."""
+        """Whether `side` holds enough capitals to win. The neutral never wins."""
         return side < self.players and self.capitals_short(state, side) == 0
 
     def objection(self, state: Position, action: Action) -> str | None:

@@ -38,7 +38,7 @@ class HeldOver(Struct, frozen=True):
 class Position(State, kw_only=True):
     owners: list[int]  # the side holding each territory; the neutral follows the last seat
     units: list[Force]
-    hands: tuple[tuple[int, ...], ...]  # a card is its territory; the two after them are wild
+    hands: tuple[tuple[int, ...], ...]  # a card is a territory's index, or one of two wilds
     phase: Phase = "deal"
     capitals: tuple[int, ...] = ()  # by side
     depots: tuple[int, ...] = ()

@@ -11,7 +11,10 @@ Line = tuple[Moves, Position]  # moves, and where they lead
 
 
 def _within_phase(game: Propaganda, start: Line) -> Iterator[Line]:
-    """The positions that steps lead to, each by its fewest. A push phase may pass by itself."""
+    """Yield each position that this phase's steps reach, with the fewest moves to it.
+
+    A push phase ends by itself when no push is left, so some are in the move phase.
+    """
     lines, seen = [start], set[object]()
     for moves, state in lines:
         yield moves, state
@@ -39,7 +42,7 @@ def after_pushes(game: Propaganda, state: Position) -> list[Line]:
 
 
 def whole_turns(game: Propaganda, state: Position) -> Iterator[Moves]:
-    """One for each way that the tokens could stand at its end."""
+    """Yield one whole turn for each way that the tokens could stand at its end."""
     seen = set[tuple[int, ...]]()
     for start in after_pushes(game, state):
         for moves, after in _within_phase(game, start):

@@ -18,8 +18,8 @@ from whomp.core.text import counted
 
 _ONE_ROLL_A_TOTAL = list({roll.first + roll.second: roll for roll in ROLLS}.values())[::-1]
 _LEAST_THREAT = 15  # of the 36 rolls
-_MOST_TURNS = 1000  # that there may be to choose from
-_MOST_ANSWERS = 0.1  # as a share of those
+_MOST_TURNS = 1000  # a position with this many ways to play the turn is no puzzle
+_MOST_ANSWERS = 0.1  # the largest share of those ways that may solve it
 
 
 class _TurnGoal(Goal[Position]):
@@ -34,7 +34,7 @@ class _TurnGoal(Goal[Position]):
         return goal if goal._applies() and goal.game.claimable(state) is None else None
 
     def _applies(self) -> bool:
-        """While nobody is near the end, so that only the goal matters."""
+        """Whether nobody is near the end of the game, so that only the goal matters."""
         start, most = self.start, max(self.game.board.points)
         return start.declarer == NO_CALL and max(start.scores) + most < self.game.options.target
 
@@ -47,7 +47,7 @@ class _TurnGoal(Goal[Position]):
         raise NotImplementedError
 
     def is_obscure(self, best: Sequence[Action]) -> bool:
-        """If it takes a push that whomps."""
+        """Whether the answer's first push whomps a token."""
         for count, move in enumerate(best):
             if isinstance(move, MoveToken) and owner_of(move.token) != self.seat:
                 return bool(self.game.resistance(self.after(best[:count]), move.token, move.land))
@@ -89,11 +89,11 @@ class Claim(_TurnGoal):
 
 class StopTheCall(Claim):
     kind = "call"
-    found_under: ClassVar = {"target": "99"}  # so that many turns pass at which one could be made
+    found_under: ClassVar = {"target": "99"}  # nobody declares, so many turns can be puzzles
 
     @classmethod
     def found_in(cls, game: Game[Position], state: Position) -> Self | None:
-        """As if the last player had declared."""
+        """Return the goal as if the previous player had declared, or None if it does not apply."""
         last = state.order[state.order.index(state.turn) - 1]
         return super().found_in(game, replace(state, declarer=last))
 
@@ -115,7 +115,7 @@ class BreakTheClaim(_TurnGoal):
     kind = "break"
 
     def _applies(self) -> bool:
-        """For two only: with more tokens to push, proving it would keep the player waiting."""
+        """Also require two players: with more tokens to push, the proof would be too slow."""
         return self.game.players == 2 and super()._applies()
 
     @property
@@ -127,7 +127,10 @@ class BreakTheClaim(_TurnGoal):
         return f"{self._rival} is about to claim. Leave {self._rival} no roll that does it."
 
     def _claims(self, end: Position) -> Iterator[tuple[Roll, int, Moves]]:
-        """For each total with which the next player can claim, the highest first: one way."""
+        """Yield (roll, territory, moves) for each dice total that lets the next player claim.
+
+        The highest total comes first.
+        """
         for roll in _ONE_ROLL_A_TOTAL:
             self.game.apply(rolled := end.copy(), roll)
             for land, moves in islice(claiming_turns(self.game, rolled), 1):

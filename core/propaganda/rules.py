@@ -99,7 +99,7 @@ class Propaganda(Game[Position]):
         return total
 
     def movable(self, state: Position) -> list[int]:
-        """The tokens that the phase and the budget allow a step, if a way is open."""
+        """Return the tokens that the phase and the budget let step, whether or not blocked."""
         slots = [slot for slot, value in enumerate(VALUES) if value <= state.budget]
         if state.phase == "move":
             return [token_of(state.turn, slot) for slot in slots]

@@ -44,7 +44,7 @@ class Position(State, kw_only=True):
 
 
 def token_of(seat: int, slot: int) -> int:
-    """`slot` is the place of its value in `VALUES`."""
+    """Return the token of `seat` whose value is `VALUES[slot]`."""
     return seat * 4 + slot
 
 

@@ -38,7 +38,7 @@ class Forces(Record):
     sites: int
     power: float  # of all its units
     spare_power: float
-    main: int  # the territory with the most
+    main: int  # the territory with the most power
     count: int
     origins: Annotated[Ints, ARMIES]  # the strongest first
     strengths: Annotated[Floats, ARMIES]
@@ -141,7 +141,10 @@ def best_chance(forces: Forces, land: int, defence: float) -> float:
 
 @compiled
 def tour(setting: Setting, model: Model, reach: Reach) -> tuple[float, float]:
-    """Roughly, the chance that an army takes the capitals that win, and its strength to spare."""
+    """Estimate an army's chance to take enough capitals to win, and its share left over.
+
+    The share is of its strength, and is negative if the army falls short.
+    """
     army, visited, here = reach.army, 0, NOWHERE
     short = capitals_short(setting, model, army.seat)
     if short > setting.sides - model.sides[army.seat].capitals:

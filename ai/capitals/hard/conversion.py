@@ -53,7 +53,7 @@ def fill_setting(setting: Setting, game: Capitals) -> None:
 
 
 def model_of(state: Position, game: Capitals) -> Records[Model]:
-    """A battle under way is called off, with no loss."""
+    """Return the fast model of `state`. A battle under way is called off, with no loss."""
     models, players, size = Model.new(), game.players, game.board.size
     model, strength = models[0], strengths(game.options.dice)
     model.actor = state.actor if state.over else state.turn
@@ -91,7 +91,10 @@ def _force(units: Units) -> Force:
 
 
 def moves_of(game: Capitals, state: Position, plan: Plan) -> dict[str, list[str]]:
-    """Up to the first attack, or else to the end of the turn. By phase, as one may end unasked."""
+    """Return `plan` in notation, up to its first attack or else to the end of the turn.
+
+    The moves are keyed by phase, since a phase may end without the bot being asked.
+    """
     state, seat, site = state.copy(), state.turn, int(plan.site)
     moves: dict[str, list[str]] = {}
 

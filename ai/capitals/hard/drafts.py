@@ -26,7 +26,7 @@ from whomp.ai.capitals.strength import Troops
 from whomp.ai.compiling import compiled, copy_record
 from whomp.core.game import NOBODY
 
-_CAPITALS = -1  # as the aim of a tour, instead of a rival
+_CAPITALS = -1  # a tour's `aim` is a rival's seat, or this for the capitals
 _FEW_LANDS = 5  # a rival with no more is hunted down
 _MOST_PRIZES = 6
 
@@ -52,7 +52,7 @@ def draft_places(work: Workspace, width: int) -> None:
 
 @compiled
 def list_sites(work: Workspace, most: int) -> int:
-    """Where new units could go, the most promising first."""
+    """Put the best sites for new units in `work.sites`, and draft each. Returns how many."""
     setting, start, seat, count = work.setting, work.start, work.start.turn, 0
     work.sites[0] = NOWHERE
     for index in range(setting.graph.lands if start.phase < ATTACKING else 0):
@@ -84,7 +84,10 @@ def _promise(work: Workspace, site: int) -> float:
 
 @compiled
 def draft_attacks(work: Workspace, sites: int, quiet_site: int, width: int) -> None:
-    """From each site with the new units; from other stacks with those at the best quiet site."""
+    """Draft attacks from each site, with the new units, and from the strongest other stacks.
+
+    For those other stacks, the new units go to `quiet_site`: the best site if nothing attacks.
+    """
     setting, start, draft = work.setting, work.start, work.draft
     stacks = list_stacks(setting, start, 2 + width, True, work.origins)
     for index in range(sites + stacks):
@@ -119,7 +122,7 @@ def _draft_force(work: Workspace, origin: int, force: Troops, family: int, width
 
 @compiled
 def _draft_sweeps(work: Workspace, family: int, width: int) -> None:
-    """Short ones, the longest, and those that raise the income."""
+    """Draft routes that take many territories: short ones, the longest, and any that add income."""
     setting, sweeps, side = work.setting, work.sweeps, work.bought.sides[work.start.turn]
     find_sweeps(setting, work.bought, work.reach.army, min(MOST_WIDTH, 4 + 4 * width), sweeps)
     home = work.draft.site if work.draft.site != NOWHERE else side.capital
@@ -144,7 +147,7 @@ def _is_aim(model: Model, aim: int, land: int) -> bool:
 
 @compiled
 def _draft_prizes(work: Workspace, family: int, width: int) -> None:
-    """Head for each capital, depot, stack and dying rival in reach, the nearest first."""
+    """Draft a route to each capital, depot, stack and dying rival in reach, the nearest first."""
     setting, model, reach, tried = work.setting, work.bought, work.reach, 0
     for rank in range(1, setting.graph.lands):
         index = setting.graph.nearest[reach.army.origin, rank]
@@ -181,7 +184,10 @@ def _add_route(work: Workspace, reach: Reach, goal: int) -> bool:
 
 @compiled
 def _extend_tour(work: Workspace, aim: int, width: int) -> bool:
-    """Add the cheapest way to another of the aim's territories, by whichever stack has it."""
+    """Extend the draft to another of `aim`'s territories, by the stack that has the best way.
+
+    Returns whether it did.
+    """
     setting, model, reach = work.setting, work.marched, work.onward
     march(work, NOWHERE)
     if model.actor == NOBODY or work.odds < 0.1 or model.taken >= setting.conquests:
@@ -191,7 +197,7 @@ def _extend_tour(work: Workspace, aim: int, width: int) -> bool:
     stacks = list_stacks(setting, model, 3, True, work.stacks)
     best, origin, goal = 0.0, NOWHERE, NOWHERE
     for rank in range(stacks + 1):
-        stack = work.stacks[rank] if rank < stacks else origin  # the best one's ways, once more
+        stack = work.stacks[rank] if rank < stacks else origin  # last, redo the best one's reach
         if stack == NOWHERE:
             return False
         muster(

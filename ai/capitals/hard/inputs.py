@@ -9,7 +9,7 @@ from whomp.ai.compiling import Floats, Inputs
 
 
 class SiteInputs(Inputs):
-    """A stack, a capital or a depot."""
+    """The inputs for one territory that matters: a stack, a capital or a depot."""
 
     in_use: float
     power: float
@@ -67,7 +67,7 @@ class SeatInputs(Inputs):
     income: float
     income_against_best: float
     next_income: float
-    lands_over: Annotated[Floats, 2]  # a multiple of three
+    lands_over: Annotated[Floats, 2]  # one-hot: 1 or 2 territories over a multiple of three
     cards: Annotated[Floats, 5]
     cards_worth: float
     sites: float

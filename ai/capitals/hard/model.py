@@ -37,9 +37,9 @@ class Setting(Record):
     stagger: bool
     must_stay: int
     round_limit: int
-    continents: int  # that pay a bonus
+    continents: int  # how many pay a bonus
     bonuses: Annotated[Ints, MAX_TERRITORIES]
-    first_member: Annotated[Ints, MAX_TERRITORIES + 1]  # as `Graph.first_border`
+    first_member: Annotated[Ints, MAX_TERRITORIES + 1]  # each continent's start in `members`
     members: Annotated[Ints, MAX_TERRITORIES]
     card_kinds: Annotated[Ints, MOST_CARDS]
     set_values: Annotated[Ints, 4, 4, 4]  # by the kinds of three cards
@@ -58,7 +58,7 @@ class Land(Record):
     card_holder: int
     is_capital: bool
     is_depot: bool
-    has_arrivals: bool  # then nothing moves on from it in this turn
+    has_arrivals: bool  # units moved here, so nothing moves on from it in this turn
 
 
 class Side(Record):
@@ -86,12 +86,12 @@ class Model(Record):
     # Where battles are taken as won: what the chance of losing them adds to each seat's chance.
     if_beaten: Annotated[Floats, MAX_PLAYERS]
     sides: Annotated[Records[Side], MOST_SIDES]
-    lands: Annotated[Records[Land], MOST_CARDS]  # the wild cards have one each
+    lands: Annotated[Records[Land], MOST_CARDS]  # the wild cards have one too, for `card_holder`
 
 
 @compiled
 def copy_model(setting: Setting, source: Model, copy: Model) -> None:
-    """Assigning the record would copy room for the largest of maps."""
+    """Copy the parts of `source` in use. Assigning it would copy room for the largest map."""
     copy.actor, copy.turn, copy.round_ = source.actor, source.turn, source.round_
     copy.phase, copy.points, copy.taken = source.phase, source.points, source.taken
     copy.viewer, copy.newest_card = source.viewer, source.newest_card
@@ -141,7 +141,7 @@ def income(setting: Setting, model: Model, seat: int, round_: int) -> int:
 
 @compiled
 def capitals_short(setting: Setting, model: Model, seat: int) -> int:
-    """How many more `seat` needs to win by its next turn. It may be more than there are."""
+    """Return how many more capitals `seat` needs to win by its next turn; maybe more than exist."""
     if not setting.capitals_win:
         return 99
     side = model.sides[seat]

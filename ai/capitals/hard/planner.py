@@ -29,7 +29,7 @@ from whomp.core.game import NOBODY, Action
 _REVIEW_SAMPLES = 40
 # The weights of the network's verdicts after this turn and each of the next two.
 _LOOKING_AHEAD = 0.2, 0.3, 0.5
-_IN_DOUBT = 0.4  # below this chance, a battle goes on only if it would be begun anew
+_IN_DOUBT = 0.4  # below this chance, a battle goes on only if a new plan would start it
 
 
 class CapitalsPlanner(Planner[Position, Model, Plan]):
@@ -54,7 +54,10 @@ class CapitalsPlanner(Planner[Position, Model, Plan]):
         follow(self._space, model, self._plan, rng.getrandbits(30), True)
 
     def follow(self, model: Records[Model], plan: Plan, rng: Random) -> Hashable:
-        """Battles go as expected: with dice, a search has too few simulations to see past luck."""
+        """Play `plan` on `model`, with each battle going as expected.
+
+        With dice, a search has too few simulations to see past luck.
+        """
         self._plan[0] = plan
         luck = 0 if plan.attacks else rng.getrandbits(30)  # so that all plans draw the same cards
         follow(self._space, model, self._plan, luck, False)

@@ -93,7 +93,7 @@ def _improve_force(work: Workspace) -> None:
     free = spare(setting, troops_of(work.bought.lands[draft.origins[0]].units))
     copy_record(draft, work.best)
     units = size(free)
-    for share in (1.0, 0.8, 0.6, 0.4, -0.5, -0.3, -0.15):  # below 0, of the cheapest
+    for share in (1.0, 0.8, 0.6, 0.4, -0.5, -0.3, -0.15):  # negative: that share of the cheapest
         force = strongest(free, units * (share % 1 or 1.0) // 1)
         set_units(draft.force, force if share > 0 else minus(free, force))
         if size(troops_of(draft.force)) >= 1 and judge_draft(work, 1.0 * work.best.chances[seat]):

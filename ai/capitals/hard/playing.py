@@ -39,7 +39,7 @@ from whomp.core.game import MAX_PLAYERS, NOBODY
 
 MOST_ATTACKS = 40
 MOST_MOVES = 4
-SURE = 0.8  # a route is broken off, for a new plan, before a battle that is less so
+SURE = 0.8  # a route stops for a new plan before a battle with a lower chance than this
 
 
 class Move(Record):
@@ -90,7 +90,10 @@ def attackers(setting: Setting, model: Model, plan: Plan, index: int) -> Troops:
 
 @compiled
 def march_as_expected(setting: Setting, model: Model, plan: Plan, lost: int) -> tuple[float, int]:
-    """Win each battle, unless it is number `lost`. Returns the chance of that, and the riskiest."""
+    """Play the plan's attacks as won, with expected losses, but lose and stop at attack `lost`.
+
+    Returns the chance of winning all those that were won, and the index of the riskiest.
+    """
     chance, least, riskiest = 1.0, 2.0, 0
     for index in range(plan.attacks):
         origin, target = model.lands[plan.origins[index]], model.lands[plan.targets[index]]
@@ -128,7 +131,7 @@ def _hits(rule: Dice, troops: Troops) -> int:
 
 @compiled
 def fight(rule: Dice, attack: Troops, defence: Troops) -> tuple[Troops, Troops]:
-    """To the end. Returns what is left of each side."""
+    """Roll a battle to its end, and return what is left of each side."""
     while size(attack) and size(defence):
         attackers_left = size(attack) - _hits(rule, defence)
         defenders_left = size(defence) - _hits(rule, attack)
@@ -141,7 +144,7 @@ def fight(rule: Dice, attack: Troops, defence: Troops) -> tuple[Troops, Troops]:
 
 @compiled
 def play_plan(setting: Setting, model: Model, plan: Plan, luck: int, with_dice: bool) -> None:
-    """Plans that are played with the same `luck` meet the same dice and draw the same card."""
+    """Play `plan` on `model`. The same `luck` gives the same dice and draws the same card."""
     recruit(setting, model, plan.site)
     if not plan.attacks:
         make_moves(setting, model, plan)

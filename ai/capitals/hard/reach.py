@@ -34,7 +34,7 @@ class Reach(Record):
 
 @compiled
 def muster(setting: Setting, model: Model, origin: int, troops: Troops, army: Army) -> None:
-    """For the owner's present turn, or else its next."""
+    """Fill in `army` with `troops` at `origin`, for their owner's present turn or else its next."""
     seat = model.lands[origin].owner
     has_played = model.sides[seat].place < model.sides[model.turn].place
     army.seat, army.origin, army.round_ = seat, origin, max(1, model.round_ + has_played)
@@ -59,7 +59,7 @@ def going_on(setting: Setting, army: Army, attack: float, defence: float) -> flo
 
 @compiled
 def find_reach(setting: Setting, model: Model, reach: Reach) -> None:
-    """The ways that cost `reach.army` the least."""
+    """Fill in `reach` with the way to each territory that costs `reach.army` the least."""
     graph, army, arriving, steps = setting.graph, reach.army, reach.arriving, reach.steps
     for land in range(graph.lands):
         arriving[land] = 0
@@ -97,7 +97,7 @@ def is_at_front(setting: Setting, model: Model, land: int) -> bool:
 
 @compiled
 def list_stops(setting: Setting, model: Model, origin: int, stops: Ints) -> int:
-    """Where units in `origin` can end the turn, itself first. Returns how many."""
+    """Fill `stops` with `origin`, then where its units can move to. Returns how many."""
     graph, seat = setting.graph, model.lands[origin].owner
     stops[0], done, count = origin, 0, 1
     for _ in range(2):

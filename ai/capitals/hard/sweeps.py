@@ -14,7 +14,7 @@ _WEAR = 0.7  # what strength is worth, beside a neutral territory
 class Step(Record):
     land: int
     before: int  # its place in the row before
-    key: int  # of the territories taken so far
+    key: int  # a hash of the territories taken so far
     prizes: float
     going_on: float
     merit: float
@@ -104,7 +104,10 @@ def find_sweeps(setting: Setting, model: Model, army: Army, width: int, sweeps: 
 
 @compiled
 def best_sweep(setting: Setting, sweeps: Sweeps, length: int, home: int) -> int:
-    """Its place in the row. With a `home`, the best of those that end a move from there."""
+    """Return the place in its row of the best route of `length` attacks, or `NOWHERE`.
+
+    With a `home`, only routes that end within one move of it count.
+    """
     best, merit = NOWHERE, -1e9
     for place in range(sweeps.counts[length]):
         step = step_at(sweeps, length, place)

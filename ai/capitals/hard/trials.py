@@ -36,7 +36,7 @@ MOST_PLANS = 12
 MOST_DRAFTS = 600
 MOST_STACKS = 8
 DOUBT = 0.04  # puts a likely win now above any position, however sure the network is of it
-_NEGLIGIBLE = 0.02  # a chance of losing a battle that is not looked into
+_NEGLIGIBLE = 0.02  # a smaller chance of winning or losing a march is not looked into
 
 
 class Workspace(Record):
@@ -77,7 +77,7 @@ def judge(work: Workspace, model: Model) -> None:
 
 @compiled
 def list_stacks(setting: Setting, model: Model, most: int, at_front: bool, stacks: Ints) -> int:
-    """The mover's territories with units to spare, the strongest first. Returns how many."""
+    """Fill `stacks` with the mover's strongest territories with spare units. Returns how many."""
     count = 0
     for index in range(setting.graph.lands):
         land = model.lands[index]
@@ -184,7 +184,7 @@ def _weigh(work: Workspace) -> None:
 
 @compiled
 def judge_draft(work: Workspace, to_beat: float) -> bool:
-    """Fill in its chances, unless it is plain that they are below `to_beat` for the mover."""
+    """Return whether the draft gives the mover more than `to_beat`; if so its chances are set."""
     draft, seat, players = work.draft, work.start.turn, work.setting.players
     _judge_march(work, NOWHERE)
     if work.ended.chances[seat] <= to_beat or work.odds < _NEGLIGIBLE:
@@ -205,7 +205,7 @@ def judge_draft(work: Workspace, to_beat: float) -> bool:
 
 @compiled
 def _list_useful_stops(setting: Setting, model: Model, origin: int, stops: Ints) -> int:
-    """A stack that can reach the front ends its turn there, or on a capital."""
+    """As `list_stops`, but a stack that can reach the front stops only there or on a capital."""
     count, useful, reaches_front = list_stops(setting, model, origin, stops), 0, False
     for stop in range(count):
         reaches_front = reaches_front or is_at_front(setting, model, stops[stop])
@@ -247,7 +247,7 @@ def improve_moves(work: Workspace, most_stacks: int, width: int) -> None:
 
 @compiled
 def offer(work: Workspace) -> None:
-    """Put the draft in its place among the plans, if it is the best of its family."""
+    """Insert the draft among the plans, in order. It replaces any plan of its family."""
     seat, place = work.start.turn, _place_to_take(work)
     chance = work.draft.chances[seat]
     work.count = max(work.count, place + 1)

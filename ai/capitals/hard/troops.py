@@ -44,7 +44,7 @@ def reinforced(rule: Dice, troops: Troops, points: int) -> Troops:
 
 @compiled
 def left_if_won(attack: float, defence: float, unit: float) -> float:
-    """In strength. Even the weaker side has something left when it wins."""
+    """Return the strength that the attacker keeps if it wins. Even the weaker side keeps some."""
     by_luck = min(attack, 0.55 * sqrt(unit * (attack + defence)))
     return max(attack - expected_loss(attack, defence, unit), by_luck)
 

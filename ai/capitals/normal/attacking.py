@@ -8,7 +8,7 @@ from whomp.core.capitals.actions import Attack
 from whomp.core.capitals.choices import attack_targets, spare
 from whomp.core.capitals.force import NONE, cheapest, minus, plus
 
-_STRIKING = 3  # stacks that a win may take
+_STRIKING = 3  # how many of the strongest stacks are tried in a bid to win
 _COMPARED_SITES = 5
 
 
@@ -37,7 +37,7 @@ def next_attack(situation: Situation) -> Attack | None:
 
 
 def _walls_in_main(situation: Situation, target: int) -> bool:
-    """Whether it takes the last target of a main stack that is staying on guard."""
+    """Whether `target` is the last that the main stack could attack, while it stays on guard."""
     state, main = situation.state, situation.stacks[0]
     units = state.units[main]
     stays = 2 * situation.garrison(main) > sum(units) and situation.power[main] >= MARCHING

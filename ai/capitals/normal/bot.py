@@ -53,7 +53,10 @@ def _gives_up(game: Capitals, state: Position, battle: Battle) -> bool:
 
 
 def _buy(situation: Situation) -> Action:
-    """A card's depot stays a secret until it is needed, or the card is traded."""
+    """Return the next move of the buy phase: trade, found a depot, buy or end.
+
+    A card's depot stays a secret until it is needed, or the card is traded.
+    """
     state, seat = situation.state, situation.seat
     secret = depot_sites(state, seat)
     if sets := sets_in(state.hands[seat], situation.board):

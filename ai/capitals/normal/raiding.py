@@ -7,7 +7,7 @@ from whomp.ai.capitals.march import Stack, after_battle
 from whomp.ai.capitals.normal.situation import MARCHING, Situation
 
 _BEAM, _DEPTH = 3, 8
-_DYING = 3  # territories of a rival whose cards are worth going for
+_DYING = 3  # a rival with no more territories is worth hunting for its cards
 
 _Route = tuple[float, tuple[int, ...], float]  # its prizes, its way, the strength left
 
@@ -24,7 +24,10 @@ class Raids:
         self._prizes: dict[int, float] = {}
 
     def best(self, stack: Stack) -> Raid:
-        """By a beam search nearby, and by the cheapest way to each prize beyond. May be to stay."""
+        """Return the most gainful raid for `stack`. Its way is empty if staying is best.
+
+        It tries a beam search nearby, and the cheapest way to each prize beyond.
+        """
         situation, style = self._situation, self._situation.style
         start = style.wear * stack.strength + self._ending(stack.land, stack.strength)
         card = 0.0 if situation.state.conquered else style.card
@@ -91,7 +94,7 @@ class Raids:
         return True
 
     def _ending(self, land: int, strength: float) -> float:
-        """What it is worth to stop there, beside the prizes."""
+        """Return the worth of ending a raid on `land` with `strength`, apart from its prizes."""
         situation = self._situation
         if strength < MARCHING:
             return 0.0

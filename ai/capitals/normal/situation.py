@@ -88,7 +88,10 @@ class Situation:
         return max(1, wanted)
 
     def _guard_of_crown(self, land: int) -> int:
-        """Enough to hold the capital, unless that would take most of the stack."""
+        """Return the fewest units that hold a capital, or 1 if that takes over half of its stack.
+
+        A seat that is about to win may keep the whole stack there.
+        """
         units = self.state.units[land]
         danger = self.threats.to(land)[0] * self.style.guard
         winning = self.game.has_enough_capitals(self.state, self.seat)

@@ -7,8 +7,8 @@ from whomp.ai.capitals.march import March, Stack
 from whomp.ai.capitals.normal.situation import Situation
 
 _HOPELESS = 0.1
-_SURE_STEP = 0.99  # a long way costs what it is expected to only on average
-_FEW_LANDS = 4  # the last of a last rival's, which are worth hunting down
+_SURE_STEP = 0.99  # discounts each further step, as losses may be worse than expected
+_FEW_LANDS = 4  # when the rivals hold no more than this in all, try to take them all
 
 
 class Strike(NamedTuple):
@@ -75,7 +75,10 @@ def _tour(
 
 
 def best_stop(situation: Situation, stacks: Sequence[Stack]) -> Strike:
-    """Under `hold`, a rival with enough capitals wins unless one is taken now."""
+    """Return the likeliest strike on a capital of a rival who holds enough of them to win.
+
+    Under `hold`, that rival wins unless one is taken now.
+    """
     game, state = situation.game, situation.state
     musts = [at for at in situation.missing if game.has_enough_capitals(state, state.owners[at])]
     strikes = [
@@ -89,7 +92,10 @@ def best_stop(situation: Situation, stacks: Sequence[Stack]) -> Strike:
 
 
 def best_sally(situation: Situation, stack: Stack) -> Strike:
-    """Beating the only rival's main stack leaves nothing to guard against, and ends a stand-off."""
+    """Return a strike on the only rival's main stack if the odds are good, or else `NO_STRIKE`.
+
+    Beating that stack leaves nothing to guard against, and ends a stand-off.
+    """
     state, style, power = situation.state, situation.style, situation.power
     theirs = [
         at for at, side in enumerate(state.owners) if situation.seat != side < len(state.hands)

@@ -56,7 +56,7 @@ def model_of(state: Position, setting: Setting) -> Records[Model]:
 
 
 def moves_of(game: Propaganda, state: Position, plan: Plan) -> list[Action]:
-    """Up to the end of the turn. Whether to declare after that is another decision."""
+    """Return `plan` as moves, up to the end of the turn. Declaring is a separate decision."""
     seat, planned = state.turn, plan.moves
     if state.phase == "place":
         return [Place(int(planned.goals[0]))]

@@ -72,7 +72,7 @@ class SeatInputs(Inputs):
     goal_on_average: float
     points_ahead: float
     is_ahead: float
-    points_short: Annotated[Floats, 6]  # none, then by sixes
+    points_short: Annotated[Floats, 6]  # one-hot: 0, 1 to 6, 7 to 12, and so on
     points_short_exactly: float
     call_stands: float
     is_declarer: float
@@ -82,7 +82,7 @@ class SeatInputs(Inputs):
     chance_of_winning_claim: float
     last_rounds: float
     chance_to_claim: float
-    steps_to_8: Annotated[Floats, 3]  # of the 4, the 3 and the 2, as are the next
+    steps_to_8: Annotated[Floats, 3]  # this and the next three: for the 4, the 3 and the 2
     is_with_8: Annotated[Floats, 3]
     is_alone: Annotated[Floats, 3]
     chance_to_be_whomped: Annotated[Floats, 3]
@@ -211,7 +211,7 @@ def _describe_race(
 def _describe_tokens(
     setting: Setting, model: Model, seat: int, goal: Goal, row: SeatInputs
 ) -> None:
-    """How the lighter tokens stand, and what it would save if one were whomped to the 8."""
+    """Describe how the 4, 3 and 2 stand, and what it would save if one were whomped to the 8."""
     home = model.tokens[token_of(seat, 0)]
     for slot in range(1, 4):
         token = token_of(seat, slot)

@@ -134,7 +134,7 @@ def find_goals(setting: Setting, memory: Memory, model: Model, seat: int, found:
 @compiled
 def _count_steps(setting: Setting, model: Model, token: int, slot: int, found: Goals) -> None:
     origin = model.tokens[token]
-    if origin == UNPLACED:  # it will be put next to the goal, and the 8 on it if that is free
+    if origin == UNPLACED:  # assume a start next to the goal, or for the 8 on it if it is free
         for index in range(found.count):
             goal = found.goals[index]
             goal.steps[slot] = slot > 0 or resistance(setting, model, -1, goal.land) > 0

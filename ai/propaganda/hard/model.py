@@ -28,7 +28,7 @@ class Routes(Record):
     steps: Annotated[Ints, MAX_TERRITORIES]
     is_wall: Annotated[Flags, MAX_TERRITORIES]
     came_from: Annotated[Ints, MAX_TERRITORIES]
-    nearest: Annotated[Ints, MAX_TERRITORIES]  # the `count` that are reached
+    nearest: Annotated[Ints, MAX_TERRITORIES]  # the `count` reached, the nearest first
 
 
 class Setting(Record):
@@ -43,7 +43,7 @@ class Setting(Record):
     points: Annotated[Ints, MAX_TERRITORIES]
     richest: Annotated[Ints, MAX_TERRITORIES]
     turns_to_gather: Annotated[Floats, FAR + 1, FAR + 1, FAR + 1, FAR + 1]
-    chance_of_rolling: Annotated[Floats, 14]  # so much or more
+    chance_of_rolling: Annotated[Floats, 14]  # at least the index, with two dice
     routes: Annotated[Records[Routes], _KEPT_ROUTES]
 
 
@@ -57,7 +57,7 @@ class Model(Record):
     declarer: int
     unclaimed: int
     claims_key: int
-    first: int  # in the order of play
+    first: int  # the seat that plays first
     next_seat: Annotated[Ints, MAX_PLAYERS]
     scores: Annotated[Ints, MAX_PLAYERS]
     chances: Annotated[Floats, MAX_PLAYERS]  # of winning, once it is over or has been judged
@@ -78,7 +78,7 @@ def resistance(setting: Setting, model: Model, seat: int, land: int) -> int:
 
 @compiled
 def routes_of(setting: Setting, model: Model, token: int) -> Routes:
-    """They are good until the next call."""
+    """Return the shortest ways for `token`. The next call may overwrite them."""
     seat, value, origin = owner_of(token), value_of(token), model.tokens[token]
     key = 1 + origin
     for other in range(4 * setting.players):

@@ -21,7 +21,7 @@ from whomp.core.propaganda.rules import ROLLS, Propaganda
 from whomp.core.propaganda.state import UNPLACED, Position
 
 _QUANTILES = list(accumulate(ROLL_CHANCES.values()))[:-1]
-# All but the last token are placed by lot, so that games open differently: the temperature of it.
+# By tokens in hand, the temperature of a random placing, so that games open differently.
 _WHIMS = {4: 0.015, 3: 0.006, 2: 0.003}
 _WIDTH_IN_SET_UP = 7
 

@@ -176,7 +176,7 @@ def _try_goals(work: Workspace, start: Model, count: int, slack: float) -> None:
 
 @compiled
 def _try_shares(work: Workspace, start: Model, goal: Goal, budget: int, slack: float) -> None:
-    """Each way to share the budget out that gathers within `slack` turns of the fastest."""
+    """Try each split of the budget that gathers on `goal` within `slack` turns of the fastest."""
     draft, turns_to_gather, fastest = work.draft, work.setting.turns_to_gather, 99.0
     a, b, c, d = goal.steps[0], goal.steps[1], goal.steps[2], goal.steps[3]
     for trying in (False, True):

@@ -32,5 +32,5 @@ class NormalBot:
 
 
 def _key(state: Position) -> list[int]:
-    """The rest of a turn is kept only for the position that it was planned for."""
+    """Return a key for `state`, so that saved moves are used only where they were planned."""
     return [*state.tokens, state.round, state.turn, state.budget, state.phase == "push"]

@@ -35,12 +35,12 @@ class Judge:
         return tuple(stacks.items())
 
     def prospects(self, state: Position, seat: int) -> list[Prospect]:
-        """The best first."""
+        """Return where `seat` could gather its tokens, the best first."""
         tokens = tuple(state.tokens_of(seat))
         return self.outlook(state).prospects(tokens, self.in_the_way(state, seat))
 
     def rivals_total(self, state: Position, seat: int) -> float:
-        """Their points and prospects: halfway between the best rival's and the average."""
+        """Return the rivals' points and prospects, halfway between their best and their mean."""
         totals = [
             score + self.spite * self.prospects(state, rival)[0].worth
             for rival, score in enumerate(state.scores)

@@ -8,11 +8,11 @@ from whomp.ai.propaganda.gathering import DETOUR, FAR, FUTURE, POINTS_PER_TURN, 
 from whomp.core.board.model import Board
 from whomp.core.propaganda.state import UNCLAIMED, VALUES
 
-Stacks = tuple[tuple[int, int], ...]  # of rivals' tokens: the territory, and their sum
+Stacks = tuple[tuple[int, int], ...]  # (territory, sum of a rival's tokens there)
 
 
 _SQUATTED = 5.0  # points off a territory that not even the 8 can enter
-_OCCUPIED = 0.5  # off one that the 8 would have to clear
+_OCCUPIED = 0.5  # points off for each point of tokens that the 8 would have to clear
 
 
 class Prospect(NamedTuple):
@@ -74,7 +74,7 @@ class Outlook:
         return self._board.points[land] - POINTS_PER_TURN * turns
 
     def steps(self, origin: int, walls: tuple[int, ...], eight: int) -> list[int]:
-        """From `origin` to each territory that is `near` the 8, going round the walls."""
+        """Return the steps from `origin` to each territory `near` the 8, going round `walls`."""
         if walls:
             return self._steps_past(origin, walls, eight)
         return self._board.distances[origin]

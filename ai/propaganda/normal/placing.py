@@ -12,7 +12,7 @@ _WHIMS = 0.01, 0.05, 0.1, 1.0
 
 
 def best_place(judge: Judge, state: Position, rng: Random, crowding: float) -> int:
-    """Value each free spot as if the tokens still in hand will get good ones too.
+    """Return where to place the next token, assuming that those still in hand get good spots.
 
     `crowding` is the points that it is worth to start beside a sole rival. Among more, two who
     hinder each other only help the rest.

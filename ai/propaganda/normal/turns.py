@@ -42,7 +42,7 @@ def _walk(token: int, way: tuple[int, ...]) -> Moves:
 
 
 def _pushes(judge: Judge, state: Position, keep: int) -> list[Line]:
-    """A beam search, one pushed token at a time."""
+    """Return the `keep` best lines of pushes, by a beam search that adds one token at a time."""
     game, seat = judge.game, state.turn
     beam = [(judge.value(state, seat), (), state)]
     found: dict[tuple[int, ...], Line] = {tuple(state.tokens): beam[0]}
@@ -119,7 +119,10 @@ def _own_moves(judge: Judge, state: Position, before: Moves, keep: int) -> list[
 def _harm_done(
     judge: Judge, state: Position, walks: list[dict[int, tuple[int, ...]]]
 ) -> list[dict[int, float]]:
-    """To the rivals, by each token's walks that whomp or block. Often a whomp helps them."""
+    """Return, by slot and destination, how much a walk that whomps or blocks costs the rivals.
+
+    It may be negative, since a whomp often helps them.
+    """
     seat, distances = state.turn, judge.game.board.distances
     rivals = [rival for rival in state.order if rival != seat]
     occupied = {land for rival in rivals for land in state.tokens_of(rival)}

@@ -21,7 +21,7 @@ def read_conquest(sections: Sections, source: Source) -> MapData:
     mentioned = {field.casefold() for row in territory_rows for field in _fields(row)[1:]}
 
     def is_data(row: Row, separator: str) -> bool:
-        """`#1` is a name, not a comment, if a territory mentions it."""
+        """Whether `row` is data. `#1` is a name, not a comment, if a territory mentions it."""
         name, found, _ = row.text.partition(separator)
         return not row.looks_like_comment or (bool(found) and name.strip().casefold() in mentioned)
 
@@ -29,7 +29,7 @@ def read_conquest(sections: Sections, source: Source) -> MapData:
     note_territory_rows(rows, source)
     listed = [_read_continent(row, source) for row in continent_rows if is_data(row, "=")]
     continents = {name_key(continent.name) for continent in listed}
-    # Numbers can be names too, so one row alone cannot always tell.
+    # # Most rows decide whether x,y is given: numbers can be names too, so one row cannot tell.
     has_centres = 2 * sum(_has_centre(_fields(row), continents) for row in rows) > len(rows)
     territories = tuple(_read_territory(row, continents, has_centres, source) for row in rows)
     return MapData(collect_bonuses(listed, source), territories, read_title(sections))

@@ -25,7 +25,7 @@ _USE_UNDERSCORES = "write a blank in a name as _"
 
 class _Country(NamedTuple):
     name: str
-    continent: int  # from 0
+    continent: int  # its index, from 0
     centre: Point | None
 
 
@@ -49,7 +49,10 @@ def read_domination(sections: Sections, source: Source) -> MapData:
 
 
 def _fields(row: Row, usual_counts: Sequence[int]) -> list[str]:
-    """Domination splits on ASCII blanks only, so a no-break space may be part of a name."""
+    """Split a row into fields, on ASCII blanks if that gives one of the `usual_counts`.
+
+    Domination splits on those only, so a no-break space may be part of a name.
+    """
     fields = re.split(r"[ \t\f]+", row.text)
     return fields if len(fields) in usual_counts else row.text.split()
 
@@ -59,7 +62,7 @@ def _name(words: Sequence[str]) -> str:
 
 
 def _told_apart(names: Sequence[str], marks: Sequence[str]) -> list[str]:
-    """`names`, with its mark in brackets after each that is repeated."""
+    """Return `names`, with the matching one of `marks` in brackets after each repeated name."""
     counts = Counter(name.casefold() for name in names)
     return [
         _marked(name, mark) if counts[name.casefold()] > 1 else name
@@ -73,7 +76,10 @@ def _marked(name: str, mark: str) -> str:
 
 
 def _continent_rows(rows: list[Row], country_rows: list[Row], source: Source) -> list[Row]:
-    """`#1_Zone 3 red` is a continent if the countries need that many, and otherwise a comment."""
+    """Return the rows that are continents.
+
+    `#1_Zone 3 red` is a continent if the countries need that many, and otherwise a comment.
+    """
     plain = without_comments(rows)
     doubtful = [
         row for row in rows if re.fullmatch(r"(#|//)[^ \t]+[ \t]+[-+]?[0-9]+([ \t]+\S+)?", row.text)

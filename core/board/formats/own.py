@@ -76,7 +76,7 @@ def _key_lines(text: str) -> Iterator[list[int]]:
 def _known_fields(
     given: _Object, kind: type[msgspec.Struct], source: Source
 ) -> tuple[dict[str, Any], str]:
-    """The values by their proper keys; and, for a fault's message, a key that was not known."""
+    """Return the values by field name, and a remark on the last unknown key, or "" if none."""
     fields, remark = {}, ""
     for typed, value, line in given.entries:
         key = find_choice(typed, kind.__struct_fields__, _OTHER_SPELLINGS)

@@ -18,7 +18,7 @@ class Row(NamedTuple):
 
     @property
     def looks_like_comment(self) -> bool:
-        """A name may start like a comment too, so each format has the last word."""
+        """Whether the row starts like a comment. A name may too, so each format decides."""
         return self.text.startswith((";", "#", "//"))
 
 
