@@ -31,7 +31,7 @@ class Autosave:
         return self._written < self._changes
 
     def touch(self) -> None:
-        """The match has changed: it will be on disk in a moment."""
+        """Mark the match as changed, so that it is written to disk in a moment."""
         self._changes += 1
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._keep_up())
@@ -69,7 +69,7 @@ class Autosave:
 
 
 class NoAutosave(Autosave):
-    """For a game that is not worth keeping."""
+    """An autosave that never writes, for a game that is not worth keeping."""
 
     def touch(self) -> None:
         pass

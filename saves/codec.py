@@ -1,4 +1,4 @@
-"""A match to the bytes of a save, and back."""
+"""Encoding a match as the bytes of a save, and decoding it."""
 
 import contextlib
 import operator
@@ -135,7 +135,7 @@ def _cleaned(summary: Summary) -> Summary:
 
 
 def decode(data: bytes) -> tuple[Match, Summary]:
-    """Raises `SaveError`, naming the cause, for anything but a playable game."""
+    """Return a save's match and summary. Raises `SaveError` unless it holds a playable game."""
     fields = envelope.unseal(data)
     try:
         header = msgspec.convert(fields, Header)
@@ -213,7 +213,7 @@ def _fields_marked(kind: type[Event], mark: object) -> list[str]:
 
 
 def _check_history(history: History[State]) -> None:
-    """Old moves need not be legal today, but all that they name must exist."""
+    """Check that everything the history names exists. Old moves need not be legal today."""
     game = history.game
     marks = [mark.step for mark in history.checkpoints]
     ordered = marks[:1] == [0] and all(a < b for a, b in pairwise(marks))

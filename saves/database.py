@@ -36,7 +36,7 @@ def _version(database: sqlite3.Connection) -> int:
 
 def _migrate(database: sqlite3.Connection, migrations: Sequence[Migration]) -> None:
     with database:
-        database.execute("BEGIN IMMEDIATE")  # so that two programs never run the same one
+        database.execute("BEGIN IMMEDIATE")  # so two programs never run the same migration
         if (version := _version(database)) > len(migrations):
             raise sqlite3.NotSupportedError(f"its version is {version}; upgrade Whomp")
         for migration in migrations[version:]:

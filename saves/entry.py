@@ -13,7 +13,7 @@ SUFFIX = ".whomp"
 
 
 def file_name(match_id: str, kind: Kind, name: str = "") -> str:
-    """By the game's id, never by anything that a user typed."""
+    """Return a save's file name, which never contains anything that a user typed."""
     tag = hashlib.sha256(name.casefold().encode()).hexdigest()[:8] if kind == "named" else kind
     return f"{match_id}-{tag}{SUFFIX}"
 

@@ -16,7 +16,7 @@ MAX_VALUES = 8_000_000
 DAMAGED_START = "the start of the file is damaged"
 _DIGEST = 32
 _MAGIC = b"\xa5whomp\xc3\xa6format"  # after the map's own header: "whomp": true, "format":
-_LONG_MAP = 0xDE  # the first of a header of three bytes; that of a short map has one
+_LONG_MAP = 0xDE  # starts a map header of three bytes; a short map's header is one byte
 _SEAL = b"\xa8checksum\xc4\x20"
 
 
@@ -38,7 +38,7 @@ def pack(value: object) -> bytes:
 
 
 def seal(fields: Mapping[str, bytes]) -> bytes:
-    """A save of already packed `fields`. The checksum covers every byte before it."""
+    """Return a save of the already packed `fields`, ending in a checksum of all before it."""
     entries = {"whomp": pack(True), "format": pack(FORMAT), **fields}
     head = msgpack.Packer().pack_map_header(len(entries) + 1)
     body = b"".join([head, *(part for k, v in entries.items() for part in (pack(k), v)), _SEAL])
@@ -50,7 +50,7 @@ def is_whole(data: bytes) -> bool:
 
 
 def _reader(data: bytes) -> Any:
-    """Past the first two entries of a save, which say what the file is."""
+    """Check that `data` is a save in a known format, and return a reader past those two entries."""
     if not data:
         raise DamagedSave("the file is empty")
     if _MAGIC not in data[: len(_MAGIC) + 3]:

@@ -25,7 +25,7 @@ def previous_copy(path: Path) -> Path:
 
 
 def read_bytes(path: Path, size: int = envelope.MAX_BYTES + 1) -> bytes:
-    """At most `size` bytes. Raises `SaveError`."""
+    """Read at most `size` bytes of a file. Raises `SaveError`."""
     try:
         if path.exists() and not path.is_file():
             raise SaveError("not a file")
@@ -36,7 +36,10 @@ def read_bytes(path: Path, size: int = envelope.MAX_BYTES + 1) -> bytes:
 
 
 def read_save(path: Path) -> tuple[Match, Summary]:
-    """Raises `SaveError`: a `RecoverableSave` if the previous copy could be offered."""
+    """Return the match and summary in a save.
+
+    Raises `SaveError`, which is a `RecoverableSave` if the previous copy is whole.
+    """
     try:
         return decode(read_bytes(path))
     except DamagedSave as error:
@@ -49,7 +52,7 @@ def peek_save(path: Path) -> Summary:
 
 
 def read_seats(path: Path) -> list[Seat]:
-    """Without building the game, which takes far longer. Raises `SaveError`."""
+    """Read only a save's seats: building the game takes far longer. Raises `SaveError`."""
     try:
         return msgspec.convert(envelope.unseal(read_bytes(path)).get("seats"), list[Seat])
     except msgspec.ValidationError:

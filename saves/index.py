@@ -109,7 +109,7 @@ class Index:
         self._database, self._next_scan = None, -inf
 
     def _use(self, action: Callable[[sqlite3.Connection], T], scan: bool) -> T:
-        """A damaged index is made again; where none can be kept, it lives in memory."""
+        """Run `action` on the index. A damaged index is rebuilt, in memory if the disk fails."""
         with self._lock:
             for recover in (self._delete, self._keep_in_memory):
                 try:
@@ -184,13 +184,13 @@ def _stamp(file: os.DirEntry[str] | Path) -> int:
 
 
 def _row(path: Path) -> _Row | None:
-    """None if the file is gone."""
+    """Read a save's row of the index, or return None if the file is gone."""
     stamp = _stamp(path)
     try:
         summary = peek_save(path)
     except SaveError as error:
         return _damaged_row(path, stamp, str(error))
-    # Before format 3, a summary did not say so itself.
+    # Before format 3, a summary had no `decided`, so it is inferred.
     decided = summary.decided or (summary.finished and len(set(summary.owners) - {""}) > 1)
     columns = {
         "stamp": stamp,

@@ -12,7 +12,10 @@ from whomp.saves.envelope import SaveError
 
 @contextlib.contextmanager
 def hosting_lock(hosted: Path) -> Iterator[None]:
-    """Its file lies beside the folder, which a restore replaces."""
+    """Hold the lock on a host's folder, or raise `SaveError` if a server has it.
+
+    The lock's file lies beside the folder, since a restore replaces the folder.
+    """
     lock = FileLock(hosted.with_suffix(".lock"), blocking=False)
     try:
         lock.acquire()

@@ -32,8 +32,8 @@ class Seat(Struct):
     quit_at: Amount = 0  # 1 for the first seat to be given up, and so on
     missed: Amount = 0  # turns in a row that a bot had to finish
     missing_since: Moment = 0  # when the first of them was missed
-    stand_in_rounds: tuple[Amount, ...] = ()  # all in which a bot decided in a person's place
-    held: bool = False  # by a bot, since its owner walked away from a live table
+    stand_in_rounds: tuple[Amount, ...] = ()  # rounds in which a bot decided for the person
+    held: bool = False  # whether a bot plays it while its owner is away from a live table
     wants_pause: bool = False
 
     @property
@@ -56,12 +56,12 @@ class Terms(Struct, frozen=True):
     loading: bool = True
     grace: Seconds = 60  # until a bot holds an absent player's seat at a live table
     clock: Seconds = 0  # for a whole turn at a live table; 0 for none
-    days: Literal[0, 1, 3] | None = None  # for a turn: None at a live table, 0 for no limit
+    days: Literal[0, 1, 3] | None = None  # allowed for a turn; 0: no limit; None: a live table
     rated: bool = False
     rematch: bool = False  # it starts only once all who were asked have answered
-    unrated_by: Aid = ""  # what has cost a game played alone its rating
+    unrated_by: Aid = ""  # the aid that made a solo game unrated
     daily: Day = ""  # the date of a daily deal
-    scored: bool = False  # whether it is the player's one try at that
+    scored: bool = False  # whether this is the player's one scored try at that deal
 
     @property
     def is_slow(self) -> bool:
@@ -81,7 +81,7 @@ class Note(Struct, frozen=True):
     important: bool = False  # not to be missed, even where the log is out of sight
     seat: Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)] | None = None  # the speaker's
     identity: Word = ""  # the speaker's
-    kept: bool = False  # in the save
+    kept: bool = False  # whether it is saved with the game
 
 
 class TurnTime(Struct):
@@ -89,18 +89,18 @@ class TurnTime(Struct):
 
     round: int = -1
     seat: int = -1
-    steps: Amount = 0  # the most that the game has had, since an undo is no progress
-    moved: Moment = 0  # when it reached them
+    steps: Amount = 0  # the longest that the history has been: an undo is no progress
+    moved: Moment = 0  # when the history reached that length
     used: Moment = 0  # seconds of a live table's clock
     deadline: Moment | None = None
     reminder: Moment | None = None
     announced: bool = False  # whether its player has been told of it
-    counted: bool = False  # among its player's missed turns
-    lapsed: bool = False  # a bot finishes it, even if they come back
+    counted: bool = False  # whether it has been counted as a missed turn
+    lapsed: bool = False  # time ran out: a bot finishes the turn, even if its player returns
 
 
 def bot_name(bot: str | None) -> str:
-    """A built-in bot's, or a class without the path of its file; empty for a person."""
+    """Return a built-in bot's name, or a custom bot's class without its file; "" for a person."""
     return sanitized(bot.rpartition(":")[2], MAX_NAME) if bot else ""
 
 
@@ -118,7 +118,7 @@ class Match:
     title: str = ""
     notes: list[Note] = field(default_factory=list)
     time: TurnTime = field(default_factory=TurnTime)
-    rematch_id: str = ""  # once someone has offered one
+    rematch_id: str = ""  # the id of the rematch, once someone has offered one
     unlisted_by: tuple[str, ...] = ()  # the identities that have taken it off their lists
 
     @property
@@ -135,13 +135,13 @@ class Match:
 
     @property
     def owners(self) -> tuple[str, ...]:
-        """In whose lists it is. The first is the opener."""
+        """The identities that list this game, the opener first; "" for one that has unlisted it."""
         named = dict.fromkeys([self.terms.opener, *(seat.owner for seat in self.seats)])
         return tuple("" if owner in self.unlisted_by else owner for owner in named)
 
     @property
     def join_key(self) -> str:
-        """What anyone may find the table by."""
+        """What `Join` finds the table by: its code if it is private, or else its id."""
         return self.terms.code or self.id
 
     @property
@@ -170,7 +170,10 @@ class Match:
 
     @property
     def is_rated(self) -> bool:
-        """Or will be, if several people sit down. Nobody may hold two seats."""
+        """Whether the game is rated, or will be once several people sit down.
+
+        A game in which one person holds two seats is never rated.
+        """
         if self.solo_seat is not None:
             return self.terms.rated and sum(seat.is_person for seat in self.seats) == 1
         players = [seat.player for seat in self.seats if seat.player]
@@ -179,12 +182,12 @@ class Match:
 
     @property
     def solo_seat(self) -> int | None:
-        """In a game at one terminal, the first person's: the seat whose result is recorded."""
+        """The first person's seat, whose result is recorded, in a game at one terminal; or None."""
         people = (number for number, seat in enumerate(self.seats) if seat.is_person)
         return next(people, None) if self.terms.begun and not self.is_contest else None
 
     def unrate(self, aid: Aid) -> bool:
-        """Returns whether it was a rated game played alone, and now is not."""
+        """Make a rated solo game unrated because of `aid`. Return whether that changed it."""
         if changes := self.solo_seat is not None and self.is_rated:
             self.terms = replace(self.terms, rated=False, unrated_by=aid)
         return changes
@@ -204,7 +207,7 @@ class Match:
 
     @property
     def is_paused(self) -> bool:
-        """By agreement. Those who have walked away have no say."""
+        """Whether all the people in play agree to pause. Those who have walked away have no say."""
         voters = [self.seats[n] for n in self.people_in_play if not self.seats[n].held]
         return bool(voters) and all(seat.wants_pause for seat in voters)
 
@@ -224,7 +227,7 @@ class Match:
 
     @property
     def due(self) -> float | None:
-        """When the server must next look at it, though nobody is there."""
+        """When the server must next open the game unattended: 0 for at once, None for never."""
         if not self.is_running:
             return None
         state, time = self.table.state, self.time

@@ -51,7 +51,7 @@ class Summary(Struct, frozen=True):
     rated: bool = False
     people: Annotated[
         tuple[Amount, ...], Meta(max_length=MAX_PLAYERS)
-    ] = ()  # their seats, on a host
+    ] = ()  # the seats that hosted players own
     open_seats: Amount = 0
     invited: Annotated[tuple[Word, ...], Meta(max_length=MAX_PLAYERS)] = ()
     awaited: Word = ""
@@ -66,7 +66,7 @@ class Summary(Struct, frozen=True):
 
     @property
     def is_lost_if_deleted(self) -> bool:
-        """Whether it is a rated game played alone, and well under way."""
+        """Whether deleting it counts as a loss: it is a rated solo game, well under way."""
         is_running = self.kind == "auto" and not self.finished and self.round > 2
         return is_running and self.rated and not self.contest
 

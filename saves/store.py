@@ -48,14 +48,14 @@ class Store:
         return self.folder / file_name(match_id, "auto")
 
     def entries(self, owner: Owner | None = None, skip: int = 0, limit: int = -1) -> list[Entry]:
-        """Newest first. A damaged save is listed with its fault."""
+        """Return the saves, newest first. A damaged save is listed with its fault."""
         return self._index.entries(_owned_by(owner), _with(owner, skip=skip, limit=limit))
 
     def count(self, owner: Owner | None = None) -> int:
         return self._index.count(_owned_by(owner), _with(owner))
 
     def count_deletable(self, owner: Owner | None) -> int:
-        """Without the finished games of several people, which stay for their results."""
+        """Count the saves, except finished games of several people, which stay for results."""
         kept = "kind IS 'auto' AND decided AND finished"
         return self._index.count(f"{_owned_by(owner)} AND NOT ({kept})", _with(owner))
 
@@ -75,7 +75,7 @@ class Store:
         return self._tables(invited, _with(owner))
 
     def waiting_tables(self, limit: int) -> list[Summary]:
-        """The public ones, newest first, as are the next."""
+        """Return the public tables that wait for players, newest first."""
         return self._tables("code = '' AND finished = 0 AND begun = 0", {"limit": limit})
 
     def slow_tables(self, limit: int) -> list[Summary]:
@@ -103,7 +103,7 @@ class Store:
         return auto or self._newest(of_game, None, match_id)
 
     def latest_by_identity(self) -> dict[str, tuple[str, float]]:
-        """For all that own a save: the file of their latest, and its time."""
+        """Map each identity that owns a save to the file and the time of its latest."""
         query = "SELECT owner, file, max(saved) FROM owners JOIN saves USING (file) GROUP BY owner"
         rows = self._index.rows(query, {})
         return {owner: (os.fsdecode(file), saved) for owner, file, saved in rows if owner}

@@ -24,7 +24,7 @@ class Account:
     name: str
     created: float
     seen: float
-    is_invited: bool  # into a closed server
+    is_invited: bool  # invited into a closed server
     is_banned: bool
     is_guest: bool  # it has no key
 
@@ -65,19 +65,19 @@ class Accounts:
         return self._where(f"merged_into IS NULL AND NOT {_HAS_KEY}")
 
     def ids(self) -> set[str]:
-        """With those of accounts that were merged."""
+        """Return every account's id, including those that were merged into others."""
         return {account_id for (account_id,) in self._db.rows("SELECT id FROM accounts")}
 
     def count(self) -> int:
         return int(self._db.value("SELECT count(*) FROM accounts"))
 
     def get(self, identity: str) -> Account | None:
-        """The account that a save's `identity` belongs to by now."""
+        """Return the account that a save's `identity` now belongs to, following any merge."""
         present = "SELECT coalesce(merged_into, id) FROM accounts WHERE id = ?"
         return next(iter(self._where(f"id = ({present})", identity)), None)
 
     def identities(self, account_id: str) -> frozenset[str]:
-        """Its own id, and those of the accounts that were merged into it."""
+        """Return the account's own id, and those of the accounts that were merged into it."""
         merged = self._db.rows("SELECT id FROM accounts WHERE merged_into = ?", account_id)
         return frozenset([account_id, *(other for (other,) in merged)])
 
@@ -85,7 +85,10 @@ class Accounts:
 
     @cached_property
     def _holders(self) -> dict[str, str]:
-        """By `name_keys`. They are not stored, since Unicode's tables change."""
+        """Map each name's `name_keys` to its account's id.
+
+        The keys are not stored, since Unicode's tables change.
+        """
         rows = self._db.rows("SELECT name, id FROM accounts WHERE name IS NOT NULL")
         return {key: held for name, held in [*rows, (HOST_NAME, "")] for key in name_keys(name)}
 
@@ -97,13 +100,13 @@ class Accounts:
             self._holders.pop(key, None)
 
     def named(self, name: str) -> Account | None:
-        """In any letter case, or by any look-alike."""
+        """Return the account with this name, in any letter case or look-alike spelling."""
         name = sanitized(name, MAX_NAME)
         exact = self._where("name = ?", name)
         return next(filter(None, [*exact, *map(self.get, sorted(self._holders_of(name)))]), None)
 
     def free_name(self, wanted: str) -> str:
-        """`wanted` or, if that is taken, with a number after it."""
+        """Return `wanted`, with a number after it if the name is taken."""
         name = sanitized(wanted, MAX_NAME)
         if not any(name_keys(name)):
             name = "Player"
@@ -113,7 +116,7 @@ class Accounts:
         return next(other for other in numbered if not self._holders_of(other))
 
     def rename(self, account: Account, wanted: str) -> str:
-        """Returns the name as it is kept. Raises `SetupError` if it cannot be had."""
+        """Rename the account and return the name as stored. Raises `SetupError` if not free."""
         name = sanitized(wanted, MAX_NAME)
         if not any(name_keys(name)):
             raise SetupError("you need a name here")
@@ -127,7 +130,10 @@ class Accounts:
     # Making, changing and deleting
 
     def create(self, credential: Credential, wanted_name: str) -> Account:
-        """Its id is the credential's, by which older saves know the player, unless that is used."""
+        """Create an account that `credential` opens.
+
+        It takes the credential's id, by which older saves know the player, unless that is in use.
+        """
         is_used = self.get(credential.id) is not None
         account_id = f"account-{secrets.token_hex(16)}" if is_used else credential.id
         name, now = self.free_name(wanted_name), credential.used
@@ -139,7 +145,7 @@ class Accounts:
         return self._where("id = ?", account_id)[0]
 
     def create_if_local(self, account_id: str, now: float) -> None:
-        """Before anything is written under it."""
+        """Create the local account if it is missing. Call before writing anything under it."""
         if account_id == LOCAL_ACCOUNT:
             statement = "INSERT OR IGNORE INTO accounts (id, name, created, seen) VALUES (?,?,?,?)"
             self._db.change(statement, account_id, "You", now, now)
@@ -154,7 +160,7 @@ class Accounts:
         self._db.change("UPDATE accounts SET banned = ? WHERE id = ?", banned, account_id)
 
     def merge(self, old: Account, into: Account) -> None:
-        """`into` gains all that is the other's. Of two ratings, the surer one stays."""
+        """Move all that `old` has to `into`. Of two ratings at a game, the surer one stays."""
         with self._db.transaction():
             for statement in (
                 """DELETE FROM ratings WHERE account = ?1 AND sigma > (
@@ -179,7 +185,7 @@ class Accounts:
         self._forget_name(old.name)
 
     def delete(self, account: Account) -> None:
-        """Its results stay, under the name that it had."""
+        """Delete the account. Its results stay, under the name that it had."""
         self._db.change("DELETE FROM accounts WHERE id = ?", account.id)
         self._forget_name(account.name)
 
@@ -194,7 +200,7 @@ class Accounts:
         return [Credential(*row) for row in self._db.rows(f"{query} ORDER BY rowid", account_id)]
 
     def note_use(self, credential: Credential, account_id: str) -> None:
-        """A credential that is new here is given to the account."""
+        """Record a log-in with `credential`, adding it to the account if it is new."""
         statement = """INSERT INTO credentials VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (id)
             DO UPDATE SET fingerprint = ?3, used = ?4, listed = listed OR ?5"""
         values = credential.fingerprint, credential.used, credential.listed
@@ -214,7 +220,7 @@ class Accounts:
         return bool(self._db.value(query))
 
     def note_spare_key(self, credential_id: str) -> None:
-        """A key that a member's ssh offers before the one that lets them in."""
+        """Remember a refused key that a member's ssh offers before the one that lets them in."""
         if not self.is_spare_key(credential_id):
             self._db.change("INSERT INTO spare_keys VALUES (?)", credential_id)
 

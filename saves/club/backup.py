@@ -1,4 +1,4 @@
-"""A host's folder and maps as one zip file, and back."""
+"""Backing up a host's folder and maps to one zip file, and restoring them."""
 
 import contextlib
 import re
@@ -32,7 +32,7 @@ def _files(data: Path) -> Iterator[Path]:
 
 
 def write_backup(data: Path, target: Path) -> int:
-    """Returns the number of saves. A server may be running.
+    """Write a backup to `target`, and return the number of saves in it. A server may be running.
 
     The database is copied first. A save that is newer than it does no harm, since a server that
     starts counts any result, and takes in any player, that it finds only in the saves.
@@ -72,7 +72,10 @@ def _is_backup(path: Path) -> bool:
 
 
 def restore_backup(source: Path, data: Path) -> Path | None:
-    """Returns the folder that whatever it replaced was moved to. No server may be running."""
+    """Restore a backup into `data`. No server may be running.
+
+    Returns the folder that the replaced files were moved to, or None if there were none.
+    """
     name = shortened(str(source))
     aside = data / f"before-restore-{time.strftime('%Y%m%d-%H%M%S')}"
     try:

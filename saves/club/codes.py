@@ -18,7 +18,7 @@ def _letters(count: int) -> str:
 
 
 def _groups(count: int) -> str:
-    """20 random bits each."""
+    """Return `count` groups of four characters, joined by dashes. Each has 20 random bits."""
     return "-".join(_letters(4) for _ in range(count))
 
 
@@ -27,7 +27,7 @@ def _digest(text: str) -> str:
 
 
 def normalized_code(typed: str) -> str:
-    """Without the letter case, blanks and dashes that it was typed with."""
+    """Return a typed code in upper case, without its blanks and dashes."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed[:200]))).upper()
 
 
@@ -54,17 +54,17 @@ def guest_id(rejoin_code: str) -> str:
 @dataclass(frozen=True)
 class OneTimeCode:
     digest: str
-    account_id: str | None  # that it links to; None for the host's invitation
+    account_id: str | None  # the account that it links to; None for the host's invitation
 
 
 class Codes:
-    """Only their hashes are kept."""
+    """The one-time codes: device links and invitations. Only their hashes are stored."""
 
     def __init__(self, database: ClubDatabase) -> None:
         self._db = database
 
     def new_link(self, account_id: str, now: float) -> str:
-        """It takes the place of the account's last."""
+        """Return a new code that links a device to the account, and cancel the previous one."""
         with self._db.transaction():
             self.cancel_link(account_id)
             return self._keep(_groups(2), account_id, now, LINK_SECONDS)

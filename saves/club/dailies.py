@@ -13,13 +13,13 @@ class DailyScore(Struct, frozen=True):
     rounds: int
     lead: int  # over the best rival; below 0 for a loss
     words: str  # such as "won in round 9, 27 to 21"
-    course: str  # a sign for each round
+    course: str  # for each round, whether the player led (+), trailed (-) or was level (=)
 
 
 class DailyTry(Struct, frozen=True):
     name: str  # the player's
     match_id: str
-    score: DailyScore | None  # once it has a result
+    score: DailyScore | None  # None until the game has a result
 
 
 class Dailies:
@@ -27,7 +27,7 @@ class Dailies:
         self._db = database
 
     def begin(self, account_id: str, game: str, day: str, match_id: str) -> bool:
-        """Whether this is the player's first try."""
+        """Record the player's try at a deal, unless they have one. Return whether it is new."""
         statement = "INSERT OR IGNORE INTO dailies (account, game, day, match) VALUES (?, ?, ?, ?)"
         with self._db.transaction():
             self._db.change(statement, account_id, game, day, match_id)
@@ -42,7 +42,7 @@ class Dailies:
         return next(iter(self._where("account = ?", game, day, account_id)), None)
 
     def ranking(self, game: str, day: str) -> list[DailyTry]:
-        """The winners, the quickest first, and then the others by how near they came."""
+        """Return the finished tries: winners by speed, then the others by how near they came."""
         order = "won DESC, rounds * won, lead DESC, name"
         return self._where(f"won IS NOT NULL AND NOT banned ORDER BY {order}", game, day)
 
@@ -55,7 +55,7 @@ class Dailies:
         ]
 
     def days_in_a_row(self, account_id: str, today: date) -> int:
-        """Up to today or, if that is still to be played, yesterday."""
+        """Count the days played in a row, up to today or, if that is unplayed, yesterday."""
         query = "SELECT DISTINCT day FROM dailies WHERE account = ? AND won IS NOT NULL"
         played = {date.fromisoformat(day) for (day,) in self._db.rows(query, account_id)}
         day, count = today if today in played else today - timedelta(1), 0

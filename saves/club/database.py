@@ -76,7 +76,7 @@ MIGRATIONS = [
 
 
 class ClubDatabase:
-    """Opened when first used. Whatever goes wrong is a `SaveError`."""
+    """The club's SQLite database, opened when first used. Any failure raises `SaveError`."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / CLUB_FILE
@@ -84,7 +84,7 @@ class ClubDatabase:
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
-        """All that is done inside is on disk afterwards, or none of it. They may be nested."""
+        """Commit all the changes made in the block, or none. Transactions may be nested."""
         with self._connected() as connection:
             if connection.in_transaction:
                 yield
@@ -113,7 +113,7 @@ class ClubDatabase:
         self.change("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
 
     def copy_to(self, path: Path) -> None:
-        """As it is at one moment, whoever is writing to it."""
+        """Write a consistent copy of the database to `path`, even while others write to it."""
         with self._connected() as connection, contextlib.closing(sqlite3.connect(path)) as copy:
             connection.backup(copy)
 

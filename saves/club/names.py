@@ -11,7 +11,7 @@ UNNAMED_GUEST = "Guest"
 
 
 def is_unnamed(name: str) -> bool:
-    """Whether it is one that a browser gets, until its visitor chooses another."""
+    """Return whether `name` is the placeholder of a browser's visitor, such as "Guest 2"."""
     return re.fullmatch(rf"{UNNAMED_GUEST}( \d+)?", name) is not None
 
 
@@ -40,6 +40,9 @@ def _skeleton(text: str) -> str:
 
 
 def name_keys(name: str) -> set[str]:
-    """Two names are alike if they share one. Ian has two: it looks like lan, and reads as ian."""
+    """Return the keys by which names are compared: two names are alike if they share one.
+
+    "Ian" has two, since it looks like "lan" and reads as "ian".
+    """
     skeletons = (_skeleton(_skeleton(form).casefold()) for form in (name, name.casefold()))
     return {folded(skeleton) or skeleton for skeleton in skeletons}

@@ -32,14 +32,17 @@ class PuzzleResults:
         return self._ratings.get(account_id, f"{game} puzzles") or _NEWCOMER
 
     def next_for(self, account_id: str, game: str) -> Puzzle:
-        """The new one nearest to the player's rating. With none left, those missed come first."""
+        """Return the untried puzzle nearest to the player's rating.
+
+        Once all are tried, unsolved ones come first, and then the one tried longest ago.
+        """
         tried, rating = self.tried(account_id, game), self.skill(account_id, game).rating
         if fresh := [puzzle for puzzle in puzzles_of(game) if puzzle.id not in tried]:
             return min(fresh, key=lambda puzzle: abs(puzzle.rating - rating))
         return min(puzzles_of(game), key=lambda puzzle: tried[puzzle.id])
 
     def record(self, account_id: str, puzzle: Puzzle, solved: bool, now: float) -> None:
-        """Only the first try of a puzzle is rated."""
+        """Record a try at a puzzle. Only the first try changes the player's rating."""
         statement = """INSERT INTO puzzles VALUES (?1, ?2, ?3, ?4, ?5)
             ON CONFLICT DO UPDATE SET solved = solved OR ?4, tried = ?5"""
         with self._db.transaction():

@@ -15,22 +15,22 @@ class Skill(NamedTuple):
 
     @classmethod
     def fixed(cls, rating: float) -> Self:
-        """Of a bot or a puzzle."""
+        """Return the skill of a bot or a puzzle, whose `rating` is known."""
         return cls(25 + (rating - 1500) / _POINTS_PER_MU, 1)
 
     @property
     def rating(self) -> float:
-        """As people see it."""
+        """The skill on the scale that players see, which is like Elo's."""
         return 1500 + _POINTS_PER_MU * (self.mu - 25)
 
     @property
     def modest_rating(self) -> float:
-        """Lower by as much as it is unsure: a newcomer is better matched too low than too high."""
+        """The rating less its uncertainty: a newcomer is better matched too low than too high."""
         return self.rating - _POINTS_PER_MU * self.sigma
 
 
 def after_game(skills: Sequence[Skill], places: Sequence[int]) -> list[Skill]:
-    """The lower the place, the better. Equal places are a tie."""
+    """Return the skills after a game. A lower place is better, and equal places are a tie."""
     from openskill.models import PlackettLuce
 
     model = PlackettLuce()
@@ -39,7 +39,7 @@ def after_game(skills: Sequence[Skill], places: Sequence[int]) -> list[Skill]:
 
 
 def rating_change(before: float, after: float) -> str:
-    """Such as `1579 (+79)`."""
+    """Format a new rating with its change, such as `1579 (+79)`."""
     return f"{round(after)} ({round(after) - round(before):+})"
 
 
@@ -54,6 +54,6 @@ class Ratings:
         return next((Skill(*row) for row in self._db.rows(query, account_id, at)), None)
 
     def put(self, account_id: str, at: str, skill: Skill) -> None:
-        """Does nothing for a bot, or a guest who has expired."""
+        """Store an account's skill. Does nothing for a bot, or a guest who has expired."""
         statement = "INSERT OR REPLACE INTO ratings SELECT id, ?, ?, ? FROM accounts WHERE id = ?"
         self._db.change(statement, at, *skill, account_id)

@@ -16,7 +16,7 @@ class Record(Struct, frozen=True):
     won: int
     streak: int  # of wins, up to the last game
     best_streak: int
-    rated: int  # of the games
+    rated: int  # how many of the games were rated
     rating: float
     course: tuple[float, ...]  # the rating before the latest rated games, and after each
 

@@ -8,7 +8,7 @@ from msgspec.structs import astuple, replace
 from whomp.saves.club.database import ClubDatabase
 from whomp.saves.club.ratings import Ratings, Skill, after_game, rating_change
 
-BOT_PREFIX = "bot-"  # and its name make the `account_id` of a bot
+BOT_PREFIX = "bot-"  # a bot's `account_id` is this prefix and its name
 _PLAYED_BY = "id IN (SELECT result FROM placings WHERE account = ?)"
 
 
@@ -21,12 +21,12 @@ class Placing(Struct, frozen=True):
     place: int  # from 1
     won: bool
     quit: bool
-    rating_before: float | None = None  # a bot's is given, and stays
+    rating_before: float | None = None  # a bot's rating is fixed, so it has no `rating_after`
     rating_after: float | None = None
 
     @property
     def rating_change(self) -> str:
-        """Such as `1579 (+79)`; empty for an unrated game."""
+        """The new rating and its change, such as `1579 (+79)`; empty for an unrated game."""
         if self.rating_before is None or self.rating_after is None:
             return ""
         return rating_change(self.rating_before, self.rating_after)
@@ -44,7 +44,6 @@ class Result(Struct, frozen=True):
 
     @property
     def has_several_people(self) -> bool:
-        """Whether several people played it."""
         return sum(not each.account_id.startswith(BOT_PREFIX) for each in self.placings) > 1
 
     def as_told_to(self, name: str) -> str:
@@ -86,7 +85,10 @@ class Results:
         return bool(self._db.rows("SELECT id FROM results WHERE id = ?", result_id))
 
     def record(self, result: Result) -> Result | None:
-        """Count a result and its ratings together, or neither. None if it has been counted."""
+        """Store a result and its rating changes in one transaction.
+
+        Returns the result with its ratings filled in, or None if it was stored before.
+        """
         with self._db.transaction():
             if self.has(result.id):
                 return None
@@ -136,7 +138,7 @@ class Results:
         ]
 
     def _placings(self, result_id: str) -> tuple[Placing, ...]:
-        """Under the names that the players have now."""
+        """Return a result's placings, best first, under the names that the players have now."""
         query = """SELECT seat, account, coalesce(accounts.name, placings.name), place, won, quit,
             rating_before, rating_after FROM placings LEFT JOIN accounts ON id = account
             WHERE result = ? ORDER BY place, seat"""
@@ -148,7 +150,7 @@ class Results:
         )
 
     def leaderboard(self) -> list[LeaderboardRow]:
-        """Of all who are not banned, the best first."""
+        """Return a row for each rated player and game, best first, leaving out the banned."""
         query = """SELECT accounts.name, ratings.game, mu, count(DISTINCT result), sum(won)
             FROM ratings JOIN accounts ON accounts.id = ratings.account
             JOIN placings ON placings.account = ratings.account
@@ -162,7 +164,7 @@ class Results:
         ]
 
     def rivalries(self, account_id: str) -> list[Rivalry]:
-        """Those met most often come first."""
+        """Return the account's record against each opponent, those met most often first."""
         query = """SELECT coalesce(accounts.name, theirs.name), sum(own.place < theirs.place),
             sum(own.place = theirs.place), sum(own.place > theirs.place) FROM placings AS own
             JOIN placings AS theirs ON theirs.result = own.result AND theirs.account != own.account
@@ -171,7 +173,7 @@ class Results:
         return [Rivalry(*row) for row in self._db.rows(query, account_id)]
 
     def has_played(self, account_id: str) -> bool:
-        """A game to its end, or a puzzle."""
+        """Return whether the account has finished a game or tried a puzzle."""
         query = """SELECT 1 FROM placings WHERE account = ?1
             UNION SELECT 1 FROM puzzles WHERE account = ?1"""
         return bool(self._db.rows(query, account_id))

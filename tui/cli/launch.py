@@ -34,7 +34,7 @@ def _start_server() -> "Server":
 
 
 def answer(request: Request[R]) -> R:
-    """For a command that needs no screen. Raises `WhompError`."""
+    """Answer one request on a local server, with no screen. Raises `WhompError`."""
     link = LocalLink(_start_server, local_player(settings_file())[0])
     with asyncio.Runner() as runner, contextlib.closing(link):
         return runner.run(link.call(request))
@@ -65,7 +65,7 @@ def run(
         from whomp.tui.client.plain.console import Console
         from whomp.tui.client.plain.conversation import Conversation
 
-        gc.enable()  # the menu's command holds it off, for the screens to turn on
+        gc.enable()  # `main` leaves it off until a menu is drawn, and plain mode draws none
         if opening:
             await link.call(cast(Request[None], opening))
         console = Console(echoes=sys.stdin.isatty() and sys.stdout.isatty())
@@ -100,7 +100,7 @@ def run(
             failure = runner.run(converse() if plain else play())
         finally:
             unsaved += link.close()
-    # The notices again: the screen may have had room for only some.
+    # Print the notices again, since the screen may have had room for only some.
     lines = [f"whomp: {fault}" for fault in (*(() if plain else notices), *unsaved)]
     if failure:
         lines.append(report_failure(failure))

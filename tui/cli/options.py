@@ -61,7 +61,7 @@ def library() -> MapLibrary:
 
 
 def full_path(path: str | Path) -> Path:
-    """With `~` expanded, which a shell leaves alone after `=` or inside quotes."""
+    """Return `path` with `~` expanded, which a shell leaves alone after `=` or inside quotes."""
     return Path(os.path.expanduser(path))  # noqa: PTH111  (it never raises, whatever the name)
 
 

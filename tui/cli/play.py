@@ -43,7 +43,7 @@ def play(
 
 
 def _warnings(spec: TableSpec, territories: int) -> list[str]:
-    """That the rules as written make a poor game at this table, if they are known to."""
+    """Return a warning if the rules as written are known to make a poor game at this table."""
     table = spec.game, len(spec.seats), territories
     as_written = with_preset(*table, spec.preset, spec.rules) == with_preset(*table, "written", {})
     trouble = PRESENTERS[spec.game].written_rules_warning(len(spec.seats), territories)

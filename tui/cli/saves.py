@@ -37,7 +37,7 @@ def find_save(name: str | None) -> Path:
 
 @contextlib.contextmanager
 def explained(path: Path) -> Iterator[None]:
-    """A fault in reading `path` names the file, and offers its previous copy."""
+    """Make a `SaveError` in the block name `path`, and offer its previous copy if whole."""
     try:
         yield
     except SaveError as error:

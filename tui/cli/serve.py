@@ -49,7 +49,7 @@ def _site(port: int | None, host: str | None, url: str | None, proxies: list[str
 
 
 def _exposure(host: str, site: Site | None) -> str:
-    """What lets other machines in, if anything does."""
+    """Describe how other machines can reach the server, or return "" if they cannot."""
     for address in (host, site.host if site else _LOOPBACK):
         if not is_loopback(address):
             return f"listening on {address!r}"

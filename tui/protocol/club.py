@@ -9,7 +9,7 @@ from whomp.tui.protocol.updates import Greeting
 
 
 class ClubRequest(Request[R], frozen=True):
-    """Each needs the right to play with others."""
+    """A request to a host's club. It needs the right to play with others."""
 
 
 # One's own account
@@ -18,7 +18,7 @@ class ClubRequest(Request[R], frozen=True):
 class KeyInfo(Struct, frozen=True):
     id: str
     label: str
-    is_key: bool  # or else a rejoin code
+    is_key: bool  # False for a rejoin code or a browser's cookie
     used: float  # Unix time
     in_use: bool  # by this very connection
 
@@ -36,7 +36,7 @@ class NewLinkCode(ClubRequest[str], frozen=True):
 
 
 class EnterCode(ClubRequest[Greeting], frozen=True):
-    """A link code or, from a guest, the rejoin code of an earlier visit."""
+    """Enter a link code or, as a guest, the rejoin code of an earlier visit."""
 
     code: Text
 
@@ -78,7 +78,7 @@ class TableInfo(Struct, frozen=True):
 class Agenda(Struct, frozen=True):
     turns: list[Turn]  # the nearest deadline first
     invitations: list[TableInfo]
-    message: str  # of the day
+    message: str  # the host's message of the day
     others_online: int
     ended_meanwhile: Result | None = None  # the player's last game to end since their last visit
 
@@ -108,7 +108,7 @@ class LobbyView(Struct, frozen=True):
 
 
 class GetLobby(ClubRequest[LobbyView], frozen=True):
-    """Brings a `Bulletin` at the next change to it."""
+    """Fetch the lobby, and get one `Bulletin` when it next changes."""
 
 
 class SayInLobby(ClubRequest[None], frozen=True):
@@ -116,7 +116,7 @@ class SayInLobby(ClubRequest[None], frozen=True):
 
 
 class ListPlayers(ClubRequest[list[PlayerRow]], frozen=True):
-    """Those online first, and then those seen last."""
+    """List the players: those online first, and then the most recently seen."""
 
 
 # Results

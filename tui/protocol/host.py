@@ -15,7 +15,10 @@ SOCKET_NAME = "socket"
 
 @contextlib.contextmanager
 def control_socket(hosted: Path) -> Iterator[socket.socket]:
-    """One to bind or connect to `SOCKET_NAME`. A full path could pass the 104 bytes it may have."""
+    """Yield a socket to bind or connect to `SOCKET_NAME`, with its folder as the current one.
+
+    The name is relative because a full path could pass the limit of 104 bytes.
+    """
     control = socket.socket(socket.AF_UNIX)
     try:
         with contextlib.chdir(hosted / CONTROL_FOLDER):
@@ -26,7 +29,7 @@ def control_socket(hosted: Path) -> Iterator[socket.socket]:
 
 
 class HostRequest(Request[R], frozen=True):
-    """A player's link does not carry these."""
+    """A request from `whomp host`. A player's link does not accept these."""
 
 
 class VisitorRow(Struct, frozen=True):
@@ -57,7 +60,7 @@ class TableRow(Struct, frozen=True):
 
 
 class ListTables(HostRequest[list[TableRow]], frozen=True):
-    """The unfinished ones."""
+    """List the unfinished tables."""
 
 
 class AccountRow(Struct, frozen=True):
@@ -76,7 +79,7 @@ class ListAccounts(HostRequest[list[AccountRow]], frozen=True):
 
 
 class Say(HostRequest[int], frozen=True):
-    """Answered with how many people were told."""
+    """Send a message to everyone online. The answer is how many people were told."""
 
     text: str
 
@@ -90,7 +93,7 @@ class GetMessage(HostRequest[str], frozen=True):
 
 
 class Kick(HostRequest[str], frozen=True):
-    """Answered, as is a ban, with the name as its account spells it."""
+    """Disconnect a player. The answer, as for `Ban`, is the name as their account spells it."""
 
     name: str
 

@@ -10,7 +10,7 @@ Pushed = Update | Bulletin  # what comes without being asked for
 
 
 class Link(ABC):
-    """Updates that a request causes are delivered before its answer."""
+    """A client's link to the server. Updates that a request causes arrive before its answer."""
 
     def __init__(self) -> None:
         self._early: list[Pushed] = []
@@ -18,7 +18,7 @@ class Link(ABC):
         self._on_lost: Callable[[], None] = lambda: None
 
     def listen(self, on_update: Callable[[Pushed], object], on_lost: Callable[[], None]) -> None:
-        """Updates that came before anyone listened are delivered at once."""
+        """Set the callbacks, and deliver at once any updates that came before."""
         self._on_update, self._on_lost = on_update, on_lost
         while self._early:
             on_update(self._early.pop(0))
@@ -28,4 +28,7 @@ class Link(ABC):
 
     @abstractmethod
     async def call(self, request: Request[R]) -> R:
-        """Raises `WhompError` if the server refuses. Only `wire.py`'s kinds survive a socket."""
+        """Send a request and return its answer. Raises `WhompError` if the server refuses.
+
+        Over a socket, any error class that `wire.py` does not list arrives as `Refused`.
+        """

@@ -46,7 +46,7 @@ class SaveInfo(Struct, frozen=True):
 
 
 class ListSaves(Request[list[SaveInfo]], frozen=True):
-    """Newest first."""
+    """List the player's saves, newest first."""
 
     skip: Annotated[int, Meta(ge=0, le=10**9)] = 0
     limit: Annotated[int, Meta(ge=0, le=1000)] = 1000
@@ -82,7 +82,7 @@ class PutSettings(Request[None], frozen=True):
 
 class Start(Request[None], frozen=True):
     spec: TableSpec
-    remember: Literal["alone", "shared"] | None = None  # as which of the player's `LastTables`
+    remember: Literal["alone", "shared"] | None = None  # the field of `LastTables` to keep it in
     invite: Text = ""  # the name of a player to keep an open seat for
 
 
@@ -106,7 +106,7 @@ class Join(Request[None], frozen=True):
 
 
 class Rematch(Request[None], frozen=True):
-    """Offer one, or accept the offer."""
+    """Offer a rematch, or accept the offer of one."""
 
 
 class PlayOn(Request[None], frozen=True):
@@ -117,7 +117,7 @@ class PlayOn(Request[None], frozen=True):
 
 
 class Validate(Request[None], frozen=True):
-    """Refused if something is wrong with `request`, which is not carried out."""
+    """Check `request` without carrying it out. This is refused if it has a mistake."""
 
     request: Start | Resume
 
@@ -138,7 +138,7 @@ class Undo(Request[None], frozen=True):
 
 
 class Hint(Request[list[str]], frozen=True):
-    """The suggested move, and those that the bot would make next."""
+    """Ask for the suggested move, and those that the bot would make next."""
 
     revision: int
 
@@ -153,7 +153,7 @@ class SetPace(Request[None], frozen=True):
 
 
 class Pause(Request[None], frozen=True):
-    """At a shared table, a vote: it takes everyone to pause, and one to go on."""
+    """Pause or go on. At a shared table it takes everyone to pause, and one to go on."""
 
     paused: bool
 
@@ -168,7 +168,7 @@ class Begin(Request[None], frozen=True):
 
 
 class Invite(Request[None], frozen=True):
-    """Keep an open seat for a player or, if one is kept for them, no longer."""
+    """Keep an open seat for a player, or withdraw their invitation if they have one."""
 
     name: Text
 
@@ -178,7 +178,7 @@ class Resign(Request[None], frozen=True):
 
 
 class StartClock(Request[None], frozen=True):
-    """On the player whose turn it is."""
+    """Start a clock on the player whose turn it is."""
 
 
 class HandOver(Request[None], frozen=True):

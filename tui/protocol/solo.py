@@ -16,7 +16,7 @@ Skip = Annotated[int, Meta(ge=0, le=10**9)]
 
 
 class SoloRequest(Request[R], frozen=True):
-    """Each is answered from the database alone."""
+    """A request that is answered from the database, and needs no table."""
 
 
 # The record
@@ -48,12 +48,12 @@ class ListResults(SoloRequest[list[Result]], frozen=True):
 
 
 class SoloSummary(Struct, frozen=True):
-    """What the menu says of all this."""
+    """What the menu shows of a player's ratings, puzzles and daily deals."""
 
     ratings: dict[str, float] = {}  # by game, once it has one
     rivals_near: dict[str, float] = {}  # by game: the rating that suits the player's rivals
     puzzles_solved: int = 0
-    dailies_new: int = 0  # of today's
+    dailies_new: int = 0  # how many of today's deals are untried
     dailies_under_way: int = 0
     days_in_a_row: int = 0
 
@@ -66,13 +66,13 @@ class GetSoloSummary(SoloRequest[SoloSummary], frozen=True):
 
 
 class ListPuzzles(SoloRequest[list[tuple[Puzzle, bool]]], frozen=True):
-    """Each with whether it has been solved."""
+    """List a game's puzzles, each with whether the player has solved it."""
 
     game: Text
 
 
 class StartPuzzle(Request[None], frozen=True):
-    """The one with that `id`, or else the next: of `game`, or of the game that was tried last."""
+    """Start the puzzle `id`, or else the next one of `game` or of the game tried last."""
 
     game: Text = ""
     id: Text = ""
@@ -92,7 +92,7 @@ class Comparison(Struct, frozen=True):
 
 
 class CompareTries(Request[Comparison], frozen=True):
-    """Once the turn has been played again."""
+    """Compare a turn with its retry, once the retry is finished."""
 
 
 # The daily deal
@@ -113,7 +113,7 @@ class GetDailies(SoloRequest[list[DailyDeal]], frozen=True):
 
 
 class StartDaily(Request[None], frozen=True):
-    """Goes on with the scored try, if that is under way. After it, tries are for practice."""
+    """Start a daily deal, or resume its scored try. Any try after that one is for practice."""
 
     game: Text
     day: Text = ""

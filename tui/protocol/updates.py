@@ -31,7 +31,7 @@ class Greeting(Struct, frozen=True):
     rejoin_code: str = ""  # a guest's
     notices: tuple[str, ...] = ()
     taken_name: str = ""  # the name that the player logged in under, if it is someone else's
-    is_unnamed: bool = False  # on a host, which has only made up a name
+    is_unnamed: bool = False  # whether the player still has a host's placeholder name
     destination: Destination | None = None
 
 
@@ -102,7 +102,7 @@ class Status(Struct, frozen=True):
     lesson: Progress | None = None
     puzzle: PuzzleStatus | None = None
     retry: RetryStatus | None = None
-    daily: DailyResult | None = None  # once a daily deal has one
+    daily: DailyResult | None = None  # set once a daily deal is over
     shared: bool = False  # with people at other terminals
     days: int | None = None  # as in `Terms`, as are the next two
     grace: float = 0

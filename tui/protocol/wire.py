@@ -60,7 +60,7 @@ def send(writer: asyncio.StreamWriter, message: object) -> None:
 async def receive_request(
     reader: asyncio.StreamReader, allowed: Requests
 ) -> tuple[int, Request[object]]:
-    """A request with its number. Raises one of `BROKEN`."""
+    """Read the next request, and return it with its number. Raises one of `BROKEN`."""
     return allowed.decode(await receive_frame(reader, MAX_REQUEST))
 
 

@@ -100,7 +100,7 @@ class Access(ABC):
     def _objections_to_running(
         self, player: Player, match: Match, opener_here: bool, now: float
     ) -> dict[Right, str]:
-        """For the rights to run a table. Each is empty if there is none."""
+        """Map each right to run a table to why `player` lacks it, or to "" if they have it."""
         own, opener = self.seats(player, match), self.is_opener(player, match)
         over, begun = match.table.state.over, match.terms.begun
         played = opener or any(self.acts_for(player, seat.player) for seat in match.seats)
@@ -171,7 +171,7 @@ class LocalAccess(Access):
 
 
 class HostedAccess(Access):
-    """Strangers, each with their own seats and saves."""
+    """A host's policy: players are strangers, each with their own seats and saves."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits, self.is_hosted = limits, True

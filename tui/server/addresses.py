@@ -12,7 +12,7 @@ def is_loopback(host: str) -> bool:
 
 
 def network_of(address: str) -> str:
-    """What counts as one address in the limits: in IPv6, one household has a whole /64."""
+    """Return what the limits count as one address: in IPv6, a household's whole /64."""
     with contextlib.suppress(ValueError):
         parsed = ipaddress.IPv6Address(address)
         return str(parsed.ipv4_mapped or ipaddress.ip_network((int(parsed), 64), strict=False))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine
 
 from whomp.tui.server.clock import Clock
 
-_AT_ONCE = 4  # games that are opened, so that a backlog does not fill the memory
+_AT_ONCE = 4  # the most games woken at a time, so that a backlog does not fill the memory
 
 
 class Alarms:

@@ -19,16 +19,16 @@ class Attendee:
     steps_sent: int = 0
     notes_sent: int = 0
     knows_game: bool = False
-    gist_sent: object = None  # of the last update
-    log_seat: int | None = None  # as whom it was sent the events
+    gist_sent: object = None  # the last update's revision and status, so that no repeat is sent
+    log_seat: int | None = None  # the seat whose view of the events it was sent
 
     def forget_game(self) -> None:
-        """The next update holds the whole game, and all of its notes."""
+        """Make the next update hold the whole game, and all of its notes."""
         self.knows_game, self.notes_sent = False, 0
 
 
 class Attendance:
-    """A sitting lasts for as long as any of the players is at the table."""
+    """The attendees of one table. A sitting lasts for as long as any player is there."""
 
     def __init__(self, access: Access, clock: Clock) -> None:
         self._access, self._clock = access, clock
@@ -85,7 +85,7 @@ class Attendance:
         return "held" if match.seats[seat].held else "away"
 
     def grace_left(self, match: Match, seat: int) -> float | None:
-        """Until a bot holds an absent player's seat; None if none will.
+        """Return the seconds until a bot holds an absent player's seat, or None if none will.
 
         In a rated game, nobody's seat is played just because a rival has looked in.
         """

@@ -5,7 +5,10 @@ import time
 
 
 class Clock:
-    """Deadlines are kept in running time, which stands still while the server is down or asleep."""
+    """Tells Unix time and running time, in which deadlines are kept.
+
+    Running time stands still while the server is down or asleep.
+    """
 
     def __init__(self) -> None:
         self.go_on_from(self.unix())

@@ -276,7 +276,7 @@ class Connection:
     async def _put_settings(self, settings: Settings) -> None:
         before = self.player.settings
         if self._access.is_hosted:
-            settings = replace(settings, name=before.name)  # that takes `SetName`
+            settings = replace(settings, name=before.name)  # only `SetName` changes a hosted name
         self.player.settings = settings
         try:
             await asyncio.to_thread(write_settings, self.player.settings_file, before, settings)

@@ -22,7 +22,7 @@ def _file(player: Player) -> Path:
 
 
 def read_last_tables(player: Player) -> LastTables:
-    """They are only a convenience, so a file that is missing or damaged counts as empty."""
+    """Read the player's last tables. They are a mere convenience, so a bad file counts as empty."""
     try:
         tables = msgspec.json.decode(_file(player).read_bytes(), type=LastTables)
         return LastTables(*(spec and _checked(spec) for spec in (tables.alone, tables.shared)))
@@ -31,7 +31,7 @@ def read_last_tables(player: Player) -> LastTables:
 
 
 def _checked(spec: TableSpec) -> TableSpec:
-    """A remembered table, like a save, never runs a bot's file."""
+    """Return `spec` checked, with stand-ins for custom bots: like a save, it never runs a file."""
     rules = new_game(spec.game, len(spec.seats), preset=spec.preset, rules=spec.rules).rules
     seats = tuple(
         BotSeat(STAND_IN) if isinstance(seat, BotSeat) and seat.bot not in BOT_TITLES else seat
@@ -43,7 +43,7 @@ def _checked(spec: TableSpec) -> TableSpec:
 
 
 def remember_table(player: Player, spec: TableSpec, kind: Literal["alone", "shared"]) -> None:
-    """The player's own name is left out, so that a later change of it holds."""
+    """Store `spec` as the last table, without the player's name so that a later rename holds."""
     seats = tuple(Person() if seat == Person(player.name) else seat for seat in spec.seats)
     kept = replace(spec, seats=seats, seed=None, position=None)
     tables = replace(read_last_tables(player), **{kind: kept})

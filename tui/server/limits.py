@@ -12,7 +12,7 @@ from whomp.core.spelling import read_choice
 
 class Limits(Struct, frozen=True):
     connections: float = 100
-    animated: float = 40  # connections
+    animated: float = 40  # with more connections than this, moves are not animated
     per_address: float = 10
     tables: float = 10  # unfinished, opened by one player
     saves: float = 100  # of one player

@@ -48,7 +48,7 @@ async def invitations(server: Server, player: Player) -> list[TableInfo]:
 
 
 async def public_tables(server: Server, player: Player) -> list[TableInfo]:
-    """Those that wait for players, those that someone is at, and the latest slow games."""
+    """List the public tables that wait for players or have someone there, and recent slow ones."""
     waiting = await to_thread(server.store.waiting_tables, _WAITING_LISTED)
     resting = await to_thread(server.store.slow_tables, _RESTING_LISTED)
     tables = with_open_rooms(
@@ -59,7 +59,7 @@ async def public_tables(server: Server, player: Player) -> list[TableInfo]:
 
 
 def seated_names(table: Summary) -> tuple[str, ...]:
-    """Before format 3, a summary did not tell people from bots."""
+    """Return the seated people's names. A summary from before format 3 gives the bots' too."""
     seats = table.people or (range(len(table.players)) if table.begun else ())
     return tuple(name for seat, name in enumerate(table.players) if seat in seats)
 

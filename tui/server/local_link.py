@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class LocalLink(Link):
-    """The server is started by the first request, so that the first screen need not wait for it."""
+    """A link that starts its server at the first request, so the first screen need not wait."""
 
     def __init__(
         self, start_server: Callable[[], "Server"], player: Player, pace: Pace | None = None

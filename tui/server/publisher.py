@@ -40,14 +40,14 @@ class Publisher:
         self.start_afresh(room.match.notes)
 
     def start_afresh(self, notes: Iterable[Note]) -> None:
-        """The attendees are next sent the whole game, with these notes."""
+        """Make each attendee's next update hold the whole game, with these notes."""
         self._notes = deque(notes, NOTES_KEPT)
         self._notes_made = len(self._notes)
         for attendee in self._room.attendance.attendees:
             attendee.forget_game()
 
     def rewind(self, steps: int) -> None:
-        """Whatever was sent beyond so many steps no longer holds, as after an undo."""
+        """Mark all that was sent after the first `steps` steps as void, as after an undo."""
         for attendee in self._room.attendance.attendees:
             attendee.steps_sent = min(attendee.steps_sent, steps)
 

@@ -9,7 +9,7 @@ from whomp.saves.match import Match, Seat
 
 
 def give_up_seat(match: Match, number: int) -> None:
-    """It opens again or, once play has begun, goes to a bot."""
+    """Open the seat again or, once play has begun, give it to a bot."""
     seat = match.seats[number]
     owner = seat.owner
     if match.terms.begun:
@@ -39,7 +39,7 @@ def pass_on_table(match: Match) -> None:
 
 
 def end_if_given_up(match: Match) -> None:
-    """Nobody has to play on against those who quit, and bots do not play on by themselves."""
+    """After someone has quit, end the game if only one contender, or only bots, remain."""
     table, seats = match.table, match.seats
     if not any(seat.quitter for seat in seats):
         return
@@ -48,6 +48,6 @@ def end_if_given_up(match: Match) -> None:
     if len(contenders) < 2 or not match.people_in_play:
         table.end_by_resignation(contenders or playing)
     for number, seat in enumerate(seats):
-        # So that they can review the game, and be offered a rematch.
+        # Losing quitters get their seats back, so that they can review and be offered a rematch.
         if table.state.over and seat.quitter and number not in table.state.winners:
             seat.bot, seat.owner = None, seat.quitter

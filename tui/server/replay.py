@@ -24,7 +24,7 @@ class Replay:
         self._own_seats = server.access.seats(player, match)
 
     def seek(self, step: int) -> ReplayPosition:
-        """Hands are shown only once the game is over."""
+        """Return the position at `step`. Hands are shown only once the game is over."""
         table = self.match.table
         reached, state = table.position(step)
         seen = state if table.state.over else table.game.redact(state, None)

@@ -20,7 +20,7 @@ def game_info(match: Match) -> GameInfo:
 def update_for(
     attendee: Attendee, match: Match, revision: int, status: Status, notes: Iterable[Note]
 ) -> Update:
-    """What `attendee` has not been sent yet, which it is then taken to know."""
+    """Return an update of all that `attendee` has not been sent, and mark it as sent."""
     table, own = match.table, [n for n, seat in enumerate(status.seats) if seat.mine]
     log_seat = own[0] if len(own) == 1 else None  # people who share a terminal share a log
     kept = attendee.steps_sent if attendee.knows_game and attendee.log_seat == log_seat else 0

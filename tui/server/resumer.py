@@ -1,4 +1,4 @@
-"""Playing on in a save: in its own room, or in a copy where that would lose something."""
+"""Resuming a save: as its own game, or as a copy if its autosave would otherwise lose play."""
 
 import contextlib
 from asyncio import to_thread
@@ -69,7 +69,10 @@ class Resumer:
             match.think = checked_think(request.think)
 
     async def _room_for(self, path: Path, match: Match, summary: Summary) -> Room:
-        """A save keeps its game's id only if writing that game's autosave would lose nothing."""
+        """Return the room in which a save goes on.
+
+        The save keeps its game's id only if writing that game's autosave would lose nothing.
+        """
         server, autosave = self._server, self._server.store.autosave_of(match.id)
         if not server.store.locks.claim(match.id):
             return self._open_copy(match, _OPEN_ELSEWHERE, save_now=True)

@@ -49,7 +49,7 @@ class Room:
 
     def __init__(self, match: Match, services: Services) -> None:
         self.match = match
-        self.revision = 0  # counts changes to the game, so that a late request can be told
+        self.revision = 0  # counts changes to the game, so that a stale request can be recognised
         self._services, self._access, self._club = services, services.access, services.club
         self.attendance = Attendance(self._access, self._club.clock)
         kind = Autosave if self.is_kept else NoAutosave
@@ -118,14 +118,17 @@ class Room:
         match = self.match
         match.terms = replace(match.terms, begun=True)
         self.attendance.begin_sitting()
-        if match.is_rated:  # or one could open tables until the deal is good
+        if match.is_rated:  # deal again, or one could open tables until the deal is good
             match.table = Table(match.table.game)
             self.autosave.follow(match)
             self.publisher.rewind(0)
         self.after_reseating()
 
     def resign(self, player: Player) -> None:
-        """With others, the player's seats open again or, once play has begun, go to a bot."""
+        """Resign a solo game, or give up the player's seats at a shared table.
+
+        Such seats open again or, once play has begun, go to a bot.
+        """
         match = self.match
         if match.solo_seat is not None:
             resign_to_bots(match)
@@ -163,7 +166,7 @@ class Room:
         self.after_move(table.history.steps[before:])
 
     def take_hint(self) -> list[str] | None:
-        """Count the help. Returns the moves to suggest, unless it takes a bot to find them."""
+        """Record that a hint was taken. Return its moves, or None if a bot must find them."""
         self.unrate("hint")
         return None
 
@@ -188,7 +191,7 @@ class Room:
         self.after_move() if seat == self.match.table.state.actor else self.save_and_publish()
 
     def save_and_publish(self) -> None:
-        """For a change that cannot move the game, so that nobody's move need go stale."""
+        """Save and send a change that cannot move the game, so that nobody's move goes stale."""
         self.autosave.touch()
         self.publish()
 
@@ -203,7 +206,7 @@ class Room:
         self.publish()
 
     def after_reseating(self) -> None:
-        """Bots start afresh: their plans, clocks and thinking time may no longer hold."""
+        """Make a new turn loop, since the bots' plans, clocks and thinking time may be stale."""
         before = self.turns
         before.stop()
         self._make_turns()
@@ -255,7 +258,7 @@ class Room:
         self.publisher.publish_soon()
 
     def announce(self, occasion: Occasion, identity: str) -> None:
-        """To a player who may be elsewhere, once the game is on disk."""
+        """Notify a hosted player, who may be elsewhere, once the game is on disk."""
         if self._access.is_hosted:
             self._unannounced.append((occasion, identity))
             self.autosave.touch()
@@ -270,7 +273,10 @@ class Room:
                 self.on_saved_after_fault()
 
     def _tell_club(self) -> Result | None:
-        """Of what is on disk. Returns a result that is newly counted."""
+        """If the game is on disk, send its announcements and count its result.
+
+        Returns the result if it is newly counted.
+        """
         if self.autosave.is_behind or not self.is_kept:
             return None
         while self._unannounced:
@@ -280,13 +286,13 @@ class Room:
     # Telling the attendees
 
     def log_unsaved(self, text: str, important: bool = False) -> None:
-        """A line for the log that lasts as long as the room."""
+        """Add a line to the log that lasts only as long as the room."""
         self.publisher.add_note(
             Note(len(self.match.table.history.steps), text, important=important)
         )
 
     def log(self, text: str) -> None:
-        """A line for the log that is saved with the game."""
+        """Add a line to the log that is saved with the game."""
         self._keep(Note(len(self.match.table.history.steps), text))
 
     def chat(self, player: Player, text: str) -> None:

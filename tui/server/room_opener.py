@@ -102,7 +102,7 @@ class RoomOpener:
         return await self._save_and_find(room)
 
     async def rematch(self, room: Room) -> Room:
-        """The first to ask opens a table that waits for the others, and they accept by asking."""
+        """Return the rematch's room: the first to ask opens it, and the others join by asking."""
         old, player = room.match, self._player
         room.permissions(player).require(Right.REMATCH)
         await self._saves.check_space(new_table=not old.rematch_id)
@@ -136,7 +136,7 @@ class RoomOpener:
     async def join(self, wanted: str, watch: bool) -> Room:
         player, no_space = self._player, None
         self._permissions.require(Right.PLAY_WITH_OTHERS)
-        try:  # asked first: a room that is found and then waited for could close meanwhile
+        try:  # checked before finding the room, which could close during the wait
             await self._saves.check_space()
         except Refused as refusal:
             no_space = refusal
@@ -155,7 +155,10 @@ class RoomOpener:
         await self._server.close_if_empty(room)
 
     async def _find(self, wanted: str) -> Room:
-        """A private table is found by its code, and by its id only for those who belong to it."""
+        """Return the room with this id or code.
+
+        A private table is found by its id only for those who belong to it or are invited.
+        """
         server, store = self._server, self._server.store
         if room := server.rooms.get(wanted):
             table: Summary | None = summary_of(room.match)

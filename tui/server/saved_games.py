@@ -46,7 +46,7 @@ class SavedGames:
         return bool(entry.summary and self._access.is_kept_by_others(self._player, entry.summary))
 
     async def _entry(self, file: str) -> Entry:
-        """`file` came from a client, so it is looked up, and never used as a path."""
+        """Return the player's save `file`. A client sent it, so it is never used as a path."""
         if entry := await to_thread(self._store.entry, file, self._owner):
             return entry
         raise Refused("there is no such save")
@@ -61,7 +61,7 @@ class SavedGames:
         return (await to_thread(read_save, await self.path(file)))[0]
 
     async def read_result(self, result_id: str) -> Match:
-        """A game of the archive, or one that the player played."""
+        """Read the match behind a result that is public, or that the player took part in."""
         result = self._server.club.results.get(result_id)
         own = result and any(each.account_id == self._player.account_id for each in result.placings)
         if result is None or not (result.public or own):
@@ -128,7 +128,7 @@ class SavedGames:
                     await self._server.close_if_empty(room)
 
     async def _count_before_deleting(self, entry: Entry) -> None:
-        """So that a result outlives its save, and a lost game cannot be made to go away."""
+        """Count the save's result, so that it outlives the save and a loss cannot be deleted."""
         save = entry.summary
         if save and (save.finished or save.is_lost_if_deleted):
             with contextlib.suppress(SaveError):
@@ -138,7 +138,7 @@ class SavedGames:
                 self._server.club.count_result(match, save.saved)
 
     async def delete(self, file: str) -> None:
-        """A game that others play or played lives on, without this player."""
+        """Delete a save. A game that others play or played lives on, without this player."""
         entry, player = await self._entry(file), self._player
         if not (entry.summary and self._is_kept_by_others(entry)):
             self._check_not_in_play(entry)

@@ -66,7 +66,7 @@ def without_others(match: Match, own: Collection[int], player: Player) -> list[S
 
 
 def name_own_seats(match: Match, player: Player) -> None:
-    """At a shared table, others must be able to trust a name."""
+    """Put the account's name on the player's seats, so that others at the table can trust it."""
     for count, seat in enumerate(seat for seat in match.seats if seat.owner in player.identities):
         seat.name = f"{player.name[: MAX_NAME - 3]} +{count}" if count else player.name
 
@@ -91,7 +91,7 @@ def rematch_of(old: Match, player: Player) -> Match:
 
 
 def rate_if_played_alone(match: Match) -> None:
-    """For a new game. It stays rated until the player has some aid."""
+    """Mark a new solo game as rated. It stays so until the player has some `Aid`."""
     if match.solo_seat is not None:
         match.terms = replace(match.terms, rated=True, unrated_by="", daily="", scored=False)
         if any(seat.bot and seat.bot not in BOT_TITLES for seat in match.seats):

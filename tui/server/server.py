@@ -31,7 +31,7 @@ class Server:
         self.trusted_bots.update(seat.bot for seat in match.seats if seat.bot)
 
     def open(self, match: Match) -> Room:
-        """A room for a match that is new, or that has been claimed."""
+        """Open a room for a match that is new, or whose lock this program holds."""
         while match.id in self.rooms or not self.store.locks.claim(match.id):
             match.id = new_id()
         room = self.rooms[match.id] = Room(match, self.services)

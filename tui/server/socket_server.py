@@ -21,7 +21,7 @@ async def answer_requests(
     reader: asyncio.StreamReader,
     writer: asyncio.StreamWriter,
 ) -> None:
-    """Until the other end goes away, or sends what is not `allowed`."""
+    """Answer requests until the other end goes away, or sends one that is not `allowed`."""
     pending: set[asyncio.Task[None]] = set()
 
     async def answer(number: int, request: Request[object]) -> None:

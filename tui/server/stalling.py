@@ -32,12 +32,15 @@ def objection_to_clock(match: Match, own_seats: Sequence[int], now: float) -> st
 
 
 def clock_seconds(match: Match, is_present: bool) -> float:
-    """Someone who cannot see the clock gets time to hear of it."""
+    """Return the seconds that a started clock gives: a day, unless the player is there live."""
     return _CLOCK_AT_THE_TABLE if is_present and not match.terms.is_slow else _CLOCK_AWAY
 
 
 def has_abandoned(seat: Seat, now: float) -> bool:
-    """Bots play three turns in seconds, so it also takes longer than mending a dropped link."""
+    """Return whether the seat's player has missed three turns, starting ten minutes ago or more.
+
+    Bots play three turns in seconds, which is too short to mend a dropped connection.
+    """
     return seat.missed >= MISSES_ALLOWED and now >= seat.missing_since + _ABSENCE
 
 

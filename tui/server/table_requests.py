@@ -126,7 +126,7 @@ class TableRequests:
         self._room.after_move()
 
     def invite(self, name: str) -> None:
-        """Or withdraw the invitation, if there is one."""
+        """Keep an open seat for `name`, or withdraw their invitation if they have one."""
         room, club = self._room, self._server.club
         invitee = club.named(name)
         theirs, seats = club.accounts.identities(invitee.id), self._match.open_seats
@@ -146,12 +146,12 @@ class TableRequests:
         room.save_and_publish()
 
     def take_seat(self) -> None:
-        """The one that is kept for the player, or else the first that is free, if any."""
+        """Seat the player in the seat that is kept for them, or else the first free one, if any."""
         room, match, player = self._room, self._match, self._player
         if (first := free_seat(match, player)) is None:
             return
         others = [seat for seat in match.open_seats if seat.invited and seat is not first]
-        # In a rematch, someone may have several.
+        # In a rematch, several seats may be kept for one player.
         for seat in (first, *(seat for seat in others if seat.invited in player.identities)):
             seat.owner, seat.name, seat.invited = player.id, player.name, ""
             seat.orders = valid_values(match.table.game.standing_orders, player.settings.orders)

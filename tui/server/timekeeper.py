@@ -11,7 +11,7 @@ from whomp.tui.server.quitting import give_up_seat
 from whomp.tui.server.stalling import DAY, MISSES_ALLOWED, clock_seconds, stalls_from
 
 ANSWER_SECONDS = 30  # for a decision in another's turn, at a shared table
-_REMINDER_SHARE = 0.25  # of a turn's time is left when its player is reminded
+_REMINDER_SHARE = 0.25  # the share of a turn's time that is left when its player is reminded
 
 
 class Listener(Protocol):
@@ -35,12 +35,12 @@ class Timekeeper:
         self._match, self._attendance, self._clock, self._room = match, attendance, clock, room
         self._is_hosted = is_hosted
         self._turn_clock = match.terms.clock if is_hosted and not match.terms.is_slow else 0
-        self._silent: set[int] = set()  # whose standing orders answer for the rest of this turn
+        self._silent: set[int] = set()  # seats whose standing orders answer until the turn ends
         self._counting_since: float | None = None
         self._steps_seen = len(match.table.history.steps)
 
     def follow_game(self) -> None:
-        """Call after each move, and each undo."""
+        """Bring the turn's times up to date with the game. Call after each move, and each undo."""
         match, now = self._match, self._clock.now()
         state, time, steps = match.table.state, match.time, match.table.history.steps
         has_moved, self._steps_seen = len(steps) > self._steps_seen, len(steps)
@@ -57,7 +57,7 @@ class Timekeeper:
                 time.deadline = time.reminder = None
 
     def end_pause(self) -> None:
-        """The turn has its whole time again, so that nobody is caught out."""
+        """Give the turn its whole time again after a pause, so that nobody is caught out."""
         time = self._match.time
         self._give_whole_turn(
             TurnTime(time.round, time.seat, counted=time.counted, lapsed=time.lapsed)
@@ -97,7 +97,7 @@ class Timekeeper:
         return bool(self._turn_clock) and seat == match.table.state.actor and is_due
 
     def seconds_left(self, seat: int) -> float | None:
-        """Until a bot or standing orders decide for the person in `seat`, if they ever will."""
+        """Return the seconds until a bot or standing orders decide for `seat`; None for never."""
         match, time, now = self._match, self._match.time, self._clock.now()
         if not self._is_hosted:
             return None
@@ -131,7 +131,7 @@ class Timekeeper:
         return left is not None and left <= 0
 
     def seconds_to_next_change(self) -> float | None:
-        """Until the time of the person who is to decide is up, or their silence has an effect."""
+        """Return the seconds until the next timeout, reminder or stall; None if none is coming."""
         match, now = self._match, self._clock.now()
         waits = [self.seconds_left(match.table.state.actor)]
         if match.time.reminder is not None and self._is_hosted:
@@ -141,7 +141,7 @@ class Timekeeper:
         return min((wait for wait in waits if wait is not None), default=None)
 
     def catch_up(self) -> None:
-        """Do whatever the time calls for. That may end the game."""
+        """Apply any timeout or reminder that is due. That may end the game."""
         match, seat = self._match, self._match.table.state.actor
         if not (match.is_running and self._is_hosted):
             return
@@ -163,7 +163,7 @@ class Timekeeper:
             self._room.announce("deadline", match.seats[match.table.state.turn].owner)
 
     def ask_again(self, seat: int) -> None:
-        """Its person has come to the table, and gets one more turn before they can lose it."""
+        """Give `seat` back to its returning person, with one more turn before it can be lost."""
         holder = self._match.seats[seat]
         self._silent.discard(seat)
         if holder.held or holder.missed >= MISSES_ALLOWED:
@@ -195,14 +195,14 @@ class Timekeeper:
         self._room.on_times_changed()
 
     def note_stand_in(self, seat: int) -> None:
-        """A bot is about to decide for `seat`."""
+        """Record the round if a bot is about to play a person's turn in `seat`."""
         holder, state = self._match.seats[seat], self._match.table.state
         is_anothers = holder.is_person or bool(holder.quitter)
         if is_anothers and seat == state.turn and state.round not in holder.stand_in_rounds:
             holder.stand_in_rounds += (state.round,)
 
     def announce_turn(self) -> None:
-        """Once. At a live table, only to someone who is not there."""
+        """Tell a player, once, that it is their turn. At a live table, only if they are away."""
         match, time, state = self._match, self._match.time, self._match.table.state
         is_news = match.terms.is_slow or not self._attendance.present(match, state.turn)
         is_due = self._is_hosted and match.awaited and state.actor == state.turn

@@ -36,7 +36,7 @@ class PacedTurns(TurnLoop):
     ) -> None:
         super().__init__(match.table, pool, match.think)
         self.pace: Pace = "normal"
-        self.paused = False  # the bots, at a table that is one player's own
+        self.paused = False  # whether the bots are paused, at a table that is one player's own
         self.thinking = False
         self.waiting = False  # for a person
         self.has_failed = False
@@ -56,7 +56,7 @@ class PacedTurns(TurnLoop):
         return match.runs_unattended or (match.is_running and self._attendance.attended(match))
 
     def stop(self) -> None:
-        """Cancel any thinking."""
+        """Stop the loop and the turn clock, and cancel any bot's thinking."""
         if self._task:
             self._task.cancel()
         self._task, self.thinking, self.waiting, self.pause = None, False, False, 0.0
@@ -131,7 +131,7 @@ class PacedTurns(TurnLoop):
         return bot
 
     def _bot_now(self, seat: int) -> str | None:
-        """Who decides now, if not a person."""
+        """Return the bot that decides for `seat` now, or None if its person does."""
         if (bot := self._match.seats[seat].bot) is not None:
             return self.runnable(bot)
         return STAND_IN if self._timekeeper.is_out_of_time(seat) else None

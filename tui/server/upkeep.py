@@ -14,7 +14,7 @@ from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.server import Server
 from whomp.tui.server.stalling import DAY
 
-_BEAT_SECONDS = 30  # a server that is killed gives players up to this much too much
+_BEAT_SECONDS = 30  # between notes of the running time; a crash gives players up to this extra
 _TIDY_SECONDS, _RETRY_SECONDS = 3600, 600
 _log = logging.getLogger("whomp")
 
@@ -24,14 +24,14 @@ class Upkeep:
         self._server, self._club, self._store = server, server.club, server.store
 
     def prepare(self) -> None:
-        """Before anyone is let in. Raises `SaveError`."""
+        """Restore the running time, accounts and alarms before anyone comes. Raises `SaveError`."""
         self._club.resume_running_time()
         self._adopt_players()
         for match_id, moment in self._store.due_times().items():
             self._server.alarms.set(match_id, moment)
 
     async def run(self) -> None:
-        """Until cancelled."""
+        """Run all the background jobs until cancelled."""
         alarms = self._server.alarms.run(self._wake)
         results = count_missed_results(self._server)
         await asyncio.gather(alarms, self._keep_time(), results, self._tidy())
@@ -42,7 +42,7 @@ class Upkeep:
             self._club.note_running_time()
 
     def _adopt_players(self) -> None:
-        """Give an account to each whom only files know of: as from before there were accounts."""
+        """Create an account for each player known only from files, as from before accounts."""
         accounts, latest = self._club.accounts, self._store.latest_by_identity()
         files = (self._club.folder / "players").glob("*.json")
         known = {file.name.partition(".")[0] for file in files} | latest.keys()
@@ -60,7 +60,7 @@ class Upkeep:
                     _log.info("a player who went by %r is called %r", name, account.name)
 
     def _last_known(self, identity: str, save: str, saved: float) -> tuple[str, float]:
-        """Their name, and when they were here. `save` is their latest."""
+        """Return a player's last known name and time of visit. `save` is their latest save."""
         file = self._server.membership.settings_file(identity)
         name, seen = read_settings(file)[0].name, file.stat().st_mtime if file.exists() else 0.0
         with contextlib.suppress(SaveError):

@@ -65,7 +65,7 @@ class Club:
     def count_result(
         self, match: Match, ended: float | None = None, announced: bool = True
     ) -> Result | None:
-        """Call once `match` is on disk. Returns its result, if it has one that is new.
+        """Record and return the result of `match`, if it has a new one. Call once it is on disk.
 
         If the server dies first, or the database fails, the next start finds it in the save.
         """
@@ -92,7 +92,7 @@ class Club:
         self.puzzles.record(account_id, puzzle, solved, self.clock.unix())
 
     def begin_daily(self, account_id: str, match: Match) -> bool:
-        """Whether `match` is the player's scored try."""
+        """Make `match` the player's scored try, unless they have one. Return whether it is."""
         self.accounts.create_if_local(account_id, self.clock.unix())
         return self.dailies.begin(account_id, match.table.game.name, match.terms.daily, match.id)
 

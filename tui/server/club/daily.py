@@ -13,7 +13,7 @@ from whomp.saves.store import Store
 from whomp.tui.protocol.updates import DailyResult
 
 _SEATS_ON = {"world": 3, "isles": 3, "narrows": 2, "japan": 3, "caribbean": 3}
-# Not those with a network, whose sums may differ among machines; nor the weakest, who is no test.
+# Left out: bots with a neural network, whose sums may differ among machines, and the weakest bot.
 _RIVALS = "tortoise", "hare", "mule"
 _FOR_RESIGNING = 1000  # giving up at an even score must not rank above playing on
 
@@ -25,7 +25,7 @@ class Deal(NamedTuple):
 
 
 def day_at(unix_time: float) -> date:
-    """In UTC, so that friends in any two places have the same."""
+    """Return the date in UTC, so that friends in any two places have the same deal."""
     return datetime.fromtimestamp(unix_time, UTC).date()
 
 

@@ -21,7 +21,10 @@ class Guesses:
 
     @contextlib.contextmanager
     def counted(self, address: str) -> Iterator[None]:
-        """A `WrongCode` uses up a try. With none left, not even the right code is looked at."""
+        """Count a `WrongCode` raised in the block as one of the address's tries.
+
+        With no tries left, raise `Refused` before the block runs, even for the right code.
+        """
         network = network_of(address)
         limit = self._limits.pop(network, None) or RateLimit(1 / _SECONDS_EACH, _AT_ONCE)
         self._limits[network] = limit

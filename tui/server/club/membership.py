@@ -1,4 +1,4 @@
-"""From a key or a code to a player: letting people in, and linking their devices."""
+"""Letting people in by a key or a code, and linking their devices."""
 
 import contextlib
 import logging
@@ -42,7 +42,7 @@ class Membership:
         return Player(account.id, file, settings, identities, muted, credential_id, rejoin_code)
 
     def log_in(self, credential: Credential, login: str, rejoin_code: str = "") -> Player:
-        """Someone new gets an account, under the name that they logged in with if it is free."""
+        """Return the player for `credential`. A newcomer gets an account, named `login` if free."""
         account = self._accounts.opened_by(credential.id) or self._create(credential, login)
         if account.is_banned:
             raise Refused(BANNED)
@@ -67,7 +67,7 @@ class Membership:
     def admit_by_code(
         self, typed: str, credential: Credential, login: str, rejoin_code: str
     ) -> Player:
-        """For someone whom a closed server does not know. Raises `WrongCode`."""
+        """Let a stranger into a closed server by the code that they typed. Raises `WrongCode`."""
         guest = self._accounts.opened_by(guest_id(typed))
         if guest and guest.is_invited and rejoin_code:
             return self.rejoin(typed)
@@ -96,7 +96,7 @@ class Membership:
         return code
 
     def enter_code(self, player: Player, typed: str) -> Player:
-        """Who `player` is after giving a link code or, as a guest, an earlier rejoin code."""
+        """Apply a link code, or a guest's earlier rejoin code, and return who `player` now is."""
         if self._accounts.opened_by(guest_id(typed)):
             if not player.rejoin_code:
                 raise Refused("that is a guest's rejoin code: rejoin with it, and link this device")
@@ -151,7 +151,7 @@ class Membership:
                 self.forget_if_idle_guest(player.id)
 
     def forget_if_idle_guest(self, account_id: str) -> None:
-        """A guest who has left nothing behind keeps no name from others."""
+        """Delete a guest who has left nothing behind, so that others may have the name."""
         club, account = self._club, self._accounts.get(account_id)
         if account is None or not account.is_guest or account.is_invited or account.is_banned:
             return
@@ -168,7 +168,10 @@ class Membership:
             self._accounts.delete(account)
 
     def _was_named_in_a_browser(self, account: Account) -> bool:
-        """Over SSH a name comes with each log-in, but a browser has only its cookie."""
+        """Return whether the account's name was chosen in a browser.
+
+        Over SSH a name comes with each log-in, but a browser has only its cookie.
+        """
         credentials = self._accounts.credentials(account.id)
         return any(each.is_browser for each in credentials) and not is_unnamed(account.name)
 

@@ -62,14 +62,14 @@ class Notifier:
         )
 
     async def finish(self) -> None:
-        """Give what is under way a moment."""
+        """Wait a few seconds for the notifications that are still being sent."""
         with contextlib.suppress(TimeoutError):
             waiting = asyncio.gather(*self._tasks, return_exceptions=True)
             await asyncio.wait_for(waiting, _SECONDS_TO_STOP)
 
 
 async def _feed(program: str, data: bytes) -> int:
-    """Its exit status. What it writes to standard error goes to the host's log."""
+    """Feed `data` to `program`, and return its exit status. Its stderr goes to the host's log."""
     process = await asyncio.create_subprocess_exec(
         program, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
     )

@@ -21,7 +21,7 @@ class Visit:
     push: Callable[[Pushed], object]
     hang_up: Callable[[str], object] = lambda farewell: None
     address: str = ""
-    on_move: Callable[[str], object] = lambda table: None  # with what `Join` takes, or ""
+    on_move: Callable[[str], object] = lambda table: None  # gets the new table's `join_key`, or ""
     match: Match | None = None  # of the table that it is at
     follows_lobby: bool = False
     last_input: float = field(default_factory=monotonic)
@@ -54,7 +54,10 @@ class Online:
             self._timer = loop.call_later(_LOBBY_BATCH_SECONDS, self.tell_lobby)
 
     def tell_lobby(self) -> None:
-        """Each is told once, and follows again by fetching it: so a slow screen gets no backlog."""
+        """Tell those who follow the lobby that it has changed.
+
+        Each follows again only by fetching it, so a slow screen gets no backlog.
+        """
         self._timer, following = None, [visit for visit in self.visits if visit.follows_lobby]
         for visit in following:
             visit.follows_lobby = False

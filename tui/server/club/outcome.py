@@ -19,13 +19,16 @@ UNRATED_SINCE: dict[Aid, str] = {
 
 
 def _has_quit(match: Match, number: int) -> bool:
-    """Whoever left the end of the game to a bot has quit, even without saying so."""
+    """Return whether the seat's player resigned, or just left the end of the game to a bot."""
     seat = match.seats[number]
     return bool(seat.quitter) or has_abandoned(seat, match.time.moved)
 
 
 def _merit(match: Match, number: int) -> tuple[int, ...]:
-    """A winner, a survivor, someone eliminated, and then those who quit, the later the better."""
+    """Return a key that ranks seats, the higher the better.
+
+    Winners beat survivors, then the eliminated, then quitters, of whom the later is better.
+    """
     game, state = match.table.game, match.table.state
     if _has_quit(match, number):
         return 0, match.seats[number].quit_at or len(match.seats) + 1
@@ -33,7 +36,7 @@ def _merit(match: Match, number: int) -> tuple[int, ...]:
 
 
 def result_of(match: Match, ended: float, account_of: Callable[[str], str]) -> Result:
-    """Of a match that `has_result`. With bots alone, it has no placings."""
+    """Return the result of a match that `has_result`. A game of bots alone has no placings."""
     game, state = match.table.game, match.table.state
     place = _placings_of_people if match.is_contest else _placings_with_bots
     placings = sorted(place(match, account_of), key=lambda placing: (placing.place, placing.seat))
@@ -72,7 +75,7 @@ def _placings_with_bots(match: Match, account_of: Callable[[str], str]) -> list[
 
 
 def _placings_of_people(match: Match, account_of: Callable[[str], str]) -> list[Placing]:
-    """Someone with several seats is placed by their best."""
+    """Return a placing for each person. Someone with several seats is placed by their best."""
     state = match.table.state
     people = [number for number, seat in enumerate(match.seats) if seat.player]
     people.sort(key=lambda number: _merit(match, number))

@@ -1,1 +1,1 @@
-"""What both doors share: whom they admit, and the screen that each visitor gets."""
+"""What the SSH and browser doors share: whom they admit, and each visitor's screen."""

@@ -41,11 +41,11 @@ class Caller:
 
     @property
     def credential_id(self) -> str:
-        """Empty for a guest over SSH."""
+        """The id of the caller's key or cookie; empty for a guest over SSH."""
         return key_id(self.fingerprint) if self.fingerprint else self.browser_id
 
     def __str__(self) -> str:
-        """For the log."""
+        """Describe the caller for the log."""
         name = self.name or sanitized(self.login, MAX_NAME)
         means = self.fingerprint or ("a browser" if self.browser_id else "no key")
         return f"{name!r} ({means}) from {self.address}"
@@ -64,7 +64,7 @@ class Admission:
         return self._of_credential(credential_id, address) if credential_id else self._without_key()
 
     def _of_credential(self, credential_id: str, address: str) -> Admittance:
-        """Admit one that is in the file, or whose account is invited or has a key in the file.
+        """Admit a credential that is listed, or whose account is invited or has a listed key.
 
         One that has been taken out of the file is not admitted through its account.
         """
@@ -91,7 +91,10 @@ class Admission:
         )
 
     def has_lapsed(self, caller: Caller) -> bool:
-        """Whether this is the second check in a row to fail: one may meet an editor in mid-save."""
+        """Check the caller again, and return whether this is the second failure in a row.
+
+        One failure is forgiven, since it may have met an editor in the middle of saving the file.
+        """
         if not caller.credential_id or caller.level is AccessLevel.NEEDS_CODE:
             return False
         objection = self._of_credential(caller.credential_id, caller.address).objection

@@ -33,7 +33,7 @@ class AllowList:
         return self._path.read_text("utf-8-sig", "replace")
 
     def reload(self) -> None:
-        """A file that has gone admits nobody. One that cannot be read sets `fault`."""
+        """Read the file again. Any failure sets `fault`, and a missing file admits nobody."""
         fault = ""
         try:
             self._take(self._read())

@@ -18,7 +18,7 @@ from whomp.tui.server.server import Server
 
 _log = logging.getLogger("whomp")
 _KEY_CHECK_SECONDS = 3
-_DESCRIPTORS_EACH, _DESCRIPTORS_SPARE = 12, 256  # a player's, with their table's and refusals'
+_DESCRIPTORS_EACH, _DESCRIPTORS_SPARE = 12, 256  # for each player, with their table and refusals
 
 
 class Door(Protocol):
@@ -55,7 +55,7 @@ class Doors:
     def __init__(
         self, server: Server, allow: AllowList | None, screen_command: Sequence[str]
     ) -> None:
-        """`screen_command` runs a program that hands `serve_forks` the start of a screen."""
+        """`screen_command` starts the fork server: a program that calls `serve_forks`."""
         self.server, self.limits = server, server.access.limits
         self.admission, self.occupancy = Admission(server.club, allow), Occupancy(self.limits)
         self.screens = ScreenStarter(screen_command)
@@ -65,7 +65,7 @@ class Doors:
         self._watching: asyncio.Task[None] | None = None
 
     async def listen(self, doors: Sequence[Door]) -> None:
-        """Raises `SetupError`."""
+        """Have each door take its port. Raises `SetupError`."""
         _raise_descriptor_limit(self.limits.connections)
         for door in doors:
             await door.listen()
@@ -81,7 +81,7 @@ class Doors:
     def start_visit(
         self, visit: Coroutine[None, None, None], end: Callable[[str], None]
     ) -> asyncio.Task[None]:
-        """If the host stops meanwhile, `end` is called with a farewell."""
+        """Run `visit` as a task. If the host stops meanwhile, `end` is called with a farewell."""
         task = asyncio.create_task(visit)
         self._visits[task] = end
         task.add_done_callback(self._visits.pop)

@@ -1,4 +1,4 @@
-"""From a connection to its player."""
+"""Finding out which player a connection belongs to."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ _log = logging.getLogger("whomp")
 
 
 def known_player(server: Server, caller: Caller) -> Player | None:
-    """Without making an account. Raises `Refused`."""
+    """Return the caller's player, or None if they have no account yet. Raises `Refused`."""
     if caller.level is AccessLevel.NEEDS_CODE:
         raise Refused("this host is for its members; connect with no command, and type your code")
     account = server.club.accounts.opened_by(caller.credential_id)
@@ -32,7 +32,7 @@ def known_player(server: Server, caller: Caller) -> Player | None:
 
 
 async def log_in(server: Server, caller: Caller, prompt: CodePrompt | None) -> Player:
-    """Given a `prompt`, it takes a code. Raises `WhompError`."""
+    """Log the caller in, asking for a code if there is a `prompt`. Raises `WhompError`."""
     if caller.level is AccessLevel.REFUSED:
         raise Refused("this host cannot let you in just now")
     rejoin_code = "" if caller.credential_id else new_rejoin_code()

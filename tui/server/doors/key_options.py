@@ -47,7 +47,7 @@ class AllowedKey:
 
 
 def read_line(line: str) -> AllowedKey:
-    """Raises `RefusedLine`."""
+    """Parse one line into its key and restrictions. Raises `RefusedLine`."""
     if key := _read_key(line):
         return AllowedKey(key)
     parts = _OPTIONS_THEN_KEY.fullmatch(line)

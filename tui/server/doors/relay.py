@@ -10,9 +10,9 @@ from collections.abc import Callable
 from typing import Literal, Protocol
 
 _MOST_WAITING = 1 << 16  # bytes of input, beyond which the client is made to wait
-# Each key as it comes; lines that are edited and echoed here; or lines from a program.
+# "keys": each key as it comes. "lines": edited and echoed here. "piped": lines from a program.
 Mode = Literal["keys", "lines", "piped"]
-END_OF_INPUT = b"\x04\x04"  # the first may only end a line
+END_OF_INPUT = b"\x04\x04"  # Ctrl+D twice, since the first may only end a line
 _IUTF8 = getattr(termios, "IUTF8", 0o40000)  # named from Python 3.13
 
 

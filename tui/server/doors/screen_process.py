@@ -58,7 +58,7 @@ class ScreenStarter:
         self._server: tuple[subprocess.Popen[bytes], socket.socket] | None = None
 
     def start_fork_server(self) -> socket.socket:
-        """Unless it is running. Returns the socket that it takes requests on."""
+        """Start the fork server unless it is running, and return the socket for its requests."""
         if self._server is None:
             ours, theirs = socket.socketpair()
             with theirs:
@@ -76,7 +76,7 @@ class ScreenStarter:
             process.wait()
 
     async def start(self, pty: int, host: socket.socket, spec: ScreenSpec) -> ScreenProcess:
-        """A screen on the terminal `pty`, linked to its `host`. Raises `OSError`."""
+        """Start a screen on the terminal `pty`, linked to its `host`. Raises `OSError`."""
         requests = self.start_fork_server()
         try:
             return await _fork(requests, pty, host, spec)

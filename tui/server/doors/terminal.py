@@ -67,7 +67,7 @@ class Terminal:
         return int(min(width, self._limits.columns)), int(min(height, self._limits.rows))
 
     def count_input(self, size: int) -> bool:
-        """Whether it is within the limit. If not, the visit ends."""
+        """Count `size` bytes of input. Return False, and end the visit, if they pass the limit."""
         if not (is_within := self._input.take(size)):
             self.end("That was more input than this host accepts at once. Your game is saved.")
         return is_within
@@ -80,7 +80,7 @@ class Terminal:
             (self._prompt.take if self._prompt else self.relay.send_input)(data)
 
     def end_input(self) -> None:
-        """Lines that were sent ahead are still answered."""
+        """Handle the end of input. In line modes, lines that were sent ahead are still answered."""
         if self.mode == "keys" or self._prompt:
             self.end("")
         else:
@@ -117,7 +117,10 @@ class Terminal:
         return farewell
 
     async def _show_screen(self, player: Player, environ: dict[str, str]) -> Farewell:
-        """Raises `OSError` if the system has no process or descriptors for a screen."""
+        """Run the player's screen until the visit ends, and return the farewell.
+
+        Raises `OSError` if the system has no process or descriptors for a screen.
+        """
         ours, theirs = socket.socketpair()
         reader, writer = await asyncio.open_connection(sock=ours)
         push = partial(wire.send, writer)
@@ -161,7 +164,10 @@ class Terminal:
             os.close(pty)
 
     async def _wait_until_over(self, connection: Connection) -> None:
-        """The idle clock starts again at each key, and stands while the player waits or watches."""
+        """Wait until the visit ends, and end it if the player is idle for too long.
+
+        The idle clock starts again at each key, and stands while the player waits or watches.
+        """
         tick = min(1.0, self._limits.idle_seconds / 4)
         while not self._ended.is_set():
             with contextlib.suppress(TimeoutError):

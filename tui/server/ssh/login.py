@@ -21,7 +21,7 @@ _WHAT_TO_ASK = (
 
 
 class Login(asyncssh.SSHServer):
-    """Forwarding, subsystems and the like stay at their default: refused."""
+    """Authenticates one connection. Forwarding, subsystems and the like stay refused."""
 
     def __init__(self, doors: Doors) -> None:
         self._doors, self._limits, self._accounts = doors, doors.limits, doors.server.club.accounts

@@ -23,7 +23,7 @@ _SIMPLE_TERMS = ("linux", "ansi", "vt100", "vt102", "vt220", "cons25")
 class ShellSession(asyncssh.SSHServerSession[bytes]):
     def __init__(self, doors: Doors, caller: Caller) -> None:
         self._doors, self._server, self._caller = doors, doors.server, caller
-        self._wants_json: bool | None = None  # unless it is `turns` that was asked for
+        self._wants_json: bool | None = None  # None unless the command `turns` was asked for
         self._term: str | None = None
         self.started = False
 
@@ -73,14 +73,14 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
         self.terminal.end("")
 
     def pause_writing(self) -> None:
-        """A stalled client holds up its own screen process, not the host's memory."""
+        """Stop reading the screen, so that a stalled client cannot fill the host's memory."""
         self.terminal.relay.pause_output()
 
     def resume_writing(self) -> None:
         self.terminal.relay.resume_output()
 
     def _environ(self) -> dict[str, str]:
-        """Assume 256 colours, unless the client says otherwise."""
+        """Return the screen's environment: 256 colours, unless the client says otherwise."""
         given = self._channel.get_environment()
         wanted = ("COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE")
         safe = {n: re.sub(r"[^\w.@-]", "", given[n][:40], flags=re.A) for n in wanted if n in given}

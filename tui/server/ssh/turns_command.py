@@ -9,12 +9,12 @@ COMMANDS = {("turns",): False, ("turns", "--json"): True}  # and whether each wa
 
 
 def wants_json(command: str) -> bool | None:
-    """None for any other command."""
+    """Return whether a `turns` command asks for JSON, or None for any other command."""
     return COMMANDS.get(tuple(command[:100].lower().split())) if len(command) < 100 else None
 
 
 def report(turns: list[Turn], as_json: bool, now: float) -> str:
-    """In words it is a line for each game, and so nothing when none waits."""
+    """Format the turns as JSON, or as a line for each game: no text at all if none waits."""
     if as_json:
         return msgspec.json.encode(turns).decode() + "\n"
     return "".join(_line(turn, now) for turn in turns)

@@ -93,7 +93,7 @@ class WebGateway:
         self._listener.close()
 
     def _new_connection(self, server: web.Server) -> asyncio.Protocol:
-        """Those that play nothing are limited in number and in time, as they are over SSH."""
+        """Accept a connection. As over SSH, those with no game are limited in number and time."""
         limits = self._doors.limits
         if len(server.connections) >= _SOCKETS_EACH * limits.connections + 10:
             return _HangUp()

@@ -36,7 +36,7 @@ _MESSAGES = msgspec.json.Decoder(_Input | _Resize)
 
 
 class BrowserSession:
-    """Also the `Channel` of its terminal."""
+    """One browser's visit over a WebSocket. It is also the `Channel` of its terminal."""
 
     def __init__(self, doors: Doors, caller: Caller, socket: web.WebSocketResponse) -> None:
         self.address = caller.address
@@ -84,7 +84,7 @@ class BrowserSession:
                 task.cancel()
 
     async def _play(self) -> str:
-        """Returns the farewell."""
+        """Run the terminal if the host has room, and return the farewell or the refusal."""
         occupancy = self._doors.occupancy
         if objection := occupancy.objection(self.address):
             _log.info("refused %s: %s", self._caller, objection)

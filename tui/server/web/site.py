@@ -25,7 +25,10 @@ class Site:
         return False
 
     def client_address(self, peer: str, forwarded_for: Sequence[str]) -> str:
-        """Each proxy adds its client at the end, so what comes before a stranger is their word."""
+        """Return the client's address, following X-Forwarded-For only through trusted proxies.
+
+        Each proxy adds its client at the end, so anything before an untrusted hop may be forged.
+        """
         hops = [hop.strip() for header in forwarded_for for hop in header.split(",")]
         with contextlib.suppress(ValueError):
             while self.is_proxy(peer) and hops:
