@@ -130,7 +130,8 @@ def entry_point(function: F) -> F:
 @cache
 def _source_checksum(game: str) -> int:
     """Return a checksum of the files that hold `game`'s compiled functions and constants."""
-    patterns = "ai/compiling.py", "ai/network.py", f"*/{game}/*.py", f"ai/{game}/hard/*.py"
+    shared = "ai/compiling.py", "ai/network.py", "core/game.py", "core/board/build.py"
+    patterns = *shared, f"*/{game}/*.py", f"ai/{game}/hard/*.py"
     files = [file for pattern in patterns for file in Path(__file__).parents[1].glob(pattern)]
     files = [file for file in files if file.stem not in _NEVER_COMPILED]
     return crc32(b"".join(file.read_bytes() for file in sorted(files)))

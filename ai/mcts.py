@@ -18,7 +18,7 @@ from whomp.core.game import CHANCE, NOBODY
 S = TypeVar("S")
 P = TypeVar("P")
 
-_GOLDEN_RATIO = 0.6180339887498949
+_GOLDEN_FRACTION = 0.6180339887498949
 _ROUNDS_BEFORE_DROPPING = 12
 _SHARE_BEFORE_DROPPING = 0.3  # of the budget: until then the replies below are still being found
 _CLEARLY_WORSE = 3.0  # standard errors
@@ -128,7 +128,7 @@ class Search(Generic[S, P]):
             if actor == CHANCE:
                 # Evenly spread quantiles cover the dice sooner than independent rolls would.
                 draw = rng.random()
-                node.offset = draw if node.visits == 1 else (node.offset + _GOLDEN_RATIO) % 1
+                node.offset = draw if node.visits == 1 else (node.offset + _GOLDEN_FRACTION) % 1
                 node = node.children.setdefault(domain.resolve_chance(state, node.offset), _Node())
                 continue
             if not node.plans:

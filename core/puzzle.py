@@ -98,6 +98,7 @@ class PuzzleTable(Table[State]):
 
     def undo(self, seat: int) -> None:
         super().undo(seat)
+        self.verdict = None
         self._played = [each for each in self._played if each[0] < len(self.history.steps)]
 
     def play_automatic(self, orders: Orders) -> bool:

@@ -65,7 +65,7 @@ class Summary(Struct, frozen=True):
     daily: Day = ""
 
     @property
-    def is_lost_if_deleted(self) -> bool:
+    def deleting_is_a_loss(self) -> bool:
         """Whether deleting it counts as a loss: it is a rated solo game, well under way."""
         is_running = self.kind == "auto" and not self.finished and self.round > 2
         return is_running and self.rated and not self.contest

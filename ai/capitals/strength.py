@@ -3,7 +3,7 @@
 from math import exp, sqrt
 from typing import Protocol
 
-from whomp.core.capitals.force import COSTS, HITS_ON, Force
+from whomp.core.capitals.force import COSTS, HEAVY_DICE, HITS_ON, Force
 
 Troops = tuple[float, float, float]  # a force, or what one is expected to be
 
@@ -22,7 +22,7 @@ def rolling(rule: Dice, count: float) -> float:
 
 
 def dice_each(rule: Dice, kind: int) -> int:
-    return COSTS[kind] if rule.heavy else 1
+    return HEAVY_DICE[kind] if rule.heavy else 1
 
 
 def fire(rule: Dice, troops: Troops) -> float:

@@ -20,7 +20,7 @@ def play_until(game: Game[State], bots: Sequence[Bot], round_: int, rng: Random)
         if (seat := state.actor) == CHANCE:
             move = game.chance(state, rng)
         else:
-            view = View(game, game.redact(state, seat), seat)
+            view = View(game, state, seat)
             chosen = bots[seat].choose(view, Budget(rng=rng, simulations=0, notes=notes[seat]))
             move = game.as_action(chosen, state)
         game.apply(state, move)

@@ -46,14 +46,14 @@ def unseen(state: Position, board: Board) -> list[int]:
     return [card for card in range(board.size + WILD_CARDS) if card not in known]
 
 
-def with_hand(state: Position, seat: int, hand: Sequence[int]) -> None:
+def set_hand(state: Position, seat: int, hand: Sequence[int]) -> None:
     state.hands = (*state.hands[:seat], tuple(sorted(hand)), *state.hands[seat + 1 :])
 
 
 def hide_hands(state: Position, viewer: int | None) -> None:
     for seat, hand in enumerate(state.hands):
         if seat != viewer:
-            with_hand(state, seat, [card if card in state.shown else HIDDEN for card in hand])
+            set_hand(state, seat, [card if card in state.shown else HIDDEN for card in hand])
 
 
 def reshuffle(state: Position, board: Board) -> None:
@@ -70,7 +70,7 @@ def reshuffle(state: Position, board: Board) -> None:
 
 
 def discard(state: Position, seat: int, traded: tuple[int, ...]) -> None:
-    with_hand(state, seat, [card for card in state.hands[seat] if card not in traded])
+    set_hand(state, seat, [card for card in state.hands[seat] if card not in traded])
     state.shown = tuple(card for card in state.shown if card not in traded)
     state.traded += traded
     groups = []
@@ -83,8 +83,8 @@ def discard(state: Position, seat: int, traded: tuple[int, ...]) -> None:
 
 
 def take_hand(state: Position, seat: int, victim: int) -> None:
-    with_hand(state, seat, state.hands[seat] + state.hands[victim])
-    with_hand(state, victim, ())
+    set_hand(state, seat, state.hands[seat] + state.hands[victim])
+    set_hand(state, victim, ())
     groups = []
     for group in state.held_over:
         counts = list(group.counts)
@@ -112,4 +112,4 @@ def _fill_hands(state: Position, pool: list[int], counts: list[int], rng: Random
     drawn = rng.sample(pool, sum(counts))
     for seat, count in enumerate(counts):
         # A hand is sorted, so its hidden cards come first.
-        with_hand(state, seat, [*(drawn.pop() for _ in range(count)), *state.hands[seat][count:]])
+        set_hand(state, seat, [*(drawn.pop() for _ in range(count)), *state.hands[seat][count:]])

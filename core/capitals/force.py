@@ -11,6 +11,7 @@ NONE: Force = (0, 0, 0)
 SINGLES: tuple[Force, ...] = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
 HITS_ON = (2, 3, 4)
 COSTS = (1, 2, 3)
+HEAVY_DICE = (1, 2, 3)  # that each unit rolls under the house rule `heavy`
 
 
 def plus(a: Force, b: Force) -> Force:
@@ -32,7 +33,7 @@ def within(part: Force, whole: Force) -> bool:
 
 
 def cost(force: Force) -> int:
-    return force[0] + 2 * force[1] + 3 * force[2]
+    return COSTS[0] * force[0] + COSTS[1] * force[1] + COSTS[2] * force[2]
 
 
 def cheapest(force: Force, count: int) -> Force:
@@ -61,7 +62,9 @@ class DiceRule(NamedTuple):
     def dice(self, force: Force) -> Force:
         """How many dice each kind rolls."""
         units = self.rolling(force)
-        return (units[0], 2 * units[1], 3 * units[2]) if self.heavy else units
+        if not self.heavy:
+            return units
+        return HEAVY_DICE[0] * units[0], HEAVY_DICE[1] * units[1], HEAVY_DICE[2] * units[2]
 
 
 AS_WRITTEN = DiceRule()

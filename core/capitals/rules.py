@@ -135,7 +135,7 @@ class Capitals(Game[Position]):
             if events is not None:
                 events.append(ev.Bought(state.turn, action.land, action.force))
         elif type(action) is act.Draw:
-            cards.with_hand(state, state.turn, (*state.hands[state.turn], action.card))
+            cards.set_hand(state, state.turn, (*state.hands[state.turn], action.card))
             if events is not None:
                 events.append(ev.Drew(state.turn, action.card))
             self._next_turn(state, events)

@@ -11,7 +11,7 @@ from whomp.core.goal import Goal, Moves, Verdict
 from whomp.core.notation import SEAT_NAMES
 from whomp.core.propaganda.actions import MoveToken, Roll
 from whomp.core.propaganda.enumeration import claiming_turns, whole_turns
-from whomp.core.propaganda.options import FREE_CALL_ROUND
+from whomp.core.propaganda.options import FREE_CALL_ROUND, HIGHEST_PUSH_ROLL
 from whomp.core.propaganda.rules import ROLLS, Propaganda
 from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, VALUES, Position, owner_of
 from whomp.core.text import counted
@@ -27,7 +27,8 @@ class _TurnGoal(Goal[Position]):
 
     @classmethod
     def found_in(cls, game: Game[Position], state: Position) -> Self | None:
-        has_just_rolled = state.phase == "push" or (state.phase == "move" and state.budget > 6)
+        rolled_no_push = state.phase == "move" and state.budget > HIGHEST_PUSH_ROLL
+        has_just_rolled = state.phase == "push" or rolled_no_push
         if not has_just_rolled or state.budget != sum(state.dice) or state.round >= FREE_CALL_ROUND:
             return None
         goal = cls(game, state.copy())

@@ -1,12 +1,13 @@
 """Measures each built-in bot's rating, and rewrites their file. Name games to rate only those."""
 
+import json
 import sys
 from collections import defaultdict
 from itertools import pairwise
 from math import log
 
 from whomp.ai.arena import Arena
-from whomp.ai.rivals import RIVALS
+from whomp.ai.rivals import RATINGS, RATINGS_FILE, RIVALS
 from whomp.core import new_game
 from whomp.core.registry import GAMES
 

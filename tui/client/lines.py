@@ -74,7 +74,7 @@ def spoken(spans: Iterable[Span]) -> str:
     return text
 
 
-def sign(text: str, speech: str, role: str = "") -> Span:
+def spoken_as(text: str, speech: str, role: str = "") -> Span:
     return Span(text, role, speech=speech)
 
 

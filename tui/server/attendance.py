@@ -54,7 +54,7 @@ class Attendance:
             self._left_at[seat] = self._clock.now()
 
     def _seated(self, match: Match) -> set[str]:
-        return {m.player.id for m in self.attendees if self._access.seats(m.player, match)}
+        return {each.player.id for each in self.attendees if self._access.seats(each.player, match)}
 
     def attended(self, match: Match) -> bool:
         """Whether live play goes on: spectators alone do not keep a table running."""

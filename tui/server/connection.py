@@ -261,7 +261,9 @@ class Connection:
         if room.autosave.fault and not unsaved:
             raise SaveError(room.autosave.fault)
         terms, is_opener = room.match.terms, self._access.is_opener(self.player, room.match)
-        is_here_twice = sum(m.player.id == self.player.id for m in room.attendance.attendees) > 1
+        is_here_twice = (
+            sum(each.player.id == self.player.id for each in room.attendance.attendees) > 1
+        )
         if not (terms.begun or terms.starts_when_full or is_opener or is_here_twice):
             room.resign(self.player)  # or a live game could start without them
         await self._move_to(None)

@@ -130,7 +130,7 @@ class SavedGames:
     async def _count_before_deleting(self, entry: Entry) -> None:
         """Count the save's result, so that it outlives the save and a loss cannot be deleted."""
         save = entry.summary
-        if save and (save.finished or save.is_lost_if_deleted):
+        if save and (save.finished or save.deleting_is_a_loss):
             with contextlib.suppress(SaveError):
                 match = await self.read(entry.file)
                 if not save.finished:

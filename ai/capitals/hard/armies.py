@@ -24,6 +24,7 @@ from whomp.ai.capitals.hard.reach import (
 )
 from whomp.ai.capitals.hard.troops import plus, reinforced, strength, win_chance
 from whomp.ai.capitals.strength import Troops
+from whomp.ai.capitals.survey import STEP_COST
 from whomp.ai.compiling import Floats, Ints, Record, Records, compiled
 from whomp.core.game import MAX_PLAYERS
 
@@ -164,7 +165,7 @@ def tour(setting: Setting, model: Model, reach: Reach) -> tuple[float, float]:
         if here == NOWHERE and reach.arriving[land]:
             left, steps = float(reach.arriving[land]), reach.steps[land]
         else:
-            left -= 1.4 * unit_of(army, left) * (nearest - 1)
+            left -= STEP_COST * unit_of(army, left) * (nearest - 1)
             steps += nearest
         defence = model.lands[land].power
         chance *= win_chance(left, defence, unit_of(army, left)) * (steps <= army.conquests)

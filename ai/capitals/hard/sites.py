@@ -18,6 +18,7 @@ from whomp.ai.capitals.hard.model import (
 )
 from whomp.ai.capitals.hard.reach import Reach, chance_to_take, is_at_front, unit_of
 from whomp.ai.capitals.hard.troops import strength, win_chance
+from whomp.ai.capitals.survey import STEP_COST
 from whomp.ai.compiling import Ints, compiled
 from whomp.ai.network import SITES
 
@@ -142,7 +143,7 @@ def describe_army(
                 )
             site.best_capital = max(site.best_capital, chance * land.is_capital)
             site.capitals_in_reach += 2 * chance * land.is_capital / setting.sides
-    most = min(army.strength / 1.4, army.conquests)
+    most = min(army.strength / STEP_COST, army.conquests)
     site.lands_to_take = 4 * min(lands, most) / setting.graph.lands
     site.rivals_lands_to_take = 4 * min(rivals_lands, most) / setting.graph.lands
     site.tour_chance, site.tour_margin = tour(setting, model, reach)

@@ -157,7 +157,7 @@ def others_to_decide(scene: Scene[State]) -> Line:
     doing = (
         " is playing" if status.seats[actor].bot and actor == scene.state.turn else " is to decide"
     )
-    kind = dim(f" ({scene.kind(actor)})") if scene.kind(actor) else ""
+    kind = dim(f" ({scene.name_tag(actor)})") if scene.name_tag(actor) else ""
     return line(scene.who(actor), kind, " is thinking…" if status.thinking else doing)
 
 
@@ -166,7 +166,7 @@ def seats_waiting(scene: Scene[State]) -> list[Line]:
     status, lines = scene.status, []
     for number, seat in enumerate(status.seats):
         name = " " if seat.presence == "open" else f" {seat.name} "
-        kind = f"for {seat.invited}" if seat.invited else scene.kind(number)
+        kind = f"for {seat.invited}" if seat.invited else scene.name_tag(number)
         lines.append(
             line(scene.chip(number)._replace(speech=f"Seat {number + 1}:"), name, dim(kind))
         )

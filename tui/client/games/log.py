@@ -5,7 +5,7 @@ from functools import cache
 from whomp.core.game import State, TurnBegan
 from whomp.saves.match import Note
 from whomp.tui.client.games.presenter import Presenter
-from whomp.tui.client.lines import Line, Span, bold, dim, joined, line, seat_chip, sign
+from whomp.tui.client.lines import Line, Span, bold, dim, joined, line, seat_chip, spoken_as
 
 
 class Log:
@@ -26,10 +26,10 @@ class Log:
         heading = [dim("From the given position" if scene.from_position else "Set-up")]
         presenter = self._presenter
         if number:
-            presenter = presenter.of(scene.with_stand_ins(range(first, first + 2)))
+            presenter = presenter.for_scene(scene.with_stand_ins(range(first, first + 2)))
             began = scene.turn_began(first)
-            heading = line(dim(f"Round {began.round}"), sign(" · ", ", ", "dim"))
-            heading += [presenter.scene.who(began.side), sign("", "'s turn.")]
+            heading = line(dim(f"Round {began.round}"), spoken_as(" · ", ", ", "dim"))
+            heading += [presenter.scene.who(began.side), spoken_as("", "'s turn.")]
 
         @cache
         def said_before(step: int) -> list[Line]:

@@ -40,7 +40,7 @@ class News:
 
     @cached_property
     def _digest(self) -> Digest:
-        presenter = self._presenter.of(self._scene.with_stand_ins(self.steps))
+        presenter = self._presenter.for_scene(self._scene.with_stand_ins(self.steps))
         return presenter.digest(self._scene.events_of_turns(self.steps), self._seat)
 
     @cached_property

@@ -161,7 +161,7 @@ class Presenter(ABC, Generic[S]):
     def __init__(self, scene: Scene[S]) -> None:
         self.scene = scene
 
-    def of(self, scene: Scene[S]) -> "Presenter[S]":
+    def for_scene(self, scene: Scene[S]) -> "Presenter[S]":
         return self if scene is self.scene else type(self)(scene)
 
     @classmethod

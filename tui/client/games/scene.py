@@ -11,7 +11,7 @@ from whomp.core.notation import side_letter
 from whomp.core.packing import unpack_events, unpack_state
 from whomp.core.text import ZERO_WIDTH_JOINER
 from whomp.saves.match import Note
-from whomp.tui.client.lines import Line, Span, chip_role, dim, ink_role, joined, line, sign
+from whomp.tui.client.lines import Line, Span, chip_role, dim, ink_role, joined, line, spoken_as
 from whomp.tui.client.look.look import NEUTRAL
 from whomp.tui.protocol.updates import Update
 
@@ -170,7 +170,7 @@ class Scene(Generic[S]):
     def chip(self, side: int, text: str = "") -> Span:
         return Span(text or f" {self.letter(side)} ", chip_role(self.colour(side)))
 
-    def kind(self, side: int) -> str:
+    def name_tag(self, side: int) -> str:
         """Return a note for beside a name: a bot's rating or level, "away", "open", or ""."""
         seat = self.status.seats[side] if side < self.game.players else None
         words = {"here": "", "away": "away", "held": "bot", "open": "open"}
@@ -187,17 +187,17 @@ class Scene(Generic[S]):
         names = territory.name, territory.short, territory.code
         return [name.replace(ZERO_WIDTH_JOINER, "") for name in names]
 
-    def place(self, land: int, short: bool = False) -> str:
+    def land_name(self, land: int, short: bool = False) -> str:
         territory = self.board.data.territories[land]
         return territory.short if short else territory.name
 
     def borders(self, land: int) -> Line:
         """List a territory's neighbours. Arrows mark borders that can be crossed one way only."""
         exits, entrances = self.board.neighbours[land], self.board.entrances[land]
-        marks = dict.fromkeys(exits, line(sign("→", "one way to ", "dim")))
-        marks |= dict.fromkeys(entrances, line(sign("←", "one way from ", "dim")))
+        marks = dict.fromkeys(exits, line(spoken_as("→", "one way to ", "dim")))
+        marks |= dict.fromkeys(entrances, line(spoken_as("←", "one way from ", "dim")))
         marks |= dict.fromkeys(set(exits) & set(entrances), Line())
-        names = (line(marks[other], dim(self.place(other))) for other in sorted(marks))
+        names = (line(marks[other], dim(self.land_name(other))) for other in sorted(marks))
         return line(dim("borders "), joined(dim(", "), names))
 
 

@@ -111,7 +111,7 @@ class ContinentsView(MapView[S]):
         size, words = len(scene.board.continents[name]), self.worth(name)[1]
         about = line(bold(name), f": {size} territories, {words}")
         shares = (line(" · ", scene.who(s), f" {n}") for s, n in self._held(name).most_common())
-        where = line(bold(scene.place(land)), " is in ")
+        where = line(bold(scene.land_name(land)), " is in ")
         held = line(*shares)
         return [where + about + held, about + held, about]
 

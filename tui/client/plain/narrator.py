@@ -36,7 +36,7 @@ class Narrator:
         rules = map(line, self._presenter.briefing(scene.game.rules))
         return [line(about, "."), *rules, line("Type help for the commands.")]
 
-    def forget_turn(self) -> None:
+    def after_undo(self) -> None:
         """After an undo, count only what still stands as said, so a repeated move is told again."""
         self._said = Counter(map(text_of, self._log.turn(self._log.turns)))
 

@@ -128,7 +128,7 @@ class AtTable:
     async def _undo(self, _: str) -> list[Line]:
         self._require_decision()
         await self._call(ask.Undo(self.scene.revision, self.scene.state.actor))
-        self.narrator.forget_turn()
+        self.narrator.after_undo()
         return [line("Your move is taken back.")]
 
     async def _orders(self, text: str) -> list[Line]:

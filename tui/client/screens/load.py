@@ -35,13 +35,22 @@ _PAGE = 150  # saves fetched at a time
 
 async def resume(page: Page, file: str, paused: bool = False) -> None:
     """Play on in a save, offering its previous copy if it is damaged."""
+
+    async def play_on(request: ask.Resume) -> None:
+        page.session.change_players = paused  # for the board, which opens before the answer comes
+        try:
+            await page.link.call(request)
+        except WhompError:
+            page.session.change_players = False
+            raise
+
     try:
-        page.session.change_players = paused
-        await page.link.call(ask.Resume(file, paused=paused))
+        await play_on(ask.Resume(file, paused=paused))
     except RecoverableSave as error:
         text = line(f"This save cannot be opened: {error}. The copy before it is whole.")
-        offer = Choice("Play on from the previous copy", ask.Resume(file, previous=True))
-        await page.open_dialog(ChoiceDialog("Damaged save", [offer], [text]), page.link.call)
+        request = ask.Resume(file, previous=True, paused=paused)
+        offer = Choice("Play on from the previous copy", request)
+        await page.open_dialog(ChoiceDialog("Damaged save", [offer], [text]), play_on)
     except DamagedSave as error:
         raise DamagedSave(f"that save cannot be opened: {error}") from None
 
@@ -152,7 +161,7 @@ class LoadScreen(Page):
 
     async def action_delete(self) -> None:
         entry, text = self._save.entry, "Delete {}? It cannot be brought back."
-        if entry.summary and entry.summary.is_lost_if_deleted:
+        if entry.summary and entry.summary.deleting_is_a_loss:
             text = "Delete {}? It is a rated game, so that counts as a loss."
         if self._save.kept_by_others:
             text = "Leave {} for good? The others keep it. If it is under way, you resign."

@@ -90,7 +90,7 @@ class Admission:
             AccessLevel.NEEDS_CODE if may_have_code else AccessLevel.REFUSED, objection
         )
 
-    def has_lapsed(self, caller: Caller) -> bool:
+    def fails_recheck(self, caller: Caller) -> bool:
         """Check the caller again, and return whether this is the second failure in a row.
 
         One failure is forgiven, since it may have met an editor in the middle of saving the file.

@@ -110,7 +110,7 @@ class Login(asyncssh.SSHServer):
             self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
 
     def check_still_allowed(self) -> None:
-        if self._caller and self._admission.has_lapsed(self._caller):
+        if self._caller and self._admission.fails_recheck(self._caller):
             farewell = "Your key is no longer allowed on this host. Your game is saved."
             if self.session and self.session.started:
                 self.session.terminal.end(farewell)

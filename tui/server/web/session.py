@@ -62,7 +62,7 @@ class BrowserSession:
         return self._has_gone
 
     def check_still_allowed(self) -> None:
-        if self._doors.admission.has_lapsed(self._caller):
+        if self._doors.admission.fails_recheck(self._caller):
             self.terminal.end("You are no longer allowed on this host. Your game is saved.")
 
     def _tell_page(self, kind: str, text: str) -> None:

@@ -8,7 +8,7 @@ from whomp.core.text import counted
 from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.presenter import Alert
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, Span, Wordings, line, listed, rough_percent, sign
+from whomp.tui.client.lines import Line, Span, Wordings, line, listed, rough_percent, spoken_as
 
 PROBABLE, _WORTH_SAYING = 0.5, 0.15
 
@@ -16,9 +16,13 @@ PROBABLE, _WORTH_SAYING = 0.5, 0.15
 def stack_words(scene: Scene[Position], threat: Threat, short: bool = False) -> Line:
     """Name the stack behind a threat, as in "Blue's 24 (+6 to buy) in Iceland"."""
     more = f" (+{threat.bought}{'' if short else ' to buy'})"
-    bought = sign(more, f", and {threat.bought} more to buy,") if threat.bought else ""
-    units = line(f" {threat.units}", sign("", " unit" if threat.units == 1 else " units"), bought)
-    return line(scene.who(threat.rival, "'s"), units, f" in {scene.place(threat.origin, short)}")
+    bought = spoken_as(more, f", and {threat.bought} more to buy,") if threat.bought else ""
+    units = line(
+        f" {threat.units}", spoken_as("", " unit" if threat.units == 1 else " units"), bought
+    )
+    return line(
+        scene.who(threat.rival, "'s"), units, f" in {scene.land_name(threat.origin, short)}"
+    )
 
 
 def _about(threat: Threat) -> Span:
@@ -28,17 +32,19 @@ def _about(threat: Threat) -> Span:
 def _near_win(scene: Scene[Position], rival: int, land: int, threat: Threat | None) -> Wordings:
     lead = line(scene.who(rival), Span(" is one capital from winning", "warn"))
     yours = "your " if scene.state.owners[land] == scene.reader else ""
-    last = [line(lead, f", and needs {yours}{scene.place(land, short)}") for short in (False, True)]
+    last = [
+        line(lead, f", and needs {yours}{scene.land_name(land, short)}") for short in (False, True)
+    ]
     if threat is None:
         return [line(last[0], ": unlikely next turn."), line(last[1], "."), line(lead, ".")]
-    route = f" next turn, from {scene.place(threat.origin)}."
+    route = f" next turn, from {scene.land_name(threat.origin)}."
     chances = [line(last[0], ": ", _about(threat), route), line(last[1], ": ", _about(threat), ".")]
     return [*chances, line(lead, ".")]
 
 
 def _capital_at_risk(scene: Scene[Position], seat: int, land: int, threat: Threat) -> Wordings:
     whose = "your capital" if land == scene.state.capitals[seat] else "the capital you hold"
-    name, short, chance = scene.place(land), scene.place(land, True), _about(threat)
+    name, short, chance = scene.land_name(land), scene.land_name(land, True), _about(threat)
     brief = f" can take {whose.split()[0]} capital {short}: "
     return [
         line(stack_words(scene, threat), f" can take {whose}, {name}: ", chance, "."),
@@ -62,7 +68,9 @@ def _lesser_threat(scene: Scene[Position], danger: Danger) -> Alert:
     end = line(".") if probable else line(": ", _about(threat), ".")
     wordings = []
     for short, most in ((False, 3), (False, 1), (True, 1)):
-        targets = listed([line(scene.place(land, short)) for land in probable or lands[:1]], most)
+        targets = listed(
+            [line(scene.land_name(land, short)) for land in probable or lands[:1]], most
+        )
         wordings.append(line(stack_words(scene, threat, short), " can take ", targets, end))
     barest = line(scene.who(threat.rival), " can take ", targets, end)
     return Alert([*wordings, barest], urgent=False, land=origin)
@@ -75,7 +83,7 @@ def _about_to_win(scene: Scene[Position], rival: int) -> Alert:
         return Alert([line(who, held)], urgent=True)
     own = [land for land in state.capitals if state.owners[land] == rival]
     to_take = state.crowns[rival] + len(own) - rules_of(scene).options.crowns + 1
-    wins, names = Span(" wins next turn", "warn"), [line(scene.place(land)) for land in own]
+    wins, names = Span(" wins next turn", "warn"), [line(scene.land_name(land)) for land in own]
     which = line(f"{to_take} of ") if to_take < len(own) else []
     return Alert(
         [

@@ -101,7 +101,7 @@ class Animation:
         self._add(land, self._attackers)
         if land in state.capitals:
             held = f": {state.capitals_held(side)} of {len(state.capitals)} capitals"
-            taken = line(" takes ", bold(scene.place(land)), " from ", scene.who(loser), held)
+            taken = line(" takes ", bold(scene.land_name(land)), " from ", scene.who(loser), held)
             yield self._moment("Capital!", side, line(scene.who(side), taken))
 
     def _moment(self, word: str, side: int, text: list[Span]) -> Frame:

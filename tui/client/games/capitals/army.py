@@ -83,7 +83,7 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
     table = [line(leader, dim(headings))]
     for side in (*state.order, *range(game.players, game.sides)):
         name = line(turn_mark(scene, side), scene.chip(side), " ", scene.who(side))
-        kind, role = line(name, dim(" " + scene.kind(side))), scene.who(side).role
+        kind, role = line(name, dim(" " + scene.name_tag(side))), scene.who(side).role
         row = fit(first_fitting([kind, name], name_width), name_width)
         if not (lands := state.owners.count(side)):
             table.append(line(row, dim(" eliminated")))
@@ -112,7 +112,7 @@ def _crowns(scene: Scene[Position], side: int, bar_width: int) -> Line:
 def standings(scene: Scene[Position]) -> list[Line]:
     state, game, totals, lines = scene.state, rules_of(scene), unit_totals(scene), []
     for side in (*state.order, *range(game.players, game.sides)):
-        capitals = [scene.place(land) for land in state.capitals if state.owners[land] == side]
+        capitals = [scene.land_name(land) for land in state.capitals if state.owners[land] == side]
         facts = [
             counted(len(capitals), "capital") + (f" ({', '.join(capitals)})" if capitals else ""),
             counted(state.owners.count(side), "territory", "territories"),

@@ -17,7 +17,7 @@ from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import force_words, odds_line
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Adjust, Keys, Line, Span, buttons, dim, line, sign, wrap
+from whomp.tui.client.lines import Adjust, Keys, Line, Span, buttons, dim, line, spoken_as, wrap
 
 ROLL_KEYS: Keys = (("enter", "to the end"), ("r", "one round"), ("t", "until N left"))
 
@@ -63,7 +63,7 @@ def _forces(scene: Scene[Position], battle: Battle, width: int) -> list[Line]:
 def _against(scene: Scene[Position], battle: Battle) -> Line:
     def side(number: int, force: Force) -> Line:
         return line(
-            scene.who(number), sign(f" {write_force(force)}", f" with {force_words(force)}")
+            scene.who(number), spoken_as(f" {write_force(force)}", f" with {force_words(force)}")
         )
 
     state = scene.state
@@ -135,7 +135,7 @@ class BattleFlow(Flow[Position]):
         home = minus(battle.attackers, toll)
         retreat = line(
             dim(f"Retreating costs {force_words(toll)} and brings "),
-            sign(write_force(home), force_words(home), "dim"),
+            spoken_as(write_force(home), force_words(home), "dim"),
             dim(" home."),
         )
         return [odds_line(scene, attackers, state.garrison(battle.target)), retreat]

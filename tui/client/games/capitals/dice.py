@@ -72,7 +72,7 @@ def roll_lines(scene: Scene[Position], roll: ev.Rolled, width: int) -> list[Line
 
 
 def battle_title(scene: Scene[Position], origin: int, target: int) -> str:
-    return f"{scene.place(origin)} attacks {scene.place(target)}"
+    return f"{scene.land_name(origin)} attacks {scene.land_name(target)}"
 
 
 def fight_panel(scene: Scene[Position], fight: Fight, width: int, drained: float = 1.0) -> Panel:

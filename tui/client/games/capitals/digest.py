@@ -50,7 +50,7 @@ def _losses(scene: Scene[Position], lost: list[ev.Attacked], units: int) -> Word
     lost = sorted(lost, key=lambda attack: (attack.land != home, attack.land not in capitals))
     by_taker: dict[int, list[Line]] = defaultdict(list)
     for attack in lost:
-        name, whose = scene.place(attack.land), "your" if attack.land == home else "the"
+        name, whose = scene.land_name(attack.land), "your" if attack.land == home else "the"
         is_capital = attack.land in capitals
         by_taker[attack.side].append(
             [Span(f"{whose} capital {name}", "warn") if is_capital else bold(name)]
@@ -79,10 +79,10 @@ def _capitals(
         if len(falls) > 1:
             times = "twice" if len(falls) == 2 else f"{len(falls)} times"
             holders = joined(", then ", ([scene.who(attack.side)] for attack in falls))
-            said = line("The capital ", bold(scene.place(land)), f" changed hands {times}")
+            said = line("The capital ", bold(scene.land_name(land)), f" changed hands {times}")
             yield [line(said, ": ", holders, "."), line(said, ".")]
         elif falls and falls[0].defender != seat:
-            said = line(scene.who(falls[0].side), " took the capital ", bold(scene.place(land)))
+            said = line(scene.who(falls[0].side), " took the capital ", bold(scene.land_name(land)))
             yield [line(said, " from ", scene.who(falls[0].defender), "."), line(said, ".")]
 
 
@@ -103,7 +103,7 @@ def _trade(scene: Scene[Position], event: ev.Traded) -> Wordings:
 
 
 def _depot(scene: Scene[Position], event: ev.Founded) -> Wordings:
-    return [line(scene.who(event.side), f" founded a depot in {scene.place(event.land)}.")]
+    return [line(scene.who(event.side), f" founded a depot in {scene.land_name(event.land)}.")]
 
 
 def _gains(scene: Scene[Position], conquests: list[ev.Attacked]) -> Iterator[Wordings]:
@@ -112,7 +112,11 @@ def _gains(scene: Scene[Position], conquests: list[ev.Attacked]) -> Iterator[Wor
         by_taker[attack.side].append(attack)
     for side, attacks in sorted(by_taker.items(), key=lambda entry: -len(entry[1])):
         if len(attacks) > 1 or attacks[0].land not in scene.state.capitals:
-            what = scene.place(attacks[0].land) if len(attacks) == 1 else _territories(len(attacks))
+            what = (
+                scene.land_name(attacks[0].land)
+                if len(attacks) == 1
+                else _territories(len(attacks))
+            )
             said = line(scene.who(side), f" took {what}")
             victims = _sides(scene, (attack.defender for attack in attacks))
             yield [line(said, " from ", victims, "."), line(said, " from others.")]
@@ -121,7 +125,7 @@ def _gains(scene: Scene[Position], conquests: list[ev.Attacked]) -> Iterator[Wor
 def _held_off(scene: Scene[Position], battles: list[Fight]) -> list[Wordings]:
     if not battles:
         return []
-    lands = [line(scene.place(land)) for land in dict.fromkeys(f.attack.land for f in battles)]
+    lands = [line(scene.land_name(land)) for land in dict.fromkeys(f.attack.land for f in battles)]
     attackers = _sides(scene, (fight.attack.side for fight in battles))
     said = line("You held ", listed(lands, 2))
     return [[line(said, " against ", attackers, "."), line(said, ".")]]

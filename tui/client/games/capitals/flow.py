@@ -116,7 +116,7 @@ class TurnFlow(Flow[Position]):
         odds = odds_line(
             scene, choices.spare(state, self._options, self._origin), state.units[land]
         )
-        name = bold(scene.place(land))
+        name = bold(scene.land_name(land))
         held = line(name, f", held by {force_words(state.units[land])}: ")
         return [held + odds, line(name, ": ", odds), odds]
 

@@ -55,7 +55,7 @@ def biggest_battle(scene: Scene[Position]) -> Wordings:
     said = line(
         f"Round {fight.round}: " if fight.round else "", scene.who(attack.side), f" {verb} "
     )
-    said.append(bold(scene.place(attack.land)))
+    said.append(bold(scene.land_name(attack.land)))
     toll = f", lost {fight.attackers_lost} and killed {fight.defenders_lost}"
     fallen = f"; {fight.attackers_lost + fight.defenders_lost} units fell."
     return [

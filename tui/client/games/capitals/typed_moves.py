@@ -48,7 +48,7 @@ def _words(scene: Scene[Position], move: Action) -> Line:
     if isinstance(move, act.Trade):
         return line("trade ", listed([line(card_words(scene, card)) for card in move.cards]))
     if isinstance(move, act.Attack | act.Move):
-        words = f"from {scene.place(move.origin)}, {words}"
+        words = f"from {scene.land_name(move.origin)}, {words}"
     if isinstance(move, act.Attack):
         return line(words, ": ", odds_line(scene, move.force, state.units[move.target]))
     return line(words)

@@ -19,7 +19,7 @@ from whomp.tui.client.lines import (
     joined,
     line,
     rough_percent,
-    sign,
+    spoken_as,
 )
 from whomp.tui.client.map.picture import Arrow, Label, Landmark, Tile
 
@@ -58,16 +58,16 @@ class ForcesView(MapView[Position]):
 
     def describe(self, land: int) -> Wordings:
         scene, state = self.scene, self.state
-        owner, name = state.owners[land], line(bold(scene.place(land)))
+        owner, name = state.owners[land], line(bold(scene.land_name(land)))
         if land in state.capitals:
             founder = state.capitals.index(land)
-            name += line(sign(" ★ ", ", "), scene.who(founder, "'s"), " capital")
+            name += line(spoken_as(" ★ ", ", "), scene.who(founder, "'s"), " capital")
         elif land in state.depots:
-            name += line(sign(" ◆ ", ", a "), "depot")
+            name += line(spoken_as(" ◆ ", ", a "), "depot")
         units = line(scene.who(owner), f": {force_words(state.garrison(land))}")
         continent = [dim(scene.board.data.territories[land].continent)]
         total = line(scene.who(owner), f": {sum(state.garrison(land))}")
-        plain = line(bold(scene.place(land)), self._symbol(land))
+        plain = line(bold(scene.land_name(land)), self._symbol(land))
         choices = (
             (name, units, continent, scene.borders(land)),
             (name, units, continent),
@@ -137,13 +137,13 @@ class DangerView(ForcesView):
         threat, scene = self._danger.to_own[land], self.scene
         chance = Span(rough_percent(threat.chance), "warn")
         symbol = self._symbol(land)
-        mark = sign(symbol, {"★": ", a capital", "◆": ", a depot"}.get(symbol, ""), "bold")
-        name, short = (line(bold(scene.place(land, brief)), mark) for brief in (False, True))
+        mark = spoken_as(symbol, {"★": ", a capital", "◆": ", a depot"}.get(symbol, ""), "bold")
+        name, short = (line(bold(scene.land_name(land, brief)), mark) for brief in (False, True))
         return [
             line(name, ": about ", chance, " from ", stack_words(scene, threat)),
             line(short, ": about ", chance, " from ", stack_words(scene, threat, True)),
             line(short, ": ", chance, " from ", stack_words(scene, threat, True)),
-            line(short, ": ", chance, " from ", scene.place(threat.origin, True)),
+            line(short, ": ", chance, " from ", scene.land_name(threat.origin, True)),
         ]
 
     def describe(self, land: int) -> Wordings:
@@ -151,7 +151,7 @@ class DangerView(ForcesView):
             return self._threat_words(land)
         if self.state.owners[land] == self._seat:
             return [
-                line(bold(self.scene.place(land)), ": no rival is likely to reach it next turn")
+                line(bold(self.scene.land_name(land)), ": no rival is likely to reach it next turn")
             ]
         return super().describe(land)
 

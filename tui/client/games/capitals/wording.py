@@ -14,7 +14,7 @@ from whomp.tui.client.games.capitals.dice import roll_lines
 from whomp.tui.client.games.capitals.fights import Fight, fights
 from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, Span, bold, dim, line, percent, sign
+from whomp.tui.client.lines import Line, Span, bold, dim, line, percent, spoken_as
 
 if TYPE_CHECKING:
     from whomp.core.capitals.odds import Odds
@@ -45,7 +45,7 @@ def in_words(text: str) -> str:
 
 
 def capital_mark(scene: Scene[Position], land: int, role: str = "") -> Line:
-    return [sign("★", ", a capital,", role)] if land in scene.state.capitals else []
+    return [spoken_as("★", ", a capital,", role)] if land in scene.state.capitals else []
 
 
 def front_words(scene: Scene[Position], force: Force) -> str:
@@ -64,7 +64,7 @@ def card_words(scene: Scene[Position], card: int) -> str:
 
 
 def _total(force: Force) -> Span:
-    return sign(str(sum(force)), force_words(force))
+    return spoken_as(str(sum(force)), force_words(force))
 
 
 def battle_line(scene: Scene[Position], fight: Fight, detail: bool) -> Line:
@@ -77,8 +77,8 @@ def battle_line(scene: Scene[Position], fight: Fight, detail: bool) -> Line:
         f" {verbs[fight.end.outcome] if fight.end else 'attacks'} ",
         Span(names[attack.land], defender.role),
         capital_mark(scene, attack.land, defender.role),
-        sign(f" ({scene.letter(attack.defender)})", f" held by {defender.text},", "dim"),
-        sign(origin if detail else "", origin),
+        spoken_as(f" ({scene.letter(attack.defender)})", f" held by {defender.text},", "dim"),
+        spoken_as(origin if detail else "", origin),
         " with ",
         force_words(fight.sent) if detail else _total(fight.sent),
         toll if fight.rolls else "",
@@ -113,7 +113,7 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
             return line(who(side), f" gains {counted(crowns, 'crown')}: {total} of {target}.")
         case ev.Traded(side, cards, points):
             listed = ", ".join(card_words(scene, card) for card in cards)
-            return line(who(side), f" trades {listed} for {points}", sign("", " points"), ".")
+            return line(who(side), f" trades {listed} for {points}", spoken_as("", " points"), ".")
         case ev.Bought(side, land, force):
             return line(who(side), f" buys {force_words(force)} in {names[land]}.")
         case ev.Founded(side, land, by_card):

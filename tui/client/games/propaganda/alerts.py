@@ -36,9 +36,9 @@ def claim_words(
     who, odds = scene.who(rival), Span(percent(chance) if chance < 0.999 else "any roll", "warn")
     prize = f" for {scene.board.points[land]}"
     return [
-        line(who, f" can claim {scene.place(land)}{prize}{then} next turn: ", odds, "."),
-        line(who, f" can claim {scene.place(land, True)}{then}: ", odds, "."),
-        line(who, f": {scene.place(land, True)}{then}, ", odds, "."),
+        line(who, f" can claim {scene.land_name(land)}{prize}{then} next turn: ", odds, "."),
+        line(who, f" can claim {scene.land_name(land, True)}{then}: ", odds, "."),
+        line(who, f": {scene.land_name(land, True)}{then}, ", odds, "."),
     ]
 
 

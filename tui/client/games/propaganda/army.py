@@ -47,7 +47,7 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
     needed = rules_of(scene).points_to_declare(state)
     for seat in state.order or range(scene.game.players):
         name = line(turn_mark(scene, seat), scene.chip(seat), " ", scene.who(seat))
-        kind = line(name, dim(" " + scene.kind(seat)))
+        kind = line(name, dim(" " + scene.name_tag(seat)))
         short = needed - state.scores[seat]
         note = dim(f"{short} to go") if short > 0 else Span("may call", "good")
         if seat == state.declarer:
@@ -69,7 +69,7 @@ def standings(scene: Scene[Position]) -> list[Line]:
     for seat in state.order:
         lands = dict.fromkeys(land for land in state.tokens_of(seat) if land != UNPLACED)
         stacks = [
-            f"the {values_words(map(value_of, state.tokens_on(land)))} in {scene.place(land)}"
+            f"the {values_words(map(value_of, state.tokens_on(land)))} in {scene.land_name(land)}"
             for land in lands
         ]
         score = f" ({scene.letter(seat)}) has {counted(state.scores[seat], 'point')}"

@@ -13,7 +13,7 @@ from whomp.tui.client.lines import Span, Wordings, bold, line, listed
 
 
 def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) -> Digest:
-    who, place = scene.who, scene.place
+    who, place = scene.who, scene.land_name
     losses: list[Wordings] = []
     others: dict[type[Event], list[Wordings]] = defaultdict(list)
     lost, changed = set(), set()
@@ -61,7 +61,7 @@ def _moves(scene: Scene[Position], events: Sequence[Event]) -> Iterator[Wordings
         said = line(scene.who(side), f" moved the {values_words(sorted(lands, reverse=True))}")
         places = listed(
             [
-                line(scene.place(land))
+                line(scene.land_name(land))
                 for land in dict.fromkeys(lands[v] for v in sorted(lands, reverse=True))
             ]
         )

@@ -31,4 +31,4 @@ def biggest_whomp(scene: Scene[Position]) -> Wordings:
         whomps, key=lambda whomp: sum(v.value * steps[v.origin][v.land] for v in whomp[1])
     )
     said = line(scene.who(step.side), " sent ", whomping(scene, victims, step.side))
-    return [line(said, f", from {scene.place(step.land)}."), line(said, ".")]
+    return [line(said, f", from {scene.land_name(step.land)}."), line(said, ".")]

@@ -21,7 +21,7 @@ from whomp.tui.client.lines import (
     line,
     percent,
     rough_percent,
-    sign,
+    spoken_as,
 )
 from whomp.tui.client.look.look import OPEN_LAND, RICH_LAND
 from whomp.tui.client.map.picture import Label, Landmark, Tile
@@ -76,7 +76,11 @@ class TokensView(MapView[Position]):
     def describe(self, land: int) -> Wordings:
         scene, claimer = self.scene, self.state.claims[land]
         parts = [
-            line(bold(scene.place(land)), sign("  ", ", "), f"{scene.board.points[land]} points")
+            line(
+                bold(scene.land_name(land)),
+                spoken_as("  ", ", "),
+                f"{scene.board.points[land]} points",
+            )
         ]
         if claimer != UNCLAIMED:
             parts[0] += line(", claimed by ", scene.who(claimer))
@@ -139,7 +143,7 @@ class DangerView(TokensView):
         pushed = max(danger.push_chance(self._game, self.state, token) for token in tokens)
         push = f"pushed {percent(pushed)}" if pushed else "not pushed"
         own = token_badges(scene, tokens)[-1]
-        places = [line(own, f" in {scene.place(land, short)}") for short in (False, True)]
+        places = [line(own, f" in {scene.land_name(land, short)}") for short in (False, True)]
         if not (whomps := self._whomps[land]):
             said = (
                 f" can be {push}, not whomped there" if pushed else " cannot be whomped or pushed"

@@ -48,7 +48,7 @@ def usual_moves(scene: Scene[Position], land: int | None, places: list[int]) -> 
     if state.phase == "place":
         return [
             ListedMove(
-                game.format(Place(at)), line(f"{scene.place(at)}, {board.points[at]} points")
+                game.format(Place(at)), line(f"{scene.land_name(at)}, {board.points[at]} points")
             )
             for at in places
             if land in (None, at)

@@ -7,7 +7,7 @@ from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.options import HIGHEST_PUSH_ROLL
 from whomp.core.propaganda.state import Position, owner_of, value_of
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, bold, joined, line, listed, sign, text_of
+from whomp.tui.client.lines import Line, bold, joined, line, listed, spoken_as, text_of
 
 _ENDINGS = {
     "call": "Nobody got ahead of the call.",
@@ -92,7 +92,7 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
             return line(who(side), f" places the {value} in {board.names[land]}.")
         case ev.Rolled(side, first, second):
             push = ": propaganda" if first + second <= HIGHEST_PUSH_ROLL else ""
-            dice = sign(f"{first}+{second} = ", "")
+            dice = spoken_as(f"{first}+{second} = ", "")
             return line(who(side), " rolls ", dice, f"{first + second}{push}.")
         case ev.Claimed(side, land, score):
             gain = f" for {board.points[land]}, making {score}."
