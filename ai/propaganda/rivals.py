@@ -44,5 +44,5 @@ def rivals(hard_without_search: Bot) -> dict[str, Bot]:
         "tortoise": fallible(Hermit(), timid, 0.7),
         "hare": fallible(Loner(), rash, 0.95),
         "mule": fallible(Blocker(), timid, 0.1),
-        "fox": fallible(hard_without_search, timid, 0.13),
+        "fox": fallible(hard_without_search, timid, 0.06),
     }

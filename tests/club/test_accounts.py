@@ -205,7 +205,7 @@ def test_there_is_a_database_of_every_version():
 def test_a_database_of_every_version_opens_whole(tmp_path, fixture):
     shutil.copy(fixture, tmp_path / CLUB_FILE)
     with contextlib.closing(ClubDatabase(tmp_path)) as database:
-        standings = [(row.name, round(row.rating)) for row in Results(database).standings()]
+        standings = [(row.name, round(row.rating)) for row in Results(database).leaderboard()]
         counts = {
             table: database.value(f"SELECT count(*) FROM {table}")
             for table in ("credentials", "chat", "mutes", "placings", "puzzles", "dailies")
