@@ -7,12 +7,14 @@ from pathlib import Path
 _BUSY_SECONDS = 10  # to wait for another program that is writing
 
 Migration = Sequence[str]  # statements
+# sqlite3 raises the last when its own message quotes damaged bytes.
+DATABASE_FAULTS = sqlite3.Error, OSError, UnicodeDecodeError
 
 
 def open_database(path: Path | None, migrations: Sequence[Migration]) -> sqlite3.Connection:
     """The database at `path`, or one in memory. Its `user_version` counts the migrations run.
 
-    Raises `OSError` or `sqlite3.Error`; `sqlite3.NotSupportedError` if a later Whomp made it.
+    Raises one of `DATABASE_FAULTS`; `sqlite3.NotSupportedError` if a later Whomp made it.
     """
     if path:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -24,7 +26,7 @@ def open_database(path: Path | None, migrations: Sequence[Migration]) -> sqlite3
         database.execute("PRAGMA foreign_keys = ON")
         if _version(database) != len(migrations):
             _migrate(database, migrations)
-    except sqlite3.Error:
+    except DATABASE_FAULTS:
         database.close()
         raise
     return database

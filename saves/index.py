@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from whomp.saves.database import open_database
+from whomp.saves.database import DATABASE_FAULTS, open_database
 from whomp.saves.entry import Entry, is_save_name
 from whomp.saves.envelope import SaveError
 from whomp.saves.files import peek_save, previous_copy
@@ -114,7 +114,7 @@ class Index:
             for recover in (self._delete, self._keep_in_memory):
                 try:
                     return action(self._ready(scan))
-                except (sqlite3.Error, OSError, msgspec.DecodeError, TypeError) as error:
+                except (*DATABASE_FAULTS, msgspec.DecodeError, TypeError) as error:
                     self._disconnect()
                     (self._keep_in_memory if _belongs_to_another(error) else recover)()
             return action(self._ready(scan))

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from whomp.saves.database import open_database
+from whomp.core.text import sanitized
+from whomp.saves.database import DATABASE_FAULTS, open_database
 from whomp.saves.envelope import SaveError
 
 CLUB_FILE = "club.sqlite3"
+_DAMAGED = "it is damaged"
 MIGRATIONS = [
     [
         # An account that was linked to another keeps its row, since saves name it by its id.
@@ -126,9 +128,25 @@ class ClubDatabase:
     def _connected(self) -> Iterator[sqlite3.Connection]:
         try:
             if self._connection is None:
-                self._connection = open_database(self.path, MIGRATIONS)
-                self._connection.execute("PRAGMA synchronous = FULL")
+                self._connection = _open_if_whole(self.path)
             yield self._connection
-        except (sqlite3.Error, OSError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise SaveError(f"{CLUB_FILE} cannot be used: {cause}") from None
+        except DATABASE_FAULTS as error:
+            raise SaveError(f"{CLUB_FILE} cannot be used: {_cause(error)}") from None
+
+
+def _open_if_whole(path: Path) -> sqlite3.Connection:
+    """Writing to a damaged database could spoil what may still be recovered from it."""
+    connection = open_database(path, MIGRATIONS)
+    with contextlib.ExitStack() as on_failure:
+        on_failure.callback(connection.close)
+        if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+            raise sqlite3.DatabaseError(_DAMAGED)
+        connection.execute("PRAGMA synchronous = FULL")
+        on_failure.pop_all()
+    return connection
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return str(error.strerror)
+    return _DAMAGED if isinstance(error, UnicodeDecodeError) else sanitized(str(error), 200)

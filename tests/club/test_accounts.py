@@ -2,12 +2,13 @@
 
 import contextlib
 import shutil
-from pathlib import Path
+from random import Random
 
 import pytest
 
 from tests.support.clients import Client, seated, shared
 from tests.support.clocks import DAY
+from tests.support.damaged_club import FIXTURES, try_damaged_club
 from tests.support.games import some_match, store_match
 from tests.support.waiting import eventually
 from whomp.saves.club.codes import guest_id
@@ -22,7 +23,6 @@ from whomp.tui.protocol.tables import BotSeat, Person, TableSpec
 
 ALONE = TableSpec("propaganda", (Person(), BotSeat("greedy")))
 CODE = "AAAA-BBBB-CCCC-DDDD"
-FIXTURES = sorted(Path(__file__).with_name("fixtures").glob("club-*.sqlite3"))
 
 
 def guest(host, name, code=CODE):
@@ -220,6 +220,12 @@ def test_a_damaged_database_is_named_and_left_alone(tmp_path):
     with pytest.raises(SaveError, match=r"club\.sqlite3 cannot be used: file is not a database"):
         ClubDatabase(tmp_path).fact("anything")
     assert (tmp_path / CLUB_FILE).read_text() == "oops" * 100
+
+
+async def test_a_database_with_damaged_bytes_is_refused_or_usable(tmp_path):
+    """The benchmark `fuzz` goes on much longer."""
+    outcomes = {await try_damaged_club(tmp_path / str(seed), Random(seed)) for seed in range(140)}
+    assert outcomes == {True, False}
 
 
 @pytest.mark.parametrize("direction", [1, -1])

@@ -75,6 +75,7 @@ def test_a_big_folder_shows_its_own_changes_at_once_and_others_after_a_while(fol
         lambda data: data[:4096] + b"\xff" * (len(data) - 4096),
         lambda data: data.replace(b"\xa4game", b"\xc1game"),
         lambda data: data.replace(b"fault TEXT", b"foult TEXT"),
+        lambda data: data.replace(b"CREATE TABLE", b"CREATE \xa8ABLE"),
     ],
 )
 def test_a_damaged_index_is_made_again(folder, damage, monkeypatch):

@@ -1,15 +1,21 @@
 """Random keys, clicks, pastes and resizes, on every screen."""
 
+import asyncio
+import contextlib
 from collections import Counter
 from random import Random
 
 from textual import events
 from textual.geometry import Size
 
+from tests.support.clients import seated
 from tests.support.games import some_match, store_match
-from tests.support.screens import running
+from tests.support.screens import running, server_at, visiting
 from whomp.core.registry import GAMES
 from whomp.tui.client.screens.menu import MenuScreen
+from whomp.tui.server.access import HostedAccess
+from whomp.tui.server.limits import Limits
+from whomp.tui.server.upkeep import Upkeep
 
 _NAMED = ["enter"] * 14 + ["tab", "up", "down", "left", "right"] * 3 + ["escape"] * 4
 _NAMED += ["shift+tab", "backspace", "delete", "space", "home", "end", "pageup", "pagedown", "f5"]
@@ -26,46 +32,68 @@ _PASTES = [
     "",
 ]
 _SIZES = [(80, 24), (80, 24), (120, 40), (200, 50), (97, 31), (161, 33), (79, 24), (20, 5), (1, 1)]
+_FROM_THE_MENU = [["n", "enter"], ["n", "down", "right", "up", "enter"], *"nltscpzzdm"]
+_FROM_THE_MENU += [["l", *["down"] * row, key] for row in range(3) for key in ("enter", "v")]
+_FROM_THE_MENU += [["d", "enter"], ["m", "enter"]]
+_FROM_A_HOSTS_MENU = [*_FROM_THE_MENU, *"ojjjbayyyiccc", ["o", "enter"], ["j", "enter"]] * 2
 
 
-async def run_monkey(home, seed, inputs):
-    """Returns how many inputs each kind of page and dialog received."""
-    rng, visits = Random(seed), Counter()
-    for name in GAMES:
-        store_match(home, some_match(name, 3, seed))
-        store_match(home, some_match(name, 2, seed, lambda s: False, rules={"round-limit": "3"}))
-    async with running(home) as player:
+async def _random_input(player, rng, count, from_the_menu):
+    (width, height), chance = player.app.size, rng.random()
+    if chance < 0.01 or (chance < 0.3 and (width < 80 or height < 24)):
+        size = Size(*rng.choice(_SIZES))
+        player.app.post_message(events.Resize(size, size))
+        await player.pilot.pause(0)
+    elif chance < 0.03:
+        await player.send(events.Paste(rng.choice(_PASTES)))
+    elif chance < 0.15:
+        await player.click_at(rng.randrange(width), rng.randrange(height), rng.choice((1, 1, 1, 3)))
+    elif count % 80 == 79:  # go home now and then, to start somewhere else
+        await player.press(*["escape", "escape", "q"] * 3)
+    elif isinstance(player.page, MenuScreen):
+        await player.press(*rng.choice(from_the_menu))
+    else:
+        await player.press(rng.choice(_KEYS))
+
+
+async def _run(opening, rng, inputs, from_the_menu):
+    visits = Counter()
+    async with opening as player:
         app = player.app
         app.exit = lambda *_: visits.update(["quit"])  # carry on instead
         for count in range(inputs):
-            page, (width, height), chance = player.page, app.size, rng.random()
-            game = page.scene.game.name if hasattr(page, "scene") else ""
-            visits[f"{type(page).__name__} {game}"] += 1
-            if chance < 0.01 or (chance < 0.3 and (width < 80 or height < 24)):
-                size = Size(*rng.choice(_SIZES))
-                app.post_message(events.Resize(size, size))
-                await player.pilot.pause(0)
-            elif chance < 0.03:
-                await player.send(events.Paste(rng.choice(_PASTES)))
-            elif chance < 0.15:
-                x, y, button = rng.randrange(width), rng.randrange(height), rng.choice((1, 1, 1, 3))
-                await player.click_at(x, y, button)
-            elif count % 150 == 149:  # go home now and then, to start somewhere else
-                await player.press(*["escape", "escape", "q"] * 3)
-            elif isinstance(page, MenuScreen):
-                await player.press(
-                    *rng.choice(
-                        [
-                            ["n", "enter"],
-                            ["n", "down", "right", "up", "enter"],
-                            ["l", *["down"] * rng.randrange(6), rng.choice(["enter", "v"])],
-                            *"nltsc",
-                        ]
-                    )
-                )
-            else:
-                await player.press(rng.choice(_KEYS))
+            game = player.page.scene.game.name if hasattr(player.page, "scene") else ""
+            visits[f"{type(player.page).__name__} {game}"] += 1
+            await _random_input(player, rng, count, from_the_menu)
             assert app.is_running, app.failure
             for room in player.server.rooms.values():
                 room.match.table.game.validate(room.match.table.state)
     return visits
+
+
+def _matches(seed):
+    for name in GAMES:
+        yield some_match(name, 3, seed)
+        yield some_match(name, 2, seed, lambda s: False, rules={"round-limit": "3"})
+
+
+async def run_monkey(home, seed, inputs):
+    """Returns how many inputs each kind of page and dialog received."""
+    for match in _matches(seed):
+        store_match(home, match)
+    return await _run(running(home), Random(seed), inputs, _FROM_THE_MENU)
+
+
+async def run_hosted_monkeys(home, seed, inputs):
+    """As `run_monkey`, but two at once, who share live and slow games on one host."""
+    for terms in ({}, {"days": 1, "rated": True, "hints": False, "loading": False}):
+        for match in _matches(seed):
+            store_match(home, seated(match, "ada", "bea", **terms))
+    server = server_at(home, HostedAccess(Limits()))
+    with contextlib.closing(server):
+        Upkeep(server).prepare()
+        monkeys = (
+            _run(visiting(server, name), Random(f"{name}{seed}"), inputs // 2, _FROM_A_HOSTS_MENU)
+            for name in ("ada", "bea")
+        )
+        return sum(await asyncio.gather(*monkeys), Counter())

@@ -19,8 +19,7 @@ from whomp.tui.server.reports import spectator_report
 FIXTURES = sorted((Path(__file__).parents[1] / "saves" / "fixtures").glob("*/*.whomp"))
 _ODD = [None, True, -3, -1, 0, 1, 2, 5, 7, 41, 44, 10**6, 2**63 - 1, 0.5, float("nan")]
 _ODD += ["", "over", "move", "buy", "losses", "draw", "\x1b[2J", b"x", [], [[]], [0, 0, 0], {}]
-_PARTS = ["position"] * 8 + ["steps", "checkpoints", "setup"] * 2
-_PARTS += ["summary", "seats", "terms", "think", "seed", "rolls", "title"]
+_FAVOURED_PARTS = ["position"] * 7 + ["steps", "checkpoints", "setup", "terms"]
 
 
 def resealed(fields):
@@ -39,7 +38,7 @@ def mutate(data, rng):
             + data[at + 1 :] * rng.randrange(2)
         )
     fields = msgpack.unpackb(data)
-    holder, key = fields, rng.choice(_PARTS)
+    holder, key = fields, rng.choice([*fields, *_FAVOURED_PARTS])
     while isinstance(holder[key], dict | list) and holder[key] and rng.random() < 0.95:
         holder = holder[key]
         key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))

@@ -14,6 +14,7 @@ from whomp.core.capitals import actions as capitals
 from whomp.core.capitals.force import write_force
 from whomp.core.propaganda import actions as propaganda
 from whomp.core.propaganda.state import value_of
+from whomp.saves.club.accounts import Credential
 from whomp.saves.maps import MapLibrary
 from whomp.saves.settings import Settings
 from whomp.saves.store import Store
@@ -180,6 +181,23 @@ class Player:
 
 
 @contextlib.asynccontextmanager
+async def _piloted(server, link, person, size, menu):
+    app = WhompApp(link, server.access.greeting(person), menu=menu)
+    async with app.run_test(size=size, notifications=True) as pilot:
+        player = Player(app, pilot)
+        player.server = server
+        await pilot.pause(0)
+        yield player
+
+
+def visiting(server, name):
+    """The app at the menu of a hosted server in this process."""
+    credential = Credential(f"key-{name}", used=server.club.clock.unix())
+    person = server.membership.log_in(credential, name, "")
+    return _piloted(server, LocalLink(lambda: server, person, "instant"), person, (80, 24), True)
+
+
+@contextlib.asynccontextmanager
 async def running(home, match=None, size=(80, 24), trusted=(), **settings):
     """The app at its menu or, given a match, at the board."""
     server = server_at(home)
@@ -192,11 +210,7 @@ async def running(home, match=None, size=(80, 24), trusted=(), **settings):
             room.autosave.touch()
             await room.autosave.flush()
             await link.call(Resume(str(server.store.autosave_of(match.id))))
-        app = WhompApp(link, server.access.greeting(person), menu=not match)
-        async with app.run_test(size=size, notifications=True) as pilot:
-            player = Player(app, pilot)
-            player.server = server
-            await pilot.pause(0)
+        async with _piloted(server, link, person, size, menu=not match) as player:
             yield player
     finally:
         server.close()

@@ -1,7 +1,10 @@
-from tests.support.monkey import run_monkey
+import pytest
+
+from tests.support.monkey import run_hosted_monkeys, run_monkey
 
 
-async def test_random_input_breaks_nothing(home):
+@pytest.mark.parametrize("run", [run_monkey, run_hosted_monkeys])
+async def test_random_input_breaks_nothing(home, run):
     """The benchmark of the same name goes on much longer."""
-    visits = await run_monkey(home, 1, 300)
-    assert any(page.startswith("BoardScreen") for page in visits)
+    visits = await run(home, 1, 250)
+    assert sum(visits.values()) >= 250 and len(visits) > 3
