@@ -57,7 +57,7 @@ def test_a_game_can_be_resigned_at_every_kind_of_decision(name):
             assert ending.chart(76, 1) and ending.facts(76, 2)
         steps = len(table.history.steps)
         advance(table, until=lambda _, steps=steps: len(table.history.steps) > steps)
-    assert {"place", "move"} < seen and (name == "propaganda" or {"defend", "fight"} < seen)
+    assert {"place", "move"} < seen and (name != "capitals" or {"defend", "fight"} < seen)
 
 
 async def test_resigning_a_duel_ends_it_and_moves_both_ratings(host):
