@@ -212,6 +212,16 @@ def test_a_notifier_that_fails_or_hangs_harms_no_game(tmp_path, home, body):
     assert server.process.returncode == 0
 
 
+def test_a_notifier_may_be_named_from_the_current_folder(tmp_path, home):
+    store_game(home, "ada", "bea", days=1)
+    program = f"./{notifier(tmp_path).name}"
+    with ClubServer(tmp_path, "--notify", program, cwd=tmp_path) as server:
+        with server.visit("ada", wanted="Your turn") as ada:
+            ada.send("y")
+            end_turn(ada, "ada")
+        wait_for(lambda: ("turn", "bea") in notified(tmp_path))
+
+
 def test_the_documented_notifier_sends_mail(tmp_path):
     (script := tmp_path / "mail-me").write_text(example("hosting", "python"))
     (tmp_path / "sendmail").write_text(f"#!/bin/sh\ncat > '{tmp_path}/mail'\n")

@@ -53,7 +53,7 @@ async def test_results_move_the_rating_and_the_record_charts_them_and_opens_each
         for won in (True, True, False, True):
             await begin(player, "fox")
             await finish(player, won)
-            assert ("(+" if won else "(-") in await player.sees("Your Propaganda rating")
+            assert ("(+" if won else "(-") in await player.sees("Propaganda rating for")
         await player.press("q", "m")
         text = await player.sees("Won 3 of 4 · streak 1, best 2")
         assert text.count("v Fox") == 4 and "█" in text

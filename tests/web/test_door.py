@@ -33,7 +33,7 @@ async def test_a_visitor_is_a_guest_with_a_cookie_until_a_link_code_or_a_ban(tmp
         one, other = Browser(server, http), Browser(server, http)
         assert "default-src 'self'" in (await one.get_page()).headers["Content-Security-Policy"]
         assert one.cookie["httponly"] and one.cookie["samesite"] == "Lax"
-        assert not one.cookie["secure"]
+        assert not one.cookie["secure"] and not one.cookie["path"]
         await (first := await one.visit()).sees("You are Guest.")
         await (second := await other.visit()).sees("You are Guest 2.")
         await second.does("a", "Change my name")

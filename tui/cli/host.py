@@ -149,9 +149,8 @@ def invite() -> None:
 
     print(_call(ask.NewInvitation()))
     lasts = duration(INVITATION_SECONDS)
-    print(
-        f"A friend connects with ssh and types it. It works once, within {lasts}.", file=sys.stderr
-    )
+    how = "A friend types it on connecting, by ssh or in a browser."
+    print(f"{how} It works once, within {lasts}.", file=sys.stderr)
 
 
 @commands.command()

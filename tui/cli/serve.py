@@ -31,7 +31,7 @@ _LOOPBACK = "127.0.0.1"
 
 
 def _program(name: str) -> str:
-    if found := shutil.which(str(full_path(Path(name))) if "/" in name else name):
+    if found := shutil.which(str(full_path(name).absolute()) if "/" in name else name):
         return str(Path(found).absolute())
     advice = "name one executable file, with no arguments"
     raise SetupError(f"--notify: {name[:200]!r} is not a program; {advice}")

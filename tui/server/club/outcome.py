@@ -105,4 +105,5 @@ def remarks_on(match: Match, result: Result) -> list[str]:
         return list(filter(None, remarks))
     if aid := match.terms.unrated_by:
         return [f"This game is unrated, since {UNRATED_SINCE[aid]}."]
-    return [f"Your {result.game.title()} rating: {change}." for change in changes.values()]
+    game = result.game.title()
+    return [f"{game} rating for {name}: {change}." for name, change in changes.items()]

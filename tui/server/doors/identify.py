@@ -14,10 +14,11 @@ from whomp.tui.server.players import Player
 from whomp.tui.server.server import Server
 
 _TRIES, _SECONDS_TO_TYPE = 3, 120
-_WELCOME = """This Whomp host is for its members. Type your invitation code, or the link code
-from your other device. If you have neither, ask the host for an invitation.
+_WELCOME = """This Whomp host is for its members. Type your invitation code, the link code
+from your other device, or the rejoin code of an earlier visit.
+If you have none, ask the host for an invitation.
 """
-_OTHER_KEY = "If another key of yours is a member's, leave with Ctrl+C and name it: ssh -i KEY.\n"
+_OTHER_KEY = "If another key of yours is a member's, press Ctrl+C and name it: ssh -i KEY.\n"
 _log = logging.getLogger("whomp")
 
 

@@ -112,6 +112,7 @@ class WebGateway:
             _COOKIE,
             _secret_of(request) or secrets.token_hex(_SECRET_BYTES),
             max_age=_COOKIE_SECONDS,
+            path="",  # the page's own folder, so other sites under the same name never see it
             httponly=True,
             samesite="Lax",  # under Strict, a link from another site would replace the cookie
             secure=self._site.is_secure(request.remote or "", request.headers),
