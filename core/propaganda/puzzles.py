@@ -105,7 +105,7 @@ class StopTheCall(Claim):
     @property
     def sentence(self) -> str:
         declarer, needed = SEAT_NAMES[self.start.declarer], counted(self._needed, "point")
-        return f"{declarer} has declared. Stop the call: claim at least {needed} in this turn."
+        return f"{declarer} has declared, and wins unless you claim at least {needed} in this turn."
 
     @property
     def _needed(self) -> int:

@@ -7,6 +7,7 @@ from whomp.saves.club.database import ClubDatabase
 from whomp.saves.club.ratings import Ratings, Skill, after_game
 
 _NEWCOMER = Skill(Skill.fixed(1000).mu)
+_SAME_KIND_DISTANCE = 150  # in rating points
 
 
 class Tried(NamedTuple):
@@ -34,11 +35,18 @@ class PuzzleResults:
     def next_for(self, account_id: str, game: str) -> Puzzle:
         """Return the untried puzzle nearest to the player's rating.
 
+        One of the same kind as the last counts as further off, for variety.
         Once all are tried, unsolved ones come first, and then the one tried longest ago.
         """
         tried, rating = self.tried(account_id, game), self.skill(account_id, game).rating
+        done = [puzzle for puzzle in puzzles_of(game) if puzzle.id in tried]
+        last_kind = max(done, key=lambda puzzle: tried[puzzle.id].last).kind if done else None
+
+        def distance(puzzle: Puzzle) -> float:
+            return abs(puzzle.rating - rating) + _SAME_KIND_DISTANCE * (puzzle.kind == last_kind)
+
         if fresh := [puzzle for puzzle in puzzles_of(game) if puzzle.id not in tried]:
-            return min(fresh, key=lambda puzzle: abs(puzzle.rating - rating))
+            return min(fresh, key=distance)
         return min(puzzles_of(game), key=lambda puzzle: tried[puzzle.id])
 
     def record(self, account_id: str, puzzle: Puzzle, solved: bool, now: float) -> None:

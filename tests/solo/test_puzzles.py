@@ -1,6 +1,7 @@
 """Puzzles as a player meets them."""
 
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -64,6 +65,15 @@ async def test_the_next_puzzle_follows_the_results_and_the_menu_counts_them(home
     assert not list((home / "saves").glob("*.whomp"))
 
 
+async def test_a_puzzle_is_followed_by_one_of_another_kind(home):
+    async with running(home) as player:
+        kinds = [(await opened(player, "z")).kind]
+        for _ in range(3):
+            await solve(player)
+            kinds.append((await opened(player, "enter")).kind)
+    assert all(first != second for first, second in pairwise(kinds))
+
+
 async def test_a_claim_that_is_not_broken_is_made_on_the_board_and_only_the_first_try_is_rated(
     home,
 ):
@@ -77,7 +87,7 @@ async def test_a_claim_that_is_not_broken_is_made_on_the_board_and_only_the_firs
         assert sum(player.scene.state.scores) > sum(scores)
         lowered = player.scene.status.puzzle.own_rating.split()[0]
         assert await opened(player, "r") == puzzle and int(lowered) < 1000
-        assert f"your rating {lowered} " in await solve(player)
+        assert f"you {lowered} at Propaganda" in await solve(player)
 
 
 async def test_a_worse_march_is_shown_its_odds_and_part_of_an_army_is_only_refused(home):

@@ -34,6 +34,22 @@ async def test_each_lesson_is_offered_and_can_be_completed_at_80x24(home, number
                 await player.key_in(player.scene.game.parse(move, player.scene.state))
         await player.sees("Lesson complete")
         assert player.scene.state.winners == (0,)
+        await player.press("p")
+        await player.until(lambda: not player.scene.status.lesson)
+        assert player.scene.game.name == LESSONS[number].game
+
+
+async def test_a_lesson_leads_to_a_puzzle_and_is_then_no_longer_urged(home):
+    async with running(home) as player:
+        await player.press("t", "enter")
+        for stage in LESSONS[0].stages:
+            for move in stage.moves:
+                await player.key_in(player.scene.game.parse(move, player.scene.state))
+        await player.sees("Lesson complete")
+        await player.press("z")
+        await player.sees("Puzzle rated")
+        await player.press("q")
+        assert "Start with a lesson" not in await player.sees("Quick play")
 
 
 async def test_a_lesson_turns_down_another_move_and_hints_at_its_own(home):

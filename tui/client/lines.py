@@ -94,6 +94,11 @@ def cell(text: str, width: int) -> str:
     return text_of(fit([Span(text)], width))
 
 
+def column(text: str, width: int) -> str:
+    """Return `text` as a `cell` that always ends in a space, to part it from the next."""
+    return cell(text, width - 1) + " "
+
+
 def fit(spans: Line, width: int) -> Line:
     """Return `spans` padded, or cut with an ellipsis, to exactly `width` columns."""
     room = width - width_of(spans)

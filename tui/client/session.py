@@ -25,6 +25,7 @@ class Session:
         self.look = Look(self.settings, os.environ)
         self.notices = list(greeting.notices)  # until a screen has shown them
         self.change_players = False  # whether the next board opens with its options
+        self.has_had_lesson = False
         self._on_new_look = on_new_look
 
     @property

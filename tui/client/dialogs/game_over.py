@@ -73,6 +73,10 @@ class GameOverDialog(ChoiceDialog[str]):
 
 def game_over_dialog(presenter: Presenter[State], blocks: bool) -> ChoiceDialog[str]:
     if lesson := presenter.scene.status.lesson:
-        leave = Choice("Back to the menu", "leave")
-        return ChoiceDialog("Lesson complete", [leave], [line(lesson.text)])
+        choices = [
+            Choice("Play a real game, against rivals of your level", "first_game", "p"),
+            Choice("Try a puzzle", "puzzle", "z"),
+            Choice("Back to the menu", "leave", "q"),
+        ]
+        return ChoiceDialog("Lesson complete", choices, [line(lesson.text)])
     return GameOverDialog(presenter, blocks)

@@ -4,7 +4,7 @@ from statistics import NormalDist
 
 from whomp.core.game import State, Tally
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, Span, cell, dim, line
+from whomp.tui.client.lines import Line, Span, column, dim, line
 
 _TOO_FEW = 2.0  # with less variance than this, the normal curve says little
 
@@ -31,7 +31,7 @@ def luck_report(scene: Scene[State]) -> list[Line]:
     lines = [[dim(f"{'':28}{'actual':>7}{'expected':>10}")]]
     for seat, tallies in enumerate(scene.game.luck(scene.events())):
         for index, tally in enumerate(tallies):
-            name = Span(cell("" if index else scene.name(seat), 12), scene.who(seat).role)
+            name = Span(column("" if index else scene.name(seat), 12), scene.who(seat).role)
             figures = f" {tally.name:11}{tally.observed:7.0f}{tally.expected:10.1f}  "
             chip = "   " if index else scene.chip(seat)
             lines.append(line(chip, " ", name, figures, verdict(tally)))

@@ -10,7 +10,9 @@ from whomp.core.registry import GAMES
 from whomp.core.text import sanitized
 from whomp.saves.club.ratings import Skill
 from whomp.saves.match import MAX_NAME, Terms
+from whomp.tui.client.session import Session
 from whomp.tui.protocol.link import Link
+from whomp.tui.protocol.requests import ListMaps, Start
 from whomp.tui.protocol.solo import GetSoloSummary, SoloSummary
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
 
@@ -67,6 +69,15 @@ def quick_table(
     rivals = iter(suitable_rivals(spec.game, summary, len(spec.seats)))
     seats = (BotSeat(next(rivals)) if isinstance(seat, BotSeat) else seat for seat in spec.seats)
     return replace(spec, seats=tuple(seats))
+
+
+async def start_quick_game(
+    session: Session, last: TableSpec | None, game: str = _USUAL_GAME
+) -> None:
+    link = session.link
+    maps, summary = await link.call(ListMaps()), await fetch_solo_summary(link)
+    spec = quick_table(last, maps, session.settings.name, summary, game)
+    await link.call(Start(replace(spec, think=min(spec.think, session.greeting.most_think))))
 
 
 def quick_table_in_words(last: TableSpec | None, summary: SoloSummary) -> str:

@@ -7,9 +7,10 @@ from whomp.tui.protocol.updates import PuzzleStatus
 
 
 def puzzle_lines(scene: Scene[S], puzzle: PuzzleStatus) -> list[Line]:
-    figures = dim(f"Puzzle rated {puzzle.rating} · your rating {puzzle.own_rating}")
+    figures = f"Puzzle rated {puzzle.rating} · you {puzzle.own_rating} at {scene.game.name.title()}"
     if (verdict := puzzle.verdict) is None:
         own = next(number for number, seat in enumerate(scene.status.seats) if seat.mine)
-        return [line(bold("You are "), scene.who(own), ". ", puzzle.goal), [figures]]
+        goal = line(bold("You are "), scene.who(own), ". ", puzzle.goal)
+        return [goal, [dim(f"{figures} · a hint counts as a miss")]]
     right = Span("The answer. " if puzzle.was_helped else "Solved! ", "good")
-    return [line(right if verdict.solved else Span("No. ", "warn"), verdict.text), [figures]]
+    return [line(right if verdict.solved else Span("No. ", "warn"), verdict.text), [dim(figures)]]

@@ -8,7 +8,7 @@ from whomp.core.review import TurnReview, shares, turning_points
 from whomp.core.text import counted
 from whomp.tui.client.games.charts import band
 from whomp.tui.client.games.presenter import Presenter
-from whomp.tui.client.lines import Line, Span, cell, dim, line
+from whomp.tui.client.lines import Line, Span, column, dim, line
 from whomp.tui.protocol.link import Link
 from whomp.tui.protocol.requests import ReviewTurn, Seek
 from whomp.tui.protocol.solo import Comparison, RetryTurn
@@ -90,7 +90,7 @@ class GameReview:
             known = [chances[number][seat] for number in columns if number < len(chances)]
             *upper, lowest = band(known, rows_each, scene.who(seat).role)
             lines += [line(" " * 14, bars) for bars in upper]
-            lines.append(line(scene.chip(seat), " ", cell(scene.name(seat), 10), lowest))
+            lines.append(line(scene.chip(seat), " ", column(scene.name(seat), 10), lowest))
         axis = [" "] * len(columns)
         for key, (number, _) in enumerate(turning_points(chances) if self.done else (), 1):
             axis[min(len(axis) - 1, (number + 1) * len(axis) // span)] = str(key)

@@ -24,7 +24,7 @@ from whomp.tui.client.dialogs.table_options import TableOptionsDialog
 from whomp.tui.client.games.decision import Decision
 from whomp.tui.client.games.log import chat_line
 from whomp.tui.client.games.presenter import Handler, Marks
-from whomp.tui.client.lines import Keys, Line, Span, dim, joined, line, sentence
+from whomp.tui.client.lines import Keys, Line, Span, dim, joined, sentence
 from whomp.tui.client.screens.load import LoadScreen
 from whomp.tui.client.screens.panes import VIEW_COMMANDS
 from whomp.tui.client.screens.replay import ReplayScreen
@@ -181,9 +181,7 @@ class BoardScreen(SharedTableScreen):
 
     def instruction(self) -> list[Line]:
         """Return the text that replaces the news at a practice table, or [] at any other."""
-        if (lesson := self.scene.status.lesson) is None or self.scene.state.over:
-            return []
-        return [line(Span(f"{lesson.stage}/{lesson.stages} ", "title"), lesson.text)]
+        return []
 
     def _badges(self) -> Line:
         status, badges = self.scene.status, []

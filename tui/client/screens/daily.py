@@ -7,7 +7,7 @@ from textual.widgets import Static
 
 from whomp.ai.roster import BOT_TITLES
 from whomp.tui.client.base_screen import COPIED, Page
-from whomp.tui.client.lines import Line, Span, bold, cell, dim, line
+from whomp.tui.client.lines import Line, Span, bold, column, dim, line
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice, ChoiceList
 from whomp.tui.client.widgets.key_bar import BindingsBar
@@ -84,7 +84,7 @@ def _progress(deal: DailyDeal) -> Line:
         stage = dim("given up")
     else:
         stage = Span("under way" if deal.is_under_way else "not played yet", "accent")
-    return line(cell(table, 34), stage)
+    return line(column(table, 38), stage)
 
 
 def _about(deal: DailyDeal) -> list[Line]:
@@ -92,7 +92,7 @@ def _about(deal: DailyDeal) -> list[Line]:
     if result := _result(deal):
         rows += [line(bold(result.to_share)), [dim("Another try is for practice.")], line()]
     for place, each in enumerate(deal.ranking, 1):
-        name = (bold if each == deal.own_try else Span)(cell(each.name, 18))
+        name = (bold if each == deal.own_try else Span)(column(each.name, 18))
         words, course = (each.score.words, each.score.course) if each.score else ("", "")
-        rows.append(line(dim(f"{place:3}  "), name, cell(words, 32), dim(course)))
+        rows.append(line(dim(f"{place:3}  "), name, column(words, 33), dim(course)))
     return rows

@@ -3,7 +3,6 @@
 import asyncio
 import time
 
-from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 
@@ -25,10 +24,8 @@ from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import (
     GetOverview,
     Join,
-    ListMaps,
     Overview,
     Request,
-    Start,
     StartLesson,
 )
 from whomp.tui.protocol.solo import SoloSummary, StartPuzzle
@@ -182,7 +179,7 @@ class MenuScreen(Page, inherit_bindings=False):
         choices.append(Choice("My games" if hosted else "Load", "load", "l"))
         if hosted:
             choices.append(Choice("Leaderboard", "leaderboard", "b", [dim("and past games")]))
-        is_new = overview and not overview.saves
+        is_new = overview and not (overview.saves or self.session.has_had_lesson)
         welcome = [Span("New here? Start with a lesson", "accent")] if is_new else []
         choices += [Choice("Learn", "learn", "t", welcome), Choice("Settings", "settings", "s")]
         if hosted:
@@ -228,13 +225,10 @@ class MenuScreen(Page, inherit_bindings=False):
         return [dim(quick_table_in_words(last, self._summary))]
 
     async def action_quick_play(self) -> None:
-        from whomp.tui.client.games.offered_table import quick_table
+        from whomp.tui.client.games.offered_table import start_quick_game
 
         last = self._overview.last_tables.alone if self._overview else None
-        maps, name = await self.link.call(ListMaps()), self.session.settings.name
-        spec = quick_table(last, maps, name, self._summary or SoloSummary())
-        think = min(spec.think, self.session.greeting.most_think)
-        await self.link.call(Start(replace(spec, think=think)))
+        await start_quick_game(self.session, last)
 
     async def action_puzzle(self) -> None:
         await self.link.call(StartPuzzle())

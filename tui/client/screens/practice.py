@@ -1,10 +1,11 @@
-"""The board screens for a puzzle, and for trying a turn from a review again."""
+"""The board screens for a lesson, for a puzzle, and for trying a turn from a review again."""
 
 from itertools import pairwise
 
 from textual.binding import Binding
 
 from whomp.core.registry import GAMES
+from whomp.tui.client.games.offered_table import start_quick_game
 from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.games.puzzle_words import puzzle_lines
 from whomp.tui.client.games.review import comparison_in_words
@@ -20,9 +21,26 @@ from whomp.tui.protocol.updates import PuzzleStatus, Update
 _START_AGAIN = Binding("r", "start_again", "Start again")
 _PUZZLE_COMMANDS = [
     _START_AGAIN,
-    Binding("a", "answer", "See the answer"),
-    Binding("w", "other_game", "Switch to the next game's puzzles"),
+    Binding("a", "answer", "See the answer, which counts as a miss"),
+    Binding("w", "other_game", "Switch to the other game's puzzles"),
 ]
+
+
+class LessonScreen(BoardScreen):
+    def instruction(self) -> list[Line]:
+        if (lesson := self.scene.status.lesson) is None or self.scene.state.over:
+            return []
+        return [line(Span(f"{lesson.stage}/{lesson.stages} ", "title"), lesson.text)]
+
+    async def show_result(self) -> None:
+        self.session.has_had_lesson |= self.scene.state.over
+        await super().show_result()
+
+    async def action_first_game(self) -> None:
+        await start_quick_game(self.session, None, self.scene.game.name)
+
+    async def action_puzzle(self) -> None:
+        await self.link.call(solo.StartPuzzle(self.scene.game.name))
 
 
 class PuzzleScreen(BoardScreen):
@@ -48,10 +66,11 @@ class PuzzleScreen(BoardScreen):
     def prompt(self) -> tuple[Line, Keys]:
         if (verdict := self._puzzle.verdict) is None:
             return super().prompt()
-        again = [] if verdict.solved else [("r", "try again"), ("a", "see the answer")]
+        again = [] if verdict.solved else [("r", "try again"), ("a", "answer")]
         return [], [
             *again,
-            ("enter", "next puzzle"),
+            ("enter", "next"),
+            ("v", "the moves"),
             ("w", self._other_game.title()),
             ("q", "leave"),
         ]
@@ -125,6 +144,8 @@ class RetryScreen(BoardScreen):
 
 
 def board_screen(session: Session, first: Update) -> BoardScreen:
-    status = first.status
-    kind = PuzzleScreen if status.puzzle else RetryScreen if status.retry else BoardScreen
-    return kind(session, first)
+    if first.status.lesson:
+        return LessonScreen(session, first)
+    if first.status.puzzle:
+        return PuzzleScreen(session, first)
+    return (RetryScreen if first.status.retry else BoardScreen)(session, first)

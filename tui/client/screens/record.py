@@ -12,7 +12,7 @@ from whomp.tui.client.base_screen import Page
 from whomp.tui.client.dialogs.base import TextDialog
 from whomp.tui.client.games.listing import age
 from whomp.tui.client.games.record import record_rows
-from whomp.tui.client.lines import Span, cell, dim, line
+from whomp.tui.client.lines import Span, column, dim, line
 from whomp.tui.client.screens.replay import ReplayScreen
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.key_bar import BindingsBar
@@ -121,7 +121,7 @@ class RecordScreen(ResultsScreen):
 
     async def action_head_to_head(self) -> None:
         rows = [
-            line(cell(r.name, 18), f"ahead {r.ahead}, level {r.level}, behind {r.behind}")
+            line(column(r.name, 18), f"ahead {r.ahead}, level {r.level}, behind {r.behind}")
             for r in (self._profile.rivalries if self._profile else ())
         ]
         await self.app.push_screen(TextDialog("Head to head", rows))

@@ -19,7 +19,7 @@ from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Adjust, Keys, Line, Span, buttons, dim, line, spoken_as, wrap
 
-ROLL_KEYS: Keys = (("enter", "to the end"), ("r", "one round"), ("t", "until N left"))
+ROLL_KEYS: Keys = (("enter", "fight it out"), ("r", "one round"), ("t", "until N left"))
 
 
 class Rolling:

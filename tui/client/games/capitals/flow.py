@@ -91,8 +91,8 @@ class TurnFlow(Flow[Position]):
         if phase == "buy" and len(state.hands[self._seat]) >= MUST_TRADE_AT:
             return "you must trade a set", extras
         wanted, end = {
-            "buy": (f"buy, {counted(state.points, 'point')}", "to attack"),
-            "attack": ("attack from?", "to move"),
+            "buy": (f"buy, {counted(state.points, 'point')}", "end buying"),
+            "attack": ("attack from?", "end attacks"),
             "move": ("move from?", "end turn"),
         }[phase]
         if not self.choices():

@@ -18,8 +18,9 @@ LESSON = Lesson(
             ("end",),
         ),
         Stage(
-            "Now attack. Choose Brazil, then North Africa, and accept the force offered: all but "
-            "the one unit that must stay. The picker shows your exact odds. Press enter to roll.",
+            "Now attack: choose Brazil, then North Africa. A force such as 9/5/3 is its infantry, "
+            "cavalry and cannon. You are offered all but the one unit that must stay, with your "
+            "exact odds. Press enter to roll.",
             ("attack Bra NAf 9/5/3",),
             ("dice 11255666633556446 351246", "lose 2/0/0"),
         ),
