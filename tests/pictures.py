@@ -1,15 +1,19 @@
-"""Draws the README's pictures from the real screens: `make pictures`."""
+"""Draws the README's recording and pictures from the real screens: `make pictures`."""
 
 import asyncio
 import tempfile
+from itertools import pairwise
 from pathlib import Path
+from time import monotonic
 
 from tests.support.games import some_match
 from tests.support.png import picture_of
-from tests.support.screens import running
+from tests.support.screens import Player, running
 from whomp.core.notation import SEAT_NAMES
 
 DOCS = Path(__file__).parents[1] / "docs"
+LOOK = {"colours": "truecolor", "characters": "unicode"}
+KEY_SECONDS, FRAME_SECONDS, LAST_FRAME_SECONDS = 0.6, 0.1, 3
 
 
 def match_at(game, players, seed, round_, **options):
@@ -23,17 +27,45 @@ def match_at(game, players, seed, round_, **options):
 
 
 async def draw(path, match, size, *keys):
-    look = {"colours": "truecolor", "characters": "unicode"}
     with tempfile.TemporaryDirectory() as home:
-        async with running(Path(home), match, size, **look) as player:
+        async with running(Path(home), match, size, **LOOK) as player:
             await player.decision()
             await player.press(*keys)
             await player.pilot.pause(0.3)
             picture_of(await player.strips()).save(path, optimize=True)
 
 
+class SlowPlayer(Player):
+    """Waits before each key that decides something, and for its animation after it."""
+
+    async def press(self, *keys):
+        for key in keys:
+            await asyncio.sleep(KEY_SECONDS * (key in ("enter", "e")))
+            await super().press(key)
+            await self.until(lambda: not self.table_screen.animator.frame)
+
+
+async def record(path, match, size):
+    """Record one round, in which Red's moves are made by keys."""
+    first_round, frames = match.table.state.round, []
+    with tempfile.TemporaryDirectory() as home:
+        async with running(Path(home), match, size, pace="normal", **LOOK) as player:
+            await player.decision()
+            slow = SlowPlayer(player.app, player.pilot)
+            playing = asyncio.create_task(slow.play(until=lambda s: s.round > first_round))
+            while not playing.done():
+                await asyncio.sleep(FRAME_SECONDS)
+                frames.append((monotonic(), await player.strips()))
+            await playing
+    times = [*(at for at, _ in frames), frames[-1][0] + LAST_FRAME_SECONDS]
+    first, *rest = (picture_of(strips) for _, strips in frames)
+    durations = [round((end - start) * 1000) for start, end in pairwise(times)]
+    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)
+
+
 async def main():
-    await draw(DOCS / "capitals.png", match_at("capitals", 4, 5, 4), (120, 40))
+    campaign = match_at("capitals", 3, 5, 2, preset="campaign")
+    await record(DOCS / "capitals.gif", campaign, (100, 30))
     await draw(DOCS / "propaganda.png", match_at("propaganda", 4, 2, 5), (80, 24), "2", "tab")
     await draw(DOCS / "ending.png", match_at("capitals", 4, 3, 500), (100, 30))
 
