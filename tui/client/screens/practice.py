@@ -60,7 +60,7 @@ class PuzzleScreen(BoardScreen):
             arrows = [Arrow(*step, "chosen") for step in pairwise(verdict.way)]
             return Marks(targets=dict.fromkeys(verdict.way, ""), arrows=arrows)
         marks = super().marks()
-        marks.targets = dict.fromkeys(self._puzzle.about, "goal") | marks.targets
+        marks.targets = dict.fromkeys(self._puzzle.about, "!") | marks.targets
         return marks
 
     def prompt(self) -> tuple[Line, Keys]:
