@@ -52,6 +52,9 @@ class Result(Struct, frozen=True):
         if own is None:
             return f"{self.game.title()} with {others} is over."
         rating = f" Your rating: {own.rating_change}." if self.rated else ""
+        winners = ", ".join(placing.name for placing in self.placings if placing.won)
+        if winners and not own.won:
+            return f"You lost {self.game.title()} to {winners}.{rating}"
         return f"You {'won' if own.won else 'lost'} {self.game.title()} with {others}.{rating}"
 
 

@@ -56,6 +56,13 @@ def test_a_wrong_line_gets_its_reason_and_the_prompt_and_the_end_of_input_saves(
     assert resumed.count("> ") == 3
 
 
+def test_a_claim_is_not_offered_as_another_choice_than_ending():
+    tokens = "tokens=Per,Per,Bra,Per;Jpn,Ala,Ala,Ala"
+    start = f"propaganda seats=2 round=1 order=RB turn=R phase=move dice=4,5 budget=9 {tokens}"
+    said = piped(["R3 Per"], *PROPAGANDA, "--position", start)
+    assert "9 left. Or type end." in said and "claim Peru. Type end." in said
+
+
 def test_lines_as_windows_saves_them_play_the_same():
     typed = b"\xef\xbb\xbfplace Peru\r\n\r\n\xff\r\nplace Brazil"
     assert "Ada places the 3 in Brazil." in piped(typed, *PROPAGANDA)

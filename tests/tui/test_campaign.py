@@ -10,8 +10,8 @@ from whomp.core import Table, builtin_map, builtin_maps, new_game
 from whomp.core.options import PRESETS
 from whomp.core.registry import most_players
 from whomp.tui.client.games.map_notes import CHARACTERS, usual_length
-from whomp.tui.client.games.offered_table import MODE_TITLES
 from whomp.tui.client.games.registry import PRESENTERS
+from whomp.tui.client.games.terms import MODE_TITLES
 
 RULES = {"crowns": 15, "conquests": 1, "front": 3}
 

@@ -34,6 +34,21 @@ async def test_the_defaults_start_a_game_with_one_key_against_two_gentle_rivals(
         assert len(player.scene.status.seats) == 3
 
 
+async def test_a_digit_pressed_again_picks_the_next_rivals_token(home):
+    game = new_game("propaganda", 3)
+    tokens = "Per,Per,Bra,Per;Jpn,Ala,Ala,Ala;Egy,Egy,Mad,Egy"
+    text = (
+        f"propaganda seats=3 round=1 order=RBG turn=R phase=push dice=3,3 budget=6 tokens={tokens}"
+    )
+    async with running(home, as_match(Table(game, 1, game.parse_position(text)))) as player:
+        await player.decision()
+        picked = []
+        for _ in range(3):
+            await player.press("3")
+            picked.append(game.board.codes[player.scene.cursor])
+    assert picked == ["Ala", "Mad", "Ala"]
+
+
 async def test_a_whole_game_by_keyboard_ends_in_a_result_and_a_rematch(home):
     match = as_match(Table(new_game("propaganda", 4), 5), ("greedy", "heuristic", "random"))
     async with running(home, match) as player:

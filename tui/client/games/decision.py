@@ -3,7 +3,7 @@
 from whomp.core.game import State
 from whomp.tui.client.games.presenter import Advice, Flow, Handler, Marks, Panel, Play, Presenter
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.games.terms import terms_in_short
+from whomp.tui.client.games.terms import rules_in_short, terms_in_short
 from whomp.tui.client.lines import Keys, Line, Span, Wordings, bold, buttons, dim, line, wrap
 from whomp.tui.protocol.permissions import Right
 
@@ -175,6 +175,7 @@ def seats_waiting(scene: Scene[State]) -> list[Line]:
     lines += [line(Span(status.url, "accent"))] if status.url else []
     clock = f" Turn clock {status.clock:g} s." if status.clock else ""
     live = f" Grace {status.grace:g} s.{clock}" if status.days is None else ""
+    lines.append(line(f"Rules: {rules_in_short(scene.game)}."))
     lines.append(line(f"Turns: {terms_in_short(status.days, status.rated)}.", dim(live)))
     if status.starts_when_full:
         lines.append([dim("It starts once every seat is taken. You may leave meanwhile.")])

@@ -17,7 +17,6 @@ from whomp.tui.protocol.solo import GetSoloSummary, SoloSummary
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
 
 SUGGESTED_PRESET = "campaign"
-MODE_TITLES = {"campaign": "Campaign", "balanced": "Balanced", "written": "As written"}
 _USUAL_GAME, _USUAL_RIVALS = next(iter(GAMES)), 2
 
 

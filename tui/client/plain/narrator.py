@@ -93,7 +93,8 @@ class Narrator:
         flow = self._presenter.flow()
         asked, keys = flow.prompt()
         wanted = sentence(f": {self._presenter.in_words(asked)}")
-        wanted += " Or type end." if "e" in dict(keys) else ""
+        if "e" in dict(keys):
+            wanted += " Or type end." if "enter" in dict(keys) else " Type end."
         return [*lines, *flow.situation(), line(scene.who(scene.state.actor), wanted, time)]
 
     def afterwords(self) -> list[Line]:

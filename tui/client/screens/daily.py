@@ -17,7 +17,8 @@ from whomp.tui.protocol.updates import DailyResult
 
 _RULES = (
     "Everyone gets the same board, rivals and dice until midnight UTC. Your first try is scored, "
-    "and has no hints. You can leave it and come back."
+    "and has no hints. You can leave it and come back. The result to share has a sign for each "
+    "round: + ahead, = level, - behind."
 )
 
 

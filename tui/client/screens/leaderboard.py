@@ -1,5 +1,7 @@
 """A host's leaderboard."""
 
+from bisect import bisect_left
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -53,18 +55,20 @@ class LeaderboardScreen(Page):
     def _show(self) -> None:
         games = ([(bold if game == self._games[0] else dim)(game.title())] for game in GAMES)
         self._heading.show([line(Span("Leaderboard", "title"), "   ", joined(dim(" · "), games))])
+        shown = self._shown
+        ratings = sorted(-round(each.rating) for each in shown)
         self._table.clear().add_rows(
             map(
                 Text,
                 (
-                    str(place),
+                    str(1 + bisect_left(ratings, -round(each.rating))),  # equals share a place
                     each.name,
                     rating_text(each.rating, each.played),
                     str(each.played),
                     str(each.won),
                 ),
             )
-            for place, each in enumerate(self._shown, 1)
+            for each in shown
         )
         unsure = f"? marks a rating from fewer than {PROVISIONAL_GAMES} games."
         rated = "A game with hints or loading is unrated. Games against bots count too."

@@ -16,7 +16,6 @@ from whomp.saves.match import Terms
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.games.map_notes import CHARACTERS, built_in_name, usual_length
 from whomp.tui.client.games.offered_table import (
-    MODE_TITLES,
     SUGGESTED_PRESET,
     fetch_solo_summary,
     offered_table,
@@ -24,7 +23,7 @@ from whomp.tui.client.games.offered_table import (
     usual_seats,
 )
 from whomp.tui.client.games.registry import PRESENTERS
-from whomp.tui.client.games.terms import TURN_LIMITS
+from whomp.tui.client.games.terms import MODE_TITLES, TURN_LIMITS
 from whomp.tui.client.lines import Span, dim, line
 from whomp.tui.client.look.look import OPEN_LAND
 from whomp.tui.client.map.picture import Picture, Tile

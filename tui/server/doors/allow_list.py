@@ -25,7 +25,8 @@ class AllowList:
             raise SetupError(f"{path}: {error.strerror}") from None
         if not self._lines:
             raise SetupError(
-                f"{path} holds no usable public key; it should be an authorized_keys file, in UTF-8"
+                f"{path} holds no usable public key; it should be an authorized_keys file, in "
+                "UTF-8, with at least one key, such as your own"
             )
 
     def _read(self) -> str:

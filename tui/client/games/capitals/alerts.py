@@ -45,11 +45,12 @@ def _near_win(scene: Scene[Position], rival: int, land: int, threat: Threat | No
 def _capital_at_risk(scene: Scene[Position], seat: int, land: int, threat: Threat) -> Wordings:
     whose = "your capital" if land == scene.state.capitals[seat] else "the capital you hold"
     name, short, chance = scene.land_name(land), scene.land_name(land, True), _about(threat)
-    brief = f" can take {whose.split()[0]} capital {short}: "
+    takes = f" can take {whose.split()[0]} capital "
     return [
         line(stack_words(scene, threat), f" can take {whose}, {name}: ", chance, "."),
-        line(stack_words(scene, threat, True), brief, chance, "."),
-        line(scene.who(threat.rival), brief, chance, "."),
+        line(stack_words(scene, threat, True), takes, f"{name}: ", chance, "."),
+        line(stack_words(scene, threat, True), takes, f"{short}: ", chance, "."),
+        line(scene.who(threat.rival), takes, f"{short}: ", chance, "."),
     ]
 
 

@@ -27,8 +27,9 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
         *(_elimination(scene, event, seat) for event in events if isinstance(event, ev.Eliminated)),
         *_capitals(scene, conquests, seat),
     ]
+    last_crowned = {event.side: event for event in events if isinstance(event, ev.Crowned)}
     minor = [
-        *(_crowns(scene, e, seat) for e in events if isinstance(e, ev.Crowned) and e.crowns > 1),
+        *(_crowns(scene, event, seat) for event in last_crowned.values() if event.crowns > 1),
         *(_trade(scene, event) for event in events if isinstance(event, ev.Traded)),
         *_gains(scene, [attack for attack in conquests if attack.defender != seat]),
         *_held_off(scene, [f for f in defences if f.end and f.attack.land not in lost_lands]),

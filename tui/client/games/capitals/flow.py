@@ -157,7 +157,7 @@ class TurnFlow(Flow[Position]):
     def _exposure(self, target: int, force: Force) -> list[Line]:
         """Return a warning if the move would leave a capital likely to fall, or else no lines."""
         origin, after = self._origin, self.state.copy()
-        if origin is None or origin not in after.capitals:
+        if origin is None or origin not in after.capitals or self.scene.status.puzzle:
             return []
         after.units[origin] = minus(after.units[origin], force)
         if after.owners[target] != self._seat:
@@ -206,7 +206,7 @@ class TurnFlow(Flow[Position]):
 
     def lost_by_ending(self) -> str:
         state, board = self.state, self.scene.board
-        if self._game.objection(state, act.END):
+        if self._game.objection(state, act.END) or self.scene.status.puzzle:
             return ""
         if state.phase == "buy" and state.points:
             return f"You have {counted(state.points, 'point')} left, which will be lost."

@@ -145,14 +145,20 @@ class PropagandaFlow(Flow[Position]):
         self._token, self.scene.cursor = None, self.state.tokens[token]
 
     def _pick_by_value(self, value: int) -> None:
-        """Pick one's own token of `value` or, when pushing, a rival's: at the cursor if any is."""
+        """Pick one's own token of `value` or, when pushing, a rival's: at the cursor if any is.
+
+        The same key again takes the next rival's.
+        """
         state, pushing = self.state, self.state.phase == "push"
         alike = [token for token in range(len(state.tokens)) if value_of(token) == value]
         tokens = [token for token in alike if (owner_of(token) != state.turn) == pushing]
         free = [token for token in tokens if token in self._walks]
         if not free:
             raise IllegalAction(self._why_not(tokens[0]))
-        self._pick(self._by_digit().get(str(value), free[0]))
+        if self._token in free:
+            self._pick(free[(free.index(self._token) + 1) % len(free)])
+        else:
+            self._pick(self._by_digit().get(str(value), free[0]))
 
     def _why_not(self, token: int) -> str:
         way = self.scene.board.neighbours[self.state.tokens[token]][0]

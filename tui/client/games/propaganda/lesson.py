@@ -19,8 +19,8 @@ LESSON = Lesson(
         ),
         Stage(
             "Two dice make your budget: 9. One step costs a token its own value. Press 2 to pick "
-            "your 2; lit territories show what they cost. Go to Brazil with the arrows, and "
-            "press enter.",
+            "your 2; lit territories show what they cost. Go to Brazil with the arrows, or "
+            "with tab, which visits each lit one in turn, and press enter.",
             ("R2 Bra",),
         ),
         Stage(
@@ -71,6 +71,7 @@ LESSON = Lesson(
         ),
     ),
     farewell="Blue claimed South Africa, but 10 is not ahead of 18: you win. That is the whole "
-    "game. In play, h gives a hint, u undoes, and ? explains the rule that applies.",
+    "game. ◆ marks the richest free land. In play, h gives a hint, u undoes, g shows where you "
+    "are in danger, and ? explains the rule that applies.",
     rules={"target": "15"},
 )  # fmt: skip

@@ -112,14 +112,15 @@ class PropagandaPresenter(Presenter[Position]):
 
     def turn_row(self, width: int) -> Line:
         scene, state = self.scene, self.scene.state
-        phases = phases_line(state.round, ("push", "move", "declare"), state.phase)
+        limit = self._game.options.round_limit
+        phases = phases_line(state.round, limit, ("push", "move", "declare"), state.phase)
         if state.phase in ("push", "move"):
             dice = joined(" ", ([Span(f" {die} ", "cursor")] for die in state.dice))
             phases += line("  ", dice, " ", bold(str(state.budget)), f" to {state.phase}")
         if state.declarer == NO_CALL or state.over:
             return phases
         waiting = line(*(scene.chip(s, scene.letter(s)) for s in self._game.still_to_play(state)))
-        last = line(Span("Last turns ", "warn"), waiting)
+        last = line(Span("To reply ", "warn"), waiting)
         call = line(scene.who(state.declarer), f" called on {state.scores[state.declarer]}. ", last)
         return spread(phases, first_fitting([call, last], width - width_of(phases) - 1), width)
 
