@@ -26,5 +26,10 @@ class LobbyChat:
             self._db.change("DELETE FROM chat WHERE number <= last_insert_rowid() - ?", LINES_KEPT)
 
     def lines(self, muted: Collection[str]) -> list[ChatLine]:
-        rows = self._db.rows("SELECT account, said, name, text FROM chat ORDER BY number")
+        """Return the lines under their speakers' present names, without those of the banned."""
+        rows = self._db.rows(
+            """SELECT account, said, coalesce(accounts.name, chat.name), text
+            FROM chat LEFT JOIN accounts ON accounts.id = account
+            WHERE NOT coalesce(banned, 0) ORDER BY number"""
+        )
         return [ChatLine(*line) for account_id, *line in rows if account_id not in muted]

@@ -303,6 +303,23 @@ def test_a_table_is_paused_resigned_rated_and_played_again(tmp_path, home):
             eve.does("\r", "Replay")
 
 
+def test_a_troublemaker_is_known_by_their_new_name_and_a_ban_can_free_their_games(tmp_path, home):
+    store_game(home, "eve", "ada", days=1)
+    with ClubServer(tmp_path) as server, server.visit("ada") as ada:
+        with server.visit("eve") as eve:
+            eve.does("jsboo\r", "eve: boo")
+            eve.does("cAAAAAA\r", "no such table")
+        assert "'eve' gave a wrong code" in server.log
+        with server.visit("eve") as eve:
+            eve.does("an\x15Angel\r", "Account  Angel")
+        ada.does("j", "Angel: boo")
+        host("ban", "Angel")
+        wait_for(lambda: "boo" not in ada.text, ada.read)
+        assert [table["waiting_for"] for table in host("tables", "--json")] == ["Angel"]
+        host("ban", "Angel", "--resign")
+        wait_for(lambda: server.turns("ada"))
+
+
 def test_the_host_sees_tells_kicks_and_bans(server, home):
     control = home / "hosted" / "control"
     assert [stat.S_IMODE(p.stat().st_mode) for p in (control, control / "socket")] == [0o700, 0o600]

@@ -24,7 +24,7 @@ def stats():
 
 
 async def begin(player, bot="duckling", **options):
-    spec = TableSpec("propaganda", (Person("Ada"), BotSeat(bot)), rules={"target": "10"}, **options)
+    spec = TableSpec("propaganda", (Person("Ada"), BotSeat(bot)), rules={"target": "99"}, **options)
     await player.app.session.link.call(ask.Start(spec))
     await player.until(lambda: player.server.rooms.keys() == {shown_id(player)})
     await player.decision()

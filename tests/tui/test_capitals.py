@@ -39,6 +39,18 @@ async def test_set_up_can_be_left_to_the_game(home):
         assert match.table.state.unplaced[0] == (0, 0, 0)
 
 
+async def test_a_move_that_is_too_far_is_refused_and_keeps_its_origin(home):
+    match = seated({"Per": "R6", "Bra": "R1", "Ala": "R5", "NWT": "R1"}, phase="move")
+    async with running(home, match) as player:
+        for code in ("Peru", "Alaska"):
+            await go_to(player, code)
+            await player.press("enter")
+        assert "two steps" in await player.text()
+        await go_to(player, "Brazil")
+        await player.press("enter")
+        await player.sees("Peru to Brazil")
+
+
 async def test_an_attack_takes_three_keys_and_shows_exact_odds_first(home):
     match = seated({"Per": "R6/3/1", "Ven": "B7/0/1", "Bra": "R1"})
     async with running(home, match, (120, 40)) as player:

@@ -10,7 +10,7 @@ from typing import Annotated, TypeVar
 
 import msgspec
 import typer
-from typer import Argument
+from typer import Argument, Option
 
 from whomp.core.errors import SetupError
 from whomp.core.text import counted, duration, round_name
@@ -131,9 +131,16 @@ def kick(name: Name) -> None:
 
 
 @commands.command()
-def ban(name: Name) -> None:
-    """Disconnect a player, and refuse all their keys."""
-    print(f"{_call(ask.Ban(' '.join(name), True))} is banned.")
+def ban(
+    name: Name,
+    resign: Annotated[
+        bool, Option("--resign", help="Also resign their games with others, for good.")
+    ] = False,
+) -> None:
+    """Disconnect a player, refuse all their keys, and hide what they said in the lobby."""
+    print(f"{_call(ask.Ban(' '.join(name), True, resign))} is banned.")
+    if not resign:
+        print("Their games wait for them. To free those, add --resign.", file=sys.stderr)
 
 
 @commands.command()

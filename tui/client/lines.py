@@ -159,11 +159,11 @@ def first_fitting(wordings: Wordings, width: int) -> Line:
     return next((spans for spans in wordings if width_of(spans) <= width), wordings[-1])
 
 
-def listed(items: Sequence[Line], most: int | None = None) -> Line:
+def listed(items: Sequence[Line], most: int | None = None, word: str = "and") -> Line:
     """Join items as "A, B and C" or, naming only the first `most`, as "A, B and 3 more"."""
     if most is not None and len(items) > most + 1:
         items = [*items[:most], line(f"{len(items) - most} more")]
-    return joined(" and ", filter(None, [joined(", ", items[:-1]), *items[-1:]]))
+    return joined(f" {word} ", filter(None, [joined(", ", items[:-1]), *items[-1:]]))
 
 
 def bar(value: float, full: float, width: int, role: str) -> Line:

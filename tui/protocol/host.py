@@ -101,6 +101,7 @@ class Kick(HostRequest[str], frozen=True):
 class Ban(HostRequest[str], frozen=True):
     name: str
     banned: bool
+    resign: bool = False  # their games with others too
 
 
 class NewInvitation(HostRequest[str], frozen=True):

@@ -288,7 +288,7 @@ class Connection:
     async def _enter_code(self, code: str) -> Greeting:
         before, online = self.player, self._club.online
         await self._move_to(None)
-        with self._club.guesses.counted(self.visit.address):
+        with self._club.guesses.counted(self.visit.address, repr(before.name)):
             self.visit.player = self._server.membership.enter_code(before, code)
         self._replay = None
         self._server.membership.log_out(before)

@@ -12,6 +12,7 @@ from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.requests import MAX_CHAT
 from whomp.tui.server.club.club import MESSAGE_OF_THE_DAY
 from whomp.tui.server.listings import seated_names, watchers, with_open_rooms
+from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.server import Server
 
 _log = logging.getLogger("whomp")
@@ -39,8 +40,12 @@ class HostRequests:
                 return club.database.fact(MESSAGE_OF_THE_DAY) or ""
             case ask.Kick(name):
                 return self._kick(club.named(name))
-            case ask.Ban(name, banned):
-                return self._ban(club.named(name), banned)
+            case ask.Ban(name, banned, resign):
+                self._ban(account := club.named(name), banned)
+                if resign:
+                    player = self._server.membership.player(account)
+                    await SavedGames(self._server, player).resign_shared_games()
+                return account.name
             case ask.NewInvitation():
                 _log.info("the host made an invitation")
                 return club.codes.new_invitation(club.clock.unix())
@@ -111,14 +116,14 @@ class HostRequests:
         _log.info("the host kicked %r", account.name)
         return account.name
 
-    def _ban(self, account: Account, banned: bool) -> str:
+    def _ban(self, account: Account, banned: bool) -> None:
         if not (banned or account.is_banned):
             raise Refused(f"{account.name} is not banned")
         self._club.accounts.set_banned(account.id, banned)
         for visit in self._club.online.of(account.id):
             visit.hang_up("The host has banned this account.")
         _log.info("the host %s %r", "banned" if banned else "unbanned", account.name)
-        return account.name
+        self._club.online.lobby_changed()
 
 
 def _line(text: str) -> str:

@@ -167,7 +167,7 @@ class RoomOpener:
             table = entry.summary if entry else None
         own = self._player.identities
         if table is None or (table.code and own.isdisjoint((*table.owners, *table.invited))):
-            with server.club.guesses.counted(self._address):
+            with server.club.guesses.counted(self._address, repr(self._player.name)):
                 entry = await to_thread(store.with_code, normalized_code(wanted))
                 if entry is None or (table := entry.summary) is None:
                     raise WrongCode("there is no such table")

@@ -2,6 +2,7 @@
 
 import contextlib
 from asyncio import to_thread
+from collections.abc import Callable
 from pathlib import Path
 
 from whomp.core.text import sanitized
@@ -113,6 +114,24 @@ class SavedGames:
 
     async def rename_seats(self) -> None:
         """Put the player's new name on their shared games, since anyone may now take the old."""
+
+        def rename(room: Room) -> None:
+            name_own_seats(room.match, self._player)
+            room.save_and_publish()
+
+        await self._change_shared_games(rename)
+
+    async def resign_shared_games(self) -> None:
+        await self._change_shared_games(self._resign_unless_out)
+
+    def _resign_unless_out(self, room: Room) -> None:
+        seats, match = room.seats_of(self._player), room.match
+        is_out = match.table.state.over or set(match.people_in_play).isdisjoint(seats)
+        if not (match.terms.begun and is_out):
+            room.resign(self._player)
+
+    async def _change_shared_games(self, change: Callable[[Room], None]) -> None:
+        """Apply `change` to each of the player's unfinished games with other people."""
         for entry in await to_thread(self._store.entries, self._owner):
             save = entry.summary
             if (
@@ -123,8 +142,7 @@ class SavedGames:
             ):
                 with contextlib.suppress(SaveError):
                     room = await self._server.room_of(save.id)
-                    name_own_seats(room.match, self._player)
-                    room.save_and_publish()
+                    change(room)
                     await self._server.close_if_empty(room)
 
     async def _count_before_deleting(self, entry: Entry) -> None:
@@ -152,11 +170,7 @@ class SavedGames:
         match = room.match
         if room.attendance.is_here(player):
             raise Refused(_BEING_PLAYED)
-        is_out = match.table.state.over or set(match.people_in_play).isdisjoint(
-            room.seats_of(player)
-        )
-        if not (match.terms.begun and is_out):
-            room.resign(player)
+        self._resign_unless_out(room)
         if match.terms.begun:
             match.unlisted_by = tuple({*match.unlisted_by, *player.identities} & match.identities)
             room.save_and_publish()

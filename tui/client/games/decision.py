@@ -112,7 +112,8 @@ class Decision:
         if self.flow:
             wanted, keys = self.flow.prompt()
             keys = [(key, does) for key, does in keys if key != "u" or status.can_undo]
-            return line(scene.who(actor), bold(f": {wanted}")), [*keys, ("h", "hint")]
+            hint = "h", "hint (unrates)" if status.rated else "hint"
+            return line(scene.who(actor), bold(f": {wanted}")), [*keys, hint]
         if status.seats[actor].mine:  # a standing order is deciding
             return line(scene.who(actor), " is playing"), []
         keys = [("p", "go on" if status.paused else "pause"), ("+", "faster"), ("-", "slower")]

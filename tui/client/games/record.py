@@ -17,13 +17,14 @@ def rating_text(rating: float, games: int) -> str:
 
 def record_rows(record: Record, puzzles: PuzzleRecord, width: int, chart_rows: int) -> list[Line]:
     rating = bold(rating_text(record.rating, record.rated)) if record.rated else dim("unrated")
+    unsure = " provisional" if 0 < record.rated < PROVISIONAL_GAMES else ""
     streaks = f" · streak {record.streak}, best {record.best_streak}" if record.won else ""
     games = f"Won {record.won} of {record.played}" if record.played else "No game finished yet"
     solved = f"{puzzles.solved} of {counted(puzzles.total, 'puzzle')}"
     return [
-        line(Span(record.game.title(), "title"), "  ", rating),
+        line(Span(record.game.title(), "title"), "  ", rating, dim(unsure)),
         line(games, dim(streaks)),
-        line(solved, dim(f" · puzzle rating {puzzles.rating:.0f}" if puzzles.solved else "")),
+        line(solved, dim(f" · rated {puzzles.rating:.0f}" if puzzles.solved else "")),
         *(_chart(record.course, width, chart_rows) if record.course else []),
     ]
 

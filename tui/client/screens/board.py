@@ -47,7 +47,7 @@ from whomp.tui.protocol.updates import Update
 # Each command with the right that it needs. The menu and the help list only those allowed.
 _COMMANDS = {
     Binding("u", "undo", "Undo"): Right.UNDO,
-    Binding("h", "hint", "Hint; enter then plays it"): Right.HINT,
+    Binding("h", "hint", "Hint, which makes a game unrated"): Right.HINT,
     Binding("b", "watch_again", "Go back over the turns since your last"): Right.REPLAY,
     Binding(":", "type_move", "Type a move"): None,
     NEXT_TURN: None,

@@ -147,6 +147,9 @@ class NewGameScreen(Page):
         known = built_in_name(self._map.value, self._board)
         length = usual_length(self._game.value, known, preset, self._count.value)
         self._map.help = CHARACTERS[known] if known else "whomp maps add brings in more."
+        table = self._game.value, self._count.value, self._board.size
+        if self._values() != with_preset(*table, preset, {}):
+            length = "with your changes"
         heading = line(
             Span(MODE_TITLES[preset], "title"),
             ", suggested" if preset == SUGGESTED_PRESET else "",

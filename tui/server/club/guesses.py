@@ -1,6 +1,7 @@
 """Slowing down whoever guesses at codes, however often they connect."""
 
 import contextlib
+import logging
 from collections.abc import Iterator
 
 from whomp.tui.protocol.errors import Refused
@@ -9,6 +10,7 @@ from whomp.tui.server.limits import RateLimit
 
 _AT_ONCE, _SECONDS_EACH = 10, 60
 _ADDRESSES_KEPT = 10_000
+_log = logging.getLogger("whomp")
 
 
 class WrongCode(Refused):
@@ -20,8 +22,8 @@ class Guesses:
         self._limits: dict[str, RateLimit] = {}  # the least lately used first
 
     @contextlib.contextmanager
-    def counted(self, address: str) -> Iterator[None]:
-        """Count a `WrongCode` raised in the block as one of the address's tries.
+    def counted(self, address: str, who: str) -> Iterator[None]:
+        """Log and count a `WrongCode` raised in the block as one of the address's tries.
 
         With no tries left, raise `Refused` before the block runs, even for the right code.
         """
@@ -37,6 +39,7 @@ class Guesses:
             yield
         except WrongCode:
             was_wrong = True
+            _log.info("%s gave a wrong code", who)
             raise
         finally:
             if not was_wrong:

@@ -1,7 +1,6 @@
 """Finding out which player a connection belongs to."""
 
 import asyncio
-import logging
 
 from whomp.saves.club.accounts import Credential
 from whomp.saves.club.codes import guest_id, new_rejoin_code
@@ -19,7 +18,6 @@ from your other device, or the rejoin code of an earlier visit.
 If you have none, ask the host for an invitation.
 """
 _OTHER_KEY = "If another key of yours is a member's, press Ctrl+C and name it: ssh -i KEY.\n"
-_log = logging.getLogger("whomp")
 
 
 def known_player(server: Server, caller: Caller) -> Player | None:
@@ -66,9 +64,8 @@ async def _log_in_by_code(
         if typed is None:
             break
         try:
-            with server.club.guesses.counted(caller.address):
+            with server.club.guesses.counted(caller.address, str(caller)):
                 return server.membership.admit_by_code(typed, credential, caller.login, rejoin_code)
         except WrongCode as error:
-            _log.info("%s gave a wrong code", caller)
             prompt.say(f"{str(error).capitalize()}.\n")
     raise Refused("no good code was given")

@@ -69,9 +69,8 @@ def _lesser_threat(scene: Scene[Position], danger: Danger) -> Alert:
     end = line(".") if probable else line(": ", _about(threat), ".")
     wordings = []
     for short, most in ((False, 3), (False, 1), (True, 1)):
-        targets = listed(
-            [line(scene.land_name(land, short)) for land in probable or lands[:1]], most
-        )
+        names = [line(scene.land_name(land, short)) for land in probable or lands[:1]]
+        targets = listed(names, most, "or")  # each chance is for that territory alone
         wordings.append(line(stack_words(scene, threat, short), " can take ", targets, end))
     barest = line(scene.who(threat.rival), " can take ", targets, end)
     return Alert([*wordings, barest], urgent=False, land=origin)

@@ -254,16 +254,17 @@ class TurnFlow(Flow[Position]):
         self._picker = self._target = None
         if phase == "depot":
             return Play([act.Found(land)])
+        starts = choices.starting_points(state, self.scene.board, self._options)
         if land == origin:
             self._origin = None
         elif origin is not None and land in self.choices():
             pool = state.units[origin] if phase == "attack" else choices.unmoved(state, origin)
             most = min(sum(pool), sum(state.units[origin]) - self._options.must_stay)
             self._target, self._picker = land, Picker(pool, 1, most)
-        elif land not in choices.starting_points(state, self.scene.board, self._options):
-            if origin is None:
-                raise IllegalAction(why_no_start(state, land, self.scene.board, self._options))
+        elif origin is not None and (phase == "move" or land not in starts):
             self._game.check(state, self._move(land, NONE))  # raises, saying why not
+        elif land not in starts:
+            raise IllegalAction(why_no_start(state, land, self.scene.board, self._options))
         elif phase in ("attack", "move"):
             self._origin = land
             self.scene.cursor = self.choices()[0]
