@@ -1,6 +1,7 @@
 """The process that screens are forked from, so that they start at once and share its memory."""
 
 import contextlib
+import errno
 import fcntl
 import os
 import signal
@@ -51,7 +52,9 @@ def _be_screen(run: RunScreen, pty: int, host: socket.socket, status: socket.soc
     log = os.fdopen(os.dup(2), "w", buffering=1)  # the host's, never the player's screen
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        spec = msgspec.msgpack.decode(status.makefile("rb").read(), type=ScreenSpec)
+        if not (request := status.makefile("rb").read()):
+            raise ConnectionError
+        spec = msgspec.msgpack.decode(request, type=ScreenSpec)
         status.sendall(os.getpid().to_bytes(PID_BYTES))
         _adopt_terminal(pty, spec.environ)
         if failure := run(host, spec.greeting):
@@ -68,7 +71,12 @@ def _be_screen(run: RunScreen, pty: int, host: socket.socket, status: socket.soc
 
 def _adopt_terminal(pty: int, environ: dict[str, str]) -> None:
     os.setsid()
-    fcntl.ioctl(pty, termios.TIOCSCTTY, 0)
+    try:
+        fcntl.ioctl(pty, termios.TIOCSCTTY, 0)
+    except OSError as error:
+        if error.errno == errno.EIO:  # the other end is closed already
+            raise ConnectionError from error
+        raise
     for number in (0, 1, 2):
         os.dup2(pty, number)
     sys.stdin = sys.__stdin__ = open(0, closefd=False)  # type: ignore[misc]  # noqa: SIM115
