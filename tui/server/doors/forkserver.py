@@ -52,6 +52,7 @@ def _be_screen(run: RunScreen, pty: int, host: socket.socket, status: socket.soc
     log = os.fdopen(os.dup(2), "w", buffering=1)  # the host's, never the player's screen
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)  # under nohup it would outlive its terminal
         if not (request := status.makefile("rb").read()):
             raise ConnectionError
         spec = msgspec.msgpack.decode(request, type=ScreenSpec)
