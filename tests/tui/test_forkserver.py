@@ -17,7 +17,13 @@ from whomp.tui.server.players import Player
 
 SERVE = """import os, time
 from whomp.tui.server.doors.forkserver import serve_forks
-serve_forks(lambda *_: (os.write(1, b"ready"), time.sleep(40), "it lingered")[-1])"""
+
+def linger(host, greeting):
+    os.write(1, b"ready")
+    time.sleep(40)
+    return "it lingered"
+
+serve_forks(linger)"""
 
 
 @pytest.fixture

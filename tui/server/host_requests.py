@@ -41,11 +41,7 @@ class HostRequests:
             case ask.Kick(name):
                 return self._kick(club.named(name))
             case ask.Ban(name, banned, resign):
-                self._ban(account := club.named(name), banned)
-                if resign:
-                    player = self._server.membership.player(account)
-                    await SavedGames(self._server, player).resign_shared_games()
-                return account.name
+                return await self._ban(club.named(name), banned, resign)
             case ask.NewInvitation():
                 _log.info("the host made an invitation")
                 return club.codes.new_invitation(club.clock.unix())
@@ -116,7 +112,7 @@ class HostRequests:
         _log.info("the host kicked %r", account.name)
         return account.name
 
-    def _ban(self, account: Account, banned: bool) -> None:
+    async def _ban(self, account: Account, banned: bool, resign: bool) -> str:
         if not (banned or account.is_banned):
             raise Refused(f"{account.name} is not banned")
         self._club.accounts.set_banned(account.id, banned)
@@ -124,6 +120,10 @@ class HostRequests:
             visit.hang_up("The host has banned this account.")
         _log.info("the host %s %r", "banned" if banned else "unbanned", account.name)
         self._club.online.lobby_changed()
+        if resign:
+            player = self._server.membership.player(account)
+            await SavedGames(self._server, player).resign_shared_games()
+        return account.name
 
 
 def _line(text: str) -> str:

@@ -7,7 +7,7 @@ from whomp.tui.client.big_letters import big_letters
 from whomp.tui.client.dialogs.base import ChoiceDialog
 from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.games.presenter import Presenter
-from whomp.tui.client.lines import Line, Span, centred, line, wrap
+from whomp.tui.client.lines import Line, Span, centred, wrap
 from whomp.tui.client.widgets.choices import Choice
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol.permissions import Right
@@ -69,14 +69,3 @@ class GameOverDialog(ChoiceDialog[str]):
             if len(rows := [*top, *space, *chart, *space, *facts, *space]) <= height:
                 break
         return rows
-
-
-def game_over_dialog(presenter: Presenter[State], blocks: bool) -> ChoiceDialog[str]:
-    if lesson := presenter.scene.status.lesson:
-        choices = [
-            Choice("Play a real game, against rivals of your level", "first_game", "p"),
-            Choice("Try a puzzle", "puzzle", "z"),
-            Choice("Back to the menu", "leave", "q"),
-        ]
-        return ChoiceDialog("Lesson complete", choices, [line(lesson.text)])
-    return GameOverDialog(presenter, blocks)

@@ -71,10 +71,10 @@ def quick_table(
 
 
 async def start_quick_game(
-    session: Session, last: TableSpec | None, game: str = _USUAL_GAME
+    session: Session, last: TableSpec | None, summary: SoloSummary, game: str = _USUAL_GAME
 ) -> None:
     link = session.link
-    maps, summary = await link.call(ListMaps()), await fetch_solo_summary(link)
+    maps = await link.call(ListMaps())
     spec = quick_table(last, maps, session.settings.name, summary, game)
     await link.call(Start(replace(spec, think=min(spec.think, session.greeting.most_think))))
 

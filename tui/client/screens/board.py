@@ -18,7 +18,7 @@ from whomp.saves.settings import PACES
 from whomp.tui.client.base_screen import COPIED
 from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
 from whomp.tui.client.dialogs.chat import ChatDialog
-from whomp.tui.client.dialogs.game_over import GameOverDialog, game_over_dialog
+from whomp.tui.client.dialogs.game_over import GameOverDialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
 from whomp.tui.client.dialogs.table_options import TableOptionsDialog
 from whomp.tui.client.games.decision import Decision
@@ -183,6 +183,9 @@ class BoardScreen(SharedTableScreen):
         """Return the text that replaces the news at a practice table, or [] at any other."""
         return []
 
+    def game_over_dialog(self) -> ChoiceDialog[str]:
+        return GameOverDialog(self.presenter, self.session.look.unicode)
+
     def _badges(self) -> Line:
         status, badges = self.scene.status, []
         if status.save_fault:
@@ -282,9 +285,7 @@ class BoardScreen(SharedTableScreen):
         if not self.scene.status.begun:
             await self.link.call(ask.Begin())
         elif self.scene.state.over:
-            await self.open_dialog(
-                game_over_dialog(self.presenter, self.session.look.unicode), self.run_action
-            )
+            await self.open_dialog(self.game_over_dialog(), self.run_action)
 
     async def action_undo(self) -> None:
         self._require(Right.UNDO, own_decision=True)

@@ -1,7 +1,5 @@
 """A host's leaderboard."""
 
-from bisect import bisect_left
-
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -55,20 +53,21 @@ class LeaderboardScreen(Page):
     def _show(self) -> None:
         games = ([(bold if game == self._games[0] else dim)(game.title())] for game in GAMES)
         self._heading.show([line(Span("Leaderboard", "title"), "   ", joined(dim(" · "), games))])
-        shown = self._shown
-        ratings = sorted(-round(each.rating) for each in shown)
+        places: dict[int, int] = {}  # by the rating as shown, so that equals share a place
+        for place, each in enumerate(self._shown, 1):
+            places.setdefault(round(each.rating), place)
         self._table.clear().add_rows(
             map(
                 Text,
                 (
-                    str(1 + bisect_left(ratings, -round(each.rating))),  # equals share a place
+                    str(places[round(each.rating)]),
                     each.name,
                     rating_text(each.rating, each.played),
                     str(each.played),
                     str(each.won),
                 ),
             )
-            for each in shown
+            for each in self._shown
         )
         unsure = f"? marks a rating from fewer than {PROVISIONAL_GAMES} games."
         rated = "A game with hints or loading is unrated. Games against bots count too."

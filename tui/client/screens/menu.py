@@ -228,7 +228,7 @@ class MenuScreen(Page, inherit_bindings=False):
         from whomp.tui.client.games.offered_table import start_quick_game
 
         last = self._overview.last_tables.alone if self._overview else None
-        await start_quick_game(self.session, last)
+        await start_quick_game(self.session, last, self._summary or SoloSummary())
 
     async def action_puzzle(self) -> None:
         await self.link.call(StartPuzzle())

@@ -136,8 +136,11 @@ class NewGameScreen(Page):
         self.run_worker(self._show_map())
 
     def _values(self) -> dict[str, str]:
+        return self._mode_with(self._rules)
+
+    def _mode_with(self, rules: dict[str, str]) -> dict[str, str]:
         table = self._game.value, self._count.value, self._board.size
-        return with_preset(*table, self._preset.value, self._rules)
+        return with_preset(*table, self._preset.value, rules)
 
     def _describe(self) -> None:
         """Rewrite the words that depend on the game, the mode, the map and the seats."""
@@ -147,8 +150,7 @@ class NewGameScreen(Page):
         known = built_in_name(self._map.value, self._board)
         length = usual_length(self._game.value, known, preset, self._count.value)
         self._map.help = CHARACTERS[known] if known else "whomp maps add brings in more."
-        table = self._game.value, self._count.value, self._board.size
-        if self._values() != with_preset(*table, preset, {}):
+        if self._values() != self._mode_with({}):
             length = "with your changes"
         heading = line(
             Span(MODE_TITLES[preset], "title"),

@@ -5,7 +5,8 @@ from itertools import pairwise
 from textual.binding import Binding
 
 from whomp.core.registry import GAMES
-from whomp.tui.client.games.offered_table import start_quick_game
+from whomp.tui.client.dialogs.base import ChoiceDialog
+from whomp.tui.client.games.offered_table import fetch_solo_summary, start_quick_game
 from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.games.puzzle_words import puzzle_lines
 from whomp.tui.client.games.review import comparison_in_words
@@ -14,6 +15,7 @@ from whomp.tui.client.map.picture import Arrow
 from whomp.tui.client.screens.board import BoardScreen
 from whomp.tui.client.screens.replay import ReplayScreen
 from whomp.tui.client.session import Session
+from whomp.tui.client.widgets.choices import Choice
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol import solo
 from whomp.tui.protocol.updates import PuzzleStatus, Update
@@ -32,12 +34,23 @@ class LessonScreen(BoardScreen):
             return []
         return [line(Span(f"{lesson.stage}/{lesson.stages} ", "title"), lesson.text)]
 
+    def game_over_dialog(self) -> ChoiceDialog[str]:
+        assert self.scene.status.lesson
+        choices = [
+            Choice("Play a real game, against rivals of your level", "first_game", "p"),
+            Choice("Try a puzzle", "puzzle", "z"),
+            Choice("Back to the menu", "leave", "q"),
+        ]
+        return ChoiceDialog("Lesson complete", choices, [line(self.scene.status.lesson.text)])
+
     async def show_result(self) -> None:
-        self.session.has_had_lesson |= self.scene.state.over
+        if self.scene.state.over:
+            self.session.has_had_lesson = True
         await super().show_result()
 
     async def action_first_game(self) -> None:
-        await start_quick_game(self.session, None, self.scene.game.name)
+        summary = await fetch_solo_summary(self.link)
+        await start_quick_game(self.session, None, summary, self.scene.game.name)
 
     async def action_puzzle(self) -> None:
         await self.link.call(solo.StartPuzzle(self.scene.game.name))

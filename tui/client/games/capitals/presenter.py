@@ -140,8 +140,8 @@ class CapitalsPresenter(Presenter[Position]):
     def turn_row(self, width: int) -> Line:
         state = self.scene.state
         now = "attack" if state.battle else "buy" if state.phase == "depot" else state.phase
-        limit = rules_of(self.scene).options.round_limit
-        phases = phases_line(state.round, limit, ("buy", "attack", "move"), now)
+        round_limit = rules_of(self.scene).options.round_limit
+        phases = phases_line(state.round, round_limit, ("buy", "attack", "move"), now)
         phases += self._limit_note()
         return spread(
             phases, first_fitting(own_hand(self.scene), width - width_of(phases) - 1), width
