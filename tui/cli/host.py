@@ -140,7 +140,7 @@ def ban(
     """Disconnect a player, refuse all their keys, and hide what they said in the lobby."""
     print(f"{_call(ask.Ban(' '.join(name), True, resign))} is banned.")
     if not resign:
-        print("Their games wait for them. To free those, add --resign.", file=sys.stderr)
+        print("They keep their seats. To give those up, add --resign.", file=sys.stderr)
 
 
 @commands.command()
