@@ -70,7 +70,7 @@ def test_a_second_device_is_told_how_to_link_and_can_be_removed_again(server):
         first.does("p", "Set-up")
         first.does("q", "Continue")
         with server.visit("ada", ["laptop"], "link this device") as second:
-            assert "You are ada 2." in second.text and "Continue" not in second.text
+            assert "Continue" not in second.sees("You are ada 2.")
             first.does("al", "Your link code")
             second.does(f"ae{first.finds(r'link code: ([A-Z0-9-]+)').lower()}\r", "Account  ada ")
             second.sees(fingerprint_of("ada"))

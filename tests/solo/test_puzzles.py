@@ -127,6 +127,7 @@ async def test_a_hint_is_the_next_move_and_forfeits_the_puzzle(home):
 
 def test_the_command_opens_the_next_one():
     with Terminal(WHOMP, "puzzles", "--game", "capitals") as screen:
-        assert "capital" in screen.sees("Puzzle rated")
+        screen.sees("Puzzle rated")
+        screen.sees("capital")
         screen.send("q")
         assert screen.ends() == 0

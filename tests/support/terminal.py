@@ -91,6 +91,7 @@ class Terminal(Emulator):
         return data
 
     def sees(self, wanted, seconds=40):
+        """The rest of the frame may be still to come: wait for each text that must be there."""
         deadline = time.monotonic() + seconds
         while wanted not in self.text:
             assert time.monotonic() < deadline, f"no {wanted!r} in\n{self.text}"

@@ -160,4 +160,5 @@ def test_a_broken_settings_file_gives_a_warning_and_the_menu(home):
     home.mkdir()
     (home / "settings.json").write_text('{"theme": 3')
     with Terminal(WHOMP) as terminal:
-        assert "New game" in terminal.sees("line 1 is broken")
+        terminal.sees("New game")
+        terminal.sees("line 1 is broken")

@@ -87,7 +87,8 @@ async def test_a_closed_server_is_closed_to_browsers_too(tmp_path, http):
     with ClubServer(tmp_path, "--web", 0, "--allow", keys) as server:
         friend, adas = Browser(server, http), Browser(server, http)
         visitor = await friend.visit("socket/table/ABCDEF")
-        assert "Whomp host is for its members" in await visitor.sees("Code: ")
+        await visitor.sees("Whomp host is for its members")
+        await visitor.sees("Code: ")
         await visitor.does("AAAA\r", "wrong")
         assert host("players", "--json") == []
         invitation = re.search(r"\w{4}-\w{4}-\w{4}", host("invite"))[0]
