@@ -53,6 +53,9 @@ class Host:
     def told(self, event):
         return [each.player for each in self._notifier.sent if each.event == event]
 
+    def last_told(self, name):
+        return [each.text for each in self._notifier.sent if each.player == name][-1]
+
 
 @pytest.fixture
 async def host(home):

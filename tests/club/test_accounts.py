@@ -169,6 +169,13 @@ async def test_a_guest_who_did_nothing_holds_no_name(host):
     assert Client(host.server, "cy").connection.player.name == "cy"
 
 
+async def test_a_long_visit_is_noted_before_it_ends(host):
+    await Client(host.server, "ada").ask(club.GetLeaderboard())
+    came = host.club.named("ada").seen
+    host.forward(3600)
+    await eventually(lambda: host.club.named("ada").seen >= came + 3600)
+
+
 async def test_abandoned_guests_expire_only_if_the_host_says_so(host):
     await (cy := guest(host, "cy")).ask(m.Start(ALONE))
     await cy.ask(m.PutSettings(Settings(theme="light")))

@@ -1,13 +1,14 @@
 """Resigning, and the results, ratings and archive that follow a game."""
 
 import asyncio
+import re
 
 import pytest
 
 from tests.club.tables import RATED, long_game, placings, table_for
 from tests.support.clients import Client, seated, shared
 from tests.support.games import advance, some_match, store_match
-from tests.support.screens import presenter_of, running
+from tests.support.screens import presenter_of, running, visiting
 from whomp.core import Table, new_game
 from whomp.core.registry import GAMES
 from whomp.saves.codec import Encoder, decode
@@ -46,6 +47,20 @@ async def test_resigning_a_duel_ends_it_and_moves_both_ratings(host):
     assert await placings(host, room.match) == [("ada", 1, "1579 (+79)"), ("bea", 2, "1421 (-79)")]
     await bea.until(lambda _: "Ratings: ada 1579 (+79), bea 1421 (-79)." in bea.notes)
     assert sorted(host.told("result")) == ["ada", "bea"]
+    assert host.last_told("bea") == "You lost Capitals to ada. Your rating: 1421 (-79)."
+
+
+async def test_equal_ratings_share_a_place_on_the_leaderboard(host):
+    for names in (("ada", "bea"), ("cy", "di")):
+        winner, loser = (Client(host.server, name) for name in names)
+        await winner.ask(m.Start(table_for(days=1)))
+        await loser.ask(m.Join(winner.status.id))
+        await loser.ask(m.Resign())
+    async with visiting(host.server, "eve") as eve:
+        await eve.sees("Leaderboard")
+        await eve.press("b")
+        places = re.findall(r"(\d) +(\w+) +\d+\?", await eve.sees("1421?"))
+    assert places == [("1", "ada"), ("1", "cy"), ("3", "bea"), ("3", "di")]
 
 
 @pytest.mark.parametrize("allowed", [{"hints": True}, {"loading": True}, {}])

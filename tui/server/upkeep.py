@@ -40,6 +40,15 @@ class Upkeep:
         while True:
             await self._club.clock.sleep(_BEAT_SECONDS)
             self._club.note_running_time()
+            self._note_who_is_here()
+
+    def _note_who_is_here(self) -> None:
+        """Keep last-seen times true after a crash or a restore, which nobody logs out for."""
+        club = self._club
+        if visits := club.online.people():
+            with contextlib.suppress(SaveError), club.database.transaction():
+                for visit in visits:
+                    club.accounts.note_seen(visit.player.id, club.clock.unix())
 
     def _adopt_players(self) -> None:
         """Create an account for each player known only from files, as from before accounts."""
