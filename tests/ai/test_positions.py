@@ -99,6 +99,12 @@ def test_it_does_the_plain_thing(name, level):
     assert sum(goal(Trial(case, level, seed)) for seed in range(TRIES)) >= case.get("tries", TRIES)
 
 
+def test_the_richer_side_of_a_stand_off_does_not_gamble_its_lead_away():
+    case = CASES["each main stack sits on its capital"]
+    winners = [Trial(case, "heuristic", seed).play(2 * 20).winners for seed in range(12)]
+    assert winners.count((0,)) >= 10
+
+
 @pytest.mark.parametrize("level", ["heuristic", "mcts"])
 @pytest.mark.parametrize("players", [2, 4])
 def test_games_of_propaganda_open_differently(level, players):

@@ -1,5 +1,6 @@
 """What the mover has, and what it must guard, as the board stands."""
 
+from collections import Counter
 from functools import cached_property
 from math import ceil
 
@@ -12,6 +13,7 @@ from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 
 MARCHING = 4.0  # a weaker stack only raids
+_STAND_OFF_ROUND = 6
 
 
 class Situation:
@@ -48,6 +50,22 @@ class Situation:
         cards = [card for card in state.hands[self.seat] if 0 <= card < self.board.size]
         return state.recruiting(self.seat) + [at for at in cards if state.owners[at] == self.seat]
 
+    @cached_property
+    def loses_by_waiting(self) -> bool:
+        """Whether its only rival has more land in a stand-off, so that it must gamble first."""
+        state, options = self.state, self.game.options
+        one_rush_wins = options.capitals_win and not (options.hold or options.crowns)
+        if not one_rush_wins or state.round < _STAND_OFF_ROUND:
+            return False
+        lands = Counter(side for side in state.owners if side < self.game.players)
+        return len(lands) == 2 and lands[self.seat] < max(lands.values())
+
+    @property
+    def impatience(self) -> float:
+        """It grows from 0 to 1, when garrisons are gone and any odds will do for a sally."""
+        rounds = self.style.patience / (2 if self.loses_by_waiting else 1)
+        return min(1.0, self.state.round / rounds)
+
     def is_at_front(self, land: int) -> bool:
         return bool(attack_targets(self.state, self.board, land))
 
@@ -82,7 +100,7 @@ class Situation:
         danger -= detour(self.board, self.power, land, others) * style.detour
         if danger > style.futile * (self.power[land] + state.points):
             return 1
-        wanted = ceil(danger * style.guard * max(0.0, 1 - (state.round / style.patience) ** 4))
+        wanted = ceil(danger * style.guard * (1 - self.impatience**4))
         if state.phase == "attack" and not state.conquered:
             wanted = min(wanted, sum(state.units[land]) - round(style.raiders))
         return max(1, wanted)
