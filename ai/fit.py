@@ -16,7 +16,7 @@ from whomp.ai.roster import GAME_BOTS
 from whomp.ai.runtime.cores import usable_cores
 from whomp.ai.training.calibration import fit_sharpness, foretell
 from whomp.ai.training.learning import FIRST_SEED, GAMES_A_GENERATION, generations
-from whomp.ai.training.tables import CALIBRATION_GAMES, GENERATIONS
+from whomp.ai.training.tables import CALIBRATION_GAMES, STAGES, Stage
 from whomp.ai.weights import Weights
 from whomp.core.spelling import find_choice
 
@@ -34,8 +34,9 @@ def with_progress(items: Iterable[T], count: int, doing: str) -> Iterator[T]:
         yield item
 
 
-def fit(name: str, count: int, calibration_games: int, pool: Executor) -> Weights:
-    learning = generations(name, GAME_BOTS[name].planner().input_names, count, pool)
+def fit(name: str, stages: Sequence[Stage], calibration_games: int, pool: Executor) -> Weights:
+    count = sum(stage.generations for stage in stages)
+    learning = generations(name, GAME_BOTS[name].planner().input_names, stages, pool)
     *_, layers = with_progress(
         learning, count, f"learning from {count * GAMES_A_GENERATION:,} games"
     )
@@ -50,7 +51,7 @@ def main(arguments: Sequence[str]) -> None:
     if name is None:
         sys.exit(f"usage: python -m whomp.ai.fit {'|'.join(GAME_BOTS)}")
     with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as pool:
-        weights = fit(name, GENERATIONS[name], CALIBRATION_GAMES[name], pool)
+        weights = fit(name, STAGES[name], CALIBRATION_GAMES[name], pool)
     planner = GAME_BOTS[name].planner()
     weights.write(planner.weights_file, planner.input_names)
     print(f"wrote {planner.weights_file}")

@@ -14,7 +14,7 @@ from whomp.ai.bot import Budget, Notes
 from whomp.ai.compiling import Floats, Records
 from whomp.ai.mcts import Domain, Search, SearchResult
 from whomp.ai.network import SITES, Description, Network
-from whomp.ai.weights import InputNames, Weights, mean_inputs, sharpened
+from whomp.ai.weights import InputNames, Weights, sharpened, table_inputs
 from whomp.core.game import CHANCE, NOBODY, Action, Game, S, State, View
 
 _LEAST_SEARCH = 1e-4  # seconds for each territory; with less, a search's root would overrun
@@ -170,7 +170,7 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
         """As `chances`, but to be shown to people: the search needs only their order."""
         chances = self.chances(model)
         if model[0].actor != NOBODY:
-            chances = sharpened(chances, mean_inputs(self._seat_inputs), self._sharpness)
+            chances = sharpened(chances, table_inputs(self._seat_inputs), self._sharpness)
         shown: list[float] = chances.tolist()
         return shown
 

@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 
 from whomp.ai.compiling import Floats
 from whomp.ai.network import Network
+from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS
+
+_TABLE_SIZES = np.arange(MIN_PLAYERS, MAX_PLAYERS + 1)
 
 
 class Layers(NamedTuple):
@@ -35,19 +38,22 @@ class InputNames(NamedTuple):
     seat: Sequence[str]
 
     def by_layer(self) -> dict[str, Sequence[str]]:
-        return {"from_site": self.site} | dict.fromkeys(
-            ("from_seat", "direct", "sharpness"), self.seat
-        )
+        return {
+            "from_site": self.site,
+            "from_seat": self.seat,
+            "direct": self.seat,
+            "sharpness": [*self.seat, *(f"{size}_seats" for size in _TABLE_SIZES)],
+        }
 
 
 @dataclass(frozen=True)
 class Weights:
     layers: Layers
-    sharpness: Floats  # by seat input: see `sharpened`
+    sharpness: Floats  # for each of the `table_inputs`: see `sharpened`
 
     @classmethod
     def uncalibrated(cls, layers: Layers) -> Self:
-        return cls(layers, np.zeros_like(layers.direct))
+        return cls(layers, np.zeros(len(layers.direct) + len(_TABLE_SIZES), np.float32))
 
     @classmethod
     def read(cls, path: Path, names: InputNames) -> Self:
@@ -66,14 +72,14 @@ class Weights:
         path.write_text(json.dumps(stored, separators=(",", ":")).replace("],", "],\n") + "\n")
 
 
-def mean_inputs(seats: NDArray[np.floating]) -> Floats:
-    """Return the mean of each seat input, over the seats that still play."""
-    sums: Floats = seats.sum(axis=-2, dtype=np.float32)
-    return sums / sums[..., :1]
+def table_inputs(seats: NDArray[np.floating]) -> Floats:
+    """Return the mean of each input over the seats that still play, then their count, one-hot."""
+    sums = seats.sum(axis=0, dtype=np.float32)
+    return np.concatenate((sums / sums[0], sums[0] == _TABLE_SIZES))
 
 
 def sharpened(chances: Floats, inputs: Floats, sharpness: Floats) -> Floats:
-    """Return `chances` raised to a power that depends on the `mean_inputs`, and normalised.
+    """Return `chances` raised to a power that depends on the `table_inputs`, and normalised.
 
     The network's own chances are those among Hard bots, and a lead is less safe in other hands.
     """

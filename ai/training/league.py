@@ -8,12 +8,17 @@ from whomp.ai.bot import Bot, Budget, Notes
 from whomp.core.game import CHANCE, Game, State, View
 
 
-def play_until(game: Game[State], bots: Sequence[Bot], round_: int, rng: Random) -> list[State]:
-    """Play until `round_` or the game's end. Return each turn's start, then the last state."""
+def play_until(
+    game: Game[State], bots: Sequence[Bot], round_: int, rng: Random, first_round: int = 1
+) -> list[State]:
+    """Play until `round_` or the game's end.
+
+    Return the start of each turn from `first_round` on, then the last state.
+    """
     state, starts, notes = game.start(), list[State](), defaultdict[int, Notes](dict)
     turn = None
     while not state.over and state.round < round_:
-        if state.round and turn != (state.round, state.turn):
+        if state.round >= first_round and turn != (state.round, state.turn):
             turn = state.round, state.turn
             starts.append(state.copy())
             notes.clear()

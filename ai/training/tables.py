@@ -20,7 +20,17 @@ class Rules(NamedTuple):
     house_rules: str = ""
 
 
-GENERATIONS = {"propaganda": 2000, "capitals": 1000}
+class Stage(NamedTuple):
+    generations: int
+    first_rate: float  # of learning; it falls to almost nothing within the stage
+    meets_racers: bool = False
+
+
+# Racers come last and briefly: met from the start, they make a far worse player against blocks.
+STAGES = {
+    "propaganda": (Stage(2000, 2e-3), Stage(300, 7e-4, meets_racers=True)),
+    "capitals": (Stage(1000, 2e-3),),
+}
 CALIBRATION_GAMES = {"propaganda": 2400, "capitals": 4000}
 TABLES: dict[str, Sequence[Rules]] = {
     "propaganda": (
