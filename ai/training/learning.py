@@ -58,7 +58,7 @@ def generations(
     for stage in stages:
         yield from _improve(name, layers, stage, seed, rng, pool)
         seed += stage.generations * GAMES_A_GENERATION
-        rng = np.random.default_rng(seed)
+        rng = np.random.default_rng(seed)  # so that a stage can be repeated by itself
 
 
 def _improve(

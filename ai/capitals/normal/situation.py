@@ -13,7 +13,7 @@ from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 
 MARCHING = 4.0  # a weaker stack only raids
-_STAND_OFF_ROUND = 6
+_STAND_OFF_ROUND = 6  # before it, a lead in land says little about who gains by waiting
 
 
 class Situation:
@@ -62,7 +62,7 @@ class Situation:
 
     @property
     def impatience(self) -> float:
-        """It grows from 0 to 1, when garrisons are gone and any odds will do for a sally."""
+        """Grows with the rounds from 0 to 1. At 1 it keeps no garrison, and sallies at any odds."""
         rounds = self.style.patience / (2 if self.loses_by_waiting else 1)
         return min(1.0, self.state.round / rounds)
 
