@@ -112,6 +112,10 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
     def turn_ends(self, state: S) -> list[Records[M]]:
         """Equally likely ends of this turn as the bot would play it, always on the same dice."""
 
+    def move_by_rule(self, state: S) -> Action | None:
+        """Return a move if the network cannot tell plans apart here, so a search would wander."""
+        return None
+
     def play(self, model: Records[M], plan: P, rng: Random) -> None:
         """As `follow`, but with all the luck of a real game."""
         self.follow(model, plan, rng)
@@ -203,6 +207,9 @@ class SearchBot:
 
     def choose(self, view: View[State], budget: Budget) -> Action:
         planner, state = self._planner_of(view.game), view.state
+        if (action := planner.move_by_rule(state)) is not None:
+            budget.notes.pop("plan", None)
+            return action
         while (action := planner.next_move(state, budget.notes)) is None:
             seconds = budget.seconds * planner.time_share(state)
             plan = self.search(planner, view, seconds, budget).plan

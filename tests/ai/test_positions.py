@@ -33,7 +33,7 @@ class Trial:
             if state.actor == CHANCE:
                 move = game.chance(state, self.rng)
             elif rivals_pass and state.actor != self.seat:
-                move = game.parse("end", state)
+                move = self.passing_move()
             else:
                 view = View(game, game.redact(state, state.actor), state.actor)
                 budget = Budget(rng=self.rng, simulations=12, notes=notes[turn, state.actor])
@@ -42,6 +42,13 @@ class Trial:
             game.apply(state, move)
             turns -= (state.round, state.turn) != turn
         return state
+
+    def passing_move(self):
+        end = self.game.parse("end", self.state)
+        if self.game.objection(self.state, end):  # in a battle
+            view = View(self.game, self.state, self.state.actor)
+            return make_bot("heuristic", self.game.name).choose(view, Budget(rng=self.rng))
+        return end
 
 
 def wins(trial):
@@ -70,6 +77,10 @@ def is_not_walled_in(trial):
 
 def ends(trial):
     return trial.play(2 * 20).over
+
+
+def beats_sitters(trial):
+    return trial.play(trial.game.players * 12, rivals_pass=True).winners == (trial.seat,)
 
 
 def overtakes(trial):

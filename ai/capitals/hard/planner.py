@@ -15,6 +15,8 @@ from whomp.ai.capitals.hard.plans import follow, rank_plans
 from whomp.ai.capitals.hard.playing import SURE, Plan
 from whomp.ai.capitals.hard.trials import DOUBT, Workspace
 from whomp.ai.capitals.hard.troops import clash
+from whomp.ai.capitals.normal import bot as normal
+from whomp.ai.capitals.normal.finishing import has_decisive_lead
 from whomp.ai.capitals.survey import strengths
 from whomp.ai.compiling import Records
 from whomp.ai.planner import Planner
@@ -30,6 +32,7 @@ _REVIEW_SAMPLES = 40
 # The weights of the network's verdicts after this turn and each of the next two.
 _LOOKING_AHEAD = 0.2, 0.3, 0.5
 _IN_DOUBT = 0.4  # below this chance, a battle goes on only if a new plan would start it
+_LONG_GAME = 30  # rounds
 
 
 class CapitalsPlanner(Planner[Position, Model, Plan]):
@@ -97,6 +100,10 @@ class CapitalsPlanner(Planner[Position, Model, Plan]):
     def note(self, state: Position, plan: Plan) -> object:
         route = [[int(plan.origins[at]), int(plan.targets[at])] for at in range(1, plan.attacks)]
         return {**moves_of(self.game, state, plan), "route": route}
+
+    def move_by_rule(self, state: Position) -> Action | None:
+        is_late = state.round >= _LONG_GAME or has_decisive_lead(self.game, state)
+        return normal.choose(self.game, state) if is_late else None
 
     def next_move(self, state: Position, notes: Notes) -> Action | None:
         if state.battle:

@@ -5,6 +5,7 @@ from functools import cached_property
 from math import ceil
 
 from whomp.ai.capitals.march import Limits, March, Stack
+from whomp.ai.capitals.normal.finishing import finishing, has_decisive_lead
 from whomp.ai.capitals.normal.style import Style
 from whomp.ai.capitals.survey import Threats, detour, strengths
 from whomp.core.capitals.choices import attack_targets, open_targets
@@ -18,7 +19,9 @@ _STAND_OFF_ROUND = 6  # before it, a lead in land says little about who gains by
 
 class Situation:
     def __init__(self, game: Capitals, state: Position, style: Style) -> None:
-        self.game, self.state, self.style = game, state, style
+        self.is_finishing = has_decisive_lead(game, state)
+        self.game, self.state = game, state
+        self.style = finishing(style) if self.is_finishing else style
         self.board, self.seat = game.board, state.turn
         self.strength = strengths(game.options.dice)
         self.power = list(map(self.strength.__getitem__, state.units))
@@ -51,19 +54,19 @@ class Situation:
         return state.recruiting(self.seat) + [at for at in cards if state.owners[at] == self.seat]
 
     @cached_property
-    def loses_by_waiting(self) -> bool:
-        """Whether its only rival has more land in a stand-off, so that it must gamble first."""
+    def lead_in_land(self) -> int:
+        """Its land less its only rival's in a stand-off, or else 0. The poorer must gamble."""
         state, options = self.state, self.game.options
         one_rush_wins = options.capitals_win and not (options.hold or options.crowns)
         if not one_rush_wins or state.round < _STAND_OFF_ROUND:
-            return False
+            return 0
         lands = Counter(side for side in state.owners if side < self.game.players)
-        return len(lands) == 2 and lands[self.seat] < max(lands.values())
+        return 2 * lands[self.seat] - lands.total() if len(lands) == 2 else 0
 
     @property
     def impatience(self) -> float:
-        """Grows with the rounds from 0 to 1. At 1 it keeps no garrison, and sallies at any odds."""
-        rounds = self.style.patience / (2 if self.loses_by_waiting else 1)
+        """Grows with the rounds from 0 to 1. At 1 it keeps no garrison."""
+        rounds = self.style.patience / (2 if self.lead_in_land < 0 else 1)
         return min(1.0, self.state.round / rounds)
 
     def is_at_front(self, land: int) -> bool:

@@ -104,6 +104,7 @@ def best_sally(situation: Situation, stack: Stack) -> Strike:
     if len({state.owners[land] for land in theirs}) > 1 or 2 * power[main] < stack.strength:
         return NO_STRIKE
     march = situation.march(stack)
-    if march.chance.get(main, 0.0) <= style.sally * (1 - situation.impatience**2):
+    daring = 0.0 if situation.lead_in_land > 0 else situation.impatience**2
+    if march.chance.get(main, 0.0) <= style.sally * (1 - daring):
         return NO_STRIKE
     return Strike(march.chance[main], stack.land, march.way_to(main)[0])
