@@ -63,6 +63,7 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
     input_names: ClassVar[InputNames]
     temperature: ClassVar[float]  # a gap in the chance of winning that makes a prior e times less
     root_width: ClassVar[int]
+    is_dealt = False  # whether a house rule leaves set-up to chance, which makes leads less safe
 
     def __init__(
         self,
@@ -174,9 +175,12 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
         """As `chances`, but to be shown to people: the search needs only their order."""
         chances = self.chances(model)
         if model[0].actor != NOBODY:
-            chances = sharpened(chances, table_inputs(self._seat_inputs), self._sharpness)
+            chances = sharpened(chances, self.last_table_inputs(), self._sharpness)
         shown: list[float] = chances.tolist()
         return shown
+
+    def last_table_inputs(self) -> Floats:
+        return table_inputs(self._seat_inputs, self.is_dealt)
 
     def last_judged(self) -> Judged:
         players, seen = self.game.players, self._seen

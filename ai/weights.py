@@ -14,6 +14,7 @@ from whomp.ai.network import Network
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS
 
 _TABLE_SIZES = np.arange(MIN_PLAYERS, MAX_PLAYERS + 1)
+_TABLE_KINDS = [f"{size}_seats{start}" for start in ("", "_dealt") for size in _TABLE_SIZES]
 
 
 class Layers(NamedTuple):
@@ -42,7 +43,7 @@ class InputNames(NamedTuple):
             "from_site": self.site,
             "from_seat": self.seat,
             "direct": self.seat,
-            "sharpness": [*self.seat, *(f"{size}_seats" for size in _TABLE_SIZES)],
+            "sharpness": [*self.seat, *_TABLE_KINDS],
         }
 
 
@@ -53,7 +54,7 @@ class Weights:
 
     @classmethod
     def uncalibrated(cls, layers: Layers) -> Self:
-        return cls(layers, np.zeros(len(layers.direct) + len(_TABLE_SIZES), np.float32))
+        return cls(layers, np.zeros(len(layers.direct) + len(_TABLE_KINDS), np.float32))
 
     @classmethod
     def read(cls, path: Path, names: InputNames) -> Self:
@@ -72,10 +73,14 @@ class Weights:
         path.write_text(json.dumps(stored, separators=(",", ":")).replace("],", "],\n") + "\n")
 
 
-def table_inputs(seats: NDArray[np.floating]) -> Floats:
-    """Return the mean of each input over the seats that still play, then their count, one-hot."""
+def table_inputs(seats: NDArray[np.floating], is_dealt: bool) -> Floats:
+    """Return the mean of each input over the seats that still play, then their count, one-hot.
+
+    The count comes twice. The second is all zero unless `is_dealt`.
+    """
     sums = seats.sum(axis=0, dtype=np.float32)
-    return np.concatenate((sums / sums[0], sums[0] == _TABLE_SIZES))
+    size = sums[0] == _TABLE_SIZES
+    return np.concatenate((sums / sums[0], size, size & is_dealt))
 
 
 def sharpened(chances: Floats, inputs: Floats, sharpness: Floats) -> Floats:

@@ -11,7 +11,7 @@ from whomp.ai.roster import GAME_BOTS
 from whomp.ai.training.league import play_until
 from whomp.ai.training.self_play import ROUND_CAP, planner_with
 from whomp.ai.training.tables import any_rules_game
-from whomp.ai.weights import Weights, sharpened, table_inputs
+from whomp.ai.weights import Weights, sharpened
 from whomp.core.game import MAX_PLAYERS
 from whomp.core.review import shares
 
@@ -36,7 +36,7 @@ def foretell(name: str, weights: Weights, seed: int) -> list[Foretold]:
     for start in starts if end.over else ():
         chances = np.pad(planner.chances(planner.model(start)), (0, MAX_PLAYERS - game.players))
         results = np.array(shares(end, MAX_PLAYERS), np.float32)
-        rows.append(Foretold(table_inputs(planner.last_judged().seats), chances, results))
+        rows.append(Foretold(planner.last_table_inputs(), chances, results))
     return rows
 
 

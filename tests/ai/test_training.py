@@ -114,8 +114,8 @@ def test_a_game_for_calibration_gives_each_turn_its_result(name):
 
 def test_weights_are_read_by_the_names_of_their_inputs(tmp_path):
     names, path = InputNames("ab", "xyz"), tmp_path / "weights.json"
-    weights = Weights(random_layers(names, np.random.default_rng(0)), np.arange(1, 9))
+    weights = Weights(random_layers(names, np.random.default_rng(0)), np.arange(1, 14))
     weights.write(path, names)
     read = Weights.read(path, InputNames("ba", "zxy"))
     assert read.layers.from_site == pytest.approx(weights.layers.from_site[::-1], abs=1e-4)
-    assert list(read.sharpness) == [3, 1, 2, 4, 5, 6, 7, 8]
+    assert list(read.sharpness) == [3, 1, 2, *range(4, 14)]
