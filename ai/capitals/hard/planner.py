@@ -102,8 +102,8 @@ class CapitalsPlanner(Planner[Position, Model, Plan]):
         return {**moves_of(self.game, state, plan), "route": route}
 
     def move_by_rule(self, state: Position) -> Action | None:
-        is_late = state.round >= _LONG_GAME or has_decisive_lead(self.game, state)
-        return normal.choose(self.game, state) if is_late else None
+        needs_finishing = state.round >= _LONG_GAME or has_decisive_lead(self.game, state)
+        return normal.choose(self.game, state) if needs_finishing else None
 
     def next_move(self, state: Position, notes: Notes) -> Action | None:
         if state.battle:

@@ -35,14 +35,14 @@ def _appeal(situation: Situation, land: int, origin: int) -> float:
     if origin != (main := situation.stacks[0]):
         value -= style.rallying * situation.board.distances_to[main][land]
     if land in state.capitals:
-        value += 1 + min(arriving, _wanted(situation, land))
+        value += 1 + min(arriving, _units_wanted(situation, land))
         saves = there < situation.threats.to(land)[0] < there + arriving - 1
         if saves and (state.crowns or situation.game.has_enough_capitals(state, situation.seat)):
             value += style.crown
     return value - style.closing * situation.way_to_capital(land)
 
 
-def _wanted(situation: Situation, capital: int) -> int:
+def _units_wanted(situation: Situation, capital: int) -> int:
     """How many units a capital has a use for. Behind the front, only those that it lacks."""
     if situation.state.crowns or situation.is_at_front(capital):
         return situation.garrison(capital) - 1

@@ -32,9 +32,9 @@ class Raids:
         start = style.wear * stack.strength + self._ending(stack.land, stack.strength)
         card = 0.0 if situation.state.conquered else style.card
         raids, is_main = [Raid(0.0, ())], stack.strength + 2 >= self._most_power
-        stays_in_play = is_main and not situation.is_finishing
+        avoids_dead_ends = is_main and not situation.is_finishing
         for prizes, way, left in self._sweeps(stack) + self._marches(stack):
-            if stays_in_play and left >= MARCHING and self._is_dead_end(way):
+            if avoids_dead_ends and left >= MARCHING and self._is_dead_end(way):
                 continue
             value = prizes + style.wear * left + self._ending(way[-1], left)
             raids.append(Raid(value + card - start, way))

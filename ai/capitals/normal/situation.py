@@ -61,7 +61,8 @@ class Situation:
         if not one_rush_wins or state.round < _STAND_OFF_ROUND:
             return 0
         lands = Counter(side for side in state.owners if side < self.game.players)
-        return 2 * lands[self.seat] - lands.total() if len(lands) == 2 else 0
+        own = lands.pop(self.seat, 0)
+        return own - lands.total() if len(lands) == 1 else 0
 
     @property
     def impatience(self) -> float:
