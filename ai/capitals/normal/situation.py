@@ -1,6 +1,5 @@
 """What the mover has, and what it must guard, as the board stands."""
 
-from collections import Counter
 from functools import cached_property
 from math import ceil
 
@@ -54,15 +53,19 @@ class Situation:
         return state.recruiting(self.seat) + [at for at in cards if state.owners[at] == self.seat]
 
     @cached_property
+    def lands_of_only_rival(self) -> list[int]:
+        """Empty while several rivals are left."""
+        rivals = (set(self.state.owners) & set(range(self.game.players))) - {self.seat}
+        return self.state.lands_of(*rivals) if len(rivals) == 1 else []
+
+    @cached_property
     def lead_in_land(self) -> int:
         """Its land less its only rival's in a stand-off, or else 0. The poorer must gamble."""
         state, options = self.state, self.game.options
         one_rush_wins = options.capitals_win and not (options.hold or options.crowns)
-        if not one_rush_wins or state.round < _STAND_OFF_ROUND:
+        if not one_rush_wins or state.round < _STAND_OFF_ROUND or not self.lands_of_only_rival:
             return 0
-        lands = Counter(side for side in state.owners if side < self.game.players)
-        own = lands.pop(self.seat, 0)
-        return own - lands.total() if len(lands) == 1 else 0
+        return len(state.lands_of(self.seat)) - len(self.lands_of_only_rival)
 
     @property
     def impatience(self) -> float:

@@ -96,12 +96,9 @@ def best_sally(situation: Situation, stack: Stack) -> Strike:
 
     Beating that stack leaves nothing to guard against, and ends a stand-off.
     """
-    state, style, power = situation.state, situation.style, situation.power
-    theirs = [
-        at for at, side in enumerate(state.owners) if situation.seat != side < len(state.hands)
-    ]
-    main = max(theirs, key=power.__getitem__)
-    if len({state.owners[land] for land in theirs}) > 1 or 2 * power[main] < stack.strength:
+    style, power = situation.style, situation.power
+    main = max(situation.lands_of_only_rival, key=power.__getitem__, default=None)
+    if main is None or 2 * power[main] < stack.strength:
         return NO_STRIKE
     march = situation.march(stack)
     daring = 0.0 if situation.lead_in_land > 0 else situation.impatience**2
