@@ -16,15 +16,15 @@ import numpy as np
 from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
-from numpy.typing import NDArray
 
 F = TypeVar("F", bound=Callable[..., object])
 R = TypeVar("R")
 
-Ints = NDArray[np.int64]
-Flags = NDArray[np.int8]  # numba takes no array of bool in a record
-Floats = NDArray[np.float32]
-Doubles = NDArray[np.float64]
+# Spelled out, since `_field_type` reads them and what `NDArray` holds differs by numpy's version.
+Ints = np.ndarray[Any, np.dtype[np.int64]]
+Flags = np.ndarray[Any, np.dtype[np.int8]]  # numba takes no array of bool in a record
+Floats = np.ndarray[Any, np.dtype[np.float32]]
+Doubles = np.ndarray[Any, np.dtype[np.float64]]
 
 _NEVER_COMPILED = {"planner", "conversion", "adversaries", "rivals", "bots"}
 _NEVER_COMPILED |= {"puzzles", "enumeration", "marches"}

@@ -20,7 +20,7 @@ def open_database(path: Path | None, migrations: Sequence[Migration]) -> sqlite3
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             path.touch(0o600)  # as private as the saves
-    database = sqlite3.connect(path or ":memory:", _BUSY_SECONDS, check_same_thread=False)
+    database = sqlite3.connect(path or ":memory:", timeout=_BUSY_SECONDS, check_same_thread=False)
     try:
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA foreign_keys = ON")
