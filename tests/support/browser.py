@@ -42,7 +42,7 @@ class Tab(Emulator):
         self.page = browser.new_page(viewport={"width": window[0], "height": window[1]})
         self.requested, self.errors, self.size, self.sockets = [], [], None, 0
         self.page.on("request", lambda request: self.requested.append(request.url))
-        self.page.on("pageerror", self.errors.append)
+        self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.on("websocket", self._follow)
         self.page.goto(url)
 

@@ -311,7 +311,8 @@ def _describe_contest(
             chance = _chance_to_claim(setting, other)
             site.rival_chance_to_claim = max(site.rival_chance_to_claim, chance)
             head_start = (seen.waits[seat] - seen.waits[rival]) / setting.players
-            site.rival_is_first = max(site.rival_is_first, goal.turns + head_start > other.turns)
+            if goal.turns + head_start > other.turns:
+                site.rival_is_first = 1
         held = resistance(setting, model, rival, goal.land)
         for token in range(token_of(rival, 0), token_of(rival + 1, 0)):
             if model.tokens[token] != UNPLACED and value_of(token) > held:
