@@ -102,7 +102,7 @@ def unseal(data: bytes) -> dict[str, Any]:
     gc.disable()  # nothing here can be a cycle, and the collector would take half the time
     try:
         fields: dict[str, Any] = msgpack.unpackb(
-            data, use_list=False, list_hook=count, max_array_len=1_000_000, max_map_len=2000
+            data, use_list=False, list_hook=count, max_array_len=MAX_VALUES, max_map_len=2000
         )
         _check_depth(fields)
     except (ValueError, TypeError, msgpack.UnpackException) as error:
@@ -116,6 +116,15 @@ def unseal(data: bytes) -> dict[str, Any]:
     for version in range(fields["format"], FORMAT):
         fields = MIGRATIONS[version](fields)
     return fields
+
+
+def check_size(data: bytes) -> None:
+    """Raise `SaveError` if a save is too big to be opened again."""
+    if 2 * len(data) > MAX_VALUES:  # no byte counts for more than two values
+        try:
+            unseal(data)
+        except SaveError:
+            raise SaveError("could not save: the game has outgrown the limits of a save") from None
 
 
 def _check_depth(fields: dict[str, Any]) -> None:

@@ -96,6 +96,7 @@ def _has_good_previous(path: Path) -> bool:
 
 def write_save(path: Path, data: bytes) -> None:
     """Replace a save, keeping the copy before. On `SaveError` the old save stays whole."""
+    envelope.check_size(data)
     try:
         if path.exists():
             old = read_bytes(path)

@@ -10,6 +10,7 @@ from tests.support.mutants import FIXTURES, mutate, resealed, try_mutant
 from whomp.saves import envelope
 from whomp.saves.codec import Encoder, decode
 from whomp.saves.envelope import SaveError
+from whomp.saves.files import write_save
 from whomp.saves.schema import FORMAT
 
 
@@ -77,6 +78,15 @@ def test_every_changed_byte_is_caught(data):
     for at in [*range(60), *range(60, len(data) - 60, 53), *range(len(data) - 60, len(data))]:
         with pytest.raises(SaveError):
             decode(data[:at] + bytes([data[at] ^ 4]) + data[at + 1 :])
+
+
+@pytest.mark.parametrize("filling", [bytes(32_000_000), [[]] * 4_000_000], ids=["bytes", "values"])
+def test_a_game_too_big_to_open_again_never_replaces_its_save(data, tmp_path, filling):
+    path, big = tmp_path / "game.whomp", changed(data, lambda f: f.update(title=[0] * 5_000_000))
+    write_save(path, big)
+    with pytest.raises(SaveError, match="outgrown the limits"):
+        write_save(path, changed(data, lambda f: f.update(title=filling)))
+    assert path.read_bytes() == big
 
 
 def nested(depth):
