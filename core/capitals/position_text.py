@@ -11,6 +11,7 @@ from whomp.core.notation import NEUTRAL_LETTER, read_number, read_seat, side_let
 from whomp.core.position_text import Fields, split_into, split_list, write_list
 
 _HIDDEN_CARD = "?"
+_MOST_UNITS = 100_000  # in one army: each unit rolls a die, and every die is saved
 
 
 def _short_force(force: Force) -> str:
@@ -97,6 +98,8 @@ def read_fields(fields: Fields, start: Position, board: Board) -> Position:
     state.arrived = list(fields.items("arrived", arrival))
     if "battle" in fields:
         state.battle = fields.read("battle", lambda text: _battle(text, board))
+    if max(state.points, *map(sum, (*state.units, *state.unplaced))) > _MOST_UNITS:
+        raise NotationError(f"an army, or the points to spend, can be at most {_MOST_UNITS:,}")
     return state
 
 

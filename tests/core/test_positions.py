@@ -90,6 +90,14 @@ def test_a_wrong_position_is_refused_with_its_cause(clean, typed, error, cause):
         new_game("propaganda", 2).parse_position(TEXT.replace(clean, typed))
 
 
+def test_an_army_too_big_to_roll_for_is_refused():
+    game, state = capitals_position({"Arg": "R100000", "Mad": "N4"})
+    text = game.format_position(state)
+    assert game.parse_position(text).units == state.units
+    with pytest.raises(NotationError, match="at most 100,000"):
+        game.parse_position(text.replace("R100000", "R100000/1"))
+
+
 @every_table
 def test_a_damaged_text_is_refused_or_can_be_played(game):
     rng, played = Random(1), 0
