@@ -80,12 +80,12 @@ def test_every_changed_byte_is_caught(data):
             decode(data[:at] + bytes([data[at] ^ 4]) + data[at + 1 :])
 
 
-@pytest.mark.parametrize("filling", [bytes(32_000_000), [[]] * 4_000_000], ids=["bytes", "values"])
-def test_a_game_too_big_to_open_again_never_replaces_its_save(data, tmp_path, filling):
+@pytest.mark.parametrize(("item", "count"), [(b"x", 32_000_000), ([[]], 4_000_000)])
+def test_a_game_too_big_to_open_again_never_replaces_its_save(data, tmp_path, item, count):
     path, big = tmp_path / "game.whomp", changed(data, lambda f: f.update(title=[0] * 5_000_000))
     write_save(path, big)
     with pytest.raises(SaveError, match="outgrown the limits"):
-        write_save(path, changed(data, lambda f: f.update(title=filling)))
+        write_save(path, changed(data, lambda f: f.update(title=item * count)))
     assert path.read_bytes() == big
 
 

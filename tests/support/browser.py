@@ -42,6 +42,7 @@ class Tab(Emulator):
         self.page = browser.new_page(viewport={"width": window[0], "height": window[1]})
         self.requested, self.errors, self.size, self.sockets = [], [], None, 0
         self.page.on("request", lambda request: self.requested.append(request.url))
+        # Older Playwright cannot take a built-in method, such as `append`, as a handler.
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.on("websocket", self._follow)
         self.page.goto(url)

@@ -7,7 +7,7 @@ import msgpack
 
 from tests.support.games import advance
 from whomp.saves.codec import Encoder, decode
-from whomp.saves.envelope import MAX_VALUES, SaveError, check_size
+from whomp.saves.envelope import MAX_BYTES, SaveError
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.luck import luck_report
 from whomp.tui.client.games.news import News
@@ -80,10 +80,6 @@ def try_mutant(data):
     advance(table, rounds=table.state.round + 1)
     table.game.validate(table.state)
     saved = Encoder(match).encode("auto")
-    try:
-        check_size(saved)
-    except SaveError:  # an army of a million rolls more dice than a save can hold
-        assert len(saved) > MAX_VALUES // 2
-    else:
+    if len(saved) <= MAX_BYTES:  # an army of a million rolls more dice than a save can hold
         decode(saved)
     return True
