@@ -5,17 +5,17 @@ which are declared like dataclasses and are numpy structures underneath. numba t
 from Python a field is hidden by a numpy method of the same name, such as `round` or `size`.
 """
 
+import contextlib
 from collections.abc import Callable, Iterator
-from functools import cache
 from inspect import get_annotations
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar, cast, get_args, get_origin
-from zlib import crc32
 
 import numpy as np
-from numba import njit, types
-from numba.core import cgutils
+from numba import config, njit, types
+from numba.core import cgutils, event
 from numba.extending import intrinsic, register_jitable
+
+from whomp.ai.code_cache import code_cache
 
 F = TypeVar("F", bound=Callable[..., object])
 R = TypeVar("R")
@@ -26,8 +26,7 @@ Flags = np.ndarray[Any, np.dtype[np.int8]]  # numba takes no array of bool in a 
 Floats = np.ndarray[Any, np.dtype[np.float32]]
 Doubles = np.ndarray[Any, np.dtype[np.float64]]
 
-_NEVER_COMPILED = {"planner", "conversion", "adversaries", "rivals", "bots"}
-_NEVER_COMPILED |= {"puzzles", "enumeration", "marches"}
+_FUNCTIONS: set[Callable[..., object]] = set()  # all that are declared as compiled
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False}
 
 
@@ -98,6 +97,7 @@ def _field_type(hint: Any) -> np.dtype[Any]:
 def compiled(function: F) -> F:
     """Let compiled code call `function`. Called from Python, it is only interpreted."""
     register_jitable(**_OPTIONS, no_cfunc_wrapper=True, no_cpython_wrapper=True)(function)
+    _FUNCTIONS.add(function)
     return function
 
 
@@ -122,16 +122,36 @@ def copy_record(_typing: object, source: Any, copy: Any) -> Any:
 
 def entry_point(function: F) -> F:
     """Compile `function` for Python to call. That happens at its first call, and is cached."""
-    # numba's cache does not notice a change to a callee in another file, but it does go by name.
-    function.__qualname__ += f"_{_source_checksum(function.__module__.split('.')[2]):x}"
-    return cast(F, njit(cache=True, **_OPTIONS)(function))
+    _FUNCTIONS.add(function)
+    settings: Any = config  # numba reads its folder from here, as it decorates
+    usual = settings.CACHE_DIR
+    settings.CACHE_DIR = str(code_cache(_game_of(function)).folder)
+    try:
+        return cast(F, njit(cache=True, **_OPTIONS)(function))
+    finally:
+        settings.CACHE_DIR = usual
 
 
-@cache
-def _source_checksum(game: str) -> int:
-    """Return a checksum of the files that hold `game`'s compiled functions and constants."""
-    shared = "ai/compiling.py", "ai/network.py", "core/game.py", "core/board/build.py"
-    patterns = *shared, f"*/{game}/*.py", f"ai/{game}/hard/*.py"
-    files = [file for pattern in patterns for file in Path(__file__).parents[1].glob(pattern)]
-    files = [file for file in files if file.stem not in _NEVER_COMPILED]
-    return crc32(b"".join(file.read_bytes() for file in sorted(files)))
+def _game_of(function: Callable[..., object]) -> str:
+    return function.__module__.split(".")[2]
+
+
+class _Progress(event.Listener):
+    def __init__(self, game: str) -> None:
+        self._cache = code_cache(game)
+        self._left = {function for function in _FUNCTIONS if _game_of(function) == game}
+        self._total = len(self._left) + 1  # the last step joins them up
+
+    def on_start(self, started: event.Event) -> None:
+        pass
+
+    def on_end(self, ended: event.Event) -> None:
+        self._left.discard(ended.data["dispatcher"].py_func)
+        self._cache.note_progress(100 * (self._total - 1 - len(self._left)) // self._total)
+
+
+@contextlib.contextmanager
+def progress_noted(game: str) -> Iterator[None]:
+    """Note in the game's cache what share of its functions has been compiled."""
+    with event.install_listener("numba:compile", _Progress(game)):
+        yield

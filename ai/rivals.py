@@ -20,10 +20,17 @@ RIVALS = {  # the weakest first
 }
 
 RATINGS_FILE = Path(__file__).with_name("ratings.json")  # by `tests.benchmarks.ladder`
-# By game and bot. They never change in play.
-RATINGS: dict[str, dict[str, int]] = json.loads(RATINGS_FILE.read_bytes())
+_RATINGS: dict[str, dict[str, dict[str, int]]] = json.loads(RATINGS_FILE.read_bytes())
 
 
-def rivals_near(game: str, rating: float, count: int) -> list[str]:
-    """Return the `count` rivals whose ratings are nearest to `rating`, the nearest first."""
-    return sorted(RIVALS, key=lambda rival: abs(RATINGS[game][rival] - rating))[:count]
+def ratings_at(game: str, players: int) -> dict[str, int]:
+    """Return each built-in bot's rating at such a table. They never change in play.
+
+    A style that wins duels may do badly in a crowd, so each size of table has its own.
+    """
+    return _RATINGS[game][str(players)]
+
+
+def rivals_near(game: str, players: int, rating: float) -> list[str]:
+    """Return the rivals, those first whose ratings at such a table are nearest to `rating`."""
+    return sorted(RIVALS, key=lambda rival: abs(ratings_at(game, players)[rival] - rating))

@@ -4,7 +4,7 @@ import importlib.util
 import os
 import sys
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,11 +34,23 @@ GAME_BOTS = {"propaganda": propaganda.BOTS, "capitals": capitals.BOTS}
 @lru_cache(maxsize=16)
 def planner_of(game: Game[State]) -> "AnyPlanner":
     """Return the planner for `game`. It is cached, since it keeps tables of the board."""
+    compile_hard_bot(game.name)
     return GAME_BOTS[game.name].planner()(game)
 
 
+@cache
 def compile_hard_bot(game: str) -> None:
-    planner_of(new_game(game, 2)).warm_up()
+    """Make the machine code of the game's planner, unless it has been made and is whole."""
+    from whomp.ai.code_cache import code_cache
+
+    def compile_all() -> None:
+        from whomp.ai.compiling import progress_noted
+
+        planner = GAME_BOTS[game].planner()(new_game(game, 2))
+        with progress_noted(game):
+            planner.warm_up()
+
+    code_cache(game).fill(compile_all)
 
 
 def find_bot(text: str) -> str | None:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from random import Random
-from typing import Annotated, ClassVar, Final, Generic, Self, TypeVar
+from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -17,7 +17,8 @@ from whomp.core.position_text import Fields, write_line
 
 CHANCE = -1
 NOBODY = -2
-RESIGNATION: Final = "resignation"  # names both a resigned game's ending and its last step
+# How a game ends other than by its rules. In a knockout, the last person has been eliminated.
+EarlyEnding = Literal["resignation", "knockout", "called-off"]
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 
 # In events these two mark the fields that a loader checks against the board and the table.
@@ -142,8 +143,10 @@ class Game(ABC, Generic[S]):
         """The action to take without asking: the only one, or one a standing order covers."""
 
     @abstractmethod
-    def end_by_resignation(self, state: S, contenders: Sequence[int], events: Events) -> None:
-        """End a game that is past its set-up. Of the `contenders`, whoever leads wins."""
+    def end_early(
+        self, state: S, contenders: Sequence[int], how: EarlyEnding, events: Events
+    ) -> None:
+        """End a game that is past its set-up. Of the `contenders`, if any, whoever leads wins."""
 
     def irreversible(self, state: S, action: Action) -> str | None:
         """Why `action`, once made in `state`, cannot be undone: it shows something hidden."""
@@ -237,6 +240,10 @@ class Game(ABC, Generic[S]):
         """Each seat's points, where the game is a race for them; or else its standing."""
         return self.standing(state)
 
+    def rank(self, state: S, seat: int) -> tuple[int, ...]:
+        """The seat's score, and then whatever breaks a tie in it. The highest leads."""
+        return (self.scores(state)[seat],)
+
     @abstractmethod
     def luck(self, events: Iterable[Event]) -> list[list[Tally]]:
         """Return each seat's tallies of its dice in `events`, against what was expected."""
@@ -248,7 +255,7 @@ class Game(ABC, Generic[S]):
         require(NOBODY <= state.actor < self.players, "the decision belongs to no seat")
         require(sorted(state.order) in ([], list(seats)), "the order of play is not the seats")
         require(len(set(state.winners) & set(seats)) == len(state.winners), "a winner is no seat")
-        require(state.over == bool(state.winners), "only a finished game has winners")
+        require(state.over or not state.winners, "only a finished game has winners")
 
 
 class View(Generic[S]):

@@ -80,6 +80,12 @@ def with_preset(
     return resolve_rules(game.house_rules, {**preset_rules, **rules})
 
 
+def is_a_mode(game: Game[S]) -> bool:
+    """Whether the game's house rules are exactly those of a preset."""
+    table = game.name, game.players, game.board.size
+    return any(game.rules == with_preset(*table, preset, {}) for preset in PRESETS)
+
+
 class Setup(Struct, frozen=True):
     """All that is needed to make the same `Game` in another process, or another year."""
 

@@ -40,3 +40,15 @@ def turning_points(chances: list[list[float]]) -> list[tuple[int, int]]:
     biggest = sorted(gains)[-_TURNING_POINTS:]
     clear = [swing for swing in biggest if swing[0] >= _SWING] or biggest[-1:]
     return sorted((turn, seat) for _, turn, seat in clear)
+
+
+class Suggestion(Struct, frozen=True):
+    """A hint."""
+
+    moves: tuple[str, ...] = ()  # in notation: the one to make, and those that are to follow it
+    is_stopgap: bool = False  # whether it is the Normal bot's, as Hard is still being compiled
+
+    @property
+    def remark(self) -> str:
+        stopgap = "This hint is the Normal bot's: the Hard bot is still getting ready."
+        return stopgap if self.is_stopgap else ""

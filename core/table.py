@@ -7,7 +7,7 @@ from random import Random
 from typing import Generic
 
 from whomp.core.errors import IllegalAction, SetupError
-from whomp.core.game import CHANCE, RESIGNATION, Action, Event, Game, Orders, S, View
+from whomp.core.game import CHANCE, Action, EarlyEnding, Event, Game, Orders, S, View
 from whomp.core.history import Checkpoint, History, Step
 
 
@@ -72,8 +72,8 @@ class Table(Generic[S]):
             self._roll()
         return action is not None
 
-    def end_by_resignation(self, contenders: Sequence[int]) -> None:
-        """End the game, with the leader among the `contenders` as its winner.
+    def end_early(self, contenders: Sequence[int], how: EarlyEnding = "resignation") -> None:
+        """End the game, with the leader among the `contenders`, if any, as its winner.
 
         An unfinished set-up is first completed at random.
         """
@@ -81,8 +81,8 @@ class Table(Generic[S]):
             self.play(self.state.actor, self.game.random_move(self.state, Random(self.bot_seed())))
         if not self.state.over:
             state, events = self.state.copy(), list[Event]()
-            self.game.end_by_resignation(state, contenders, events)
-            self.history.add(Step(CHANCE, RESIGNATION, tuple(events), True), state)
+            self.game.end_early(state, contenders, how, events)
+            self.history.add(Step(CHANCE, how, tuple(events), True), state)
             self.state = state
 
     def undo(self, seat: int) -> None:

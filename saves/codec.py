@@ -23,6 +23,7 @@ from whomp.core.text import sanitized
 from whomp.saves import envelope
 from whomp.saves.envelope import DAMAGED_START, DamagedSave
 from whomp.saves.match import MAX_NAME, MAX_NOTE, MAX_SAVE_NAME, Kind, Match, bot_name
+from whomp.saves.placing import winners_of
 from whomp.saves.schema import Header, Summary
 
 
@@ -102,7 +103,7 @@ def summary_of(match: Match, kind: Kind = "auto", name: str = "") -> Summary:
         code=match.terms.code,
         begun=match.terms.begun,
         days=match.terms.days,
-        rated=match.is_rated,
+        rated=match.terms.rated,
         people=tuple(number for number, seat in enumerate(match.seats) if seat.owner),
         open_seats=len(waiting),
         invited=tuple(seat.invited for seat in waiting if seat.invited),
@@ -110,15 +111,20 @@ def summary_of(match: Match, kind: Kind = "auto", name: str = "") -> Summary:
         deadline=match.time.deadline,
         due=match.due,
         contest=match.is_contest,
-        decided=match.is_decided,
         bots=tuple(bot_name(seat.bot) for seat in match.seats),
         daily=match.terms.daily,
+        scored=match.terms.scored,
+        scores=tuple(table.game.scores(table.state)),
+        winners=winners_of(match),
+        void=match.terms.void,
+        unrated_by=match.terms.unrated_by,
+        copy_of=match.terms.copy_of,
     )
 
 
-def read_summary(head: bytes) -> Summary:
+def checked_summary(fields: object) -> Summary:
     try:
-        return _cleaned(msgspec.convert(envelope.peek(head), Summary))
+        return _cleaned(msgspec.convert(fields, Summary))
     except msgspec.ValidationError:
         raise DamagedSave(DAMAGED_START) from None
 

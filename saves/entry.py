@@ -18,6 +18,12 @@ def file_name(match_id: str, kind: Kind, name: str = "") -> str:
     return f"{match_id}-{tag}{SUFFIX}"
 
 
+def autosaved_game(file: str) -> str:
+    """Return the id of the game whose autosave has this name, or "" for any other file."""
+    match_id = file.partition("-")[0]
+    return match_id if file == file_name(match_id, "auto") else ""
+
+
 def is_save_name(file: str) -> bool:
     return file.lower().endswith(SUFFIX)
 

@@ -49,8 +49,8 @@ def is_whole(data: bytes) -> bool:
     return hashlib.sha256(memoryview(data)[:-_DIGEST]).digest() == data[-_DIGEST:]
 
 
-def _reader(data: bytes) -> Any:
-    """Check that `data` is a save in a known format, and return a reader past those two entries."""
+def _reader(data: bytes) -> tuple[int, Any]:
+    """Check that `data` is a save in a known format. Return that, and a reader of what follows."""
     if not data:
         raise DamagedSave("the file is empty")
     if _MAGIC not in data[: len(_MAGIC) + 3]:
@@ -69,12 +69,16 @@ def _reader(data: bytes) -> Any:
         raise SaveError(
             f"it is in format {version}, and this Whomp reads up to format {FORMAT}; upgrade Whomp"
         )
-    return reader
+    return version, reader
+
+
+def format_of(head: bytes) -> int:
+    return _reader(head)[0]
 
 
 def peek(head: bytes) -> Any:
     """The summary, from the first few kilobytes of a save. The checksum is not checked."""
-    reader = _reader(head)
+    reader = _reader(head)[1]
     try:
         return reader.unpack() if reader.unpack() == "summary" else None
     except (ValueError, TypeError, msgpack.UnpackException):
@@ -113,8 +117,11 @@ def unseal(data: bytes) -> dict[str, Any]:
             gc.enable()
     if type(fields["format"]) is not int or not 1 <= fields["format"] <= FORMAT:
         raise DamagedSave("its format number is damaged")
-    for version in range(fields["format"], FORMAT):
-        fields = MIGRATIONS[version](fields)
+    try:
+        for version in range(fields["format"], FORMAT):
+            fields = MIGRATIONS[version](fields)
+    except (KeyError, TypeError, AttributeError):
+        raise DamagedSave("a field is missing or wrong") from None
     return fields
 
 

@@ -1,5 +1,6 @@
 """One save on disk, and the previous copy that is kept beside it."""
 
+import contextlib
 import os
 import time
 from pathlib import Path
@@ -11,10 +12,10 @@ from whomp.core.table import Table
 from whomp.core.text import sanitized, shortened
 from whomp.saves import envelope
 from whomp.saves.atomic import write_atomically
-from whomp.saves.codec import decode, read_summary
+from whomp.saves.codec import checked_summary, decode
 from whomp.saves.envelope import DamagedSave, RecoverableSave, SaveError
 from whomp.saves.match import Match, Seat
-from whomp.saves.schema import Summary
+from whomp.saves.schema import FORMAT, Summary
 
 _PREVIOUS = ".previous"
 _HEAD_BYTES = 4096
@@ -22,6 +23,10 @@ _HEAD_BYTES = 4096
 
 def previous_copy(path: Path) -> Path:
     return path.with_name(path.name + _PREVIOUS)
+
+
+def damaged_copy(path: Path) -> Path:
+    return path.with_name(f"{path.name}.damaged-{int(time.time())}")
 
 
 def read_bytes(path: Path, size: int = envelope.MAX_BYTES + 1) -> bytes:
@@ -46,9 +51,15 @@ def read_save(path: Path) -> tuple[Match, Summary]:
         raise (RecoverableSave(str(error)) if _has_good_previous(path) else error) from None
 
 
+def format_of(path: Path) -> int:
+    return envelope.format_of(read_bytes(path, _HEAD_BYTES))
+
+
 def peek_save(path: Path) -> Summary:
-    """The summary alone, without checking the rest of the file. Raises `SaveError`."""
-    return read_summary(read_bytes(path, _HEAD_BYTES))
+    """The summary alone. Only in an older format is the rest read. Raises `SaveError`."""
+    if envelope.format_of(head := read_bytes(path, _HEAD_BYTES)) == FORMAT:
+        return checked_summary(envelope.peek(head))
+    return checked_summary(envelope.unseal(read_bytes(path)).get("summary"))
 
 
 def read_seats(path: Path) -> list[Seat]:
@@ -76,17 +87,6 @@ def can_be_opened(path: Path) -> bool:
     return True
 
 
-def supersedes(match: Match, summary: Summary, autosave: Path) -> bool:
-    """Whether a save holds all the play that its game's autosave does, if there is one."""
-    if not autosave.exists():
-        return True
-    try:
-        steps = read_save(autosave)[0].table.history.steps
-    except SaveError:
-        return False
-    return steps == match.table.history.steps[: len(steps)] and summary.kind != "auto"
-
-
 def _has_good_previous(path: Path) -> bool:
     try:
         return envelope.is_whole(read_bytes(previous_copy(path)))
@@ -94,15 +94,21 @@ def _has_good_previous(path: Path) -> bool:
         return False
 
 
-def write_save(path: Path, data: bytes) -> None:
-    """Replace a save, keeping the copy before. On `SaveError` the old save stays whole."""
+def write_save(path: Path, data: bytes, is_final: bool = False) -> None:
+    """Replace a save, keeping the copy before. On `SaveError` the old save stays whole.
+
+    If it `is_final`, the copy is of the new save, so that damage cannot undo a game's end.
+    """
     envelope.check_size(data)
     try:
         if path.exists():
             old = read_bytes(path)
             # A damaged file is set aside, never lost, and never displaces a good copy.
-            aside = path.with_name(f"{path.name}.damaged-{int(time.time())}")
-            write_atomically(previous_copy(path) if envelope.is_whole(old) else aside, old)
+            is_whole = envelope.is_whole(old)
+            write_atomically(previous_copy(path) if is_whole else damaged_copy(path), old)
         write_atomically(path, data)
     except OSError as error:
         raise SaveError(f"could not save: {error.strerror}") from None
+    if is_final:
+        with contextlib.suppress(OSError):
+            write_atomically(previous_copy(path), data)

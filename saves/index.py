@@ -12,46 +12,39 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from whomp.saves.database import DATABASE_FAULTS, open_database
+from whomp.saves.database import DATABASE_FAULTS, Schema, delete_database, open_database
 from whomp.saves.entry import Entry, is_save_name
 from whomp.saves.envelope import SaveError
 from whomp.saves.files import peek_save, previous_copy
 from whomp.saves.schema import Summary
 
 INDEX_FILE = "index.sqlite3"
-MIGRATIONS = [
-    [
-        """CREATE TABLE saves (
-            file BLOB PRIMARY KEY, stamp INTEGER NOT NULL, saved REAL NOT NULL, name TEXT NOT NULL,
-            fault TEXT NOT NULL, summary BLOB,
-            game_id TEXT, kind TEXT, finished INTEGER, code TEXT, opener TEXT
-        )""",
-        """CREATE TABLE owners (
-            file BLOB NOT NULL REFERENCES saves ON DELETE CASCADE, owner TEXT NOT NULL,
-            PRIMARY KEY (file, owner)
-        ) WITHOUT ROWID""",
-        "CREATE INDEX saves_by_stamp ON saves (file, stamp)",
-        "CREATE INDEX saves_by_time ON saves (saved)",
-        "CREATE INDEX saves_by_name ON saves (name)",
-        "CREATE INDEX saves_by_game ON saves (game_id)",
-        "CREATE INDEX saves_by_code ON saves (code)",
-        "CREATE INDEX owners_by_owner ON owners (owner)",
-    ],
-    [
-        "ALTER TABLE saves ADD begun INTEGER",
-        "ALTER TABLE saves ADD days INTEGER",
-        "ALTER TABLE saves ADD awaited TEXT",
-        "ALTER TABLE saves ADD due REAL",
-        "ALTER TABLE saves ADD decided INTEGER",
-        """CREATE TABLE invited (
-            file BLOB NOT NULL REFERENCES saves ON DELETE CASCADE, player TEXT NOT NULL,
-            PRIMARY KEY (file, player)
-        ) WITHOUT ROWID""",
-        "CREATE INDEX saves_by_awaited ON saves (awaited)",
-        "CREATE INDEX saves_by_stage ON saves (code, finished, begun, saved)",
-        "UPDATE saves SET stamp = 0",  # so that every file is read again
-    ],
+_TABLES = [
+    """CREATE TABLE saves (
+        file BLOB PRIMARY KEY, stamp INTEGER NOT NULL, saved REAL NOT NULL, name TEXT NOT NULL,
+        fault TEXT NOT NULL, summary BLOB, game_id TEXT, kind TEXT, finished INTEGER, code TEXT,
+        opener TEXT, begun INTEGER, days INTEGER, awaited TEXT, due REAL, scored INTEGER,
+        void INTEGER, copy_of TEXT
+    )""",
+    """CREATE TABLE owners (
+        file BLOB NOT NULL REFERENCES saves ON DELETE CASCADE, owner TEXT NOT NULL,
+        PRIMARY KEY (file, owner)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE invited (
+        file BLOB NOT NULL REFERENCES saves ON DELETE CASCADE, player TEXT NOT NULL,
+        PRIMARY KEY (file, player)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX saves_by_stamp ON saves (file, stamp)",
+    "CREATE INDEX saves_by_time ON saves (saved)",
+    "CREATE INDEX saves_by_name ON saves (name)",
+    "CREATE INDEX saves_by_game ON saves (game_id)",
+    "CREATE INDEX saves_by_code ON saves (code)",
+    "CREATE INDEX saves_by_awaited ON saves (awaited)",
+    "CREATE INDEX saves_by_stage ON saves (code, finished, begun, saved)",
+    "CREATE INDEX owners_by_owner ON owners (owner)",
 ]
+# Raise `first` with any change to the tables or to `Summary`: an older index is then made again.
+SCHEMA = Schema([_TABLES], first=3)
 # A big folder is not looked through for every question; Whomp's own changes show at once anyway.
 _BIG_FOLDER, _SCAN_EVERY_SECONDS = 1000, 5
 
@@ -120,9 +113,8 @@ class Index:
             return action(self._ready(scan))
 
     def _delete(self) -> None:
-        for ending in ("", "-wal", "-shm"):
-            with contextlib.suppress(OSError):
-                (self._folder / f"{INDEX_FILE}{ending}").unlink()
+        with contextlib.suppress(OSError):
+            delete_database(self._folder / INDEX_FILE)
 
     def _keep_in_memory(self) -> None:
         self._in_memory = True
@@ -130,7 +122,7 @@ class Index:
     def _ready(self, scan: bool) -> sqlite3.Connection:
         if self._database is None:
             path = None if self._in_memory else self._folder / INDEX_FILE
-            self._database = open_database(path, MIGRATIONS)
+            self._database = open_database(path, SCHEMA)
             self._database.execute("PRAGMA synchronous = NORMAL")  # a scan mends what is lost
         if scan and monotonic() >= self._next_scan:
             found = self._stamps_on_disk()
@@ -190,8 +182,6 @@ def _row(path: Path) -> _Row | None:
         summary = peek_save(path)
     except SaveError as error:
         return _damaged_row(path, stamp, str(error))
-    # Before format 3, a summary had no `decided`, so it is inferred.
-    decided = summary.decided or (summary.finished and len(set(summary.owners) - {""}) > 1)
     columns = {
         "stamp": stamp,
         "saved": summary.saved,
@@ -207,7 +197,9 @@ def _row(path: Path) -> _Row | None:
         "days": summary.days,
         "awaited": summary.awaited,
         "due": summary.due,
-        "decided": decided,
+        "scored": summary.scored,
+        "void": summary.void,
+        "copy_of": summary.copy_of,
     }
     return _Row(columns, summary.owners, summary.invited)
 

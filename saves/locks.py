@@ -59,9 +59,23 @@ class GameLocks:
         if lock := self._held.pop(match_id, None):
             lock.release()
 
+    def note_copied(self, match_id: str) -> None:
+        """Leave word, for the program that is playing a game, that a copy has been opened."""
+        try:
+            self._copy_mark(match_id).touch()
+        except OSError as error:
+            raise SaveError(f"could not open a copy: {error.strerror}") from None
+
+    def was_copied(self, match_id: str) -> bool:
+        return self._copy_mark(match_id).exists()
+
+    def _copy_mark(self, match_id: str) -> Path:
+        return self._saves / "locks" / f"{match_id}.copied"
+
     def remove(self, match_id: str) -> None:
         """Delete the lock's file of a game that has been deleted."""
         if match_id not in self._held and self.claim(match_id):
             with contextlib.suppress(OSError):
+                self._copy_mark(match_id).unlink(missing_ok=True)
                 Path(self._held[match_id].lock_file).unlink()
             self.release(match_id)

@@ -19,7 +19,13 @@ Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 Moment = Annotated[float, Meta(ge=0, le=1e11)]  # seconds, such as those since 1970
 Word = Annotated[str, Meta(pattern=r"\A[0-9A-Za-z_-]{0,64}\Z")]
 Day = Annotated[str, Meta(pattern=r"\A([0-9]{4}-[0-9]{2}-[0-9]{2})?\Z")]
-Aid = Literal["", "hint", "load", "seed", "branch", "seats", "bot"]
+MISSES_ALLOWED = 3  # turns in a row; the last of them can cost the seat
+_ABSENCE = 600  # seconds
+# Why a game is not rated; `UNRATED_SINCE` has each in words.
+Unrated = Literal[
+    "", "hint", "load", "copy", "seed", "branch", "seats", "bot", "rules", "think", "stand-in",
+    "no-turn", "two-seats", "terms", "daily",
+]  # fmt: skip
 
 
 class Seat(Struct):
@@ -45,6 +51,13 @@ class Seat(Struct):
         """Who began the game in this seat, if a hosted player did."""
         return self.owner or self.quitter
 
+    def is_abandoned(self, now: float) -> bool:
+        """Whether its player has missed three turns, starting ten minutes ago or more.
+
+        Bots play three turns in seconds, which is too short to mend a dropped connection.
+        """
+        return self.missed >= MISSES_ALLOWED and now >= self.missing_since + _ABSENCE
+
 
 class Terms(Struct, frozen=True):
     """What the opener of a table chose."""
@@ -57,11 +70,13 @@ class Terms(Struct, frozen=True):
     grace: Seconds = 60  # until a bot holds an absent player's seat at a live table
     clock: Seconds = 0  # for a whole turn at a live table; 0 for none
     days: Literal[0, 1, 3] | None = None  # allowed for a turn; 0: no limit; None: a live table
-    rated: bool = False
+    rated: bool = False  # settled as play begins, and from then on it can only be lost
     rematch: bool = False  # it starts only once all who were asked have answered
-    unrated_by: Aid = ""  # the aid that made a solo game unrated
+    unrated_by: Unrated = ""
     daily: Day = ""  # the date of a daily deal
     scored: bool = False  # whether this is the player's one scored try at that deal
+    copy_of: Word = ""  # the `Match.position_id` of the save that it goes on from
+    void: bool = False  # it ended before everyone had had a turn, so it has no result
 
     @property
     def is_slow(self) -> bool:
@@ -82,6 +97,7 @@ class Note(Struct, frozen=True):
     seat: Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)] | None = None  # the speaker's
     identity: Word = ""  # the speaker's
     kept: bool = False  # whether it is saved with the game
+    aside: bool = False  # a watcher's, which the players read only once the game is over
 
 
 class TurnTime(Struct):
@@ -130,6 +146,10 @@ class Match:
         return f"{self.name}-quick"
 
     @property
+    def position_id(self) -> str:
+        return f"{self.id}-{len(self.table.history.steps)}"
+
+    @property
     def identities(self) -> set[str]:
         return {self.terms.opener, *(seat.player for seat in self.seats)} - {""}
 
@@ -169,41 +189,27 @@ class Match:
         return self.terms.begun and len({seat.player for seat in self.seats} - {""}) > 1
 
     @property
-    def is_rated(self) -> bool:
-        """Whether the game is rated, or will be once several people sit down.
-
-        A game in which one person holds two seats is never rated.
-        """
-        if self.solo_seat is not None:
-            return self.terms.rated and sum(seat.is_person for seat in self.seats) == 1
-        players = [seat.player for seat in self.seats if seat.player]
-        has_rivals = self.is_contest or not self.terms.begun
-        return self.terms.rated and has_rivals and len(set(players)) == len(players)
-
-    @property
     def solo_seat(self) -> int | None:
         """The first person's seat, whose result is recorded, in a game at one terminal; or None."""
         people = (number for number, seat in enumerate(self.seats) if seat.is_person)
         return next(people, None) if self.terms.begun and not self.is_contest else None
 
-    def unrate(self, aid: Aid) -> bool:
-        """Make a rated solo game unrated because of `aid`. Return whether that changed it."""
-        if changes := self.solo_seat is not None and self.is_rated:
-            self.terms = replace(self.terms, rated=False, unrated_by=aid)
-        return changes
+    def unrate(self, reason: Unrated) -> bool:
+        """Make a rated game unrated. Return whether that changed it."""
+        if was_rated := self.terms.rated:
+            self.terms = replace(self.terms, rated=False, unrated_by=reason)
+        return was_rated
+
+    def has_had_turn(self, seat: int) -> bool:
+        """Whether the seat's first turn is over, or has ended the game."""
+        state = self.table.state
+        if state.round != 1:
+            return state.round > 1
+        return state.order.index(seat) < state.order.index(state.turn) + state.over
 
     @property
     def has_result(self) -> bool:
-        """Whether no more play could change how its people did."""
-        is_out = self.solo_seat is not None and not self.people_in_play and self.table.state.round
-        return self.is_decided or self.table.state.over or bool(is_out)
-
-    @property
-    def is_decided(self) -> bool:
-        """Whether it is a contest in which no more play could change the people's places."""
-        staying = {seat.owner for seat in self.seats} - {""}
-        is_settled = self.table.state.over or len(staying) < 2 or not self.people_in_play
-        return self.is_contest and is_settled
+        return self.table.state.over and not self.terms.void
 
     @property
     def is_paused(self) -> bool:

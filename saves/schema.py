@@ -18,15 +18,29 @@ from whomp.saves.match import (
     Seconds,
     Terms,
     TurnTime,
+    Unrated,
     Word,
 )
 
-FORMAT = 3
+FORMAT = 4
+
+
+def _to_format_4(save: dict[str, Any]) -> dict[str, Any]:
+    """The terms said only that a game might be rated, and the summary lacked its result."""
+    summary, terms, position = save["summary"], save["terms"], save["position"]
+    terms["rated"] = summary.get("rated", False)
+    quitters = [seat for seat, holder in enumerate(save["seats"]) if holder.get("quit_at")]
+    summary["scores"] = position.get("crowns") or summary["standing"]
+    summary["winners"] = tuple(seat for seat in position["winners"] if seat not in quitters)
+    summary["scored"] = terms.get("scored", False)
+    return save
+
 
 # `MIGRATIONS[n]` rewrites a decoded save of format n as format n + 1.
 MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: lambda save: save,  # format 2 only added house rules, and what they count
     2: lambda save: save,  # format 3 only added fields, each with a default
+    3: _to_format_4,
 }
 
 
@@ -58,17 +72,30 @@ class Summary(Struct, frozen=True):
     deadline: Moment | None = None
     due: Moment | None = None
     contest: bool = False
-    decided: bool = False
     bots: Annotated[
         tuple[str, ...], Meta(max_length=MAX_PLAYERS)
     ] = ()  # by seat; empty for a person
     daily: Day = ""
+    scored: bool = False
+    scores: Annotated[tuple[Amount, ...], Meta(max_length=MAX_PLAYERS)] = ()
+    winners: Annotated[tuple[Amount, ...], Meta(max_length=MAX_PLAYERS)] = ()  # seats
+    void: bool = False
+    unrated_by: Unrated = ""
+    copy_of: Word = ""
+
+    @property
+    def winners_names(self) -> list[str]:
+        return [name for seat, name in enumerate(self.players) if seat in self.winners]
 
     @property
     def deleting_is_a_loss(self) -> bool:
-        """Whether deleting it counts as a loss: it is a rated solo game, well under way."""
-        is_running = self.kind == "auto" and not self.finished and self.round > 2
-        return is_running and self.rated and not self.contest
+        """Whether it is a scored daily deal, or a solo game that began rated and is under way.
+
+        A hint or a change of players would otherwise be a way to lose and leave no trace.
+        """
+        began_rated = self.rated or self.unrated_by in ("hint", "seats")
+        counts = self.scored or (began_rated and self.round > 2 and not self.contest)
+        return counts and self.kind == "auto" and not self.finished
 
 
 class Header(Struct):

@@ -14,15 +14,14 @@ from whomp.core.text import sanitized
 from whomp.saves import envelope
 from whomp.saves.entry import Entry, file_name
 from whomp.saves.envelope import DAMAGED_START, DamagedSave, SaveError
-from whomp.saves.files import previous_copy, read_bytes, write_save
+from whomp.saves.files import damaged_copy, previous_copy, read_bytes, write_save
 from whomp.saves.index import Index, Parameters
 from whomp.saves.locks import GameLocks
 from whomp.saves.match import Kind
 from whomp.saves.schema import Summary
 
 _AUTOSAVE = "SELECT * FROM saves AS auto WHERE auto.game_id = saves.game_id AND auto.kind = 'auto'"
-
-
+_GAME_IS_FINISHED = f"coalesce((SELECT min(finished) FROM ({_AUTOSAVE})), finished)"
 _OWNER = "(SELECT value FROM json_each(:owner))"
 Owner = Collection[str]  # one player's identities: more than one, once accounts have been linked
 
@@ -54,14 +53,15 @@ class Store:
     def count(self, owner: Owner | None = None) -> int:
         return self._index.count(_owned_by(owner), _with(owner))
 
-    def count_deletable(self, owner: Owner | None) -> int:
-        """Count the saves, except finished games of several people, which stay for results."""
-        kept = "kind IS 'auto' AND decided AND finished"
-        return self._index.count(f"{_owned_by(owner)} AND NOT ({kept})", _with(owner))
+    def count_held(self, owner: Owner | None) -> int:
+        """Count the named saves, and the others of unfinished games but scored daily deals."""
+        condition = f"kind IS 'named' OR NOT coalesce(scored OR {_GAME_IS_FINISHED}, FALSE)"
+        return self._index.count(f"{_owned_by(owner)} AND ({condition})", _with(owner))
 
     def count_unfinished(self, opener: Owner) -> int:
-        condition = f"{_owned_by(opener)} AND opener IN {_OWNER} AND kind = 'auto' AND NOT finished"
-        return self._index.count(condition, _with(opener))
+        """Count the unfinished games that a player opened, but for scored daily deals."""
+        condition = f"opener IN {_OWNER} AND kind = 'auto' AND NOT (finished OR scored)"
+        return self._index.count(f"{_owned_by(opener)} AND {condition}", _with(opener))
 
     def _tables(self, condition: str, parameters: Parameters) -> list[Summary]:
         entries = self._index.entries(f"kind = 'auto' AND {condition}", parameters)
@@ -85,15 +85,23 @@ class Store:
     def unfinished_tables(self) -> list[Summary]:
         return self._tables("NOT finished", {})
 
+    def copies_of(self, position_id: str, owner: Owner | None) -> list[Summary]:
+        """Return the unfinished games that go on from one save, newest first."""
+        condition = f"{_owned_by(owner)} AND copy_of = :position AND NOT finished"
+        return self._tables(condition, _with(owner, position=position_id))
+
     def due_times(self) -> dict[str, float]:
         """Each game's `Match.due`, by its id."""
         query = "SELECT game_id, due FROM saves WHERE kind = 'auto' AND due IS NOT NULL"
         return dict(self._index.rows(query, {}))
 
     def files_with_results(self) -> dict[str, str]:
-        """For each game that is finished or decided, a file of it. The oldest come first."""
-        query = """SELECT game_id, file FROM saves WHERE finished OR (kind = 'auto' AND decided)
-            ORDER BY saved"""
+        """For each game played here that has a result, a file of it. The oldest come first.
+
+        A file that was put into the folder under another name is someone else's game.
+        """
+        query = """SELECT game_id, file FROM saves WHERE finished AND NOT void AND copy_of = ''
+            AND CAST(file AS TEXT) GLOB game_id || '-*' ORDER BY saved"""
         return {match_id: os.fsdecode(file) for match_id, file in self._index.rows(query, {})}
 
     def latest_of(self, match_id: str) -> Entry | None:
@@ -128,7 +136,7 @@ class Store:
 
         With `damaged`, a newer file that cannot be read is returned instead of passed over.
         """
-        unfinished = f"coalesce((SELECT min(finished) FROM ({_AUTOSAVE})), finished) = 0"
+        unfinished = f"{_GAME_IS_FINISHED} = 0"
         entry = self._newest(f"({unfinished} OR summary IS NULL)" if damaged else unfinished, owner)
         if entry is None or entry.summary is None:
             return entry
@@ -144,8 +152,24 @@ class Store:
         choices = f"the latest are {names}" if names else "there are no saves yet"
         raise SaveError(f"no save or file is named {name[:80]!r}; {choices}")
 
-    def write(self, file: str, data: bytes) -> None:
-        write_save(self.folder / file, data)
+    def write(self, file: str, data: bytes, is_final: bool = False) -> None:
+        write_save(self.folder / file, data, is_final)
+        self._index.notice(file)
+
+    def unreadable(self) -> list[Entry]:
+        """Return the saves of which not even the summary can be read."""
+        return self._index.entries("summary IS NULL", {})
+
+    def go_back_to_previous(self, file: str) -> None:
+        """Put a damaged save's previous copy in its place. The damaged file is kept."""
+        self.write(file, read_bytes(previous_copy(self.folder / file)))
+
+    def set_aside(self, file: str) -> None:
+        """Take a damaged save off the lists, and keep its file."""
+        try:
+            (self.folder / file).rename(damaged_copy(self.folder / file))
+        except OSError as error:
+            raise SaveError(f"could not delete it: {error.strerror}") from None
         self._index.notice(file)
 
     def rename(self, file: str, name: str) -> None:

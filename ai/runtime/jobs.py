@@ -101,6 +101,17 @@ def perform(job: Job) -> Outcome:
         return Outcome(error=sanitized(f"{type(error).__name__}: {error} ({where})", 200))
 
 
+def compiled_game(job: Job) -> str | None:
+    """The name of the game whose machine code `job` needs, if it needs any."""
+    is_compiled = isinstance(job, JudgeTurn) or job.bot in COMPILED
+    return _game_name(job.setup) if is_compiled else None
+
+
+@lru_cache(maxsize=64)
+def _game_name(setup: bytes) -> str:
+    return msgspec.msgpack.decode(setup, type=Setup).game
+
+
 def needs_own_process(job: Job) -> TypeGuard[Decide | Prepare]:
     """Whether `job` runs a user's bot, which must not share a process with any other."""
     return not isinstance(job, JudgeTurn) and job.bot not in BOT_TITLES

@@ -38,8 +38,8 @@ class TurnLoop(ABC):
     def on_moved(self, steps: Sequence[Step[Event]], by_bot: bool) -> None:  # noqa: B027
         """Called with each move and the rolls after it. It may set `pause`."""
 
-    def on_compiling(self) -> None:  # noqa: B027
-        """Called when a move must wait for the Hard bot to be compiled."""
+    def on_compiling(self, percent: int) -> None:  # noqa: B027
+        """Called as the Hard bot is compiled, while a move waits for that."""
 
     @abstractmethod
     def on_bot_failed(self, seat: int, bot: str, outcome: Outcome) -> None:

@@ -22,7 +22,7 @@ from whomp.core.text import sanitized
 
 _READY = b"ready"
 LOAD_SECONDS = 30.0
-_COMPILING_SECONDS = 600.0  # for the Hard bot, the first time on a machine
+COMPILING_SECONDS = 600.0  # for the Hard bot, the first time on a machine
 _NICENESS = 10
 _BUILT_IN_TRIES = 3
 _WAITING_SLICE = 0.25  # seconds
@@ -48,7 +48,6 @@ class _Process:
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._ready = False
         self._loaded: Prepare | None = None
-        self.is_loading_hard = False
         try:
             self._child = subprocess.Popen(
                 # -P: a folder named like a module, where the game was started, is not imported.
@@ -85,10 +84,8 @@ class _Process:
         prepare = Prepare(job.setup, HARD if isinstance(job, JudgeTurn) else job.bot)
         if job != prepare and prepare != self._loaded:
             # Loading is not thinking, so it does not count against the timeout.
-            self.is_loading_hard = prepare.bot in COMPILED
-            limit = _COMPILING_SECONDS if self.is_loading_hard else LOAD_SECONDS
-            outcome, self.is_loading_hard = self._exchange(prepare, limit), False
-            if outcome.error:
+            limit = COMPILING_SECONDS if prepare.bot in COMPILED else LOAD_SECONDS
+            if (outcome := self._exchange(prepare, limit)).error:
                 return outcome
             self._loaded = prepare
         return self._exchange(job, timeout)
@@ -137,11 +134,6 @@ class Worker:
                 outcome = Outcome(seconds=timeout, error=str(failure), timed_out=timed_out)
                 self._drop_process()
         return outcome
-
-    @property
-    def is_loading_hard(self) -> bool:
-        process = self._process
-        return process is not None and process.is_loading_hard
 
     def _live_process(self) -> _Process:
         with self._lock:

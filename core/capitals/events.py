@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from whomp.core.capitals.force import Force
-from whomp.core.game import Amount, Event, Land, Side, TurnBegan
+from whomp.core.game import Amount, EarlyEnding, Event, Land, Side, TurnBegan
 
 Dice = Annotated[str, Meta(pattern=r"\A[1-6]*\Z")]
-Ending = Literal["capitals", "crowns", "world", "round-limit", "resignation"]
+Ending = Literal["capitals", "crowns", "world", "round-limit", EarlyEnding]
 
 
 class Dealt(Event, frozen=True, tag="dealt"):

@@ -21,7 +21,18 @@ from whomp.core.capitals.options import (
 )
 from whomp.core.capitals.state import HIDDEN, Battle, Position
 from whomp.core.errors import SetupError, require
-from whomp.core.game import CHANCE, NOBODY, Action, Event, Events, Game, Orders, Tally, TurnBegan
+from whomp.core.game import (
+    CHANCE,
+    NOBODY,
+    Action,
+    EarlyEnding,
+    Event,
+    Events,
+    Game,
+    Orders,
+    Tally,
+    TurnBegan,
+)
 from whomp.core.position_text import Fields
 
 
@@ -270,15 +281,15 @@ class Capitals(Game[Position]):
                 events.append(ev.Crowned(seat, held, total))
 
     def _leaders(self, state: Position, seats: Sequence[int]) -> tuple[int, ...]:
-        best = max(self.rank(state, seat) for seat in seats)
+        best = max((self.rank(state, seat) for seat in seats), default=None)
         return tuple(seat for seat in seats if self.rank(state, seat) == best)
 
-    def end_by_resignation(
-        self, state: Position, contenders: Sequence[int], events: Events
+    def end_early(
+        self, state: Position, contenders: Sequence[int], how: EarlyEnding, events: Events
     ) -> None:
         state.units = [state.garrison(land) for land in range(self.board.size)]
         state.battle, state.arrived = None, []
-        self._finish(state, self._leaders(state, contenders), "resignation", events)
+        self._finish(state, self._leaders(state, contenders), how, events)
 
     def _finish(
         self, state: Position, winners: tuple[int, ...], how: ev.Ending, events: Events

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from whomp.core.game import Amount, Event, Land, Side, TurnBegan
+from whomp.core.game import Amount, EarlyEnding, Event, Land, Side, TurnBegan
 from whomp.core.propaganda.state import Die
 
-Ending = Literal["call", "last-claim", "round-limit", "resignation"]
+Ending = Literal["call", "last-claim", "round-limit", EarlyEnding]
 
 
 class Placed(Event, frozen=True, tag="placed"):

@@ -5,7 +5,18 @@ from random import Random
 from typing import ClassVar
 
 from whomp.core.board.model import Board
-from whomp.core.game import CHANCE, NOBODY, Action, Event, Events, Game, Orders, Tally, TurnBegan
+from whomp.core.game import (
+    CHANCE,
+    NOBODY,
+    Action,
+    EarlyEnding,
+    Event,
+    Events,
+    Game,
+    Orders,
+    Tally,
+    TurnBegan,
+)
 from whomp.core.position_text import Fields
 from whomp.core.propaganda import events as ev
 from whomp.core.propaganda import notation, position_text
@@ -350,16 +361,16 @@ class Propaganda(Game[Position]):
         if events is not None:
             events.append(TurnBegan(seat, round_))
 
-    def end_by_resignation(
-        self, state: Position, contenders: Sequence[int], events: Events
+    def end_early(
+        self, state: Position, contenders: Sequence[int], how: EarlyEnding, events: Events
     ) -> None:
-        self._finish(state, "resignation", events, contenders)
+        self._finish(state, how, events, contenders)
 
     def _finish(
-        self, state: Position, how: ev.Ending, events: Events, contenders: Sequence[int] = ()
+        self, state: Position, how: ev.Ending, events: Events, among: Sequence[int] | None = None
     ) -> None:
-        seats = contenders or range(self.players)
-        best = max(state.scores[seat] for seat in seats)
+        seats = range(self.players) if among is None else among
+        best = max((state.scores[seat] for seat in seats), default=None)
         top = tuple(seat for seat in seats if state.scores[seat] == best)
         state.winners = (state.declarer,) if state.declarer in top else top
         state.actor, state.phase = NOBODY, "over"

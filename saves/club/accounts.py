@@ -1,4 +1,7 @@
-"""Who is in the club: accounts with unique names, and the credentials that open them."""
+"""Who is in the club: accounts with unique names.
+
+A row merged into another is a linked account; a row merged into itself is a deleted one.
+"""
 
 import secrets
 from dataclasses import dataclass
@@ -8,14 +11,15 @@ from itertools import count
 from whomp.core.errors import SetupError
 from whomp.core.text import sanitized
 from whomp.saves.club.database import ClubDatabase
-from whomp.saves.club.names import name_keys
+from whomp.saves.club.devices import KEY_PREFIX, Credential, Devices
+from whomp.saves.club.names import NO_NAME, name_keys
 from whomp.saves.match import MAX_NAME
 
 HOST_NAME = "Host"  # speaks in the lobby, so nobody else may have it
-KEY_PREFIX, GUEST_PREFIX, BROWSER_PREFIX = "key-", "guest-", "browser-"
 LOCAL_ACCOUNT = "local"  # the one account of a data folder that is not a host's
 _HAS_KEY = f"EXISTS (SELECT * FROM credentials WHERE account = a.id AND id GLOB '{KEY_PREFIX}*')"
-_SELECT = f"SELECT id, name, created, seen, invited, banned, NOT {_HAS_KEY} FROM accounts AS a"
+_SELECT = f"""SELECT id, name, created, seen, mentioned, invited, banned, NOT {_HAS_KEY}
+    FROM accounts AS a WHERE merged_into IS NULL"""
 
 
 @dataclass(frozen=True)
@@ -24,27 +28,10 @@ class Account:
     name: str
     created: float
     seen: float
+    mentioned: float  # when its name was last put before others
     is_invited: bool  # invited into a closed server
     is_banned: bool
     is_guest: bool  # it has no key
-
-
-@dataclass(frozen=True)
-class Credential:
-    """A key, a guest's rejoin code or a browser's cookie. Its id is a hash of that."""
-
-    id: str
-    fingerprint: str = ""  # a key's, if it has been seen
-    used: float = 0
-    listed: bool = False  # whether it has come in by the host's own list of keys
-
-    @property
-    def is_key(self) -> bool:
-        return self.id.startswith(KEY_PREFIX)
-
-    @property
-    def is_browser(self) -> bool:
-        return self.id.startswith(BROWSER_PREFIX)
 
 
 class Accounts:
@@ -52,24 +39,31 @@ class Accounts:
         self._db = database
 
     def _where(self, condition: str, *values: object) -> list[Account]:
-        rows = self._db.rows(f"{_SELECT} WHERE {condition}", *values)
+        rows = self._db.rows(f"{_SELECT} AND {condition}", *values)
         return [
-            Account(account_id, name, created, seen, bool(invited), bool(banned), bool(guest))
-            for account_id, name, created, seen, invited, banned, guest in rows
+            Account(key, name, created, seen, mentioned, bool(invited), bool(banned), bool(guest))
+            for key, name, created, seen, mentioned, invited, banned, guest in rows
         ]
 
     def all(self) -> list[Account]:
-        return self._where("merged_into IS NULL ORDER BY name COLLATE NOCASE")
+        return self._where("TRUE ORDER BY name COLLATE NOCASE")
 
     def guests(self) -> list[Account]:
-        return self._where(f"merged_into IS NULL AND NOT {_HAS_KEY}")
+        return self._where(f"NOT {_HAS_KEY}")
 
     def ids(self) -> set[str]:
-        """Return every account's id, including those that were merged into others."""
+        """Return every account's id, including those that were linked to others or deleted."""
         return {account_id for (account_id,) in self._db.rows("SELECT id FROM accounts")}
 
     def count(self) -> int:
-        return int(self._db.value("SELECT count(*) FROM accounts"))
+        return int(self._db.value("SELECT count(*) FROM accounts WHERE merged_into IS NULL"))
+
+    def has_id(self, identity: str) -> bool:
+        return bool(self._db.rows("SELECT id FROM accounts WHERE id = ?", identity))
+
+    def opened_by(self, credential_id: str) -> Account | None:
+        held = self._where("id = (SELECT account FROM credentials WHERE id = ?)", credential_id)
+        return next(iter(held), None)
 
     def get(self, identity: str) -> Account | None:
         """Return the account that a save's `identity` now belongs to, following any merge."""
@@ -90,7 +84,8 @@ class Accounts:
         The keys are not stored, since Unicode's tables change.
         """
         rows = self._db.rows("SELECT name, id FROM accounts WHERE name IS NOT NULL")
-        return {key: held for name, held in [*rows, (HOST_NAME, "")] for key in name_keys(name)}
+        reserved = (HOST_NAME, ""), (NO_NAME, "")
+        return {key: held for name, held in [*rows, *reserved] for key in name_keys(name)}
 
     def _holders_of(self, name: str) -> set[str]:
         return {self._holders[key] for key in name_keys(name) & self._holders.keys()}
@@ -134,13 +129,13 @@ class Accounts:
 
         It takes the credential's id, by which older saves know the player, unless that is in use.
         """
-        is_used = self.get(credential.id) is not None
+        is_used = self.has_id(credential.id)
         account_id = f"account-{secrets.token_hex(16)}" if is_used else credential.id
         name, now = self.free_name(wanted_name), credential.used
         with self._db.transaction():
             statement = "INSERT INTO accounts (id, name, created, seen) VALUES (?, ?, ?, ?)"
             self._db.change(statement, account_id, name, now, now)
-            self.note_use(credential, account_id)
+            Devices(self._db).note_login(credential, account_id)
         self._holders.update(dict.fromkeys(name_keys(name), account_id))
         return self._where("id = ?", account_id)[0]
 
@@ -150,8 +145,9 @@ class Accounts:
             statement = "INSERT OR IGNORE INTO accounts (id, name, created, seen) VALUES (?,?,?,?)"
             self._db.change(statement, account_id, "You", now, now)
 
-    def note_seen(self, account_id: str, now: float) -> None:
-        self._db.change("UPDATE accounts SET seen = ? WHERE id = ?", now, account_id)
+    def note_mention(self, account_id: str, now: float) -> None:
+        """Record that others have been shown the account's name, as beside a line of chat."""
+        self._db.change("UPDATE accounts SET mentioned = ? WHERE id = ?", now, account_id)
 
     def set_invited(self, account_id: str) -> None:
         self._db.change("UPDATE accounts SET invited = 1 WHERE id = ?", account_id)
@@ -168,6 +164,12 @@ class Accounts:
                 )""",
                 "UPDATE accounts SET merged_into = ?1, name = NULL WHERE ?2 IN (id, merged_into)",
                 "UPDATE credentials SET account = ?1 WHERE account = ?2",
+                # If the two have met, the game counts once: for the better placing.
+                """UPDATE placings SET account = '' WHERE account IN (?1, ?2) AND EXISTS (
+                    SELECT * FROM placings AS other
+                    WHERE other.result = placings.result AND other.account IN (?1, ?2)
+                    AND (other.place, other.seat) < (placings.place, placings.seat)
+                )""",
                 "UPDATE placings SET account = ?1 WHERE account = ?2",
                 "UPDATE chat SET account = ?1 WHERE account = ?2",
                 "UPDATE OR IGNORE ratings SET account = ?1 WHERE account = ?2",
@@ -184,48 +186,25 @@ class Accounts:
                 self.set_invited(into.id)
         self._forget_name(old.name)
 
-    def delete(self, account: Account) -> None:
-        """Delete the account. Its results stay, under the name that it had."""
-        self._db.change("DELETE FROM accounts WHERE id = ?", account.id)
-        self._forget_name(account.name)
+    def delete(self, account: Account, is_in_saves: bool = True) -> None:
+        """Delete the account and its chat. Its results stay, under no name.
 
-    # Credentials
-
-    def opened_by(self, credential_id: str) -> Account | None:
-        held = self._where("id = (SELECT account FROM credentials WHERE id = ?)", credential_id)
-        return next(iter(held), None)
-
-    def credentials(self, account_id: str) -> list[Credential]:
-        query = "SELECT id, fingerprint, used, listed FROM credentials WHERE account = ?"
-        return [Credential(*row) for row in self._db.rows(f"{query} ORDER BY rowid", account_id)]
-
-    def note_use(self, credential: Credential, account_id: str) -> None:
-        """Record a log-in with `credential`, adding it to the account if it is new."""
-        statement = """INSERT INTO credentials VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (id)
-            DO UPDATE SET fingerprint = ?3, used = ?4, listed = listed OR ?5"""
-        values = credential.fingerprint, credential.used, credential.listed
+        If saves may name it, its ids stay in use, so that no later account inherits its seats.
+        """
+        kept_ids = self.identities(account.id) if is_in_saves else ()
         with self._db.transaction():
-            self._db.change(statement, credential.id, account_id, *values)
-            self.note_seen(account_id, credential.used)
-
-    def set_unlisted(self, credential_id: str) -> None:
-        self._db.change("UPDATE credentials SET listed = 0 WHERE id = ?", credential_id)
-
-    def remove_credential(self, credential_id: str) -> None:
-        self._db.change("DELETE FROM credentials WHERE id = ?", credential_id)
-
-    def has_invited_guests(self) -> bool:
-        query = f"""SELECT count(*) FROM credentials JOIN accounts ON accounts.id = account
-            WHERE invited AND NOT banned AND credentials.id GLOB '{GUEST_PREFIX}*'"""
-        return bool(self._db.value(query))
-
-    def note_spare_key(self, credential_id: str) -> None:
-        """Remember a refused key that a member's ssh offers before the one that lets them in."""
-        if not self.is_spare_key(credential_id):
-            self._db.change("INSERT INTO spare_keys VALUES (?)", credential_id)
-
-    def is_spare_key(self, credential_id: str) -> bool:
-        return bool(self._db.rows("SELECT * FROM spare_keys WHERE id = ?", credential_id))
+            for statement in (
+                "UPDATE placings SET account = '', name = '' WHERE account = ?",
+                "DELETE FROM chat WHERE account = ?",
+                "DELETE FROM accounts WHERE id = ?",
+            ):
+                self._db.change(statement, account.id)
+            for identity in kept_ids:
+                statement = (
+                    "INSERT INTO accounts (id, created, seen, merged_into) VALUES (?1,0,0,?1)"
+                )
+                self._db.change(statement, identity)
+        self._forget_name(account.name)
 
     # Mutes
 

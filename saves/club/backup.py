@@ -1,6 +1,7 @@
 """Backing up a host's folder and maps to one zip file, and restoring them."""
 
 import contextlib
+import os
 import re
 import shutil
 import tempfile
@@ -10,12 +11,12 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from whomp.core.folders import HOSTED
 from whomp.core.text import sanitized, shortened
 from whomp.saves.atomic import replacing
-from whomp.saves.club.database import CLUB_FILE, ClubDatabase
+from whomp.saves.club.database import CLUB_FILE, ClubDatabase, require_database
 from whomp.saves.entry import is_save_name
 from whomp.saves.envelope import SaveError
-from whomp.saves.folders import HOSTED
 
 _COMMENT = b"Whomp backup 1"
 _FOLDERS = f"{HOSTED}/players", f"{HOSTED}/saves", "maps"
@@ -43,6 +44,7 @@ def write_backup(data: Path, target: Path) -> int:
         raise SaveError(
             f"{shortened(str(target))} exists, and is not a backup; choose another name"
         )
+    require_database(data / HOSTED)
     saves = 0
     try:
         with (
@@ -83,13 +85,22 @@ def restore_backup(source: Path, data: Path) -> Path | None:
         with tempfile.TemporaryDirectory(prefix=".restore-", dir=data) as scratch:
             unpacked = Path(scratch)
             _unpack(source, unpacked)
+            _give_to_owner_of(data, *unpacked.rglob("*"), *data.glob(f"{HOSTED}.lock"))
             for path in (unpacked / HOSTED, *sorted(unpacked.glob("maps/*"))):
                 _move_in(path, path.relative_to(unpacked), data, aside)
+        _give_to_owner_of(data, *data.glob("maps"), *data.glob(aside.name))
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
         raise SaveError(f"{name} is not a whole backup: {sanitized(str(error), 200)}") from None
     except OSError as error:
         raise SaveError(f"{name} was not restored: {error.strerror}") from None
     return aside if aside.exists() else None
+
+
+def _give_to_owner_of(data: Path, *paths: Path) -> None:
+    """What root restores must belong to the user who runs the server."""
+    owner = data.stat()
+    for path in paths if os.geteuid() == 0 else ():
+        os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
 def _unpack(source: Path, folder: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from whomp.saves.club.database import ClubDatabase
+from whomp.saves.club.names import NO_NAME
 
 LINES_KEPT = 200
 
@@ -28,8 +29,10 @@ class LobbyChat:
     def lines(self, muted: Collection[str]) -> list[ChatLine]:
         """Return the lines under their speakers' present names, without those of the banned."""
         rows = self._db.rows(
-            """SELECT account, said, coalesce(accounts.name, chat.name), text
+            """SELECT account, said,
+            coalesce(accounts.name, CASE account WHEN '' THEN chat.name END, ?), text
             FROM chat LEFT JOIN accounts ON accounts.id = account
-            WHERE NOT coalesce(banned, 0) ORDER BY number"""
+            WHERE NOT coalesce(banned, 0) ORDER BY number""",
+            NO_NAME,
         )
         return [ChatLine(*line) for account_id, *line in rows if account_id not in muted]

@@ -5,8 +5,8 @@ import secrets
 import unicodedata
 from dataclasses import dataclass
 
-from whomp.saves.club.accounts import BROWSER_PREFIX, GUEST_PREFIX, KEY_PREFIX
 from whomp.saves.club.database import ClubDatabase
+from whomp.saves.club.devices import BROWSER_PREFIX, GUEST_PREFIX, KEY_PREFIX
 
 LINK_SECONDS, INVITATION_SECONDS = 600, 7 * 86_400
 MAX_CODE = 40  # characters, as typed

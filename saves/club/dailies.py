@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
@@ -14,12 +15,23 @@ class DailyScore(Struct, frozen=True):
     lead: int  # over the best rival; below 0 for a loss
     words: str  # such as "won in round 9, 27 to 21"
     course: str  # for each round, whether the player led (+), trailed (-) or was level (=)
+    quit: bool
+
+    @property
+    def merit(self) -> tuple[int, ...]:
+        """The higher the better: a quick win, then a long resistance, and last a resignation."""
+        return self.won, not self.quit, -self.rounds if self.won else self.rounds, self.lead
 
 
 class DailyTry(Struct, frozen=True):
     name: str  # the player's
     match_id: str
     score: DailyScore | None  # None until the game has a result
+
+
+def _score(row: list[object]) -> DailyScore:
+    columns = dict(zip(DailyScore.__struct_fields__, row, strict=True))
+    return msgspec.convert(columns, DailyScore, strict=False)  # SQLite keeps a bool as 0 or 1
 
 
 class Dailies:
@@ -34,24 +46,27 @@ class Dailies:
             return bool(self._db.value("SELECT changes()"))
 
     def finish(self, match_id: str, score: DailyScore) -> None:
-        statement = """UPDATE dailies SET won = ?, rounds = ?, lead = ?, words = ?, course = ?
-            WHERE match = ? AND won IS NULL"""
+        statement = """UPDATE dailies SET won = ?, rounds = ?, lead = ?, words = ?, course = ?,
+            quit = ? WHERE match = ? AND won IS NULL"""
         self._db.change(statement, *astuple(score), match_id)
 
     def try_of(self, account_id: str, game: str, day: str) -> DailyTry | None:
         return next(iter(self._where("account = ?", game, day, account_id)), None)
 
-    def ranking(self, game: str, day: str) -> list[DailyTry]:
-        """Return the finished tries: winners by speed, then the others by how near they came."""
-        order = "won DESC, rounds * won, lead DESC, name"
-        return self._where(f"won IS NOT NULL AND NOT banned ORDER BY {order}", game, day)
+    def ranking(self, game: str, day: str) -> list[tuple[int, DailyTry]]:
+        """Return the finished tries with their places, the best first. Equal ones share a place."""
+        tries = self._where("NOT banned ORDER BY name", game, day)
+        scored = [(each.score.merit, each) for each in tries if each.score]
+        scored.sort(key=lambda pair: pair[0], reverse=True)
+        places: dict[tuple[int, ...], int] = {}
+        return [(places.setdefault(merit, n), each) for n, (merit, each) in enumerate(scored, 1)]
 
     def _where(self, condition: str, *values: str) -> list[DailyTry]:
-        query = f"""SELECT name, match, won, rounds, lead, words, course FROM dailies
+        query = f"""SELECT name, match, won, rounds, lead, words, course, quit FROM dailies
             JOIN accounts ON id = account WHERE game = ? AND day = ? AND {condition}"""
         return [
-            DailyTry(name, match_id, None if won is None else DailyScore(bool(won), *rest))
-            for name, match_id, won, *rest in self._db.rows(query, *values)
+            DailyTry(name, match_id, None if row[0] is None else _score(row))
+            for name, match_id, *row in self._db.rows(query, *values)
         ]
 
     def days_in_a_row(self, account_id: str, today: date) -> int:

@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from whomp.core.text import sanitized
-from whomp.saves.database import DATABASE_FAULTS, open_database
+from whomp.saves.database import DATABASE_FAULTS, Schema, open_database
+from whomp.saves.entry import SUFFIX
 from whomp.saves.envelope import SaveError
+from whomp.saves.files import format_of
 
 CLUB_FILE = "club.sqlite3"
+_FIRST_FORMAT_WITH_CLUB = 3
 _DAMAGED = "it is damaged"
 MIGRATIONS = [
     [
@@ -74,6 +77,30 @@ MIGRATIONS = [
         "CREATE INDEX dailies_by_day ON dailies (day, game)",
         "CREATE INDEX dailies_by_match ON dailies (match)",
     ],
+    [
+        "ALTER TABLE results ADD contest INTEGER NOT NULL DEFAULT 0",
+        """UPDATE results SET contest = 1 < (
+            SELECT count(*) FROM placings WHERE result = id AND account NOT GLOB 'bot-*'
+        )""",
+        # Accounts that were linked after playing each other keep only their better placing.
+        """UPDATE placings SET account = '' WHERE account NOT GLOB 'bot-*' AND EXISTS (
+            SELECT * FROM placings AS other
+            WHERE other.result = placings.result AND other.account = placings.account
+            AND (other.place, other.seat) < (placings.place, placings.seat)
+        )""",
+        # The one rating that there was starts both that among people and that against bots.
+        """INSERT INTO ratings SELECT account, game || ' bots', mu, sigma FROM ratings
+            WHERE game NOT GLOB '* puzzles'""",
+        "ALTER TABLE dailies ADD quit INTEGER NOT NULL DEFAULT 0",
+        "UPDATE dailies SET quit = 1, lead = lead + 1000 WHERE words GLOB 'resigned*'",
+        "ALTER TABLE puzzles ADD shown REAL NOT NULL DEFAULT 0",
+        "ALTER TABLE accounts ADD mentioned REAL NOT NULL DEFAULT 0",
+        """UPDATE accounts SET mentioned = coalesce(
+            (SELECT max(said) FROM chat WHERE account = id), 0
+        )""",
+        "ALTER TABLE credentials ADD name TEXT NOT NULL DEFAULT ''",
+        "CREATE TABLE locked_out (credential TEXT PRIMARY KEY)",
+    ],
 ]
 
 
@@ -134,9 +161,23 @@ class ClubDatabase:
             raise SaveError(f"{CLUB_FILE} cannot be used: {_cause(error)}") from None
 
 
+def require_database(hosted: Path) -> None:
+    """Raise `SaveError` if a host's database is gone, though its saves were made with one.
+
+    A new one would forget the bans and the removed keys, and let every deadline lapse.
+    """
+    for save in () if (hosted / CLUB_FILE).exists() else (hosted / "saves").glob(f"*{SUFFIX}"):
+        try:
+            needs_it = format_of(save) >= _FIRST_FORMAT_WITH_CLUB
+        except SaveError:
+            continue
+        if needs_it:
+            raise SaveError(f"{CLUB_FILE} is missing from {hosted}; restore a backup")
+
+
 def _open_if_whole(path: Path) -> sqlite3.Connection:
     """Writing to a damaged database could spoil what may still be recovered from it."""
-    connection = open_database(path, MIGRATIONS)
+    connection = open_database(path, Schema(MIGRATIONS))
     with contextlib.ExitStack() as on_failure:
         on_failure.callback(connection.close)
         if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:

@@ -4,10 +4,12 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from whomp.core.text import folded
+from whomp.core.text import unaccented
 
 _BLANK_LETTERS = dict.fromkeys(map(ord, "\u115f\u1160"))  # Hangul's fillers
+_LEFT_TO_RIGHT = "\u200e"  # the library puts this mark on both sides of a right-to-left letter
 UNNAMED_GUEST = "Guest"
+NO_NAME = "Former member"  # stands for an account that has been deleted
 
 
 def is_unnamed(name: str) -> bool:
@@ -17,10 +19,11 @@ def is_unnamed(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _homoglyphs(text: str) -> list[str]:
-    from confusable_homoglyphs.confusables import is_confusable  # its tables are slow to load
+    from confusable_homoglyphs.confusables import confusables_data  # its tables are slow to load
 
-    found = len(text) == 1 and is_confusable(text, greedy=True)
-    return [glyph["c"] for glyph in found[0]["homoglyphs"]] if found else []
+    marked = f"{_LEFT_TO_RIGHT}{text}{_LEFT_TO_RIGHT}"
+    found = confusables_data.get(text) or confusables_data.get(marked, [])
+    return [glyph["c"].strip(_LEFT_TO_RIGHT) for glyph in found] if len(text) == 1 else []
 
 
 def _prototype(character: str) -> str:
@@ -39,10 +42,23 @@ def _skeleton(text: str) -> str:
     return "".join(map(_prototype, unicodedata.normalize("NFKD", text))).translate(_BLANK_LETTERS)
 
 
+def _letters(text: str) -> str:
+    """Drop blanks, punctuation and accents. The vowel signs of scripts such as Hindi's stay."""
+
+    def is_vowel_sign(character: str) -> bool:
+        is_selector = "VARIATION" in unicodedata.name(character, "") or character == "\u034f"
+        is_mark = unicodedata.category(character) in ("Mc", "Mn")
+        return is_mark and not (unicodedata.combining(character) or is_selector)
+
+    return "".join(
+        each for each in unaccented(text).casefold() if each.isalnum() or is_vowel_sign(each)
+    )
+
+
 def name_keys(name: str) -> set[str]:
     """Return the keys by which names are compared: two names are alike if they share one.
 
     "Ian" has two, since it looks like "lan" and reads as "ian".
     """
     skeletons = (_skeleton(_skeleton(form).casefold()) for form in (name, name.casefold()))
-    return {folded(skeleton) or skeleton for skeleton in skeletons}
+    return {_letters(skeleton) or skeleton for skeleton in skeletons}

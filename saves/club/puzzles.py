@@ -8,6 +8,7 @@ from whomp.saves.club.ratings import Ratings, Skill, after_game
 
 _NEWCOMER = Skill(Skill.fixed(1000).mu)
 _SAME_KIND_DISTANCE = 150  # in rating points
+_ANSWER_REMEMBERED = 7 * 86_400  # seconds
 
 
 class Tried(NamedTuple):
@@ -30,7 +31,7 @@ class PuzzleResults:
         return game
 
     def skill(self, account_id: str, game: str) -> Skill:
-        return self._ratings.get(account_id, f"{game} puzzles") or _NEWCOMER
+        return self._ratings.get(account_id, game, "puzzles") or _NEWCOMER
 
     def next_for(self, account_id: str, game: str) -> Puzzle:
         """Return the untried puzzle nearest to the player's rating.
@@ -49,13 +50,26 @@ class PuzzleResults:
             return min(fresh, key=distance)
         return min(puzzles_of(game), key=lambda puzzle: tried[puzzle.id])
 
+    def knows_answer(self, account_id: str, puzzle: Puzzle, now: float) -> bool:
+        """Whether the answer was shown so lately that repeating it would be no solving."""
+        query = "SELECT shown FROM puzzles WHERE account = ? AND puzzle = ?"
+        return bool(now < (self._db.value(query, account_id, puzzle.id) or 0) + _ANSWER_REMEMBERED)
+
+    def note_shown(self, account_id: str, puzzle: Puzzle, now: float) -> None:
+        """Record a miss, and that the player has been shown the answer."""
+        statement = "UPDATE puzzles SET shown = ? WHERE account = ? AND puzzle = ?"
+        with self._db.transaction():
+            self.record(account_id, puzzle, False, now)
+            self._db.change(statement, now, account_id, puzzle.id)
+
     def record(self, account_id: str, puzzle: Puzzle, solved: bool, now: float) -> None:
         """Record a try at a puzzle. Only the first try changes the player's rating."""
-        statement = """INSERT INTO puzzles VALUES (?1, ?2, ?3, ?4, ?5)
+        statement = """INSERT INTO puzzles VALUES (?1, ?2, ?3, ?4, ?5, 0)
             ON CONFLICT DO UPDATE SET solved = solved OR ?4, tried = ?5"""
         with self._db.transaction():
             if puzzle.id not in self.tried(account_id, puzzle.game):
                 skills = self.skill(account_id, puzzle.game), Skill.fixed(puzzle.rating)
                 after = after_game(skills, (1, 2) if solved else (2, 1))[0]
-                self._ratings.put(account_id, f"{puzzle.game} puzzles", after)
+                self._ratings.put(account_id, puzzle.game, "puzzles", after)
+            solved = solved and not self.knows_answer(account_id, puzzle, now)
             self._db.change(statement, account_id, puzzle.id, puzzle.game, solved, now)

@@ -1,12 +1,13 @@
 """Ratings, by openskill's Plackett-Luce model."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from whomp.saves.club.database import ClubDatabase
 
 PROVISIONAL_GAMES = 5  # a rating from fewer is marked as unsure
 _POINTS_PER_MU = 30  # so that a gap means about what Elo's does
+Against = Literal["people", "bots", "puzzles"]  # a player has a rating against each, at each game
 
 
 class Skill(NamedTuple):
@@ -29,13 +30,20 @@ class Skill(NamedTuple):
         return self.rating - _POINTS_PER_MU * self.sigma
 
 
-def after_game(skills: Sequence[Skill], places: Sequence[int]) -> list[Skill]:
-    """Return the skills after a game. A lower place is better, and equal places are a tie."""
+def after_game(skills: Sequence[Skill], places: Sequence[int], last: int = 0) -> list[Skill]:
+    """Return the skills after a game. A lower place is better, and equal places are a tie.
+
+    Nobody gains who is in the `last` place, by default the worst of `places`, unless all came
+    first. The model alone would reward a tie for last with a stronger player.
+    """
     from openskill.models import PlackettLuce
 
-    model = PlackettLuce()
+    model, last = PlackettLuce(), last or max(places)
     rated = model.rate([[model.rating(*skill)] for skill in skills], ranks=list(map(float, places)))
-    return [Skill(player.mu, player.sigma) for (player,) in rated]
+    return [
+        Skill(min(new.mu, old.mu) if place == last > 1 else new.mu, new.sigma)
+        for old, (new,), place in zip(skills, rated, places, strict=True)
+    ]
 
 
 def rating_change(before: float, after: float) -> str:
@@ -43,17 +51,20 @@ def rating_change(before: float, after: float) -> str:
     return f"{round(after)} ({round(after) - round(before):+})"
 
 
-class Ratings:
-    """Each account's skill at each game, and at each game's puzzles."""
+def _key(game: str, against: Against) -> str:
+    return game if against == "people" else f"{game} {against}"
 
+
+class Ratings:
     def __init__(self, database: ClubDatabase) -> None:
         self._db = database
 
-    def get(self, account_id: str, at: str) -> Skill | None:
+    def get(self, account_id: str, game: str, against: Against) -> Skill | None:
         query = "SELECT mu, sigma FROM ratings WHERE account = ? AND game = ?"
-        return next((Skill(*row) for row in self._db.rows(query, account_id, at)), None)
+        rows = self._db.rows(query, account_id, _key(game, against))
+        return Skill(*rows[0]) if rows else None
 
-    def put(self, account_id: str, at: str, skill: Skill) -> None:
-        """Store an account's skill. Does nothing for a bot, or a guest who has expired."""
+    def put(self, account_id: str, game: str, against: Against, skill: Skill) -> None:
+        """Store an account's skill. Does nothing for an account that has been deleted."""
         statement = "INSERT OR REPLACE INTO ratings SELECT id, ?, ?, ? FROM accounts WHERE id = ?"
-        self._db.change(statement, at, *skill, account_id)
+        self._db.change(statement, _key(game, against), *skill, account_id)

@@ -5,9 +5,17 @@ from itertools import groupby
 from msgspec import Struct
 
 from whomp.saves.club.database import ClubDatabase
-from whomp.saves.club.ratings import Ratings, Skill
+from whomp.saves.club.ratings import Against, Ratings, Skill
+from whomp.saves.club.results import SEEN_BY
 
 _COURSE_KEPT = 200
+_OWN_RESULTS = "placings JOIN results ON id = result WHERE account = ? AND game = ?"
+
+
+class Rating(Struct, frozen=True):
+    value: float = Skill().rating
+    games: int = 0
+    course: tuple[float, ...] = ()  # the rating before the latest games, and after each
 
 
 class Record(Struct, frozen=True):
@@ -16,25 +24,31 @@ class Record(Struct, frozen=True):
     won: int
     streak: int  # of wins, up to the last game
     best_streak: int
-    rated: int  # how many of the games were rated
-    rating: float
-    course: tuple[float, ...]  # the rating before the latest rated games, and after each
+    against_people: Rating
+    against_bots: Rating
 
 
-def record_of(database: ClubDatabase, account_id: str, game: str) -> Record:
-    query = """SELECT won, rating_before, rating_after FROM placings JOIN results ON id = result
-        WHERE account = ? AND game = ? ORDER BY ended"""
-    rows = database.rows(query, account_id, game)
-    runs = [sum(run) for _, run in groupby(won for won, _, _ in rows)]
-    changes = [(before, after) for _, before, after in rows if after is not None]
-    course = [before for before, _ in changes[:1]] + [after for _, after in changes]
+def record_of(database: ClubDatabase, account_id: str, viewer_id: str, game: str) -> Record:
+    """Return the record as far as the viewer may know it: by public games, and their own."""
+    query = f"SELECT won FROM {_OWN_RESULTS} AND {SEEN_BY} ORDER BY ended"
+    wins = [won for (won,) in database.rows(query, account_id, game, viewer_id)]
+    runs = [sum(run) for _, run in groupby(wins)]
+
+    def rating(against: Against) -> Rating:
+        query = f"""SELECT rating_before, rating_after, {SEEN_BY} FROM {_OWN_RESULTS}
+            AND contest = ? AND rating_after IS NOT NULL ORDER BY ended"""
+        rows = database.rows(query, viewer_id, account_id, game, against == "people")
+        changes = [(before, after) for before, after, is_seen in rows if is_seen]
+        course = [before for before, _ in changes[:1]] + [after for _, after in changes]
+        skill = Ratings(database).get(account_id, game, against) or Skill()
+        return Rating(skill.rating, len(rows), tuple(course[-_COURSE_KEPT:]))
+
     return Record(
         game,
-        played=len(rows),
+        played=len(wins),
         won=sum(runs),
         streak=runs[-1] if runs else 0,
         best_streak=max(runs, default=0),
-        rated=len(changes),
-        rating=(Ratings(database).get(account_id, game) or Skill()).rating,
-        course=tuple(course[-_COURSE_KEPT:]),
+        against_people=rating("people"),
+        against_bots=rating("bots") if account_id == viewer_id else Rating(),
     )

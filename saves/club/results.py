@@ -5,24 +5,31 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from whomp.core.text import ordinal
 from whomp.saves.club.database import ClubDatabase
-from whomp.saves.club.ratings import Ratings, Skill, after_game, rating_change
+from whomp.saves.club.names import NO_NAME
+from whomp.saves.club.ratings import Against, Ratings, Skill, after_game, rating_change
 
 BOT_PREFIX = "bot-"  # a bot's `account_id` is this prefix and its name
-_PLAYED_BY = "id IN (SELECT result FROM placings WHERE account = ?)"
+_PLAYED_BY = "results.id IN (SELECT result FROM placings WHERE account = ?)"
+SEEN_BY = f"(public OR {_PLAYED_BY})"  # the results that an account may know of
 
 
 class Placing(Struct, frozen=True):
-    """How one person did or, in a game played alone, one bot."""
+    """How one seat did."""
 
     seat: int
-    account_id: str
+    account_id: str  # empty if the seat counts for no account
     name: str
     place: int  # from 1
     won: bool
     quit: bool
     rating_before: float | None = None  # a bot's rating is fixed, so it has no `rating_after`
     rating_after: float | None = None
+
+    @property
+    def is_bot(self) -> bool:
+        return self.account_id.startswith(BOT_PREFIX)
 
     @property
     def rating_change(self) -> str:
@@ -40,26 +47,39 @@ class Result(Struct, frozen=True):
     rounds: int
     rated: bool
     public: bool
+    contest: bool  # whether it was between several accounts, and not one person's against bots
     placings: tuple[Placing, ...]  # the best first
 
     @property
-    def has_several_people(self) -> bool:
-        return sum(not each.account_id.startswith(BOT_PREFIX) for each in self.placings) > 1
+    def winners(self) -> str:
+        """A seat that was given up wins nothing, so only its bot may have."""
+        return " and ".join(each.name for each in self.placings if each.won) or "a bot"
 
-    def as_told_to(self, name: str) -> str:
-        others = ", ".join(placing.name for placing in self.placings if placing.name != name)
-        own = next((placing for placing in self.placings if placing.name == name), None)
+    def placing_of(self, account_id: str) -> Placing | None:
+        return next((each for each in self.placings if each.account_id == account_id), None)
+
+    def outcome_of(self, own: Placing) -> str:
+        """In a word or three: "won", "quit", "lost" or, with seats behind it, "2nd of 4"."""
+        if own.won or own.quit:
+            return "won" if own.won else "quit"
+        is_last = own.place == self.placings[-1].place
+        return "lost" if is_last else f"{ordinal(own.place)} of {len(self.placings)}"
+
+    def as_told_to(self, account_id: str) -> str:
+        game, own = self.game.title(), self.placing_of(account_id)
+        others = ", ".join(each.name for each in self.placings if each is not own)
         if own is None:
-            return f"{self.game.title()} with {others} is over."
-        rating = f" Your rating: {own.rating_change}." if self.rated else ""
-        winners = ", ".join(placing.name for placing in self.placings if placing.won)
-        if winners and not own.won:
-            return f"You lost {self.game.title()} to {winners}.{rating}"
-        return f"You {'won' if own.won else 'lost'} {self.game.title()} with {others}.{rating}"
+            return f"{game} with {others} is over."
+        rating = f" Your rating: {own.rating_change}." if own.rating_change else ""
+        if own.won:
+            return f"You won {game} with {others}.{rating}"
+        if (outcome := self.outcome_of(own)) in ("lost", "quit"):
+            return f"You lost {game} to {self.winners}.{rating}"
+        return f"You came {outcome} in {game}, which {self.winners} won.{rating}"
 
 
 class LeaderboardRow(Struct, frozen=True):
-    """A row of a leaderboard. It counts rated games."""
+    """A row of a leaderboard. It counts rated games between people."""
 
     name: str
     game: str
@@ -96,36 +116,36 @@ class Results:
             if self.has(result.id):
                 return None
             placings = self._rate(result) if result.rated else result.placings
-            self._db.change("INSERT INTO results VALUES (?,?,?,?,?,?,?)", *astuple(result)[:-1])
+            self._db.change("INSERT INTO results VALUES (?,?,?,?,?,?,?,?)", *astuple(result)[:-1])
             for placing in placings:
                 row = result.id, *astuple(placing)
                 self._db.change("INSERT INTO placings VALUES (?,?,?,?,?,?,?,?,?)", *row)
         return replace(result, placings=placings)
 
     def _rate(self, result: Result) -> tuple[Placing, ...]:
-        before = [self._skill(placing, result.game) for placing in result.placings]
-        after = after_game(before, [placing.place for placing in result.placings])
-        placings = list(result.placings)
-        for index, placing in enumerate(placings):
-            if placing.rating_before is None:
-                old, new = before[index], after[index]
-                self._ratings.put(placing.account_id, result.game, new)
-                placings[index] = replace(
-                    placing, rating_before=old.rating, rating_after=new.rating
-                )
-        return tuple(placings)
+        """Between people only their own order counts; a game alone is rated against the bots."""
+        against: Against = "people" if result.contest else "bots"
+        rated = [each for each in result.placings if not (result.contest and each.is_bot)]
+        before = [self._skill(each, result.game, against) for each in rated]
+        after = after_game(before, [each.place for each in rated], result.placings[-1].place)
+        changed = {}
+        for each, old, new in zip(rated, before, after, strict=True):
+            if not each.is_bot:
+                self._ratings.put(each.account_id, result.game, against, new)
+                changed[each] = replace(each, rating_before=old.rating, rating_after=new.rating)
+        return tuple(changed.get(each, each) for each in result.placings)
 
-    def _skill(self, placing: Placing, game: str) -> Skill:
+    def _skill(self, placing: Placing, game: str, against: Against) -> Skill:
         if placing.rating_before is not None:
             return Skill.fixed(placing.rating_before)
-        return self._ratings.get(placing.account_id, game) or Skill()
+        return self._ratings.get(placing.account_id, game, against) or Skill()
 
     def get(self, result_id: str) -> Result | None:
         return next(iter(self._newest("id = ?", [result_id], 0, 1)), None)
 
     def history(self, account_id: str, viewer_id: str, skip: int, limit: int) -> list[Result]:
         """An account's games, newest first: the public ones, and those that the viewer played."""
-        condition = f"{_PLAYED_BY} AND (public OR {_PLAYED_BY})"
+        condition = f"{_PLAYED_BY} AND {SEEN_BY}"
         return self._newest(condition, [account_id, viewer_id], skip, limit)
 
     def archive(self, skip: int, limit: int) -> list[Result]:
@@ -133,11 +153,20 @@ class Results:
 
     def _newest(self, condition: str, values: Sequence[str], skip: int, limit: int) -> list[Result]:
         query = f"SELECT * FROM results WHERE {condition} ORDER BY ended DESC LIMIT ? OFFSET ?"
+        rows = self._db.rows(query, *values, limit, skip)
         return [
-            Result(key, game, board, ended, rounds, bool(rated), bool(public), self._placings(key))
-            for key, game, board, ended, rounds, rated, public in self._db.rows(
-                query, *values, limit, skip
+            Result(
+                key,
+                game,
+                board,
+                ended,
+                rounds,
+                bool(rated),
+                bool(public),
+                bool(contest),
+                self._placings(key),
             )
+            for key, game, board, ended, rounds, rated, public, contest in rows
         ]
 
     def _placings(self, result_id: str) -> tuple[Placing, ...]:
@@ -146,7 +175,7 @@ class Results:
             rating_before, rating_after FROM placings LEFT JOIN accounts ON id = account
             WHERE result = ? ORDER BY place, seat"""
         return tuple(
-            Placing(seat, account_id, name, place, bool(won), bool(left), *ratings)
+            Placing(seat, account_id, name or NO_NAME, place, bool(won), bool(left), *ratings)
             for seat, account_id, name, place, won, left, *ratings in self._db.rows(
                 query, result_id
             )
@@ -157,8 +186,8 @@ class Results:
         query = """SELECT accounts.name, ratings.game, mu, count(DISTINCT result), sum(won)
             FROM ratings JOIN accounts ON accounts.id = ratings.account
             JOIN placings ON placings.account = ratings.account
-            JOIN results ON results.id = result AND results.game = ratings.game AND rated
-            WHERE NOT banned GROUP BY ratings.account, ratings.game
+            JOIN results ON results.id = result AND results.game = ratings.game
+            WHERE rated AND contest AND NOT banned GROUP BY ratings.account, ratings.game
             ORDER BY mu DESC, accounts.name"""
         rows = self._db.rows(query)
         return [
@@ -166,14 +195,20 @@ class Results:
             for name, game, mu, *counts in rows
         ]
 
-    def rivalries(self, account_id: str) -> list[Rivalry]:
+    def rivalries(self, account_id: str, viewer_id: str) -> list[Rivalry]:
         """Return the account's record against each opponent, those met most often first."""
-        query = """SELECT coalesce(accounts.name, theirs.name), sum(own.place < theirs.place),
+        query = f"""SELECT coalesce(accounts.name, theirs.name), sum(own.place < theirs.place),
             sum(own.place = theirs.place), sum(own.place > theirs.place) FROM placings AS own
-            JOIN placings AS theirs ON theirs.result = own.result AND theirs.account != own.account
+            JOIN results ON results.id = own.result JOIN placings AS theirs USING (result)
             LEFT JOIN accounts ON accounts.id = theirs.account
-            WHERE own.account = ? GROUP BY theirs.account ORDER BY count(*) DESC, 1"""
-        return [Rivalry(*row) for row in self._db.rows(query, account_id)]
+            WHERE own.account = ? AND theirs.account NOT IN ('', own.account) AND {SEEN_BY}
+            GROUP BY theirs.account ORDER BY count(*) DESC, 1"""
+        return [Rivalry(*row) for row in self._db.rows(query, account_id, viewer_id)]
+
+    def contests_of(self, account_id: str) -> list[str]:
+        """Return the ids of the account's games with other people."""
+        query = f"SELECT id FROM results WHERE contest AND {_PLAYED_BY}"
+        return [result_id for (result_id,) in self._db.rows(query, account_id)]
 
     def has_played(self, account_id: str) -> bool:
         """Return whether the account has finished a game or tried a puzzle."""

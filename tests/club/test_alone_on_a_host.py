@@ -12,7 +12,7 @@ from whomp.tui.protocol.tables import BotSeat, Person, TableSpec
 async def end_game(host, client, won):
     room = host.server.rooms[client.status.id]
     if won:
-        room.match.table.end_by_resignation([0])
+        room.match.table.end_early([0])
         room.after_move()
     else:
         await client.ask(m.Resign())

@@ -29,7 +29,7 @@ def test_a_game_can_be_resigned_at_every_kind_of_decision(name):
             seen.add(phase)
             match = decode(Encoder(some_match(name, until=lambda _: True)).encode("auto"))[0]
             match.table = table.branch(len(table.history.steps))
-            match.table.end_by_resignation([1])
+            match.table.end_early([1])
             saved = decode(Encoder(match).encode("auto"))[0]
             assert saved.table.position(10**6)[1].winners == (1,)
             ending = Ending(presenter_of(saved))
@@ -79,7 +79,7 @@ async def test_those_who_quit_come_last_even_if_their_bots_win(host):
     for client in (ada, bea):
         await client.ask(m.Resign())
     assert host.club.results.ids() == set() and not ada.state.over
-    room.match.table.end_by_resignation([0])
+    room.match.table.end_early([0])
     room.after_move()
     ranked = [(name, place) for name, place, _ in await placings(host, match)]
     assert ranked == [("cy", 1), ("di", 1), ("bea", 3), ("ada", 4)]
@@ -155,7 +155,7 @@ async def test_giving_up_a_seat_just_too_late_is_no_resignation(host):
     ada, bea = Client(host.server, "ada"), Client(host.server, "bea")
     await ada.ask(m.Start(table_for(days=1)))
     await bea.ask(m.Join(ada.status.id))
-    await ada.refused(m.Resign(begun=False), "just begun")
+    await ada.refused(m.Resign("leave-seat"), "moved on")
 
 
 async def test_a_hosts_slow_game_opened_locally_has_no_deadline_or_result(home):

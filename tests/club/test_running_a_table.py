@@ -57,7 +57,7 @@ async def test_a_table_waits_for_players_with_nobody_at_it_until_its_opener_clos
     assert (await ada.tables())[0].watchers == 1
     await bea.ask(m.Leave())
     await ada.ask(m.Join(table.id))
-    await ada.ask(m.Resign(begun=False))
+    await ada.ask(m.Resign("leave-seat"))
     assert await bea.tables() == [] and host.server.store.entries() == []
 
 

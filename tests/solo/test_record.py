@@ -41,7 +41,7 @@ def room_of(player):
 async def finish(player, won):
     """By resignation, which is quicker than playing."""
     if won:
-        room_of(player).match.table.end_by_resignation([0])
+        room_of(player).match.table.end_early([0])
         room_of(player).after_move()
     else:
         await player.press("#", "y")
@@ -170,7 +170,7 @@ async def test_one_key_in_a_review_tries_a_turn_again_and_compares(home, game):
         else:
             steps = len(table.history.steps)
             advance(table, until=lambda _, steps=steps: len(table.history.steps) > steps)
-    table.end_by_resignation([1])
+    table.end_early([1])
     store_match(home, match)
     async with running(home) as player:
         await player.press("m")

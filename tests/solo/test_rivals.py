@@ -8,7 +8,7 @@ import pytest
 from tests.support.games import advance
 from tests.support.screens import running
 from tests.support.terminal import whomp
-from whomp.ai.rivals import RATINGS, RIVALS
+from whomp.ai.rivals import RIVALS, ratings_at
 from whomp.ai.roster import BOT_TITLES
 from whomp.core import Table, new_game
 from whomp.core.registry import GAMES
@@ -17,8 +17,8 @@ from whomp.saves.club.ratings import Skill
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_built_in_bot_has_a_rating_and_the_rivals_are_listed_from_the_weakest(game):
-    assert RATINGS[game].keys() == BOT_TITLES.keys()
-    steps = [RATINGS[game][b] - RATINGS[game][a] for a, b in pairwise(RIVALS)]
+    assert ratings_at(game, 2).keys() == BOT_TITLES.keys()
+    steps = [ratings_at(game, 2)[b] - ratings_at(game, 2)[a] for a, b in pairwise(RIVALS)]
     assert len(steps) >= 5 and min(steps) > 0
 
 
@@ -60,5 +60,5 @@ async def test_the_new_game_form_describes_a_rival_and_a_map_with_its_usual_leng
         assert "The Narrows" in text and " rounds" in text and "on the world" not in text
         await player.press(*["down"] * 4)
         chosen = player.page.focused.value.bot
-        assert f"{RIVALS[chosen].title} {RATINGS['propaganda'][chosen]}" in text
+        assert f"{RIVALS[chosen].title} {ratings_at('propaganda', 3)[chosen]}" in text
         await player.sees(RIVALS[chosen].about[:30])

@@ -14,7 +14,7 @@ from whomp.core.capitals import actions as capitals
 from whomp.core.capitals.force import write_force
 from whomp.core.propaganda import actions as propaganda
 from whomp.core.propaganda.state import value_of
-from whomp.saves.club.accounts import Credential
+from whomp.saves.club.devices import Credential
 from whomp.saves.maps import MapLibrary
 from whomp.saves.settings import Settings
 from whomp.saves.store import Store
@@ -193,7 +193,7 @@ async def _piloted(server, link, person, size, menu):
 def visiting(server, name):
     """The app at the menu of a hosted server in this process."""
     credential = Credential(f"key-{name}", used=server.club.clock.unix())
-    person = server.membership.log_in(credential, name, "")
+    person = server.membership.log_in(Arrival(credential, name))
     return _piloted(server, LocalLink(lambda: server, person, "instant"), person, (80, 24), True)
 
 

@@ -9,7 +9,7 @@ import msgspec
 from typer import Option
 
 from whomp.ai.arena import ROUND_CAP, Arena, GameResult
-from whomp.ai.roster import checked_bot, find_bot
+from whomp.ai.roster import COMPILED, checked_bot, find_bot
 from whomp.ai.runtime.clock import DEFAULT_THINK, checked_think
 from whomp.ai.standings import Report, Standings
 from whomp.core.notation import SEAT_NAMES
@@ -21,6 +21,7 @@ from whomp.saves.files import write_save
 from whomp.saves.match import Match, Seat
 from whomp.tui.cli import options as opt
 from whomp.tui.cli.output import print_json, print_table, warn
+from whomp.tui.cli.prepare import compile_with_progress
 
 
 def arena(
@@ -52,6 +53,8 @@ def arena(
     rules = new_game(game, len(names), board=board, preset=preset, rules=house_rules)
     bots, seed = list(map(checked_bot, names)), secrets.randbelow(10**9) if seed is None else seed
     contest = Arena(rules, bots, checked_think(think), seed, simulations, round_cap)
+    if not set(bots).isdisjoint(COMPILED):
+        compile_with_progress([rules.name])
     standings, console = Standings(names), Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)

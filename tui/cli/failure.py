@@ -7,8 +7,8 @@ import traceback
 from collections.abc import Callable
 
 from whomp.core.errors import SetupError, WhompError
+from whomp.core.folders import data_folder
 from whomp.core.text import sanitized
-from whomp.saves.folders import data_folder
 
 
 def exit_status(command: Callable[[], int]) -> int:

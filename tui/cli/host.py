@@ -13,8 +13,9 @@ import typer
 from typer import Argument, Option
 
 from whomp.core.errors import SetupError
+from whomp.core.folders import HOSTED, data_folder
 from whomp.core.text import counted, duration, round_name
-from whomp.saves.folders import HOSTED, data_folder
+from whomp.saves.envelope import SaveError
 from whomp.tui.cli.failure import require_unix
 from whomp.tui.cli.options import AsJson, full_path
 from whomp.tui.cli.output import print_json, print_table
@@ -140,13 +141,30 @@ def ban(
     """Disconnect a player, refuse all their keys, and hide what they said in the lobby."""
     print(f"{_call(ask.Ban(' '.join(name), True, resign))} is banned.")
     if not resign:
-        print("They keep their seats. To give those up, add --resign.", file=sys.stderr)
+        print(
+            "They keep their seats in games that have begun. To give those up, add --resign.",
+            file=sys.stderr,
+        )
 
 
 @commands.command()
 def unban(name: Name) -> None:
     """Let a banned player in again."""
     print(f"{_call(ask.Ban(' '.join(name), False))} may come back.")
+
+
+@commands.command()
+def remove(
+    name: Name, yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False
+) -> None:
+    """Delete an account for good. Its games are resigned, and its results stay under no name."""
+    whole_name = " ".join(name)
+    if not yes:
+        if not sys.stdin.isatty():
+            raise SetupError("deleting an account cannot be undone; add --yes to do it")
+        if not typer.confirm(f"Delete {whole_name}, with their saves, for good?"):
+            raise SetupError("nothing was deleted")
+    print(f"{_call(ask.Remove(whole_name))} is deleted.")
 
 
 @commands.command()
@@ -165,8 +183,12 @@ def backup(file: Annotated[Path, Argument(help="The zip file to write.")]) -> No
     """Copy all that the server keeps to one file. It may be running."""
     from whomp.saves.club.backup import write_backup
 
-    with contextlib.suppress(NotRunning):
+    try:
         _call(ask.SaveAll())
+    except NotRunning:
+        pass
+    except SaveError as error:
+        raise SaveError(f"no backup was made, since play is not on disk: {error}") from None
     saves = write_backup(data_folder(), full_path(file))
     print(f"Wrote {file}, with {counted(saves, 'save')}. It holds the host key: keep it private.")
 

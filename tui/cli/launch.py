@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, cast
 
-from whomp.saves.folders import data_folder, settings_file
+from whomp.core.folders import data_folder, settings_file
 from whomp.saves.settings import Pace
 from whomp.tui.cli.failure import report_failure
 from whomp.tui.protocol.requests import OpenReplay, R, Request, Resume, Start, Validate
@@ -33,6 +33,11 @@ def _start_server() -> "Server":
     return Server(Store(data / "saves"), MapLibrary(data / "maps"), _ACCESS, Club(data))
 
 
+def _start_server_for_play() -> "Server":
+    (server := _start_server()).pool.compiler.compile_ahead()
+    return server
+
+
 def answer(request: Request[R]) -> R:
     """Answer one request on a local server, with no screen. Raises `WhompError`."""
     link = LocalLink(_start_server, local_player(settings_file())[0])
@@ -49,7 +54,7 @@ def run(
     """Open the menu, or what `opening` asks for. Raises `WhompError` if that is refused."""
     player, faults = local_player(settings_file())
     notices = *faults, *warnings
-    link, unsaved = LocalLink(_start_server, player, pace), list[str]()
+    link, unsaved = LocalLink(_start_server_for_play, player, pace), list[str]()
     greeting = _ACCESS.greeting(player, *notices)
 
     def stop_on_signals(stop_client: Callable[[], None]) -> None:

@@ -11,9 +11,9 @@ from whomp.ai.roster import LEVELS, checked_bot, find_bot
 from whomp.core.board.files import read_map
 from whomp.core.board.model import Board
 from whomp.core.errors import unknown
+from whomp.core.folders import data_folder
 from whomp.core.registry import GAMES
 from whomp.core.spelling import find_choice, read_choice
-from whomp.saves.folders import data_folder
 from whomp.saves.maps import MapLibrary
 from whomp.saves.settings import PACES, Pace
 from whomp.tui.cli.output import warn

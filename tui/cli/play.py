@@ -5,11 +5,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from whomp.ai.runtime.clock import DEFAULT_THINK
+from whomp.core.folders import settings_file
 from whomp.core.game import check_players
 from whomp.core.options import split_rules
 from whomp.core.position_text import seats_in
 from whomp.core.registry import game_type, with_preset
-from whomp.saves.folders import settings_file
 from whomp.saves.settings_file import read_settings
 from whomp.tui.cli import launch
 from whomp.tui.cli import options as opt
@@ -71,7 +71,9 @@ def resume(
     chosen_pace, path = opt.checked_pace(pace), find_save(save)
     holders = None if seats is None else opt.read_seats(seats)
     with explained(path):
-        request = Resume(str(path.absolute()), seats=holders, think=think)
+        request = Resume(
+            str(path.absolute()), seats=holders, think=think, confirmed=True, keeps_tries=True
+        )
         return launch.run(request, chosen_pace, plain=plain)
 
 

@@ -8,15 +8,16 @@ from pathlib import Path
 
 import msgspec
 
+from whomp.core.folders import data_folder
 from whomp.core.game import State
 from whomp.saves.envelope import RecoverableSave, SaveError
 from whomp.saves.files import previous_copy, read_save
-from whomp.saves.folders import data_folder
+from whomp.saves.placing import winners_of
 from whomp.saves.schema import FORMAT
 from whomp.saves.store import Store
 from whomp.tui.cli import options as opt
 from whomp.tui.cli.output import print_json, print_table, warn
-from whomp.tui.client.games.listing import age
+from whomp.tui.client.games.listing import age, stage_of
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
@@ -58,18 +59,26 @@ def saves(as_json: opt.AsJson = False) -> None:
         else:
             warn(f"{store.folder / entry.file} cannot be opened: {entry.fault}")
     if as_json:
-        fields = ("kind", "game", "map", "round", "finished", "players", "standing", "saved")
+        fields: tuple[str, ...] = (
+            "kind",
+            "game",
+            "map",
+            "round",
+            "finished",
+            "players",
+            "standing",
+            "saved",
+        )
+        fields += ("scores", "winners")
         facts = [(path, s, {field: getattr(s, field) for field in fields}) for path, s in listed]
         print_json([{"name": s.name, "path": str(path), **rest} for path, s, rest in facts])
     elif listed:
         rows = []
         for _, s in listed:
-            standing = ", ".join(map("{} {}".format, s.players, s.standing))
-            stage = "over" if s.finished else s.round
-            rows.append(
-                (s.name, s.kind, s.game, stage, age(time.time() - s.saved), standing, s.map)
-            )
-        print_table([("NAME", "KIND", "GAME", "ROUND", "SAVED", "STANDING", "MAP"), *rows])
+            scores = ", ".join(map("{} {}".format, s.players, s.scores))
+            stage = stage_of(s) if s.finished else s.round
+            rows.append((s.name, s.kind, s.game, stage, age(time.time() - s.saved), scores, s.map))
+        print_table([("NAME", "KIND", "GAME", "ROUND", "SAVED", "SCORES", "MAP"), *rows])
     else:
         warn("there are no saves yet; start a game with whomp play")
 
@@ -87,7 +96,7 @@ def show(save: opt.SaveName, as_json: opt.AsJson = False) -> None:
                 "format": FORMAT,
                 "round": table.state.round,
                 "finished": table.state.over,
-                "winners": table.state.winners,
+                "winners": winners_of(match),
                 "actions": len(table.history.steps),
                 "position": msgspec.to_builtins(table.view(None).state),
                 "position_text": game.format_position(table.view(None).state),

@@ -13,8 +13,8 @@ from typing import Annotated
 from typer import Option
 
 from whomp.core.errors import SetupError
+from whomp.core.folders import HOSTED, data_folder
 from whomp.core.options import split_rules
-from whomp.saves.folders import HOSTED, data_folder
 from whomp.saves.store import Store
 from whomp.tui.cli.failure import require_unix
 from whomp.tui.cli.options import full_path, library
@@ -110,7 +110,7 @@ def serve(
     # -P: a file named like a module, where the host was started, must not be imported.
     screens = [sys.executable, "-P", "-m", "whomp.tui.cli.hosted_screen"]
     doors = Doors(server, keys, screens)
-    gateways: list[Door] = [SshGateway(doors, Address(host, port, open_to_all))]
+    gateways: list[Door] = [SshGateway(doors, Address(host, port))]
     if site:
         from whomp.tui.server.web.gateway import WebGateway
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from whomp.core.registry import GAMES, game_type
+from whomp.saves.club.records import Rating
 from whomp.tui.cli import launch
 from whomp.tui.cli import options as opt
 from whomp.tui.cli.output import print_json, print_table
@@ -14,14 +15,14 @@ from whomp.tui.protocol.updates import DailyResult
 
 
 def stats(as_json: opt.AsJson = False) -> None:
-    """Print your record and rating at each game."""
+    """Print your record at each game, and your rating against bots."""
     profile = launch.answer(ask.GetProfile())
     facts = {
         record.game: {
             "played": record.played,
             "won": record.won,
-            "rating": round(record.rating),
-            "rated": record.rated,
+            "rating": round(record.against_bots.value),
+            "rated": record.against_bots.games,
             "streak": record.streak,
             "best_streak": record.best_streak,
             "puzzles_solved": puzzles.solved,
@@ -33,12 +34,16 @@ def stats(as_json: opt.AsJson = False) -> None:
     rows = [
         (
             *(record.game, record.played, record.won),
-            rating_text(record.rating, record.rated) if record.rated else "-",
+            _rating_cell(record.against_bots),
             *(record.streak, record.best_streak, f"{puzzles.solved} of {puzzles.total}"),
         )
         for record, puzzles in zip(profile.records, profile.puzzles, strict=True)
     ]
     return print_table([("GAME", "PLAYED", "WON", "RATING", "STREAK", "BEST", "PUZZLES"), *rows])
+
+
+def _rating_cell(rating: Rating) -> str:
+    return rating_text(rating.value, rating.games) if rating.games else "-"
 
 
 def puzzles(

@@ -134,6 +134,8 @@ class WhompApp(App[None], inherit_bindings=False):
                 screen.receive(message.update)
 
     def _pass_on(self, bulletin: Bulletin) -> None:
+        if bulletin.greeting:
+            self.session.greet(bulletin.greeting)
         if bulletin.text:
             self.notify(bulletin.text, timeout=60, markup=False)
         for page in [screen for screen in self.screen_stack if isinstance(screen, Page)][-1:]:

@@ -34,8 +34,11 @@ class Session:
 
     async def enter_code(self, code: str) -> None:
         """Become the player that a link code or a rejoin code stands for."""
-        self.greeting = await self.link.call(EnterCode(code))
-        self.use(self.greeting.settings)
+        self.greet(await self.link.call(EnterCode(code)))
+
+    def greet(self, greeting: Greeting) -> None:
+        self.greeting = greeting
+        self.use(greeting.settings)
 
     async def set_name(self, wanted: str) -> None:
         """Ask the host to rename the player. It refuses a name that is taken."""

@@ -17,7 +17,8 @@ class ClubRequest(Request[R], frozen=True):
 
 class KeyInfo(Struct, frozen=True):
     id: str
-    label: str
+    name: str  # no two of an account's are alike
+    fingerprint: str  # a key's
     is_key: bool  # False for a rejoin code or a browser's cookie
     used: float  # Unix time
     in_use: bool  # by this very connection
@@ -29,6 +30,17 @@ class ListKeys(ClubRequest[list[KeyInfo]], frozen=True):
 
 class RemoveKey(ClubRequest[None], frozen=True):
     id: Text
+
+
+class RenameKey(ClubRequest[None], frozen=True):
+    id: Text
+    name: Text
+
+
+class DeleteAccount(ClubRequest[None], frozen=True):
+    """Delete one's own account for good, and hang up."""
+
+    name: Text  # the account's, typed to show that this is meant
 
 
 class NewLinkCode(ClubRequest[str], frozen=True):
@@ -73,6 +85,7 @@ class TableInfo(Struct, frozen=True):
     rated: bool
     watchers: int
     invites_me: bool
+    opener_away: bool = False  # from a live table that waits for players
 
 
 class Agenda(Struct, frozen=True):

@@ -9,3 +9,7 @@ class Refused(WhompError):
 
 class Stale(Refused):
     """The request was meant for a position that has passed."""
+
+
+class Unconfirmed(Refused):
+    """The request would cost something. The message says what; ask again with `confirmed`."""

@@ -104,9 +104,15 @@ class Ban(HostRequest[str], frozen=True):
     resign: bool = False  # their games with others too
 
 
+class Remove(HostRequest[str], frozen=True):
+    """Delete an account for good."""
+
+    name: str
+
+
 class NewInvitation(HostRequest[str], frozen=True):
     pass
 
 
 class SaveAll(HostRequest[None], frozen=True):
-    pass
+    """Write every open game to disk. This is refused if any play could not be written."""

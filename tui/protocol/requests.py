@@ -5,12 +5,12 @@ from typing import Annotated, Generic, Literal, TypeVar, get_args
 from msgspec import Meta, Struct
 
 from whomp.core.board.model import MapData
-from whomp.core.review import TurnReview
+from whomp.core.review import Suggestion, TurnReview
 from whomp.core.script import Lesson
 from whomp.saves.entry import Entry
 from whomp.saves.settings import Pace, Settings
 from whomp.tui.protocol.tables import Holder, Holders, LastTables, TableSpec
-from whomp.tui.protocol.updates import Update
+from whomp.tui.protocol.updates import Update, WayOut
 
 MAX_CHAT = 200
 Text = Annotated[str, Meta(max_length=2000)]
@@ -92,6 +92,8 @@ class Resume(Request[None], frozen=True):
     paused: bool = False
     seats: Holders | None = None
     think: float | None = None
+    confirmed: bool = False  # see `Unconfirmed`
+    keeps_tries: bool = False  # never replace an earlier copy that went on from this save
 
 
 class StartLesson(Request[None], frozen=True):
@@ -111,6 +113,7 @@ class Rematch(Request[None], frozen=True):
 
 class PlayOn(Request[None], frozen=True):
     step: int  # of the open replay
+    confirmed: bool = False
 
 
 # Choosing a table
@@ -137,9 +140,7 @@ class Undo(Request[None], frozen=True):
     seat: int
 
 
-class Hint(Request[list[str]], frozen=True):
-    """Ask for the suggested move, and those that the bot would make next."""
-
+class Hint(Request[Suggestion], frozen=True):
     revision: int
 
 
@@ -174,7 +175,7 @@ class Invite(Request[None], frozen=True):
 
 
 class Resign(Request[None], frozen=True):
-    begun: bool = True  # as the player saw it: giving up a seat must not turn into a loss
+    way: WayOut = "resign"  # as the player saw it, since that must not turn into a worse one
 
 
 class StartClock(Request[None], frozen=True):
@@ -189,6 +190,7 @@ class HandOver(Request[None], frozen=True):
 
 class Save(Request[str], frozen=True):
     name: Text = ""  # empty for the quick-save
+    confirmed: bool = False
 
 
 class Chat(Request[None], frozen=True):

@@ -50,7 +50,7 @@ class ListResults(SoloRequest[list[Result]], frozen=True):
 class SoloSummary(Struct, frozen=True):
     """What the menu shows of a player's ratings, puzzles and daily deals."""
 
-    ratings: dict[str, float] = {}  # by game, once it has one
+    ratings: dict[str, float] = {}  # against bots, by game, once it has one
     rivals_near: dict[str, float] = {}  # by game: the rating that suits the player's rivals
     puzzles_solved: int = 0
     dailies_new: int = 0  # how many of today's deals are untried
@@ -105,7 +105,7 @@ class DailyDeal(Struct, frozen=True):
     rivals: tuple[str, ...]
     own_try: DailyTry | None
     is_under_way: bool
-    ranking: list[DailyTry]  # on a host
+    ranking: list[tuple[int, DailyTry]]  # on a host: each try with its place
 
 
 class GetDailies(SoloRequest[list[DailyDeal]], frozen=True):

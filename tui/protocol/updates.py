@@ -9,10 +9,12 @@ from whomp.core.registry import Setup
 from whomp.core.script import Progress
 from whomp.saves.club.dailies import DailyScore
 from whomp.saves.match import Note
+from whomp.saves.placing import Place
 from whomp.saves.settings import Pace, Settings
 from whomp.tui.protocol.permissions import Permissions
 
 Presence = Literal["here", "away", "held", "open"]  # held: by a bot, for its owner
+WayOut = Literal["leave-seat", "call-off", "resign"]  # what quitting a table means, mildest first
 
 
 class Destination(Struct, frozen=True):
@@ -39,6 +41,7 @@ class Bulletin(Struct, frozen=True, tag=True):
     """Something has changed away from the table, so lists are to be fetched again."""
 
     text: str = ""  # to be shown, wherever the player is
+    greeting: Greeting | None = None  # if the player's account has changed, as by a link
 
 
 class SeatInfo(Struct, frozen=True):
@@ -51,6 +54,7 @@ class SeatInfo(Struct, frozen=True):
     wants_pause: bool = False
     may_be_handed_over: bool = False
     stand_in_rounds: tuple[int, ...] = ()
+    place: Place | None = None  # once the game has a result
 
 
 class PuzzleStatus(Struct, frozen=True):
@@ -60,7 +64,8 @@ class PuzzleStatus(Struct, frozen=True):
     rating: int
     own_rating: str  # with its change, once there is one
     verdict: Verdict | None
-    was_helped: bool
+    was_helped: bool  # at this try, or by being shown the answer lately
+    is_first_try: bool = False  # only that changes the rating
 
 
 class RetryStatus(Struct, frozen=True):
@@ -103,6 +108,10 @@ class Status(Struct, frozen=True):
     puzzle: PuzzleStatus | None = None
     retry: RetryStatus | None = None
     daily: DailyResult | None = None  # set once a daily deal is over
+    daily_try: Literal["", "scored", "practice"] = ""
+    way_out: WayOut = "resign"
+    called_off: bool = False
+    afterwords: tuple[str, ...] = ()  # what a finished game counted for
     shared: bool = False  # with people at other terminals
     days: int | None = None  # as in `Terms`, as are the next two
     grace: float = 0

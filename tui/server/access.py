@@ -88,6 +88,8 @@ class Access(ABC):
             refusals[Right.RESEAT] = "seats are fixed, except at a table that is all your own"
         elif match.is_contest:
             refusals[Right.RESEAT] = "seats are fixed in a game that others have played in"
+        elif match.table.state.over:
+            refusals[Right.RESEAT] = "the game is over"
         if match.is_contest and match.table.state.over:
             refusals[Right.LOAD] = "the result of this game stands"
         if not terms.begun:
@@ -104,6 +106,7 @@ class Access(ABC):
         own, opener = self.seats(player, match), self.is_opener(player, match)
         over, begun = match.table.state.over, match.terms.begun
         played = opener or any(self.acts_for(player, seat.player) for seat in match.seats)
+        played = played and (self.is_hosted or not match.is_contest)  # nobody could be invited
         in_play = "" if set(own) & set(match.people_in_play) else "that is for those still in play"
         stage = "the game is over" if over else "" if begun else "the game has not begun"
         if self.is_shared(match):
@@ -132,8 +135,12 @@ class Access(ABC):
             refusals[Right.REVIEW] = "a game is reviewed once it is over"
             if self.is_shared(match) and not match.terms.hints:
                 refusals[Right.PLAY_ON] = "not while the others are still playing this game"
+            if match.terms.rated and not self.seats(player, match):
+                refusals[Right.PLAY_ON] = "not while this rated game goes on"
             if match.terms.scored:
                 refusals[Right.PLAY_ON] = _NOT_IN_A_SCORED_TRY[Right.LOAD]
+        elif match.terms.void:
+            refusals[Right.REVIEW] = "this game was called off"
         return Permissions(refusals)
 
 
@@ -196,7 +203,6 @@ class HostedAccess(Access):
             grace=asked.grace,
             clock=asked.clock,
             days=asked.days,
-            rated=not (asked.hints or asked.loading),
         )
 
     def _refusals(self, player: Player) -> dict[Right, str]:

@@ -1,9 +1,9 @@
 """Who is at a table, and since when."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from whomp.saves.match import Match
+from whomp.saves.match import Match, Note
 from whomp.tui.protocol.updates import Presence, Update
 from whomp.tui.server.access import Access
 from whomp.tui.server.clock import Clock
@@ -21,10 +21,11 @@ class Attendee:
     knows_game: bool = False
     gist_sent: object = None  # the last update's revision and status, so that no repeat is sent
     log_seat: int | None = None  # the seat whose view of the events it was sent
+    withheld: list[Note] = field(default_factory=list)  # watchers' chat, until the game ends
 
     def forget_game(self) -> None:
         """Make the next update hold the whole game, and all of its notes."""
-        self.knows_game, self.notes_sent = False, 0
+        self.knows_game, self.notes_sent, self.withheld = False, 0, []
 
 
 class Attendance:
@@ -39,10 +40,17 @@ class Attendance:
         self._left_at: dict[int, float] = {}  # by seat
         self._sitting_since = self.company_since = self._clock.now()
 
+    def begin_game(self, match: Match) -> None:
+        """Start the grace of those who are away as a player begins the game."""
+        self.begin_sitting()
+        if not match.terms.starts_when_full:
+            away = (seat for seat in match.people_in_play if not self.present(match, seat))
+            self._left_at = dict.fromkeys(away, self._clock.now())
+
     def enter(self, attendee: Attendee, match: Match) -> None:
         if not self.attended(match):  # the grace runs only while someone is kept waiting
             self.begin_sitting()
-            for seat in match.seats if match.is_rated and not match.is_paused else ():
+            for seat in match.seats if match.terms.rated and match.is_running else ():
                 seat.held = False
         elif not self.several_players_here(match) and self._access.seats(attendee.player, match):
             self.company_since = self._clock.now()
@@ -94,6 +102,6 @@ class Attendance:
         if match.seats[seat].held:
             return 0.0
         is_fresh_rematch = match.terms.rematch and not match.table.state.round
-        if (match.is_rated or is_fresh_rematch) and seat not in self._left_at:
+        if (match.terms.rated or is_fresh_rematch) and seat not in self._left_at:
             return None
         return self._left_at.get(seat, self._sitting_since) + match.terms.grace - self._clock.now()

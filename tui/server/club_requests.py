@@ -1,21 +1,21 @@
 """What one player asks of a host's club."""
 
-import logging
+from collections import Counter
 
 from whomp.core.text import sanitized
-from whomp.saves.club.accounts import Account, Credential
+from whomp.saves.club.accounts import Account
 from whomp.saves.club.chat import ChatLine
+from whomp.saves.club.devices import MAX_DEVICE_NAME, Credential
 from whomp.tui.protocol import club as ask
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.requests import MAX_CHAT
+from whomp.tui.server.account_changes import AccountChanges
 from whomp.tui.server.club.club import MESSAGE_OF_THE_DAY
 from whomp.tui.server.club.online import Visit
 from whomp.tui.server.listings import invitations, public_tables, turns_of
-from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.server import Server
 
 _PLAYERS_LISTED = 500
-_log = logging.getLogger("whomp")
 
 
 class ClubRequests:
@@ -27,14 +27,20 @@ class ClubRequests:
         club, player = self._club, self._player
         match request:
             case ask.ListKeys():
-                return list(map(self._key_info, club.accounts.credentials(player.id)))
+                return self._devices()
             case ask.RemoveKey(credential_id):
-                self._remove_key(credential_id)
+                await self._remove_device(self._device(credential_id))
+            case ask.RenameKey(credential_id, name):
+                club.devices.rename(
+                    self._device(credential_id).id, sanitized(name, MAX_DEVICE_NAME)
+                )
+            case ask.DeleteAccount(name):
+                await self._delete_account(name)
             case ask.NewLinkCode():
                 return club.codes.new_link(player.id, club.clock.unix())
             case ask.SetName(name):
                 self._server.membership.rename(player, name)
-                await SavedGames(self._server, player).rename_seats()
+                await self._changes().rename_seats()
                 return player.name
             case ask.Mute(name, muted):
                 self._mute(club.named(name), muted)
@@ -45,6 +51,7 @@ class ClubRequests:
             case ask.SayInLobby(text):
                 if line := sanitized(text, MAX_CHAT):
                     club.chat.add(player.id, ChatLine(club.clock.unix(), player.name, line))
+                    club.accounts.note_mention(player.id, club.clock.unix())
                     club.online.lobby_changed()
             case ask.ListPlayers():
                 return self._players()
@@ -54,26 +61,44 @@ class ClubRequests:
                 raise TypeError(f"no answer to {request!r}")
         return None
 
-    def _key_info(self, credential: Credential) -> ask.KeyInfo:
-        keyless = "a browser" if credential.is_browser else "a rejoin code"
-        label = credential.fingerprint or ("a key" if credential.is_key else keyless)
-        in_use = credential.id == self._player.credential_id
-        return ask.KeyInfo(credential.id, label, credential.is_key, credential.used, in_use)
+    def _changes(self) -> AccountChanges:
+        return AccountChanges(self._server, self._club.named(self._player.name))
 
-    def _remove_key(self, credential_id: str) -> None:
-        club, player = self._club, self._player
-        own = {credential.id: credential for credential in club.accounts.credentials(player.id)}
-        if credential_id not in own:
-            raise Refused("you have no such key")
-        if credential_id == player.credential_id:
+    def _devices(self) -> list[ask.KeyInfo]:
+        club, names, listed = self._club, Counter[str](), []
+        connected = {visit.player.credential_id for visit in club.online.of(self._player.id)}
+        for device in club.devices.of(self._player.id):
+            keyless = "Browser" if device.is_browser else "SSH by rejoin code"
+            name = device.name or ("SSH key" if device.is_key else keyless)
+            names[name] += 1
+            listed.append(
+                ask.KeyInfo(
+                    device.id,
+                    name if names[name] == 1 else f"{name} ({names[name]})",
+                    device.fingerprint,
+                    device.is_key,
+                    used=club.clock.unix() if device.id in connected else device.used,
+                    in_use=device.id == self._player.credential_id,
+                )
+            )
+        return listed
+
+    def _device(self, credential_id: str) -> Credential:
+        for device in self._club.devices.of(self._player.id):
+            if device.id == credential_id:
+                return device
+        raise Refused("you have no such device")
+
+    async def _remove_device(self, device: Credential) -> None:
+        if device.id == self._player.credential_id:
             raise Refused("you came in with that one; remove it from another device")
-        with club.database.transaction():
-            club.accounts.remove_credential(credential_id)
-            club.codes.cancel_link(player.id)  # which the lost device may have asked for
-        _log.info("%r removed %s", player.name, self._key_info(own[credential_id]).label)
-        for visit in club.online.of(player.id):
-            if visit.player.credential_id == credential_id:
-                visit.hang_up("This device has been removed from the account.")
+        await self._changes().remove_device(device, self._visit.address)
+
+    async def _delete_account(self, typed_name: str) -> None:
+        account = self._club.accounts.named(typed_name)
+        if account is None or account.id != self._player.id:
+            raise Refused(f"to delete this account, type its name: {self._player.name}")
+        await self._changes().delete()
 
     def _mute(self, other: Account, muted: bool) -> None:
         club, player = self._club, self._player
@@ -89,14 +114,7 @@ class ClubRequests:
         message = club.database.fact(MESSAGE_OF_THE_DAY) or ""
         left, came = player.absence
         latest = club.results.history(player.id, player.id, 0, 1)
-        ended = next(
-            (
-                result
-                for result in latest
-                if left < result.ended < came and result.has_several_people
-            ),
-            None,
-        )
+        ended = next((each for each in latest if each.contest and left < each.ended < came), None)
         return ask.Agenda(turns, invited, message, len(club.online.people()) - 1, ended)
 
     async def _lobby(self) -> ask.LobbyView:

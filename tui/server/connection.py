@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from functools import partial
 from math import inf
 from time import monotonic
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from whomp.ai.runtime.hints import Hints
 from whomp.core.puzzle import find_puzzle
 from whomp.core.registry import GAMES, game_type
+from whomp.core.review import Suggestion
 from whomp.saves.entry import file_name
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import Match, bot_name
@@ -20,7 +22,8 @@ from whomp.tui.protocol import solo
 from whomp.tui.protocol.club import ClubRequest, Decline, EnterCode, SayInLobby, SetName
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
-from whomp.tui.protocol.updates import Greeting
+from whomp.tui.protocol.updates import Bulletin, Greeting
+from whomp.tui.server.account_changes import AccountChanges
 from whomp.tui.server.attendance import Attendee
 from whomp.tui.server.club.online import Visit
 from whomp.tui.server.club_requests import ClubRequests
@@ -55,6 +58,11 @@ class Connection:
         self._last_seek = -inf
         self._one_at_a_time = asyncio.Lock()
         self._chat = RateLimit(server.access.limits.chat_rate / 60, 5)
+        self.state_of_saving = ""  # of the game that the player was at, once disconnected
+        visit.leave_table, visit.on_account_changed = (
+            partial(self._move_to, None),
+            self._greet_again,
+        )
         self._club.online.visits.append(visit)
         self._club.online.lobby_changed()
 
@@ -70,6 +78,7 @@ class Connection:
 
     async def answer(self, request: ask.Request[ask.R]) -> object:
         """The answer, of the type that `request` names. Raises `WhompError`."""
+        self._check_not_ended()
         match request:  # these take a while, and must not hold up the rest
             case ask.Hint(revision):
                 return await self._hint(self._current_room(), revision)
@@ -80,6 +89,7 @@ class Connection:
                     raise Refused("no turn is being tried again")
                 return await self._current_replay().compare(self._room.table)
         async with self._one_at_a_time:
+            self._check_not_ended()
             self._limit_talk(request)
             answer = await self._dispatch(request)
             if self._room:
@@ -92,9 +102,23 @@ class Connection:
         async with self._one_at_a_time:
             if self.visit in self._club.online.visits:
                 self._club.online.visits.remove(self.visit)
+                room = self._room
                 await self._move_to(None)
+                if room and room.is_kept and room.seats_of(self.player):
+                    await room.autosave.flush()
+                    lost = (
+                        room.loss and f"The latest moves of your game are not saved: {room.loss}."
+                    )
+                    self.state_of_saving = lost or "Your game is saved."
                 self._server.membership.log_out(self.player)
                 self._club.online.lobby_changed()
+
+    def _check_not_ended(self) -> None:
+        if self.visit.has_ended:
+            raise Refused("the host has hung up")
+
+    def _greet_again(self, news: str) -> None:
+        self.visit.push(Bulletin(news, self._access.greeting(self.player)))
 
     def _limit_talk(self, request: object) -> None:
         in_contest = self._room is not None and self._room.match.is_contest
@@ -152,13 +176,15 @@ class Connection:
                 await self._move_to(await opener.join(table, watch))
             case ask.Rematch():
                 await self._move_to(await opener.rematch(self._current_room()))
-            case ask.PlayOn(step):
-                await self._move_to(await opener.play_on(self._current_replay().match, step))
+            case ask.PlayOn(step, confirmed):
+                match = self._current_replay().match
+                await self._move_to(await opener.play_on(match, step, confirmed))
             case ask.Leave(unsaved):
                 await self._leave(self._current_room(), unsaved)
             case ask.OpenReplay():
                 if not request.again:
-                    self._replay = Replay(await self._to_replay(request, saves), server, player)
+                    match = await self._to_replay(request, saves)
+                    self._replay = Replay(match, server, player, self.visit.tell)
                 replay = self._current_replay()
                 return spectator_report(replay.match, replay.permissions, history=True)
             case ask.Seek(step):
@@ -177,7 +203,8 @@ class Connection:
         return None
 
     async def _answer_at_table(self, request: object, room: Room) -> object:
-        answer = await TableRequests(self._server, self.player, room).answer(request)
+        async with room.changing():
+            answer = await TableRequests(self._server, self.player, room).answer(request)
         if isinstance(request, ask.Submit | ask.Undo):
             self._hints.cancel()
         if isinstance(request, ask.Resign):
@@ -214,6 +241,9 @@ class Connection:
     async def _move_to(self, room: Room | None, paused: bool = False) -> None:
         if room is self._room:
             return
+        if room and self.visit.has_ended:  # while its request was under way
+            await self._server.close_if_empty(room)
+            self._check_not_ended()
         before, self._room = self._room, room
         self.visit.match = room.match if room else None
         self.visit.on_move(room.match.join_key if room and room.is_kept else "")
@@ -236,7 +266,7 @@ class Connection:
 
     async def _resume(self, request: ask.Resume) -> None:
         before = self._room and self._room.match
-        room = await Resumer(self._server, self.player).resume(request)
+        room = await Resumer(self._server, self.player, self._room).resume(request)
         await self._move_to(room, request.paused)
         if room.match is before:  # the very game at hand, which the client must be sent again
             self._attendee.forget_game()
@@ -258,8 +288,8 @@ class Connection:
 
     async def _leave(self, room: Room, unsaved: bool) -> None:
         await room.autosave.flush()
-        if room.autosave.fault and not unsaved:
-            raise SaveError(room.autosave.fault)
+        if room.loss and not unsaved:
+            raise SaveError(room.loss)
         terms, is_opener = room.match.terms, self._access.is_opener(self.player, room.match)
         is_here_twice = (
             sum(each.player.id == self.player.id for each in room.attendance.attendees) > 1
@@ -268,12 +298,15 @@ class Connection:
             room.resign(self.player)  # or a live game could start without them
         await self._move_to(None)
 
-    async def _hint(self, room: Room, revision: int) -> list[str]:
+    async def _hint(self, room: Room, revision: int) -> Suggestion:
         room.check_turn(self.player, room.match.table.state.actor, revision)
         room.permissions(self.player).require(Right.HINT)
-        if (known := room.take_hint()) is not None:
-            return known
-        return await self._hints.hint(room.match.table, revision, room.turns.on_compiling)
+        if (known := room.known_hint()) is not None:
+            return Suggestion(known)
+        found = await self._hints.hint(room.match.table, revision)
+        if found.moves and not room.match.table.state.over:
+            room.unrate("hint")
+        return found
 
     async def _put_settings(self, settings: Settings) -> None:
         before = self.player.settings
@@ -286,13 +319,11 @@ class Connection:
             raise SaveError(f"could not keep the settings: {error.strerror}") from None
 
     async def _enter_code(self, code: str) -> Greeting:
-        before, online = self.player, self._club.online
         await self._move_to(None)
-        with self._club.guesses.counted(self.visit.address, repr(before.name)):
-            self.visit.player = self._server.membership.enter_code(before, code)
+        await self._server.save_open_games()  # to see whether the two accounts share a game
+        with self._club.guesses.counted(self.visit.address, repr(self.player.name)):
+            self._server.membership.enter_code(self.visit, code)
         self._replay = None
-        self._server.membership.log_out(before)
-        if before.id in self.player.identities:
-            await SavedGames(self._server, self.player).rename_seats()
-        online.lobby_changed()
+        await AccountChanges(self._server, self._club.named(self.player.name)).rename_seats()
+        self._club.online.lobby_changed()
         return self._access.greeting(self.player)

@@ -10,9 +10,9 @@ from whomp.saves.club.chat import ChatLine
 from whomp.tui.protocol import host as ask
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.requests import MAX_CHAT
+from whomp.tui.server.account_changes import AccountChanges
 from whomp.tui.server.club.club import MESSAGE_OF_THE_DAY
 from whomp.tui.server.listings import seated_names, watchers, with_open_rooms
-from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.server import Server
 
 _log = logging.getLogger("whomp")
@@ -42,6 +42,9 @@ class HostRequests:
                 return self._kick(club.named(name))
             case ask.Ban(name, banned, resign):
                 return await self._ban(club.named(name), banned, resign)
+            case ask.Remove(name):
+                await AccountChanges(self._server, account := club.named(name)).delete()
+                return account.name
             case ask.NewInvitation():
                 _log.info("the host made an invitation")
                 return club.codes.new_invitation(club.clock.unix())
@@ -85,7 +88,7 @@ class HostRequests:
         ]
 
     def _account_row(self, account: Account) -> ask.AccountRow:
-        keys = [each for each in self._club.accounts.credentials(account.id) if each.is_key]
+        keys = [each for each in self._club.devices.of(account.id) if each.is_key]
         return ask.AccountRow(
             name=account.name,
             account=account.id,
@@ -108,21 +111,18 @@ class HostRequests:
         if not (visits := self._club.online.of(account.id)):
             raise Refused(f"{account.name} is not online")
         for visit in visits:
-            visit.hang_up("The host has disconnected you. Your games are saved.")
+            visit.end("The host has disconnected you.")
         _log.info("the host kicked %r", account.name)
         return account.name
 
     async def _ban(self, account: Account, banned: bool, resign: bool) -> str:
-        if not (banned or account.is_banned):
+        if banned:
+            await AccountChanges(self._server, account).ban(resign)
+        elif account.is_banned:
+            self._club.accounts.set_banned(account.id, False)
+        else:
             raise Refused(f"{account.name} is not banned")
-        self._club.accounts.set_banned(account.id, banned)
-        for visit in self._club.online.of(account.id):
-            visit.hang_up("The host has banned this account.")
         _log.info("the host %s %r", "banned" if banned else "unbanned", account.name)
-        self._club.online.lobby_changed()
-        if resign:
-            player = self._server.membership.player(account)
-            await SavedGames(self._server, player).resign_shared_games()
         return account.name
 
 

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from whomp.core.errors import SetupError
+from whomp.saves.envelope import SaveError
 from whomp.saves.locks import hosting_lock
 from whomp.tui.protocol import wire
 from whomp.tui.protocol.host import CONTROL_FOLDER, SOCKET_NAME, control_socket
@@ -38,6 +39,7 @@ async def host_until_stopped(server: Server, doors: Doors, gateways: Sequence[Do
         running = asyncio.create_task(upkeep.run())
         running.add_done_callback(lambda _: stop.set())
         doors.open()
+        server.pool.compiler.compile_ahead()
         await stop.wait()
         running.cancel()
         await doors.say_farewell()
@@ -47,9 +49,10 @@ async def host_until_stopped(server: Server, doors: Doors, gateways: Sequence[Do
 
 
 async def _close(server: Server) -> None:
-    for fault in server.close():
-        _log.error("%s", fault)
+    losses = server.close()
     await server.club.notifier.finish()
+    if losses:
+        raise SaveError(f"the host has stopped, and lost the latest play of {'; '.join(losses)}")
 
 
 @contextlib.asynccontextmanager

@@ -69,6 +69,11 @@ def watchers(server: Server, table: Summary) -> int:
     return room.attendance.watchers(room.match) if room else 0
 
 
+def _is_attended(server: Server, table: Summary) -> bool:
+    room = server.rooms.get(table.id)
+    return room is not None and room.attendance.opener_here(room.match)
+
+
 def _info(server: Server, player: Player, table: Summary) -> TableInfo:
     return TableInfo(
         id=table.id,
@@ -82,4 +87,5 @@ def _info(server: Server, player: Player, table: Summary) -> TableInfo:
         rated=table.rated,
         watchers=watchers(server, table),
         invites_me=not player.identities.isdisjoint(table.invited),
+        opener_away=table.days is None and not (table.begun or _is_attended(server, table)),
     )

@@ -7,6 +7,8 @@ from whomp.saves.envelope import SaveError
 from whomp.saves.files import read_save
 from whomp.tui.server.server import Server
 
+_NEWS_SECONDS = 3 * 86_400
+
 
 async def count_missed_results(server: Server) -> None:
     counted, store = server.club.results.ids(), server.store
@@ -14,4 +16,5 @@ async def count_missed_results(server: Server) -> None:
         with contextlib.suppress(SaveError):
             if match_id not in counted:
                 match, summary = await to_thread(read_save, store.folder / file)
-                server.club.count_result(match, summary.saved, announced=summary.decided)
+                is_news = server.club.clock.unix() - summary.saved < _NEWS_SECONDS
+                server.club.count_result(match, summary.saved, announced=is_news)

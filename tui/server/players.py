@@ -21,6 +21,12 @@ class Player:
     rejoin_code: str = ""  # a guest's
     taken_name: str = ""  # the name that it logged in under, if that is someone else's
     absence: tuple[float, float] = 0, 0  # from its last visit to this one, in Unix time
+    is_removed: bool = False  # whether its device or its account has been, during this visit
+
+    def become(self, other: "Player") -> None:
+        """Take on the account of `other`, as after a link. The device stays."""
+        self.id, self.identities, self.muted = other.id, other.identities, other.muted
+        self.settings_file, self.settings, self.taken_name = other.settings_file, other.settings, ""
 
     @property
     def account_id(self) -> str:

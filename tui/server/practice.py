@@ -1,4 +1,4 @@
-"""Rooms for a lesson, a puzzle, or a turn that is tried again. None is saved as a game."""
+"""Rooms for a lesson, a puzzle, a turn that is tried again, or a look. None is saved as a game."""
 
 from msgspec.structs import replace
 
@@ -17,7 +17,8 @@ from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Permissions, Right
 from whomp.tui.protocol.updates import PuzzleStatus, RetryStatus, Status
 from whomp.tui.server.players import Player
-from whomp.tui.server.room import Room, Services
+from whomp.tui.server.room import Room
+from whomp.tui.server.services import Services
 
 _NOT_IN_PRACTICE = {Right.UNDO, Right.SAVE, Right.LOAD, Right.REPLAY, Right.SET_ORDERS}
 _NOT_IN_PRACTICE |= {Right.SET_PACE, Right.PAUSE, Right.RESEAT, Right.CHAT, Right.REMATCH}
@@ -37,6 +38,16 @@ class PracticeRoom(Room):
         return Permissions(dict.fromkeys(self.refused, self.why))
 
 
+class LookingRoom(Room):
+    """A finished game from a file that is not this program's to write."""
+
+    is_kept = False
+
+    def permissions(self, player: Player) -> Permissions:
+        refused = dict.fromkeys((Right.SAVE, Right.CHAT), "this is only a look at a finished game")
+        return Permissions({**super().permissions(player).refusals, **refused})
+
+
 class LessonRoom(PracticeRoom):
     refused, why = _NOT_IN_PRACTICE, "that is for real games; the lesson keeps to its script"
 
@@ -45,8 +56,8 @@ class LessonRoom(PracticeRoom):
         self._table = ScriptedTable(lesson)
         super().__init__(self._table, 0, player, services)
 
-    def take_hint(self) -> list[str]:
-        return list(self._table.wanted)
+    def known_hint(self) -> tuple[str, ...]:
+        return tuple(self._table.wanted)
 
     def status_for(self, player: Player) -> Status:
         return replace(super().status_for(player), lesson=self._table.progress)
@@ -58,31 +69,36 @@ class PuzzleRoom(PracticeRoom):
         self._table = table = PuzzleTable(puzzle.pose(), puzzle.solution)
         super().__init__(table, table.goal.seat, player, services)
         self._rating_before = self._rating = self._own_rating()
-        self._was_helped = self._is_recorded = False
+        results, now = self._club.puzzles, self._club.clock.unix()
+        self._was_helped, self._is_recorded = (
+            results.knows_answer(self._account, puzzle, now),
+            False,
+        )
+        self._is_first_try = puzzle.id not in results.tried(self._account, puzzle.game)
 
     def _own_rating(self) -> float:
         return self._club.puzzles.skill(self._account, self._puzzle.game).rating
 
-    def _record(self, solved: bool) -> None:
-        if not self._is_recorded:
+    def _record(self, solved: bool, shown: bool = False) -> None:
+        if shown or not self._is_recorded:
             self._is_recorded = True
             try:
-                self._club.record_puzzle(self._account, self._puzzle, solved)
+                self._club.record_puzzle(self._account, self._puzzle, solved, shown)
                 self._rating = self._own_rating()
             except SaveError as error:
                 self.log_unsaved(f"This result is not kept: {error}.", important=True)
 
-    def take_hint(self) -> list[str]:
+    def known_hint(self) -> tuple[str, ...]:
         table, made = self._table, len(self._table.moves)
         if table.moves != table.best[:made]:
             raise Refused("the answer begins another way: press r to start again")
         self._was_helped = True
-        self._record(solved=False)
+        self._record(solved=False, shown=True)
         self.publish()
-        return list(self._puzzle.solution[made:])
+        return tuple(self._puzzle.solution[made:])
 
     def play_answer(self) -> None:
-        self.play(self._table.goal.seat, self.take_hint(), {})
+        self.play(self._table.goal.seat, self.known_hint(), {})
 
     def on_game_changed(self) -> None:
         if verdict := self._table.verdict:
@@ -99,6 +115,7 @@ class PuzzleRoom(PracticeRoom):
             own_rating=f"{now:.0f}" if now == before else rating_change(before, now),
             verdict=self._table.verdict,
             was_helped=self._was_helped,
+            is_first_try=self._is_first_try,
         )
         return replace(super().status_for(player), puzzle=puzzle_status)
 

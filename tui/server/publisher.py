@@ -26,10 +26,12 @@ class PublishedRoom(Protocol):
     revision: int
     attendance: Attendance
     autosave: Autosave
+    is_halted: bool
 
     @property
     def is_crowded(self) -> bool: ...
     def status_for(self, player: Player) -> Status: ...
+    def speaker_of(self, note: Note) -> str: ...
 
 
 class Publisher:
@@ -84,8 +86,8 @@ class Publisher:
 
     @property
     def _must_save_first(self) -> bool:
-        autosave = self._room.autosave
-        return self._room.match.terms.is_slow and autosave.is_behind and not autosave.fault
+        room = self._room
+        return room.match.terms.is_slow and room.autosave.is_behind and not room.is_halted
 
     async def _save_and_publish(self) -> None:
         while self._must_save_first:
@@ -93,13 +95,20 @@ class Publisher:
         self.publish()
 
     def _send_update(self, attendee: Attendee) -> None:
-        room, fresh = self._room, min(self._notes_made - attendee.notes_sent, len(self._notes))
-        notes, status = (
-            tuple(self._notes)[len(self._notes) - fresh :],
-            room.status_for(attendee.player),
-        )
+        room, status = self._room, self._room.status_for(attendee.player)
+        notes = self._take_notes(attendee, is_playing=any(seat.mine for seat in status.seats))
         ends = status.seconds_left and round(self._clock.now() + status.seconds_left)
         gist = room.revision, replace(status, seconds_left=ends)
         if notes or not attendee.knows_game or gist != attendee.gist_sent:  # each costs a repaint
-            attendee.gist_sent, attendee.notes_sent = gist, self._notes_made
+            attendee.gist_sent = gist
             attendee.push(update_for(attendee, room.match, room.revision, status, notes))
+
+    def _take_notes(self, attendee: Attendee, is_playing: bool) -> list[Note]:
+        """Return the notes for `attendee` to get now. A player gets the watchers' at the end."""
+        fresh = min(self._notes_made - attendee.notes_sent, len(self._notes))
+        notes = [*attendee.withheld, *list(self._notes)[len(self._notes) - fresh :]]
+        must_wait = is_playing and not self._room.match.table.state.over
+        attendee.notes_sent = self._notes_made
+        attendee.withheld = [note for note in notes if note.aside and must_wait][-NOTES_KEPT:]
+        due = (note for note in notes if not (note.aside and must_wait))
+        return [replace(note, speaker=self._room.speaker_of(note)) for note in due]

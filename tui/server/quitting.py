@@ -1,4 +1,4 @@
-"""Seats that are given up, and the games that end by it."""
+"""Seats that are given up, and the games that end before their rules say so."""
 
 from msgspec.structs import replace
 
@@ -6,6 +6,20 @@ from whomp.ai.roster import STAND_IN
 from whomp.core.notation import SEAT_NAMES
 from whomp.core.options import resolve_rules
 from whomp.saves.match import Match, Seat
+from whomp.tui.protocol.updates import WayOut
+
+
+def way_out(match: Match) -> WayOut:
+    """What quitting means now. A scored daily deal cannot be called off: its deal has been seen."""
+    if not match.terms.begun:
+        return "leave-seat"
+    people = (number for number, seat in enumerate(match.seats) if seat.is_person or seat.quitter)
+    return "resign" if match.terms.scored or all(map(match.has_had_turn, people)) else "call-off"
+
+
+def call_off(match: Match) -> None:
+    match.terms = replace(match.terms, void=True, rated=False)
+    match.table.end_early([], "called-off")
 
 
 def give_up_seat(match: Match, number: int) -> None:
@@ -26,10 +40,11 @@ def give_up_seat(match: Match, number: int) -> None:
 
 def resign_to_bots(match: Match) -> None:
     """End a game that is played at one terminal."""
-    table = match.table
+    if way_out(match) == "call-off":
+        return call_off(match)
     for number in match.people_in_play:
         match.seats[number].quit_at = 1
-    table.end_by_resignation(match.bots_in_play or match.people_in_play)
+    return match.table.end_early(match.bots_in_play or match.people_in_play)
 
 
 def pass_on_table(match: Match) -> None:
@@ -38,16 +53,25 @@ def pass_on_table(match: Match) -> None:
     match.terms = replace(match.terms, opener=heir)
 
 
-def end_if_given_up(match: Match) -> None:
-    """After someone has quit, end the game if only one contender, or only bots, remain."""
-    table, seats = match.table, match.seats
-    if not any(seat.quitter for seat in seats):
-        return
+def end_if_decided(match: Match) -> None:
+    """End a game in which the people's places can no longer change, so that it has one result."""
+    if match.terms.begun and not match.table.state.over:
+        _end_if_decided(match)
+    for seat in match.seats if match.table.state.over else ():
+        if seat.quitter:  # so that they can review the game, and be offered a rematch
+            seat.bot, seat.owner = None, seat.quitter
+
+
+def _end_if_decided(match: Match) -> None:
+    table, seats, in_play = match.table, match.seats, match.people_in_play
+    has_quitters = any(seat.quitter for seat in seats)
+    stayers = {seat.owner for seat in seats if seat.is_person}
     playing = [n for n in range(len(seats)) if table.game.still_plays(table.state, n)]
     contenders = [n for n in playing if not seats[n].quitter]
-    if len(contenders) < 2 or not match.people_in_play:
-        table.end_by_resignation(contenders or playing)
-    for number, seat in enumerate(seats):
-        # Losing quitters get their seats back, so that they can review and be offered a rematch.
-        if table.state.over and seat.quitter and number not in table.state.winners:
-            seat.bot, seat.owner = None, seat.quitter
+    if has_quitters and way_out(match) == "call-off":
+        call_off(match)
+    elif has_quitters and in_play and (len(stayers) == 1 or len(contenders) == 1):
+        table.end_early(in_play)
+    elif (stayers or has_quitters) and not in_play:
+        is_by_quitting = any(seats[number].quitter for number in playing)
+        table.end_early(contenders, "resignation" if is_by_quitting else "knockout")

@@ -1,5 +1,8 @@
 """Looking back at a game."""
 
+from collections.abc import Callable
+
+from whomp.ai.runtime.compiler import getting_ready
 from whomp.ai.runtime.jobs import JudgeTurn, pack_game
 from whomp.core.game import State
 from whomp.core.packing import pack_state
@@ -17,8 +20,11 @@ _REVIEW_SECONDS = 120.0
 
 
 class Replay:
-    def __init__(self, match: Match, server: Server, player: Player) -> None:
-        self.match, self._pool = match, server.pool
+    def __init__(
+        self, match: Match, server: Server, player: Player, tell: Callable[[str], object]
+    ) -> None:
+        """`tell` is given the progress of any wait for the Hard bot."""
+        self.match, self._pool, self._tell = match, server.pool, tell
         self.permissions = server.access.in_replay(player, match)
         self._reviews: dict[int, TurnReview] = {}
         self._own_seats = server.access.seats(player, match)
@@ -60,7 +66,9 @@ class Replay:
 
     async def _judge(self, state: State, moves: list[str]) -> TurnReview:
         job = JudgeTurn(pack_game(self.match.table.game), pack_state(state), moves)
-        outcome = await self._pool.run(job, _REVIEW_SECONDS)
+        outcome = await self._pool.run(
+            job, _REVIEW_SECONDS, on_compiling=lambda percent: self._tell(getting_ready(percent))
+        )
         if outcome.review is None:
             raise Refused(f"no review: {outcome.error}")
         return outcome.review

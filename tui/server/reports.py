@@ -1,12 +1,13 @@
 """What clients are told of a game. Everything sent passes through the game's redaction."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from whomp.core.packing import pack_events, pack_state
 from whomp.core.registry import Setup
 from whomp.saves.match import Match, Note, bot_name
+from whomp.saves.placing import Place, places
 from whomp.tui.protocol.permissions import Permissions
 from whomp.tui.protocol.updates import GameInfo, SeatInfo, Status, Update
 from whomp.tui.server.attendance import Attendee
@@ -15,6 +16,10 @@ from whomp.tui.server.attendance import Attendee
 def game_info(match: Match) -> GameInfo:
     game = match.table.game
     return GameInfo(Setup.of(game), match.table.history.checkpoints[0].state.order != ())
+
+
+def places_so_far(match: Match) -> Sequence[Place | None]:
+    return places(match) if match.has_result else [None] * len(match.seats)
 
 
 def update_for(
@@ -45,10 +50,10 @@ def update_for(
 def spectator_report(match: Match, permissions: Permissions, *, history: bool) -> Update:
     table = match.table
     seats = tuple(
-        SeatInfo(seat.name, bot_name(seat.bot), stand_in_rounds=seat.stand_in_rounds)
-        for seat in match.seats
+        SeatInfo(seat.name, bot_name(seat.bot), stand_in_rounds=seat.stand_in_rounds, place=place)
+        for seat, place in zip(match.seats, places_so_far(match), strict=True)
     )
     state, events = table.view(None).state, table.events(None) if history else ()
-    status = Status(seats, match.id, permissions)
+    status = Status(seats, match.id, permissions, called_off=match.terms.void)
     notes = tuple(note for note in match.notes if history and not note.speaker)
     return Update(0, status, pack_state(state), 0, pack_events(events), notes, game_info(match))

@@ -1,47 +1,37 @@
 """One table in memory: its attendees, its game and its turn loop, and what follows a change."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from typing import ClassVar
 
 from msgspec.structs import replace
 
 from whomp.ai.roster import STAND_IN
-from whomp.ai.runtime.pool import BotPool
 from whomp.core.game import Event
 from whomp.core.history import Step
 from whomp.core.options import resolve_rules
 from whomp.core.table import Table
 from whomp.saves.autosave import Autosave, NoAutosave
-from whomp.saves.club.results import Result
-from whomp.saves.match import NOTES_KEPT, Aid, Match, Note, Seat, TurnTime, bot_name
-from whomp.saves.store import Store
+from whomp.saves.envelope import SaveError
+from whomp.saves.files import read_save
+from whomp.saves.match import NOTES_KEPT, Match, Note, Seat, TurnTime, Unrated
 from whomp.tui.protocol.errors import Refused, Stale
 from whomp.tui.protocol.permissions import Permissions, Right
-from whomp.tui.protocol.updates import SeatInfo, Status
-from whomp.tui.server.access import Access
+from whomp.tui.protocol.updates import Status
+from whomp.tui.server import quitting
 from whomp.tui.server.attendance import Attendance, Attendee
-from whomp.tui.server.club.club import Club
-from whomp.tui.server.club.daily import daily_result
 from whomp.tui.server.club.notifier import Occasion
-from whomp.tui.server.club.outcome import UNRATED_SINCE, remarks_on
 from whomp.tui.server.players import Player
 from whomp.tui.server.publisher import Publisher
-from whomp.tui.server.quitting import end_if_given_up, give_up_seat, pass_on_table, resign_to_bots
-from whomp.tui.server.stalling import seats_to_hand_over
+from whomp.tui.server.rating import UNRATED_SINCE, settle_rating, was_out_before_first_turn
+from whomp.tui.server.services import Services
+from whomp.tui.server.table_status import status_of
 from whomp.tui.server.timekeeper import Timekeeper
 from whomp.tui.server.turns import PacedTurns
 
-
-@dataclass(frozen=True)
-class Services:
-    """What all the rooms of a server share."""
-
-    store: Store
-    access: Access
-    club: Club
-    pool: BotPool
-    trusted_bots: Collection[str]
+_QUITTING = {"leave-seat": "gives up their seat", "call-off": "calls it off", "resign": "resigns"}
+_log = logging.getLogger("whomp")
 
 
 class Room:
@@ -50,17 +40,21 @@ class Room:
     def __init__(self, match: Match, services: Services) -> None:
         self.match = match
         self.revision = 0  # counts changes to the game, so that a stale request can be recognised
-        self._services, self._access, self._club = services, services.access, services.club
+        self.services, self._access, self._club = services, services.access, services.club
         self.attendance = Attendance(self._access, self._club.clock)
         kind = Autosave if self.is_kept else NoAutosave
         self.autosave: Autosave = kind(services.store, match, self._on_write)
+        self.borrowers = 0  # tasks that need it open, though nobody may be at the table
+        self.is_halted = False  # a slow game is, for as long as it cannot be saved
         self.on_saved_after_fault: Callable[[], None] = lambda: None
         self._unannounced: list[tuple[Occasion, str]] = []
         self.publisher = Publisher(self, self._club.clock)
         self._make_turns()
+        if not match.table.state.over:
+            self._settle()
 
     def _make_turns(self) -> None:
-        match, services, clock = self.match, self._services, self._club.clock
+        match, services, clock = self.match, self.services, self._club.clock
         self.timekeeper = Timekeeper(match, self.attendance, clock, self, self._access.is_hosted)
         self.turns = PacedTurns(
             match,
@@ -117,28 +111,26 @@ class Room:
             seat.bot, seat.invited = STAND_IN, ""
         match = self.match
         match.terms = replace(match.terms, begun=True)
-        self.attendance.begin_sitting()
-        if match.is_rated:  # deal again, or one could open tables until the deal is good
+        settle_rating(match)
+        self.attendance.begin_game(match)
+        if match.terms.rated:  # deal again, or one could open tables until the deal is good
             match.table = Table(match.table.game)
             self.autosave.follow(match)
             self.publisher.rewind(0)
         self.after_reseating()
 
     def resign(self, player: Player) -> None:
-        """Resign a solo game, or give up the player's seats at a shared table.
-
-        Such seats open again or, once play has begun, go to a bot.
-        """
+        """Take the table's `way_out` for the player."""
         match = self.match
         if match.solo_seat is not None:
-            resign_to_bots(match)
+            quitting.resign_to_bots(match)
             return self.after_move()
+        what = _QUITTING[quitting.way_out(match)]
         for number in self.seats_of(player):
-            what = "resigns" if match.terms.begun else "gives up their seat"
             self.log(f"{match.seats[number].name} {what}.")
-            give_up_seat(match, number)
+            quitting.give_up_seat(match, number)
         if self._access.is_opener(player, match):
-            pass_on_table(match)
+            quitting.pass_on_table(match)
         return self.after_move()
 
     # Playing
@@ -165,14 +157,13 @@ class Room:
         holder.orders, holder.missed = merged, 0
         self.after_move(table.history.steps[before:])
 
-    def take_hint(self) -> list[str] | None:
-        """Record that a hint was taken. Return its moves, or None if a bot must find them."""
-        self.unrate("hint")
+    def known_hint(self) -> tuple[str, ...] | None:
+        """Give away the moves that the table expects, or return None if a bot must find some."""
         return None
 
-    def unrate(self, aid: Aid) -> None:
-        if self.match.unrate(aid):
-            self.log(f"This game is now unrated, since {UNRATED_SINCE[aid]}.")
+    def unrate(self, reason: Unrated) -> None:
+        if self.match.unrate(reason):
+            self.log(f"This game is now unrated, since {UNRATED_SINCE[reason]}.")
 
     def undo(self, seat: int) -> None:
         self.match.table.undo(seat)
@@ -220,6 +211,9 @@ class Room:
             seat.stand_in_rounds = tuple(
                 r for r in seat.stand_in_rounds if r < match.table.state.round
             )
+        self._replace_match(match)
+
+    def _replace_match(self, match: Match) -> None:
         self.match = match
         self.autosave.follow(match)
         self.publisher.start_afresh(match.notes)
@@ -244,12 +238,29 @@ class Room:
     # What the timekeeper and the turn loop report
 
     def on_game_changed(self) -> None:
-        end_if_given_up(self.match)
+        self._settle()
         self.timekeeper.follow_game()
         self.revision += 1
         self.autosave.touch()
         self.publisher.rewind(len(self.match.table.history.steps))
         self.on_status_changed()
+
+    def _settle(self) -> None:
+        """Apply what the game so far means for its rating, and end it if it is decided."""
+        match, was_over = self.match, self.match.table.state.over
+        if not self.is_kept:
+            return
+        if match.terms.rated and self.services.store.locks.was_copied(match.id):
+            self.unrate("copy")
+        if was_out_before_first_turn(match):
+            self.unrate("no-turn")
+        quitting.end_if_decided(match)
+        if match.table.state.over and not was_over:
+            self.autosave.touch()
+
+    def on_stand_in(self) -> None:
+        if not self.match.is_contest:  # there, missed turns are part of the terms
+            self.unrate("stand-in")
 
     def on_times_changed(self) -> None:
         self.autosave.touch()
@@ -263,22 +274,51 @@ class Room:
             self._unannounced.append((occasion, identity))
             self.autosave.touch()
 
+    # Saving
+
+    @property
+    def loss(self) -> str:
+        """Why some play is not on disk; empty if all is. A halted game has taken that play back."""
+        return "" if self.is_halted else self.autosave.fault
+
+    @contextlib.asynccontextmanager
+    async def changing(self) -> AsyncIterator[None]:
+        """In a slow game, see the block's changes onto disk, or undo them and raise `SaveError`."""
+        if self.is_halted:
+            await self.autosave.keep()
+        yield
+        if self.match.terms.is_slow:
+            await self.autosave.keep()
+
     def _on_write(self, fault_changed: bool) -> None:
-        if result := self._tell_club():
-            for remark in remarks_on(self.match, result):
-                self.log(remark)
-        if fault_changed:
+        fault = self.autosave.fault
+        if fault and fault_changed and self._access.is_hosted:
+            _log.error("the game %s is not saved: %s", self.match.id, fault)
+        if fault and self.match.terms.is_slow and not self.is_halted:
+            self._halt()
+        elif self.is_halted and not fault:
+            self.is_halted = False
+            self.timekeeper.end_pause()
+            self.restart_timers()
+        if self._tell_club() or fault_changed:
             self.publish()
-            if not self.autosave.fault:
-                self.on_saved_after_fault()
+        if fault_changed and not fault:
+            self.on_saved_after_fault()
 
-    def _tell_club(self) -> Result | None:
-        """If the game is on disk, send its announcements and count its result.
+    def _halt(self) -> None:
+        """Go back to the game on disk, and stop its clocks. The autosave goes on trying."""
+        self.is_halted = True
+        self.turns.stop()
+        with contextlib.suppress(SaveError):
+            saved, _ = read_save(self.services.store.autosave_of(self.match.id))
+            self.autosave.drop_unwritten()
+            self._unannounced.clear()
+            self._replace_match(saved)
 
-        Returns the result if it is newly counted.
-        """
+    def _tell_club(self) -> bool:
+        """If the game is on disk, send its notices. Return whether a result was counted too."""
         if self.autosave.is_behind or not self.is_kept:
-            return None
+            return False
         while self._unannounced:
             self._club.announce(*self._unannounced.pop(0), self.match)
         return self._club.count_result(self.match)
@@ -298,7 +338,9 @@ class Room:
     def chat(self, player: Player, text: str) -> None:
         seats, step = self.seats_of(player), len(self.match.table.history.steps)
         name = self.match.seats[seats[0]].name if seats else player.name
-        self._keep(Note(step, text, name, seat=seats[0] if seats else None, identity=player.id))
+        terms, seat = self.match.terms, seats[0] if seats else None
+        aside = not seats and terms.begun and (terms.rated or terms.scored)
+        self._keep(Note(step, text, name, seat=seat, identity=player.id, aside=aside))
         self.publish()  # at once, so that the speaker has it before the answer
 
     def _keep(self, note: Note) -> None:
@@ -310,51 +352,9 @@ class Room:
     def publish(self) -> None:
         self.publisher.publish()
 
+    def speaker_of(self, note: Note) -> str:
+        """The speaker's present name, since someone else may have the old one by now."""
+        return self._club.name_of(note.identity) if note.identity else note.speaker
+
     def status_for(self, player: Player) -> Status:
-        match, turns, state = self.match, self.turns, self.match.table.state
-        own = self.seats_of(player)
-        deciding, stallers = (
-            turns.waiting and state.actor in own,
-            seats_to_hand_over(match, own, self._club.clock.now()),
-        )
-        # People who share a terminal see a hand only in its holder's turn.
-        in_own_turn = state.actor == state.turn and state.turn in own
-        return Status(
-            seats=tuple(
-                SeatInfo(
-                    seat.name,
-                    bot_name(seat.bot and turns.runnable(seat.bot)),
-                    mine=number in own,
-                    presence=self.attendance.presence(match, number),
-                    orders=dict(seat.orders) if number in own else None,
-                    invited=seat.invited and self._club.name_of(seat.invited),
-                    wants_pause=seat.wants_pause and seat.is_person,
-                    may_be_handed_over=number in stallers,
-                    stand_in_rounds=seat.stand_in_rounds,
-                )
-                for number, seat in enumerate(match.seats)
-            ),
-            id=match.id,
-            permissions=self.permissions(player),
-            viewer=state.turn if in_own_turn else own[0] if len(own) == 1 else None,
-            deciding=deciding,
-            can_undo=deciding and match.table.can_undo(state.actor),
-            thinking=turns.thinking,
-            paused=turns.paused or match.is_paused,
-            pace=turns.pace,
-            save_fault=self.autosave.fault,
-            begun=match.terms.begun,
-            code=match.terms.code,
-            url=self._access.url_of(match),
-            seconds_left=self.timekeeper.seconds_left(state.actor) if turns.waiting else None,
-            daily=daily_result(match),
-            shared=self._access.is_shared(match),
-            days=match.terms.days,
-            grace=match.terms.grace,
-            clock=match.terms.clock,
-            rated=match.is_rated,
-            watchers=self.attendance.watchers(match),
-            starts_when_full=match.terms.starts_when_full,
-            rematch_offered=bool(match.rematch_id),
-            crowded=self.is_crowded,
-        )
+        return status_of(self, player)

@@ -1,5 +1,7 @@
 """Finding a player a room: for a new game, someone else's, or a branch of one."""
 
+import contextlib
+import dataclasses
 from asyncio import to_thread
 from datetime import date
 
@@ -12,7 +14,7 @@ from whomp.core.table import Table
 from whomp.saves.club.codes import normalized_code
 from whomp.saves.codec import summary_of
 from whomp.saves.entry import file_name
-from whomp.saves.match import Match, Terms, new_id
+from whomp.saves.match import Match, Terms
 from whomp.saves.schema import Summary
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
@@ -20,15 +22,15 @@ from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSp
 from whomp.tui.server.club.daily import deal_for, is_under_way
 from whomp.tui.server.club.guesses import WrongCode
 from whomp.tui.server.club.online import Visit
+from whomp.tui.server.copies import Copies
+from whomp.tui.server.rating import settle_rating
 from whomp.tui.server.room import Room
 from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.seating import (
     free_seat,
     new_match,
     new_seats,
-    rate_if_played_alone,
     rematch_of,
-    without_others,
 )
 from whomp.tui.server.server import Server
 from whomp.tui.server.table_requests import TableRequests
@@ -50,7 +52,8 @@ class RoomOpener:
             raise Refused(f"leave a seat open for {invite[:40]}")
         if invite and self._server.club.named(invite).id == self._player.id:
             raise Refused("you need not invite yourself")
-        room = await self._open_new(match)
+        await self._saves.check_space(new_table=True)
+        room = await self._server.open_new(match)
         if invite:
             TableRequests(self._server, self._player, room).invite(invite)
         return room
@@ -67,39 +70,35 @@ class RoomOpener:
         waits = OpenSeat() in spec.seats
         asked = replace(spec.terms, begun=not waits)
         match.terms = self._access.terms(self._player, asked, listed=waits and not spec.private)
-        rate_if_played_alone(match)
+        settle_rating(match)
         if spec.seed is not None or spec.position is not None:
             match.unrate("seed")
         return match
 
-    async def _open_new(self, match: Match) -> Room:
-        await self._saves.check_space(new_table=True)
-        return await self._save_and_find(self._open_under_free_id(match))
-
-    def _open_under_free_id(self, match: Match) -> Room:
-        while self._server.store.autosave_of(match.id).exists():
-            match.id = new_id()
-        return self._server.open(match)
-
-    async def _save_and_find(self, room: Room) -> Room:
-        room.autosave.touch()
-        await room.autosave.flush()
-        return await self._server.room_of(room.match.id)  # someone may have come and gone meanwhile
-
     async def start_daily(self, game: str, day: date) -> Room:
-        server, player, deal = self._server, self._player, deal_for(game, day)
-        earlier = server.club.dailies.try_of(player.account_id, deal.game.name, str(day))
+        server, player, club = self._server, self._player, self._server.club
+        deal = deal_for(game, day, club.daily_secret() if self._access.is_hosted else "")
+        earlier = club.dailies.try_of(player.account_id, deal.game.name, str(day))
         if earlier and is_under_way(earlier, server.store):
             return await server.room_of(earlier.match_id)
-        await self._saves.check_space(new_table=True)
+        if earlier:
+            await self._saves.check_space(new_table=True)
+        else:  # a scored try never counts against a player's limits
+            await self._saves.check_host_space()
         holders: list[Holder] = [Person(player.name), *map(BotSeat, deal.rivals)]
         seats = new_seats(deal.game, holders, player, self._permissions)
         terms = replace(self._access.terms(player, Terms(), listed=False), daily=str(day))
-        match = Match(Table(deal.game, deal.seed), seats, terms=terms)
-        room = self._open_under_free_id(match)
-        await self._save_and_find(room)  # first, so that no try is used up by a game that is lost
-        match.terms = replace(terms, scored=server.club.begin_daily(player.account_id, match))
-        return await self._save_and_find(room)
+        match = Match(Table(deal.game, deal.seed), seats, terms=replace(terms, scored=not earlier))
+        settle_rating(match)
+        room = await server.open_new(match)  # first, so that a game that is lost uses up no try
+        with contextlib.ExitStack() as on_failure:
+            on_failure.callback(server.discard, room)
+            if not earlier:
+                await room.autosave.keep()
+                if not club.begin_daily(player.account_id, match):
+                    raise Refused("you have just started that deal on another device")
+            on_failure.pop_all()
+        return room
 
     async def rematch(self, room: Room) -> Room:
         """Return the rematch's room: the first to ask opens it, and the others join by asking."""
@@ -109,27 +108,23 @@ class RoomOpener:
         if old.rematch_id and old.is_contest and self._is_on_offer(old.rematch_id):
             return await self.join(old.rematch_id, watch=False)
         match = rematch_of(old, player)
-        offered = self._open_under_free_id(match)
-        if old.is_contest:
+        if old.is_contest:  # at once, so that two who ask together get one table
             old.rematch_id = match.id
+        offered = await self._server.open_new(match, {seat.invited for seat in match.open_seats})
+        if old.is_contest:
             room.log(f"{player.name} offers a rematch.")
-        for identity in {seat.invited for seat in match.open_seats}:
-            offered.announce("invitation", identity)
-        return await self._save_and_find(offered)
+        return offered
 
     def _is_on_offer(self, match_id: str) -> bool:
         return match_id in self._server.rooms or self._server.store.autosave_of(match_id).exists()
 
-    async def play_on(self, match: Match, step: int) -> Room:
+    async def play_on(self, match: Match, step: int, confirmed: bool) -> Room:
         """A new game from a position of `match`. Other people's seats go to bots."""
         self._access.in_replay(self._player, match).require(Right.PLAY_ON)
-        table, own = match.table.branch(step), self._access.seats(self._player, match)
-        if table.state.over:
+        source = dataclasses.replace(match, table=match.table.branch(step))
+        if source.table.state.over:
             raise Refused("the game is over here; step back first")
-        seats = without_others(match, own, self._player)
-        terms = self._access.terms(self._player, Terms(), listed=False)
-        terms = replace(terms, unrated_by="branch")
-        return await self._open_new(Match(table, seats, match.think, terms))
+        return await Copies(self._server, self._player, confirmed).open(source, "branch")
 
     # Other people's games
 
@@ -140,24 +135,24 @@ class RoomOpener:
             await self._saves.check_space()
         except Refused as refusal:
             no_space = refusal
-        room = await self._find(wanted)
-        if not watch and not room.seats_of(player) and free_seat(room.match, player):
+        room = await self._server.room_of(await self._find(wanted))
+        if watch or room.seats_of(player) or not free_seat(room.match, player):
+            return room
+        async with self._server.changing(room.match.id, stays_open=True):
             if no_space:
-                await self._server.close_if_empty(room)
                 raise no_space
-            TableRequests(self._server, player, room).take_seat()
+            if not room.seats_of(player):  # as from another device, meanwhile
+                TableRequests(self._server, player, room).take_seat()
         return room
 
     async def decline(self, match_id: str) -> None:
-        room = await self._find(match_id)
-        TableRequests(self._server, self._player, room).decline()
-        await room.autosave.flush()
-        await self._server.close_if_empty(room)
+        async with self._server.changing(await self._find(match_id)) as room:
+            TableRequests(self._server, self._player, room).decline()
 
-    async def _find(self, wanted: str) -> Room:
-        """Return the room with this id or code.
+    async def _find(self, wanted: str) -> str:
+        """Return the id of the table with this id or code.
 
-        A private table is found by its id only for those who belong to it or are invited.
+        A private table is found by its id, or once it is over, only by those who belong to it.
         """
         server, store = self._server, self._server.store
         if room := server.rooms.get(wanted):
@@ -171,4 +166,6 @@ class RoomOpener:
                 entry = await to_thread(store.with_code, normalized_code(wanted))
                 if entry is None or (table := entry.summary) is None:
                     raise WrongCode("there is no such table")
-        return await server.room_of(table.id)
+            if table.finished and own.isdisjoint(table.owners):
+                raise Refused("that private game is over")
+        return table.id

@@ -1,23 +1,20 @@
 """One player's saves: listing, naming and deleting them, and nobody else's."""
 
-import contextlib
 from asyncio import to_thread
-from collections.abc import Callable
 from pathlib import Path
 
 from whomp.core.text import sanitized
-from whomp.saves.entry import Entry, file_name
-from whomp.saves.envelope import SaveError
+from whomp.saves.entry import Entry, autosaved_game, file_name
+from whomp.saves.envelope import DamagedSave, SaveError
 from whomp.saves.files import read_save
 from whomp.saves.match import MAX_SAVE_NAME, Match
-from whomp.tui.protocol.errors import Refused
+from whomp.tui.protocol.errors import Refused, Unconfirmed
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import Overview, SaveInfo
 from whomp.tui.server.last_tables import read_last_tables
 from whomp.tui.server.players import Player
 from whomp.tui.server.quitting import resign_to_bots
 from whomp.tui.server.room import Room
-from whomp.tui.server.seating import name_own_seats
 from whomp.tui.server.server import Server
 
 _BEING_PLAYED = "that game is being played; leave it first"
@@ -71,34 +68,34 @@ class SavedGames:
             raise Refused("the save of that game has been deleted")
         return (await to_thread(read_save, self._store.folder / entry.file))[0]
 
-    async def save(self, room: Room, text: str) -> str:
+    async def save(self, room: Room, text: str, confirmed: bool) -> str:
         """Save under a name or, with none, quick-save. Returns the save's name."""
         match = room.match
         name = _checked_name(text) if text else ""
         file = file_name(match.id, "named" if name else "quick", name)
-        if name:
-            await self._check_name_is_free(name, file)
-        if not (self._store.folder / file).exists():
+        namesake = await to_thread(self._store.named, name, self._owner) if name else None
+        if namesake and namesake.summary and namesake.summary.kind == "auto":
+            raise Refused(f"a game is already named {namesake.name}")
+        if namesake and not confirmed:
+            raise Unconfirmed(f"This replaces the save named {namesake.name}.")
+        if not (namesake or (self._store.folder / file).exists()):
             await self.check_space()
         await room.autosave.save_as("named" if name else "quick", name)
+        if namesake and namesake.file != file:
+            await self.delete(namesake.file)
         return name or match.quick_save_name
-
-    async def _check_name_is_free(self, name: str, for_file: str) -> None:
-        namesake = await to_thread(self._store.named, name, self._owner)
-        if namesake and namesake.file != for_file:
-            raise Refused(f"another save is already named {name}")
 
     async def check_space(self, new_table: bool = False) -> None:
         """Refuse a new save or table that would pass the server's limits."""
-        limits, store = self._access.limits, self._store
-        tables = (
-            await to_thread(store.count_unfinished, self._player.identities) if new_table else 0
-        )
-        if tables >= limits.tables:
+        limits, store, own = self._access.limits, self._store, self._player.identities
+        if new_table and (tables := await to_thread(store.count_unfinished, own)) >= limits.tables:
             raise Refused(f"you have {tables} unfinished games; finish or delete one first")
-        if (saves := await to_thread(store.count_deletable, self._owner)) >= limits.saves:
-            raise Refused(f"you have {saves} saves, the most this host keeps; delete one first")
-        if await to_thread(store.count) >= limits.all_saves:
+        if (saves := await to_thread(store.count_held, self._owner)) >= limits.saves:
+            raise Refused(f"you have {saves} named or unfinished saves; delete one first")
+        await self.check_host_space()
+
+    async def check_host_space(self) -> None:
+        if await to_thread(self._store.count) >= self._access.limits.all_saves:
             raise Refused("this host has no room for more games")
 
     def _check_not_in_play(self, entry: Entry) -> None:
@@ -108,71 +105,59 @@ class SavedGames:
 
     async def rename(self, file: str, text: str) -> None:
         entry, name = await self._entry(file), _checked_name(text)
-        await self._check_name_is_free(name, entry.file)
+        namesake = await to_thread(self._store.named, name, self._owner)
+        if namesake and namesake.file != entry.file:
+            raise Refused(f"another save is already named {name}")
         self._check_not_in_play(entry)
         await to_thread(self._store.rename, entry.file, name)
 
-    async def rename_seats(self) -> None:
-        """Put the player's new name on their shared games, since anyone may now take the old."""
-
-        def rename(room: Room) -> None:
-            name_own_seats(room.match, self._player)
-            room.save_and_publish()
-
-        await self._change_shared_games(rename)
-
-    async def resign_shared_games(self) -> None:
-        await self._change_shared_games(self._resign_unless_out)
-
-    def _resign_unless_out(self, room: Room) -> None:
+    def resign_unless_out(self, room: Room) -> None:
         seats, match = room.seats_of(self._player), room.match
         is_out = match.table.state.over or set(match.people_in_play).isdisjoint(seats)
         if not (match.terms.begun and is_out):
             room.resign(self._player)
 
-    async def _change_shared_games(self, change: Callable[[Room], None]) -> None:
-        """Apply `change` to each of the player's unfinished games with other people."""
-        for entry in await to_thread(self._store.entries, self._owner):
-            save = entry.summary
-            if (
-                save
-                and save.kind == "auto"
-                and not save.finished
-                and (save.contest or not save.begun)
-            ):
-                with contextlib.suppress(SaveError):
-                    room = await self._server.room_of(save.id)
-                    change(room)
-                    await self._server.close_if_empty(room)
+    async def delete(self, file: str) -> None:
+        """Delete a save. A game that others play or played lives on, without this player."""
+        entry = await self._entry(file)
+        if entry.summary and self._is_kept_by_others(entry):
+            try:
+                await self._take_off_list(entry.summary.id)
+            except DamagedSave:  # then it is of no use to the others either
+                await to_thread(self._store.set_aside, entry.file)
+            return
+        self._check_not_in_play(entry)
+        await self._count_before_deleting(entry)
+        await to_thread(self._store.delete, entry.file)
+        if match_id := autosaved_game(entry.file):
+            self._server.alarms.set(match_id, None)
+            self._store.locks.remove(match_id)
 
     async def _count_before_deleting(self, entry: Entry) -> None:
         """Count the save's result, so that it outlives the save and a loss cannot be deleted."""
-        save = entry.summary
-        if save and (save.finished or save.deleting_is_a_loss):
-            with contextlib.suppress(SaveError):
-                match = await self.read(entry.file)
-                if not save.finished:
-                    resign_to_bots(match)
-                self._server.club.count_result(match, save.saved)
-
-    async def delete(self, file: str) -> None:
-        """Delete a save. A game that others play or played lives on, without this player."""
-        entry, player = await self._entry(file), self._player
-        if not (entry.summary and self._is_kept_by_others(entry)):
-            self._check_not_in_play(entry)
-            await self._count_before_deleting(entry)
-            await to_thread(self._store.delete, entry.file)
-            if entry.summary and entry.summary.kind == "auto":
-                self._server.alarms.set(entry.summary.id, None)
-                self._store.locks.remove(entry.summary.id)
+        save, club = entry.summary, self._server.club
+        is_ours = save and entry.file.startswith(f"{save.id}-")
+        if not (save and is_ours and (save.finished or save.deleting_is_a_loss)):
             return
-        room = await self._server.room_of(entry.summary.id)
-        match = room.match
-        if room.attendance.is_here(player):
-            raise Refused(_BEING_PLAYED)
-        self._resign_unless_out(room)
-        if match.terms.begun:
-            match.unlisted_by = tuple({*match.unlisted_by, *player.identities} & match.identities)
-            room.save_and_publish()
-        await room.autosave.flush()
-        await self._server.close_if_empty(room)
+        try:
+            match = await self.read(entry.file)
+        except DamagedSave:
+            return
+        if not save.finished:
+            resign_to_bots(match)
+        club.count_result(match, save.saved if save.finished else None)
+        if match.has_result and not (match.terms.copy_of or club.results.has(match.id)):
+            raise SaveError("its result could not be recorded, so it has not been deleted")
+
+    async def _take_off_list(self, match_id: str) -> None:
+        async with self._server.changing(match_id) as room:
+            match, player = room.match, self._player
+            if room.attendance.is_here(player):
+                raise Refused(_BEING_PLAYED)
+            self.resign_unless_out(room)
+            if match.terms.begun:
+                match.unlisted_by = tuple(
+                    {*match.unlisted_by, *player.identities} & match.identities
+                )
+                room.save_and_publish()
+            await room.autosave.keep()

@@ -19,6 +19,7 @@ from whomp.saves.match import MAX_NAME, Match, Seat
 from whomp.tui.protocol.permissions import Permissions, Right
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, TableSpec
 from whomp.tui.server.players import Player
+from whomp.tui.server.rating import settle_rating
 
 
 def bot_seat(bot: str, number: int) -> Seat:
@@ -56,7 +57,11 @@ def free_seat(match: Match, player: Player) -> Seat | None:
 
 
 def without_others(match: Match, own: Collection[int], player: Player) -> list[Seat]:
-    """The seats for a game that branches off `match`: those of other people go to bots."""
+    """The seats for a game that branches off `match`: those of other people go to bots.
+
+    So do the player's own if they are out, since the game would otherwise end at once.
+    """
+    own = own if set(own) & set(match.people_in_play) else ()
     return [
         Seat(seat.name, seat.bot, "" if seat.bot else player.id, seat.orders)
         if number in own or (seat.bot and not seat.quitter)
@@ -82,20 +87,12 @@ def rematch_of(old: Match, player: Player) -> Match:
             seats.append(Seat(SEAT_NAMES[number], orders=seat.orders, invited=seat.player))
     waits, code = any(seat.invited for seat in seats), old.terms.code and new_table_code()
     terms = replace(old.terms, opener=player.id, code=code, begun=not waits, rematch=waits)
+    terms = replace(terms, daily="", scored=False, copy_of="", void=False)
     match = Match(Table(old.table.game), seats, old.think, terms)
     if waits:
         name_own_seats(match, player)
-    else:
-        rate_if_played_alone(match)
+    settle_rating(match)
     return match
-
-
-def rate_if_played_alone(match: Match) -> None:
-    """Mark a new solo game as rated. It stays so until the player has some `Aid`."""
-    if match.solo_seat is not None:
-        match.terms = replace(match.terms, rated=True, unrated_by="", daily="", scored=False)
-        if any(seat.bot and seat.bot not in BOT_TITLES for seat in match.seats):
-            match.unrate("bot")
 
 
 def new_match(spec: TableSpec, board: Board, player: Player, permissions: Permissions) -> Match:

@@ -64,8 +64,10 @@ class SoloRequests:
             )
             for game in GAMES
         ]
-        records = [record_of(club.database, account_id, game) for game in GAMES]
-        return ask.Profile(account_id, records, puzzles, club.results.rivalries(account_id))
+        records = [record_of(club.database, account_id, self._own, game) for game in GAMES]
+        return ask.Profile(
+            account_id, records, puzzles, club.results.rivalries(account_id, self._own)
+        )
 
     def _results(self, name: str | None, skip: int) -> list[Result]:
         results = self._club.results
@@ -75,7 +77,7 @@ class SoloRequests:
 
     def _summary(self) -> ask.SoloSummary:
         club, own, today = self._club, self._own, day_at(self._club.clock.unix())
-        skills = {game: club.ratings.get(own, game) for game in GAMES}
+        skills = {game: club.ratings.get(own, game, "bots") for game in GAMES}
         tries = [club.dailies.try_of(own, game, str(today)) for game in GAMES]
         return ask.SoloSummary(
             ratings={game: skill.rating for game, skill in skills.items() if skill},

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 from whomp.core.text import duration
-from whomp.saves.match import Match, Seat
+from whomp.saves.match import Match
 
 DAY = 86_400
-MISSES_ALLOWED = 3  # in a row; the last of them can cost the seat
 _SILENCE_LIVE, _SILENCE_SLOW = 120, 3 * DAY
 _CLOCK_AT_THE_TABLE, _CLOCK_AWAY = 120, DAY
-_ABSENCE = 600
 NOBODY_TO_HAND_OVER = "that takes three missed turns in a row, over ten minutes or more"
 
 
@@ -36,14 +34,6 @@ def clock_seconds(match: Match, is_present: bool) -> float:
     return _CLOCK_AT_THE_TABLE if is_present and not match.terms.is_slow else _CLOCK_AWAY
 
 
-def has_abandoned(seat: Seat, now: float) -> bool:
-    """Return whether the seat's player has missed three turns, starting ten minutes ago or more.
-
-    Bots play three turns in seconds, which is too short to mend a dropped connection.
-    """
-    return seat.missed >= MISSES_ALLOWED and now >= seat.missing_since + _ABSENCE
-
-
 def seats_to_hand_over(match: Match, own_seats: Sequence[int], now: float) -> list[int]:
     others = [seat for seat in match.people_in_play if seat not in own_seats] if own_seats else []
-    return [seat for seat in others if has_abandoned(match.seats[seat], now)]
+    return [seat for seat in others if match.seats[seat].is_abandoned(now)]

@@ -1,20 +1,27 @@
 """What one player asks of the table that they are at."""
 
+import contextlib
+from typing import get_args
+
 from whomp.core.options import valid_values
 from whomp.core.text import sanitized
+from whomp.saves.club.names import NO_NAME
+from whomp.saves.envelope import SaveError
 from whomp.saves.match import bot_name
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat
+from whomp.tui.protocol.updates import WayOut
 from whomp.tui.server.players import Player
-from whomp.tui.server.quitting import give_up_seat
+from whomp.tui.server.quitting import give_up_seat, way_out
 from whomp.tui.server.room import Room
 from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.seating import free_seat, new_seat
 from whomp.tui.server.server import Server
 from whomp.tui.server.stalling import NOBODY_TO_HAND_OVER, seats_to_hand_over
 
+_WAYS_OUT = get_args(WayOut)
 _RIGHTS: dict[type[object], Right] = {
     ask.Undo: Right.UNDO,
     ask.SetOrders: Right.SET_ORDERS,
@@ -65,14 +72,15 @@ class TableRequests:
                 self._reseat(seat, holder)
             case ask.Chat(text):
                 if line := sanitized(text, ask.MAX_CHAT):
+                    self._note_mention(player.id)
                     room.chat(player, line)
-            case ask.Save(name):
-                return await SavedGames(self._server, player).save(room, name)
+            case ask.Save(name, confirmed):
+                return await SavedGames(self._server, player).save(room, name, confirmed)
             case ask.Invite(name):
                 self.invite(name)
-            case ask.Resign(begun):
-                if begun != self._match.terms.begun:
-                    raise Refused("the game has just begun, so you still have your seat")
+            case ask.Resign(seen):
+                if _WAYS_OUT.index(way_out(self._match)) > _WAYS_OUT.index(seen):
+                    raise Refused("the game has moved on meanwhile, so you still have your seat")
                 room.resign(player)
             case ask.StartClock():
                 room.timekeeper.start_clock(self._name)
@@ -82,6 +90,10 @@ class TableRequests:
             case _:
                 raise TypeError(f"no answer to {request!r}")
         return None
+
+    def _note_mention(self, account_id: str) -> None:
+        with contextlib.suppress(SaveError):
+            self._server.club.accounts.note_mention(account_id, self._server.club.clock.unix())
 
     def _reseat(self, number: int, holder: Holder) -> None:
         room, player = self._room, self._player
@@ -128,8 +140,13 @@ class TableRequests:
     def invite(self, name: str) -> None:
         """Keep an open seat for `name`, or withdraw their invitation if they have one."""
         room, club = self._room, self._server.club
+        seats = self._match.open_seats
+        gone = [seat for seat in seats if seat.invited and not club.accounts.get(seat.invited)]
+        if gone and name == NO_NAME:
+            gone[0].invited = ""
+            return room.save_and_publish()
         invitee = club.named(name)
-        theirs, seats = club.accounts.identities(invitee.id), self._match.open_seats
+        theirs = club.accounts.identities(invitee.id)
         if kept := next((seat for seat in seats if seat.invited in theirs), None):
             kept.invited = ""
             room.log(f"{self._name} withdraws the invitation to {invitee.name}.")
@@ -139,11 +156,12 @@ class TableRequests:
             raise Refused(f"{invitee.name} is at this table already")
         elif free := next((seat for seat in seats if not seat.invited), None):
             free.invited = invitee.id
+            self._note_mention(invitee.id)
             room.log(f"{self._name} invites {invitee.name}.")
             room.announce("invitation", invitee.id)
         else:
             raise Refused("every open seat is kept for someone")
-        room.save_and_publish()
+        return room.save_and_publish()
 
     def take_seat(self) -> None:
         """Seat the player in the seat that is kept for them, or else the first free one, if any."""

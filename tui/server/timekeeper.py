@@ -3,12 +3,12 @@
 from typing import Protocol
 
 from whomp.core.text import duration
-from whomp.saves.match import Match, TurnTime
+from whomp.saves.match import MISSES_ALLOWED, Match, TurnTime
 from whomp.tui.server.attendance import Attendance
 from whomp.tui.server.clock import Clock
 from whomp.tui.server.club.notifier import Occasion
-from whomp.tui.server.quitting import give_up_seat
-from whomp.tui.server.stalling import DAY, MISSES_ALLOWED, clock_seconds, stalls_from
+from whomp.tui.server.quitting import call_off, give_up_seat
+from whomp.tui.server.stalling import DAY, clock_seconds, stalls_from
 
 ANSWER_SECONDS = 30  # for a decision in another's turn, at a shared table
 _REMINDER_SHARE = 0.25  # the share of a turn's time that is left when its player is reminded
@@ -17,11 +17,14 @@ _REMINDER_SHARE = 0.25  # the share of a turn's time that is left when its playe
 class Listener(Protocol):
     """The room, as its timekeeper and its turn loop know it."""
 
+    is_halted: bool
+
     @property
     def is_crowded(self) -> bool: ...
     def log_unsaved(self, text: str) -> None: ...
     def log(self, text: str) -> None: ...
     def announce(self, occasion: Occasion, identity: str) -> None: ...
+    def on_stand_in(self) -> None: ...
     def on_game_changed(self) -> None: ...
     def on_times_changed(self) -> None: ...
     def on_status_changed(self) -> None: ...
@@ -99,7 +102,7 @@ class Timekeeper:
     def seconds_left(self, seat: int) -> float | None:
         """Return the seconds until a bot or standing orders decide for `seat`; None for never."""
         match, time, now = self._match, self._match.time, self._clock.now()
-        if not self._is_hosted:
+        if not self._is_hosted or self._room.is_halted:
             return None
         if seat != match.table.state.turn:
             return self._seconds_to_answer(seat)
@@ -166,6 +169,8 @@ class Timekeeper:
         """Give `seat` back to its returning person, with one more turn before it can be lost."""
         holder = self._match.seats[seat]
         self._silent.discard(seat)
+        if self._match.table.state.over:  # its places are final
+            return
         if holder.held or holder.missed >= MISSES_ALLOWED:
             holder.held, holder.missed = False, min(holder.missed, MISSES_ALLOWED - 1)
             self._room.on_times_changed()
@@ -173,6 +178,11 @@ class Timekeeper:
     def _miss_turn(self, seat: int) -> None:
         match, time, holder = self._match, self._match.time, self._match.seats[seat]
         if time.counted and (time.lapsed or holder.held):
+            return
+        if match.terms.rated and match.is_contest and not match.has_had_turn(seat):
+            self._room.log(f"{holder.name} has missed their first turn.")
+            call_off(match)
+            self._room.on_game_changed()
             return
         if not time.counted and (time.round or match.terms.is_slow):  # live set-up goes too fast
             holder.missing_since = holder.missing_since if holder.missed else self._clock.now()
@@ -200,6 +210,7 @@ class Timekeeper:
         is_anothers = holder.is_person or bool(holder.quitter)
         if is_anothers and seat == state.turn and state.round not in holder.stand_in_rounds:
             holder.stand_in_rounds += (state.round,)
+            self._room.on_stand_in()
 
     def announce_turn(self) -> None:
         """Tell a player, once, that it is their turn. At a live table, only if they are away."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from whomp.ai.roster import BOT_TITLES, STAND_IN
+from whomp.ai.runtime.compiler import getting_ready
 from whomp.ai.runtime.jobs import Outcome
 from whomp.ai.runtime.pool import BotPool
 from whomp.ai.runtime.turns import TurnLoop
@@ -69,6 +70,8 @@ class PacedTurns(TurnLoop):
         What needs no waiting is done before this returns.
         """
         self.stop()
+        if self._room.is_halted:
+            return
         self._timekeeper.follow_game()
         self._timekeeper.catch_up()
         if not self._goes_on:
@@ -156,15 +159,14 @@ class PacedTurns(TurnLoop):
             return 0.0
         return self._usual_pause() * _DICE_SHARE
 
-    def on_compiling(self) -> None:
-        self._room.log_unsaved(
-            "The Hard bot is getting ready. The first time, that can take a minute."
-        )
+    def on_compiling(self, percent: int) -> None:
+        self._room.log_unsaved(getting_ready(percent))
 
     def on_bot_failed(self, seat: int, bot: str, outcome: Outcome) -> None:
         name = self._match.seats[seat].name
         cure = "the Normal bot moves" if bot in BOT_TITLES else "a legal move is made"
         self._room.log_unsaved(f"{name}'s bot failed ({outcome.error}); {cure} for it.")
+        self._room.on_stand_in()
         if outcome.timed_out:
             self._hangs[bot] += 1
             if self.runnable(bot) != bot:

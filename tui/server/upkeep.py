@@ -5,17 +5,21 @@ import contextlib
 import logging
 
 from whomp.core.errors import WhompError
-from whomp.saves.club.accounts import GUEST_PREFIX, KEY_PREFIX, Account, Credential
+from whomp.saves.club.accounts import Account
+from whomp.saves.club.database import require_database
+from whomp.saves.club.devices import GUEST_PREFIX, KEY_PREFIX, Credential
+from whomp.saves.entry import autosaved_game
 from whomp.saves.envelope import SaveError
 from whomp.saves.files import read_seats
 from whomp.saves.settings_file import read_settings
+from whomp.tui.server.account_changes import AccountChanges
 from whomp.tui.server.missed_results import count_missed_results
-from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.server import Server
 from whomp.tui.server.stalling import DAY
 
 _BEAT_SECONDS = 30  # between notes of the running time; a crash gives players up to this extra
 _TIDY_SECONDS, _RETRY_SECONDS = 3600, 600
+_NEARLY_FULL = 0.8  # the share of a limit at which the host is warned
 _log = logging.getLogger("whomp")
 
 
@@ -25,6 +29,7 @@ class Upkeep:
 
     def prepare(self) -> None:
         """Restore the running time, accounts and alarms before anyone comes. Raises `SaveError`."""
+        require_database(self._club.folder)
         self._club.resume_running_time()
         self._adopt_players()
         for match_id, moment in self._store.due_times().items():
@@ -33,8 +38,7 @@ class Upkeep:
     async def run(self) -> None:
         """Run all the background jobs until cancelled."""
         alarms = self._server.alarms.run(self._wake)
-        results = count_missed_results(self._server)
-        await asyncio.gather(alarms, self._keep_time(), results, self._tidy())
+        await asyncio.gather(alarms, self._keep_time(), self._tidy())
 
     async def _keep_time(self) -> None:
         while True:
@@ -45,10 +49,10 @@ class Upkeep:
     def _note_who_is_here(self) -> None:
         """Keep last-seen times true after a crash or a restore, which nobody logs out for."""
         club = self._club
-        if visits := club.online.people():
+        if visits := club.online.visits:
             with contextlib.suppress(SaveError), club.database.transaction():
                 for visit in visits:
-                    club.accounts.note_seen(visit.player.id, club.clock.unix())
+                    club.devices.note_in_use(visit.player.credential_id, club.clock.unix())
 
     def _adopt_players(self) -> None:
         """Create an account for each player known only from files, as from before accounts."""
@@ -101,9 +105,28 @@ class Upkeep:
     async def _tidy(self) -> None:
         while True:
             with contextlib.suppress(SaveError):
+                await self._repair_autosaves()
+                await count_missed_results(self._server)
+                await self._warn_of_limits()
                 for guest in self._club.accounts.guests():
                     await self._tidy_guest(guest)
             await self._club.clock.sleep(_TIDY_SECONDS)
+
+    async def _repair_autosaves(self) -> None:
+        """Open each game whose summary is damaged, which puts it back on its players' lists."""
+        for entry in await asyncio.to_thread(self._store.unreadable):
+            with contextlib.suppress(SaveError):
+                if match_id := autosaved_game(entry.file):
+                    await self._server.close_if_empty(await self._server.room_of(match_id))
+
+    async def _warn_of_limits(self) -> None:
+        limits, saves = self._server.access.limits, await asyncio.to_thread(self._store.count)
+        for name, used, most in (
+            ("all-saves", saves, limits.all_saves),
+            ("accounts", self._club.accounts.count(), limits.accounts),
+        ):
+            if used >= _NEARLY_FULL * most:
+                _log.warning("%d of %d are used: raise --limit %s", used, most, name)
 
     async def _tidy_guest(self, guest: Account) -> None:
         club, membership = self._club, self._server.membership
@@ -111,18 +134,9 @@ class Upkeep:
         away = club.clock.unix() - guest.seen
         if away > self._server.access.limits.guest_days * DAY and not club.online.of(guest.id):
             try:
-                await self._expire(guest)
-            except (WhompError, OSError) as error:
+                await AccountChanges(self._server, guest).delete()
+                _log.info("the guest %r has expired", guest.name)
+            except WhompError as error:
                 _log.warning("the guest %r has not expired yet: %s", guest.name, error)
         else:
             membership.forget_if_idle_guest(guest.id)
-
-    async def _expire(self, guest: Account) -> None:
-        player = self._server.membership.player(guest)
-        for entry in await asyncio.to_thread(self._store.entries, player.identities):
-            await SavedGames(self._server, player).delete(entry.file)
-        for identity in player.identities:
-            for file in player.settings_file.parent.glob(f"{identity}.*"):
-                file.unlink()
-        self._club.accounts.delete(guest)
-        _log.info("the guest %r has expired", guest.name)

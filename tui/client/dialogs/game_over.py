@@ -25,6 +25,10 @@ class GameOverDialog(ChoiceDialog[str]):
     def _choices(self) -> list[Choice[str]]:
         status = self._scene.status
         choices = [Choice("Review: turning points, and your choices", "replay(True)", "r")]
+        if status.called_off:
+            choices = []
+        elif self._scene.ended_early and self._could_play_on():
+            choices.append(Choice("Play on against the bots, in a copy", "play_on", "p"))
         if status.daily:
             choices.append(Choice("Copy the result, to share", "copy_result", "c"))
         elif status.permissions.allows(Right.REMATCH):
@@ -33,6 +37,10 @@ class GameOverDialog(ChoiceDialog[str]):
                 Choice(f"Rematch: {offer}" if status.shared else "Rematch", "rematch", "n")
             )
         return [*choices, Choice("Replay", "replay", "R"), Choice("Leave", "leave", "q")]
+
+    def _could_play_on(self) -> bool:
+        seats = self._scene.status.seats
+        return any(seats[seat].mine for seat in self._scene.winners) and any(s.bot for s in seats)
 
     def follow_scene(self) -> None:
         """Refresh the text and the choices, as ratings and rematch offers arrive after the end."""

@@ -30,7 +30,7 @@ class TableOptionsDialog(Dialog[None]):
         for number, seat in enumerate(scene.status.seats):
             if allows(Right.RESEAT):
                 holder = BotSeat(seat.bot) if seat.bot else Person(seat.name)
-                fields[SeatField(number, holder, scene.game.name)] = number
+                fields[SeatField(number, holder, scene.game.name, scene.game.players)] = number
             if seat.orders and (not scene.hand_covered or number == scene.state.actor):
                 for rule in rules:
                     field = word_field(rule.key, rule.words, seat.orders[rule.key], helps[rule.key])

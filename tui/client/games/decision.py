@@ -178,6 +178,8 @@ def seats_waiting(scene: Scene[State]) -> list[Line]:
     live = f" Grace {status.grace:g} s.{clock}" if status.days is None else ""
     lines.append(line(f"Rules: {rules_in_short(scene.game)}."))
     lines.append(line(f"Turns: {terms_in_short(status.days, status.rated)}.", dim(live)))
+    if status.rated:
+        lines.append([dim("If anyone misses their first turn, the game is called off.")])
     if status.starts_when_full:
         lines.append([dim("It starts once every seat is taken. You may leave meanwhile.")])
     elif not status.permissions.allows(Right.BEGIN):

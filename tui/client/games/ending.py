@@ -18,29 +18,31 @@ class Ending:
         self._series, self._ranking = presenter.course()
 
     def banner(self) -> Banner:
-        scene, winners = self._scene, self._scene.state.winners
+        scene, winners = self._scene, self._scene.winners
         own = [number for number, seat in enumerate(scene.status.seats) if seat.mine]
         word = "Victory" if set(own) & set(winners) else "Defeat" if own else "The end"
+        if scene.status.called_off:
+            return Banner("No game", next(iter(own), 0), result(self._presenter))
         how = self._presenter.narrate(scene.steps[-1][-1:], False) if scene.steps else []
         text = joined(" ", [result(self._presenter), *how, [dim(f"Round {scene.state.round}.")]])
-        return Banner(word, winners[0], text)
+        return Banner(word, min(range(scene.game.players), key=scene.place), text)
 
     def afterwords(self) -> list[str]:
-        """Return a daily deal's result, or else the notes since the end: ratings, any offer."""
+        """Return a daily deal's result, or else what the game counted for, and any offer."""
         if daily := self._scene.status.daily:
             return [daily.to_share]
-        steps = len(self._scene.steps)
-        return [note.text for note in self._scene.notes if note.step >= steps and note.kept][:2]
+        notes, steps = self._scene.notes, len(self._scene.steps)
+        since = (note.text for note in notes if note.step >= steps and note.kept)
+        return [*self._scene.status.afterwords, *since][:2]
 
     def chart(self, width: int, rows_each: int) -> list[Line]:
-        scene, winners = self._scene, self._scene.state.winners
+        scene = self._scene
         each = (width - _NAME_WIDTH) // len(self._series)
         columns = stretched(len(self._ranking[0]), each - _FIGURE_WIDTH)
         highest = {name: max(1, *map(max, values)) for name, values in self._series.items()}
         headings = (dim(cell(f"{name}, up to {top}", each)) for name, top in highest.items())
         lines = [line(" " * _NAME_WIDTH, *headings)]
-        seats = range(scene.game.players)
-        for seat in sorted(seats, key=lambda s: (s not in winners, -self._ranking[s][-1])):
+        for seat in sorted(range(scene.game.players), key=scene.place):
             name = fit(line(scene.chip(seat), " ", scene.who(seat)), _NAME_WIDTH - 1)
             rows = [line(" " * _NAME_WIDTH) for _ in range(rows_each - 1)] + [line(name, " ")]
             for measure, values in self._series.items():
@@ -55,6 +57,8 @@ class Ending:
 
     @cached_property
     def _facts(self) -> list[tuple[str, Wordings]]:
+        if self._scene.status.called_off:
+            return []
         return list(
             filter(None, (self._turning_point(), self._presenter.highlight(), self._luck()))
         )
@@ -72,9 +76,10 @@ class Ending:
 
     def _turning_point(self) -> tuple[str, Wordings] | None:
         """Describe the turn after which the winner led for good, or else their biggest gain."""
-        scene, winner = self._scene, self._scene.state.winners[0]
-        if not scene.turn_starts or scene.was_resigned:
+        scene = self._scene
+        if not scene.turn_starts or scene.ended_early or len(scene.winners) != 1:
             return None
+        (winner,) = scene.winners
         others = [values for seat, values in enumerate(self._ranking) if seat != winner]
         leads = [own - max(rest) for own, *rest in zip(self._ranking[winner], *others, strict=True)]
         turns = range(len(leads) - 1)

@@ -4,6 +4,7 @@ from whomp.ai.roster import BOT_TITLES
 from whomp.core.text import counted, round_name
 from whomp.saves.schema import Summary
 from whomp.tui.client.lines import Line, bold, cell, dim, line, seat_chip
+from whomp.tui.protocol.requests import SaveInfo
 
 _UNITS = ("day", "d", 86_400), ("hour", "h", 3600), ("minute", "min", 60)
 
@@ -27,12 +28,43 @@ def rivals_of(save: Summary) -> str:
 
 
 def in_brief(save: Summary) -> str:
-    return f"{save.game.title()}, {round_name(save.round)}, {rivals_of(save)}"
+    return f"{game_of(save)}, {round_name(save.round)}, {rivals_of(save)}"
+
+
+def stage_of(save: Summary) -> str:
+    """Such as "round 4", "called off" or "Ada won"."""
+    if not save.finished:
+        return round_name(save.round) if save.begun else "waiting"
+    if save.void:
+        return "called off"
+    return f"{' and '.join(save.winners_names)} won" if save.winners else "finished"
+
+
+def game_of(save: Summary) -> str:
+    """Such as "Capitals", "Daily Capitals" or "Copy of Capitals"."""
+    kind = "Daily " if save.scored else "Practice " if save.daily else ""
+    return f"{'Copy of ' if save.copy_of else kind}{save.game.title()}"
 
 
 def standings(save: Summary, unit: str) -> list[Line]:
     rows = [
-        line(seat_chip(seat), " ", cell(name, 17), bold(f"{value:4}"))
-        for seat, (name, value) in enumerate(zip(save.players, save.standing, strict=False))
+        line(
+            seat_chip(seat),
+            " ",
+            cell(name, 17),
+            bold(f"{value:4}"),
+            " won" * (seat in save.winners),
+        )
+        for seat, (name, value) in enumerate(zip(save.players, save.scores, strict=False))
     ]
     return [line(cell(save.map, 13), dim(f"{unit:>12}")), *rows, [dim(save.name)]]
+
+
+def deletion_question(info: SaveInfo) -> str:
+    name, save = info.entry.name, info.entry.summary
+    if info.kept_by_others:
+        return f"Leave {name} for good? The others keep it. If it is under way, you resign."
+    if save and save.deleting_is_a_loss:
+        what = "your one scored try at that deal" if save.scored else "a rated game"
+        return f"Delete {name}? It is {what}, so that counts as a loss."
+    return f"Delete {name}? It cannot be brought back."

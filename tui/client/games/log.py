@@ -5,6 +5,7 @@ from functools import cache
 from whomp.core.game import State, TurnBegan
 from whomp.saves.match import Note
 from whomp.tui.client.games.presenter import Presenter
+from whomp.tui.client.games.terms import EARLY_ENDINGS
 from whomp.tui.client.lines import Line, Span, bold, dim, joined, line, seat_chip, spoken_as
 
 
@@ -40,14 +41,15 @@ class Log:
 
         lines = [line("  ", said) for said in said_before(last + 1)]
         if scene.state.over and not ended:
-            lines.append(line("  ", result(self._presenter)))
+            lines += [] if scene.status.called_off else [line("  ", result(self._presenter))]
         place = len(lines)
         for note in reversed(scene.notes):
             if (not number or first < note.step) and (note.step <= last or not ended):
                 if note.step < scene.shown:
                     place = min(place, len(said_before(note.step)))
                 lines.insert(place, line("  ", Span(note.text, "accent")))
-        return [heading, *lines]
+        afterwords = scene.status.afterwords if scene.state.over and not ended else ()
+        return [heading, *lines, *(line("  ", Span(text, "accent")) for text in afterwords)]
 
     def last_sentence(self) -> Line:
         said = [
@@ -60,8 +62,11 @@ class Log:
 
 def result(presenter: Presenter[State]) -> Line:
     scene = presenter.scene
-    names = joined(" and ", ([scene.who(seat)] for seat in scene.state.winners))
-    return line(names, bold(" wins." if len(scene.state.winners) == 1 else " share the win."))
+    if not scene.winners:
+        by_a_bot = "A bot wins, in a seat that was given up."
+        return [bold(EARLY_ENDINGS["called-off"] if scene.status.called_off else by_a_bot)]
+    names = joined(" and ", ([scene.who(seat)] for seat in scene.winners))
+    return line(names, bold(" wins." if len(scene.winners) == 1 else " share the win."))
 
 
 def chat_line(note: Note) -> Line:

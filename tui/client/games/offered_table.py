@@ -28,12 +28,14 @@ async def fetch_solo_summary(link: Link) -> SoloSummary:
         return SoloSummary()
 
 
-def suitable_rivals(game: str, summary: SoloSummary, count: int) -> list[str]:
-    return rivals_near(game, summary.rivals_near.get(game, Skill().modest_rating), count)
+def suitable_rivals(game: str, summary: SoloSummary, players: int) -> list[str]:
+    """Return every rival, those first who suit the player at a table of that size."""
+    return rivals_near(game, players, summary.rivals_near.get(game, Skill().modest_rating))
 
 
 def usual_seats(game: str, name: str, shared: bool, summary: SoloSummary) -> tuple[Holder, ...]:
-    me, rivals = Person(sanitized(name, MAX_NAME)), suitable_rivals(game, summary, _USUAL_RIVALS)
+    me = Person(sanitized(name, MAX_NAME))
+    rivals = suitable_rivals(game, summary, 1 + _USUAL_RIVALS)[:_USUAL_RIVALS]
     return (me, OpenSeat(), OpenSeat()) if shared else (me, *map(BotSeat, rivals))
 
 

@@ -149,7 +149,6 @@ class Flow(ABC, Generic[S]):
 
 class Presenter(ABC, Generic[S]):
     blurb: ClassVar[str]
-    standing_unit: ClassVar[str]
     default_bots: ClassVar[tuple[str, ...]]
     rule_help: ClassVar[Mapping[str, str]]  # for house rules and standing orders
     key_help: ClassVar[Keys]
@@ -238,6 +237,11 @@ class Presenter(ABC, Generic[S]):
     @abstractmethod
     def animate(self, events: Sequence[Event], width: int) -> Iterator[Frame]:
         """Yield the frames from the scene's position through `events`. Dice must fit `width`."""
+
+    @property
+    @abstractmethod
+    def score_unit(self) -> str:
+        """What `Game.scores` counts, such as "points"."""
 
     @abstractmethod
     def course(self) -> Course: ...

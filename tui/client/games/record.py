@@ -2,7 +2,7 @@
 
 from whomp.core.text import counted
 from whomp.saves.club.ratings import PROVISIONAL_GAMES
-from whomp.saves.club.records import Record
+from whomp.saves.club.records import Rating, Record
 from whomp.tui.client.games.charts import band, stretched
 from whomp.tui.client.lines import Line, Span, bold, dim, line
 from whomp.tui.protocol.solo import PuzzleRecord
@@ -16,17 +16,24 @@ def rating_text(rating: float, games: int) -> str:
 
 
 def record_rows(record: Record, puzzles: PuzzleRecord, width: int, chart_rows: int) -> list[Line]:
-    rating = bold(rating_text(record.rating, record.rated)) if record.rated else dim("unrated")
-    unsure = " provisional" if 0 < record.rated < PROVISIONAL_GAMES else ""
+    kinds = ("people", record.against_people), ("bots", record.against_bots)
+    ratings = [_rating_row(rating, against) for against, rating in kinds if rating.games]
+    course = record.against_people.course or record.against_bots.course
     streaks = f" · streak {record.streak}, best {record.best_streak}" if record.won else ""
     games = f"Won {record.won} of {record.played}" if record.played else "No game finished yet"
     solved = f"{puzzles.solved} of {counted(puzzles.total, 'puzzle')}"
     return [
-        line(Span(record.game.title(), "title"), "  ", rating, dim(unsure)),
+        line(Span(record.game.title(), "title"), dim("" if ratings else "  unrated")),
+        *ratings,
         line(games, dim(streaks)),
         line(solved, dim(f" · rated {puzzles.rating:.0f}" if puzzles.solved else "")),
-        *(_chart(record.course, width, chart_rows) if record.course else []),
+        *(_chart(course, width, chart_rows) if course else []),
     ]
+
+
+def _rating_row(rating: Rating, against: str) -> Line:
+    unsure = ", provisional" if rating.games < PROVISIONAL_GAMES else ""
+    return line(bold(rating_text(rating.value, rating.games)), dim(f" against {against}{unsure}"))
 
 
 def _chart(course: tuple[float, ...], width: int, rows: int) -> list[Line]:

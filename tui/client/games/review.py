@@ -66,7 +66,7 @@ class GameReview:
 
     def _chances(self) -> list[list[float]]:
         chances = [turn.chances for turn in self.turns]
-        last = chances[-1:] if self._scene.was_resigned else [self._result]  # no turn caused it
+        last = chances[-1:] if self._scene.ended_early else [self._result]  # no turn caused it
         return chances + last if self.done else chances
 
     def _label(self, number: int) -> str:

@@ -4,13 +4,14 @@ from bisect import bisect_left
 from copy import copy
 from typing import Generic, Self, cast
 
-from whomp.ai.rivals import RATINGS, RIVALS
+from whomp.ai.rivals import RIVALS, ratings_at
 from whomp.ai.roster import LEVEL_TITLES
-from whomp.core.game import RESIGNATION, Event, Game, S, TurnBegan
+from whomp.core.game import Event, Game, S, TurnBegan
 from whomp.core.notation import side_letter
 from whomp.core.packing import unpack_events, unpack_state
 from whomp.core.text import ZERO_WIDTH_JOINER
 from whomp.saves.match import Note
+from whomp.tui.client.games.terms import EARLY_ENDINGS
 from whomp.tui.client.lines import Line, Span, chip_role, dim, ink_role, joined, line, spoken_as
 from whomp.tui.client.look.look import NEUTRAL
 from whomp.tui.protocol.updates import Update
@@ -70,10 +71,19 @@ class Scene(Generic[S]):
         return other
 
     @property
-    def was_resigned(self) -> bool:
+    def ended_early(self) -> bool:
         return bool(self.steps) and any(
-            getattr(event, "how", "") == RESIGNATION for event in self.steps[-1]
+            getattr(event, "how", "") in EARLY_ENDINGS for event in self.steps[-1]
         )
+
+    @property
+    def winners(self) -> list[int]:
+        return [n for n, seat in enumerate(self.status.seats) if seat.place and seat.place.won]
+
+    def place(self, side: int) -> int:
+        """The seat's place in the game's result; 1 for all if it has none."""
+        placed = self.status.seats[side].place
+        return placed.place if placed else 1
 
     def stood_in(self, turn_start: int) -> bool:
         """Whether a bot played in a person's place, in the turn that begins at that step."""
@@ -175,7 +185,7 @@ class Scene(Generic[S]):
         seat = self.status.seats[side] if side < self.game.players else None
         words = {"here": "", "away": "away", "held": "bot", "open": "open"}
         if seat and seat.bot in RIVALS:  # whose name says which bot it is
-            return str(RATINGS[self.game.name][seat.bot])
+            return str(ratings_at(self.game.name, self.game.players)[seat.bot])
         return (LEVEL_TITLES.get(seat.bot, seat.bot) or words[seat.presence]) if seat else ""
 
     def land_names(self, land: int) -> list[str]:

@@ -1,10 +1,18 @@
 """A table's rules and terms, in words."""
 
+from typing import NamedTuple
+
 from whomp.core.game import Game, State
 from whomp.core.registry import with_preset
+from whomp.tui.protocol.updates import Status
 
 MODE_TITLES = {"campaign": "Campaign", "balanced": "Balanced", "written": "As written"}
 TURN_LIMITS = {None: "live", 1: "1 day", 3: "3 days", 0: "no limit"}  # by `Terms.days`
+EARLY_ENDINGS: dict[str, str] = {
+    "resignation": "The game ended by resignation.",
+    "knockout": "The last person was knocked out, so the leader wins.",
+    "called-off": "The game was called off.",
+}
 
 
 def rules_in_short(game: Game[State]) -> str:
@@ -22,3 +30,22 @@ def rules_in_short(game: Game[State]) -> str:
 
 def terms_in_short(days: int | None, rated: bool) -> str:
     return TURN_LIMITS.get(days, "") + (", rated" if rated else "")
+
+
+class Question(NamedTuple):
+    title: str
+    text: str
+    answer: str
+
+
+def way_out_question(status: Status) -> Question:
+    """Ask whether to quit a table, and say what that would cost."""
+    if status.way_out == "leave-seat":
+        text = "If nobody else has a seat, the table closes."
+        return Question("Give up your seat", text, "Give it up")
+    if status.way_out == "call-off":
+        text = "Not everyone has had a turn, so the game ends and counts for nobody."
+        return Question("Call it off", text, "Call it off")
+    cost = "a loss, and is rated" if status.rated else "a loss"
+    cost = "a loss, in your one scored try" if status.daily_try == "scored" else cost
+    return Question("Resign", f"It counts as {cost}. You cannot come back.", "Resign")

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from whomp.tui.client.lines import Line, line
-from whomp.tui.protocol.errors import Refused
+from whomp.tui.protocol.errors import Refused, Unconfirmed
 from whomp.tui.protocol.permissions import Right
 
 Answer = Awaitable[Sequence[Line] | None]
@@ -31,6 +31,13 @@ class Offers:
     def make(self, offers: Sequence[Offer]) -> list[Line]:
         self._actions = [action for _, action in offers]
         return [line(f"{number}. ", words) for number, (words, _) in enumerate(offers, 1)]
+
+    async def once_confirmed(self, attempt: Callable[[bool], Answer]) -> list[Line]:
+        """Try something unconfirmed. If it has a cost, say that, and offer to go ahead."""
+        try:
+            return list(await attempt(False) or [])
+        except Unconfirmed as cost:
+            return [line(str(cost)), *self.make([(line("Go ahead."), lambda: attempt(True))])]
 
     def withdraw(self) -> None:
         self._actions = []

@@ -55,6 +55,8 @@ class Conversation:
 
     def _receive(self, update: Pushed) -> None:
         if isinstance(update, Bulletin):
+            if update.greeting:
+                self._session.greet(update.greeting)
             self._console.say([line(update.text)])
         elif update.game:
             self._table, self._is_new_table = AtTable(self._session, self._offers, update), True
@@ -99,7 +101,9 @@ class Conversation:
 
     async def _finish(self, table: AtTable) -> None:
         self._console.say(table.narrator.afterwords())
-        if table.scene.status.rated:  # the new rating comes once the game is on disk
+        if (
+            table.scene.status.rated and not table.scene.status.afterwords
+        ):  # the new rating comes later
             self._changed.clear()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._changed.wait(), _WAIT_FOR_RATING)

@@ -8,7 +8,7 @@ from whomp.core.options import switch
 from whomp.core.registry import GAMES, game_type
 from whomp.core.text import counted, duration, round_name
 from whomp.saves.club.codes import LINK_SECONDS
-from whomp.tui.client.games.listing import in_brief
+from whomp.tui.client.games.listing import deletion_question, game_of, in_brief, stage_of
 from whomp.tui.client.games.offered_table import fetch_solo_summary, offered_table, quick_table
 from whomp.tui.client.games.terms import terms_in_short
 from whomp.tui.client.lines import Line, line
@@ -34,6 +34,7 @@ class Menu:
             Command("play GAME [MAP]", f"{games}, against bots", self._play),
             Command("continue", "your latest game", self._continue),
             Command("games", "your saved games", self._games),
+            Command("delete", "one of your saves", self._saves_to_delete),
             Command("puzzle [GAME]", "the next one", lambda game: call(solo.StartPuzzle(game))),
             Command("daily GAME", "the daily deal", lambda game: call(solo.StartDaily(game))),
             Command("turns", "the games and invitations that wait for you", self._turns, hosted),
@@ -80,15 +81,33 @@ class Menu:
     async def _open(self, text: str) -> None:
         await self._call(ask.Start(await self._table_for(text, shared=True)))
 
-    async def _continue(self, _: str) -> None:
+    async def _resume(self, file: str) -> list[Line]:
+        async def resume(confirmed: bool) -> None:
+            await self._call(ask.Resume(file, confirmed=confirmed))
+
+        return await self._offers.once_confirmed(resume)
+
+    async def _saves_to_delete(self, _: str) -> list[Line]:
+        saves = await self._call(ask.ListSaves(0, _MOST_LISTED))
+        offers = [(_about_save(save), partial(self._ask_to_delete, save)) for save in saves]
+        return self._offers.make(offers) or [line("You have no saves.")]
+
+    async def _ask_to_delete(self, save: ask.SaveInfo) -> list[Line]:
+        async def delete() -> list[Line]:
+            await self._call(ask.Delete(save.entry.file))
+            return [line(f"{save.entry.name} is deleted.")]
+
+        return [line(deletion_question(save)), *self._offers.make([(line("Delete it."), delete)])]
+
+    async def _continue(self, _: str) -> list[Line]:
         if (latest := (await self._call(ask.GetOverview())).latest) is None:
             raise Refused("you have no unfinished game")
-        await self._call(ask.Resume(latest.file))
+        return await self._resume(latest.file)
 
     async def _games(self, _: str) -> list[Line]:
         entries = [save.entry for save in await self._call(ask.ListSaves(0, _MOST_LISTED))]
         offers = [
-            (line(f"{in_brief(each.summary)}."), partial(self._call, ask.Resume(each.file)))
+            (line(f"{in_brief(each.summary)}."), partial(self._resume, each.file))
             for each in entries
             if each.summary and not each.summary.finished
         ]
@@ -134,7 +153,15 @@ class Menu:
         return [line(f"From the next start, Whomp uses {'plain text' if is_on else 'the map'}.")]
 
 
+def _about_save(info: ask.SaveInfo) -> Line:
+    save = info.entry.summary
+    return line(
+        f"{info.entry.name}: {f'{game_of(save)}, {stage_of(save)}' if save else 'unreadable'}."
+    )
+
+
 def _about(table: club.TableInfo) -> str:
     stage = round_name(table.round) if table.begun else counted(table.open_seats, "open seat")
+    stage += ", opener away" if table.opener_away else ""
     terms = terms_in_short(table.days, table.rated)
     return f"{table.game.title()} on {table.map}, {terms}, {stage}: {', '.join(table.players)}."

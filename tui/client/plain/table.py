@@ -9,6 +9,7 @@ from whomp.core.options import split_rules
 from whomp.core.spelling import read_choice
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.games.terms import way_out_question
 from whomp.tui.client.lines import Line, line, sentence
 from whomp.tui.client.plain import looking
 from whomp.tui.client.plain.commands import Answer, Command, Offers
@@ -17,7 +18,7 @@ from whomp.tui.client.session import Session
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol.errors import Refused, Stale
 from whomp.tui.protocol.permissions import Right
-from whomp.tui.protocol.updates import Update
+from whomp.tui.protocol.updates import Update, WayOut
 
 _MOST_MOVES = 12  # more are too many to listen to
 
@@ -28,6 +29,7 @@ class AtTable:
         self.scene = Scene[State](first)
         self._presenter = PRESENTERS[self.scene.game.name](self.scene)
         self.narrator = Narrator(self._presenter)
+        self._way_out_told: WayOut | None = None
 
     @property
     def plays_by_itself(self) -> bool:
@@ -116,14 +118,14 @@ class AtTable:
     async def _hint(self, _: str) -> list[Line]:
         self._require_decision()
         scene, presenter, revision = self.scene, self._presenter, self.scene.revision
-        moves = await self._call(ask.Hint(revision))
-        if not moves or revision != scene.revision:
+        hint = await self._call(ask.Hint(revision))
+        if not (moves := hint.moves) or revision != scene.revision:
             raise Stale("the game has moved on")
         actions = [scene.game.parse(move, scene.state) for move in moves]
         words, reason, _marks = presenter.advise(scene.state, actions)
         advice = line(sentence(presenter.in_words(f"{words}: {reason}")))
         offer = advice, partial(self._submit, actions[:1])
-        return [line(f"Hint: {moves[0]}"), *self._offers.make([offer])]
+        return [line(hint.remark), line(f"Hint: {moves[0]}"), *self._offers.make([offer])]
 
     async def _undo(self, _: str) -> list[Line]:
         self._require_decision()
@@ -143,14 +145,18 @@ class AtTable:
         return [line(f"{key} is {value}. {helps.get(key, '')}") for key, value in now.items()]
 
     async def _save(self, name: str) -> list[Line]:
-        return [line(f"Saved as {await self._call(ask.Save(name))}.")]
+        async def save(confirmed: bool) -> list[Line]:
+            return [line(f"Saved as {await self._call(ask.Save(name, confirmed))}.")]
+
+        return await self._offers.once_confirmed(save)
 
     async def _resign(self, word: str) -> list[Line]:
         if not self.scene.status.begun:
             raise Refused("the game has not begun; type leave")
         if word.lower() != "yes":
-            return [line("That counts as a loss. To do it, type resign yes.")]
-        await self._call(ask.Resign())
+            self._way_out_told = self.scene.status.way_out
+            return [line(f"{way_out_question(self.scene.status).text} To do it, type resign yes.")]
+        await self._call(ask.Resign(self._way_out_told or self.scene.status.way_out))
         return []
 
     def _pause(self, _: str) -> Answer:

@@ -1,4 +1,4 @@
-"""A hosted player's account: its name, its keys, and linking devices."""
+"""A hosted player's account: its name, its devices, and deleting it."""
 
 import time
 
@@ -7,12 +7,13 @@ from textual.containers import VerticalScroll
 
 from whomp.core.text import duration
 from whomp.saves.club.codes import LINK_SECONDS, MAX_CODE
+from whomp.saves.club.devices import MAX_DEVICE_NAME
 from whomp.saves.match import MAX_NAME
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog, TextDialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
 from whomp.tui.client.games.listing import age
-from whomp.tui.client.lines import Span, bold, dim, line
+from whomp.tui.client.lines import Line, Span, bold, column, dim, line
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice, ChoiceList
 from whomp.tui.client.widgets.key_bar import BindingsBar
@@ -20,11 +21,14 @@ from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol import club as ask
 from whomp.tui.protocol.errors import Refused
 
+_NAME_WIDTH, _FINGERPRINT_SHOWN = 24, 23
 _CHOICES = [
     Choice("Link another device", "link", "l", [dim("shows a code to enter there")]),
     Choice("Enter a link code", "enter_code", "e", [dim("that your other device shows")]),
     Choice("Change my name", "rename", "n"),
-    Choice("Remove a key", "remove", "d"),
+    Choice("Name a device", "name_device", "m"),
+    Choice("Remove a device", "remove", "d", [dim("such as one that is lost")]),
+    Choice("Delete my account", "delete", "x"),
 ]
 
 
@@ -46,7 +50,7 @@ class AccountScreen(Page):
         with self.refusals_shown():
             self._keys = await self.link.call(ask.ListKeys())
         self._heading.show([line(Span("Account", "title"), "  ", bold(self.session.settings.name))])
-        rows = [line("  ", key.label, dim(f"  {_last_use(key)}")) for key in self._keys]
+        rows = [line("  ", column(key.name, _NAME_WIDTH), _about(key)) for key in self._keys]
         if not any(key.is_key for key in self._keys):
             advice = "You are a guest. To become an account, link a device that has an SSH key."
             rows += [[], [Span(advice, "accent")]]
@@ -71,7 +75,7 @@ class AccountScreen(Page):
             await self.session.enter_code(code)
             await self.fetch_again()
 
-        text = "This device, and any games that it has, will join the account that made the code."
+        text = "The two accounts become one, with all their games and the older one's name."
         await self.app.push_screen(PromptDialog("Your link code", enter, limit=MAX_CODE, help=text))
 
     async def action_rename(self) -> None:
@@ -83,19 +87,44 @@ class AccountScreen(Page):
         await self.app.push_screen(PromptDialog("Your name", rename, text=name, limit=MAX_NAME))
 
     async def action_remove(self) -> None:
-        others = [Choice(key.label, key) for key in self._keys if not key.in_use]
+        others = [Choice(key.name, key, "", _about(key)) for key in self._keys if not key.in_use]
         if not others:
             raise Refused("the one that you came in with can be removed only from another device")
-        await self.open_dialog(ChoiceDialog("Remove a key", others), self._confirm_removal)
+        await self.open_dialog(ChoiceDialog("Remove a device", others), self._confirm_removal)
 
     async def _confirm_removal(self, key: ask.KeyInfo) -> None:
         async def remove(_: bool) -> None:
             await self.link.call(ask.RemoveKey(key.id))
             await self.fetch_again()
 
-        text = f"Remove {key.label}? It will no longer open your account."
-        await self.open_dialog(ConfirmDialog("Remove a key", text, "Remove it"), remove)
+        text = f"Remove {key.name}? It will no longer open your account, or see your tables."
+        await self.open_dialog(ConfirmDialog("Remove a device", text, "Remove it"), remove)
+
+    async def action_name_device(self) -> None:
+        devices = [Choice(key.name, key, "", _about(key)) for key in self._keys]
+        await self.open_dialog(ChoiceDialog("Name a device", devices), self._ask_for_name)
+
+    async def _ask_for_name(self, key: ask.KeyInfo) -> None:
+        async def rename(name: str) -> None:
+            await self.link.call(ask.RenameKey(key.id, name))
+            await self.fetch_again()
+
+        await self.app.push_screen(PromptDialog(key.name, rename, limit=MAX_DEVICE_NAME))
+
+    async def action_delete(self) -> None:
+        text = (
+            "Your saves, settings and chat go for good, and you resign your games. Results stay, "
+            f"under no name. To do it, type {self.session.settings.name}."
+        )
+        dialog = PromptDialog(
+            "Delete my account",
+            lambda name: self.link.call(ask.DeleteAccount(name)),
+            limit=MAX_NAME,
+            help=text,
+        )
+        await self.app.push_screen(dialog)
 
 
-def _last_use(key: ask.KeyInfo) -> str:
-    return "this device" if key.in_use else age(time.time() - key.used)
+def _about(key: ask.KeyInfo) -> Line:
+    used = "this device" if key.in_use else age(time.time() - key.used)
+    return [dim(f"{used:16}{key.fingerprint[:_FINGERPRINT_SHOWN]}")]

@@ -11,6 +11,7 @@ from textual.binding import Binding
 from textual.timer import Timer
 
 from whomp.core.game import Action
+from whomp.core.review import Suggestion
 from whomp.core.text import duration
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import MAX_SAVE_NAME
@@ -40,7 +41,7 @@ from whomp.tui.client.widgets.choices import Choice
 from whomp.tui.client.widgets.map_pane import MapPane
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol import requests as ask
-from whomp.tui.protocol.errors import Refused, Stale
+from whomp.tui.protocol.errors import Refused, Stale, Unconfirmed
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.updates import Update
 
@@ -298,14 +299,16 @@ class BoardScreen(SharedTableScreen):
         self.run_worker(self._fetch_hint(self.scene.revision))
 
     async def _fetch_hint(self, revision: int) -> None:
-        scene, moves = self.scene, []
+        scene, hint = self.scene, Suggestion()
         with self.refusals_shown():
             with contextlib.suppress(Stale):
-                moves = await self.link.call(ask.Hint(revision))
+                hint = await self.link.call(ask.Hint(revision))
             self.message = []
-            if moves and revision == scene.revision:
+            if (moves := hint.moves) and revision == scene.revision:
                 actions = [scene.game.parse(move, scene.state) for move in moves]
                 self.decision.hint = moves[0], self.presenter.advise(scene.state, actions)
+                if hint.remark:
+                    self.app.notify(hint.remark, markup=False)
             hinted = self.decision.marks().targets if self.decision.hint else ()
             self.move_cursor(next(iter(hinted), scene.cursor))
 
@@ -325,14 +328,24 @@ class BoardScreen(SharedTableScreen):
         )
         await self.app.push_screen(dialog)
 
-    async def action_save(self, name: str = "") -> None:
-        self.message = [Span(f"Saved as {await self.link.call(ask.Save(name))}", "good")]
+    async def action_save(self, name: str = "", confirmed: bool = False) -> None:
+        saved_as = await self.link.call(ask.Save(name, confirmed))
+        self.message = [Span(f"Saved as {saved_as}", "good")]
         self.redraw()
 
     async def action_save_as(self) -> None:
         self._require(Right.SAVE)
-        dialog = PromptDialog("Name this save", self.action_save, limit=MAX_SAVE_NAME)
-        await self.app.push_screen(dialog)
+        warned_of = None
+
+        async def save(name: str) -> None:
+            nonlocal warned_of
+            try:
+                await self.action_save(name, confirmed=name == warned_of)
+            except Unconfirmed as cost:
+                warned_of = name
+                raise Refused(f"{cost} Enter again does it") from None
+
+        await self.app.push_screen(PromptDialog("Name this save", save, limit=MAX_SAVE_NAME))
 
     async def action_load(self) -> None:
         self._require(Right.LOAD)
@@ -367,6 +380,10 @@ class BoardScreen(SharedTableScreen):
 
     async def action_rematch(self) -> None:
         await self.link.call(ask.Rematch())
+
+    async def action_play_on(self) -> None:
+        await self.link.call(ask.OpenReplay())
+        await self.link.call(ask.PlayOn(len(self.scene.steps) - 1))
 
     async def action_leave(self, unsaved: bool = False) -> None:
         try:

@@ -92,7 +92,7 @@ def _about(deal: DailyDeal) -> list[Line]:
     rows = [line(), [dim(_RULES)], line()]
     if result := _result(deal):
         rows += [line(bold(result.to_share)), [dim("Another try is for practice.")], line()]
-    for place, each in enumerate(deal.ranking, 1):
+    for place, each in deal.ranking:
         name = (bold if each == deal.own_try else Span)(column(each.name, 18))
         words, course = (each.score.words, each.score.course) if each.score else ("", "")
         rows.append(line(dim(f"{place:3}  "), name, column(words, 33), dim(course)))

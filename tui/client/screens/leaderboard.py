@@ -70,7 +70,7 @@ class LeaderboardScreen(Page):
             for each in self._shown
         )
         unsure = f"? marks a rating from fewer than {PROVISIONAL_GAMES} games."
-        rated = "A game with hints or loading is unrated. Games against bots count too."
+        rated = "It ranks games between people, with no hints, loading or house rules."
         self._about.show(
             [[dim(unsure if self._shown else "No rated game has ended yet.")], [dim(rated)]]
         )

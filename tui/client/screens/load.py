@@ -2,6 +2,7 @@
 
 import time
 
+from msgspec.structs import replace
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -9,14 +10,20 @@ from textual.containers import Horizontal
 
 from whomp.core.errors import WhompError
 from whomp.core.game import State
-from whomp.core.text import round_name
 from whomp.saves.entry import Entry, file_name
 from whomp.saves.envelope import DamagedSave, RecoverableSave
 from whomp.saves.match import MAX_SAVE_NAME
 from whomp.tui.client.base_screen import Page
 from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
-from whomp.tui.client.games.listing import age, rivals_of, standings
+from whomp.tui.client.games.listing import (
+    age,
+    deletion_question,
+    game_of,
+    rivals_of,
+    stage_of,
+    standings,
+)
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Span, cell, dim, line, sentence
@@ -29,6 +36,7 @@ from whomp.tui.client.widgets.list_table import ListTable
 from whomp.tui.client.widgets.map_pane import MapPane
 from whomp.tui.client.widgets.text import Lines
 from whomp.tui.protocol import requests as ask
+from whomp.tui.protocol.errors import Unconfirmed
 
 _PAGE = 150  # saves fetched at a time
 
@@ -40,6 +48,10 @@ async def resume(page: Page, file: str, paused: bool = False) -> None:
         page.session.change_players = paused  # for the board, which opens before the answer comes
         try:
             await page.link.call(request)
+        except Unconfirmed as cost:
+            page.session.change_players = False
+            dialog = ConfirmDialog("Load", str(cost), "Load it")
+            await page.open_dialog(dialog, lambda _: play_on(replace(request, confirmed=True)))
         except WhompError:
             page.session.change_players = False
             raise
@@ -78,7 +90,7 @@ class LoadScreen(Page):
         yield BindingsBar()
 
     async def on_mount(self) -> None:
-        self._table.add_columns("game", "rivals", "stage", "standing", "saved")
+        self._table.add_columns("game", "rivals", "stage", "scores", "saved")
         with self.refusals_shown():
             await self._list_afresh()
         files = [save.entry.file for save in self._saves]
@@ -133,7 +145,7 @@ class LoadScreen(Page):
             save = entry.summary
             board, view = presenter.scene.board, presenter.views()[0]
             self._preview.show(Picture(board, [view.tile(land) for land in range(board.size)]))
-            self._details.show(standings(save, presenter.standing_unit) if save else [])
+            self._details.show(standings(save, presenter.score_unit) if save else [])
 
     async def on_data_table_row_selected(self) -> None:
         await self.run_action("play")
@@ -160,29 +172,24 @@ class LoadScreen(Page):
         await self.app.push_screen(dialog)
 
     async def action_delete(self) -> None:
-        entry, text = self._save.entry, "Delete {}? It cannot be brought back."
-        if entry.summary and entry.summary.deleting_is_a_loss:
-            text = "Delete {}? It is a rated game, so that counts as a loss."
-        if self._save.kept_by_others:
-            text = "Leave {} for good? The others keep it. If it is under way, you resign."
-        dialog = ConfirmDialog("Delete", text.format(entry.name), "Delete it")
+        entry = self._save.entry
+        dialog = ConfirmDialog("Delete", deletion_question(self._save), "Delete it")
         await self.open_dialog(dialog, lambda _: self._change(ask.Delete(entry.file)))
 
 
 def _column_widths(width: int) -> list[int]:
     spare = min(width, 120) - 80
-    return [25 + spare // 2, 16 + spare // 3, 8, 11 + spare // 6, 6]
+    return [24 + spare // 3, 14 + spare // 3, 11 + spare // 6, 11 + spare // 6, 6]
 
 
 def _cells(entry: Entry) -> list[str]:
     """Return a save's row in the list. Its name is shown only if the player chose it."""
     if not (save := entry.summary):
         return [entry.name, "unreadable"]
-    what = f"{'Daily ' if save.daily else ''}{save.game.title()}, {save.map}"
+    what = f"{game_of(save)}, {save.map}"
     if not save.name.startswith(f"{save.game}-{save.id[:6]}"):
         what = f"{save.name}: {what}"
     elif save.kind == "quick":
         what = f"Quick-save: {what}"
-    stage = "finished" if save.finished else round_name(save.round) if save.begun else "waiting"
-    standing, saved = "-".join(map(str, save.standing)), age(time.time() - save.saved, short=True)
-    return [what, rivals_of(save), stage, standing, saved]
+    standing, saved = "-".join(map(str, save.scores)), age(time.time() - save.saved, short=True)
+    return [what, rivals_of(save), stage_of(save), standing, saved]

@@ -169,6 +169,7 @@ def _chat_row(said: ChatLine) -> Line:
 def _cells(table: ask.TableInfo) -> list[str]:
     stage = round_name(table.round) if table.begun else "full"
     stage = counted(table.open_seats, "open seat") if table.open_seats else stage
+    stage += ", opener away" if table.opener_away else ""
     stage = "invites you" if table.invites_me else stage
     stage += f", {table.watchers} watching" if table.watchers else ""
     game, terms = (

@@ -116,7 +116,8 @@ class NewGameScreen(Page):
         self._board = builtin_map("world")  # until the chosen map has been fetched
         self._terms = TermsFields(spec) if shared else None
         self._seats = [
-            SeatField(n, holder, spec.game, shared) for n, holder in enumerate(spec.seats)
+            SeatField(n, holder, spec.game, len(spec.seats), shared)
+            for n, holder in enumerate(spec.seats)
         ]
         self._seat_group = VerticalGroup(*self._seats)
         self._rule_group = VerticalGroup(*self._rule_fields())
@@ -188,7 +189,7 @@ class NewGameScreen(Page):
                 )
             elif field is self._count:
                 taken = [seat.value for seat in self._seats]
-                rivals = map(BotSeat, suitable_rivals(game, self._summary, MAX_PLAYERS))
+                rivals = map(BotSeat, suitable_rivals(game, self._summary, self._count.value))
                 more = [OpenSeat() if self._shared else bot for bot in rivals if bot not in taken]
                 holders = (*taken, *more)
                 await self._seat(holders[: self._count.value])
@@ -204,7 +205,8 @@ class NewGameScreen(Page):
     async def _seat(self, holders: tuple[Holder, ...]) -> None:
         self._count.set(len(holders))
         self._seats = [
-            SeatField(n, holder, self._game.value, self._shared) for n, holder in enumerate(holders)
+            SeatField(n, holder, self._game.value, len(holders), self._shared)
+            for n, holder in enumerate(holders)
         ]
         await self._seat_group.remove_children()
         await self._seat_group.mount_all(self._seats)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from textual.binding import Binding
 
 from whomp.core.registry import GAMES
-from whomp.tui.client.dialogs.base import ChoiceDialog
+from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
 from whomp.tui.client.games.offered_table import fetch_solo_summary, start_quick_game
 from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.games.puzzle_words import puzzle_lines
@@ -104,7 +104,13 @@ class PuzzleScreen(BoardScreen):
         await self.link.call(solo.StartPuzzle(id=self._puzzle.id))
 
     async def action_answer(self) -> None:
-        await self.link.call(solo.StartPuzzle(id=self._puzzle.id, with_answer=True))
+        request = solo.StartPuzzle(id=self._puzzle.id, with_answer=True)
+        if self._puzzle.verdict or self._puzzle.was_helped:
+            await self.link.call(request)
+        else:
+            cost = ", and lowers your puzzle rating" if self._puzzle.is_first_try else ""
+            dialog = ConfirmDialog("Give up", f"That counts as a miss{cost}.", "Show the answer")
+            await self.open_dialog(dialog, lambda _: self.link.call(request))
 
     async def action_other_game(self) -> None:
         await self.link.call(solo.StartPuzzle(self._other_game))

@@ -64,10 +64,9 @@ class ResultsScreen(Page):
         others = ", ".join(each.name for each in result.placings if each is not own)
         ended, game = age(time.time() - result.ended), f"{result.game.title()}, {result.map}"
         if own:
-            outcome = "won " if own.won else "quit" if own.quit else "lost"
+            outcome = result.outcome_of(own).ljust(4)
             return [ended, game[:25], f"{outcome} {own.rating_change or 'unrated'}", f"v {others}"]
-        winners = " and ".join(each.name for each in result.placings if each.won) or "a bot"
-        return [ended, game[:25], f"{winners} won in round {result.rounds}", others]
+        return [ended, game[:25], f"{result.winners} won in round {result.rounds}", others]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "replay" or bool(self._results)
@@ -111,8 +110,7 @@ class RecordScreen(ResultsScreen):
                 pane.show(record_rows(record, puzzles, room, rows))
 
     def own_placing(self, result: Result) -> Placing | None:
-        own = self._profile and self._profile.account_id
-        return next((each for each in result.placings if each.account_id == own), None)
+        return result.placing_of(self._profile.account_id) if self._profile else None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "head_to_head":

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from textual import events
 from textual.binding import Binding
 
-from whomp.tui.client.dialogs.base import ChoiceDialog
+from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
 from whomp.tui.client.dialogs.review import ReviewDialog
 from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.games.review import Finding, GameReview
@@ -15,6 +15,7 @@ from whomp.tui.client.screens.stepping import SteppingScreen
 from whomp.tui.client.session import Session
 from whomp.tui.client.widgets.choices import Choice
 from whomp.tui.client.widgets.map_pane import MapPane
+from whomp.tui.protocol.errors import Unconfirmed
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import PlayOn
 from whomp.tui.protocol.updates import Update
@@ -108,9 +109,16 @@ class ReplayScreen(SteppingScreen):
 
     async def action_play_on(self) -> None:
         self.scene.status.permissions.require(Right.PLAY_ON)
-        text = line("Start a new game from here, with fresh dice? The original stays as it is.")
+        text = line("Start a new game from here, with fresh dice? The original keeps its moves.")
         choice = Choice("Play on", PlayOn(self.scene.shown), "y")
-        await self.open_dialog(ChoiceDialog("Play on from here", [choice], [text]), self.link.call)
+        await self.open_dialog(ChoiceDialog("Play on from here", [choice], [text]), self._play_on)
+
+    async def _play_on(self, request: PlayOn) -> None:
+        try:
+            await self.link.call(request)
+        except Unconfirmed as cost:
+            dialog = ConfirmDialog("Play on from here", str(cost), "Play on")
+            await self.open_dialog(dialog, lambda _: self.link.call(PlayOn(request.step, True)))
 
     async def action_review(self) -> None:
         self.scene.status.permissions.require(Right.REVIEW)

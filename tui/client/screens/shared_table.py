@@ -12,6 +12,7 @@ from whomp.tui.client.dialogs.base import ChoiceDialog, ConfirmDialog
 from whomp.tui.client.dialogs.chat import ChatDialog
 from whomp.tui.client.dialogs.players import player_dialog
 from whomp.tui.client.dialogs.prompt import PromptDialog
+from whomp.tui.client.games.terms import way_out_question
 from whomp.tui.client.lines import Span, dim, line
 from whomp.tui.client.screens.panes import PanesScreen
 from whomp.tui.client.widgets.choices import Choice
@@ -19,6 +20,7 @@ from whomp.tui.protocol import club
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
+from whomp.tui.protocol.updates import WayOut
 
 NEXT_TURN = Binding("n", "next_turn", "Go to the next game that waits for you")
 COPY_LINK = Binding("@", "copy_link", "Copy the link to this table")
@@ -28,7 +30,7 @@ TABLE_COMMANDS = {
     Binding("i", "invite", "Invite a player, or withdraw that"): Right.INVITE,
     Binding("!", "start_clock", "Start a clock on this turn"): Right.START_CLOCK,
     Binding("%", "hand_over", "Hand a silent player's seat to a bot"): Right.HAND_OVER,
-    Binding("#", "resign", "Resign, or give up your seat"): Right.RESIGN,
+    Binding("#", "resign", "Resign, call it off, or give up your seat"): Right.RESIGN,
     Binding("~", "mute", "Mute a player, or hear them again"): Right.CHAT,
 }
 
@@ -90,19 +92,12 @@ class SharedTableScreen(PanesScreen):
     async def action_resign(self) -> None:
         status = self.scene.status
         status.permissions.require(Right.RESIGN)
-        if status.begun:
-            cost = "a loss, and is rated" if status.rated else "a loss"
-            dialog = ConfirmDialog(
-                "Resign", f"It counts as {cost}. You cannot come back.", "Resign"
-            )
-        else:
-            text = "If nobody else has a seat, the table closes."
-            dialog = ConfirmDialog("Give up your seat", text, "Give it up")
-        await self.open_dialog(dialog, lambda _: self._resign(status.begun))
+        dialog = ConfirmDialog(*way_out_question(status))
+        await self.open_dialog(dialog, lambda _: self._resign(status.way_out))
 
-    async def _resign(self, has_begun: bool) -> None:
-        await self.link.call(ask.Resign(has_begun))
-        if not has_begun:
+    async def _resign(self, way: WayOut) -> None:
+        await self.link.call(ask.Resign(way))
+        if way == "leave-seat":
             await self.app.action_back()
 
     async def action_mute(self) -> None:

@@ -13,7 +13,7 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Label, Select, Static
 
-from whomp.ai.rivals import RATINGS, RIVALS
+from whomp.ai.rivals import RIVALS, ratings_at
 from whomp.ai.roster import LEVEL_TITLES
 from whomp.core.text import JOINERS
 from whomp.saves.match import MAX_NAME
@@ -101,11 +101,14 @@ class TextField(Field[str]):
 
 
 class SeatField(Field[Holder]):
-    def __init__(self, seat: int, holder: Holder, game: str, may_be_open: bool = False) -> None:
+    def __init__(
+        self, seat: int, holder: Holder, game: str, players: int, may_be_open: bool = False
+    ) -> None:
+        ratings = ratings_at(game, players)
         kinds: dict[Holder, str] = {Person(): "Me" if may_be_open else "Person"}
         if may_be_open:
             kinds[OpenSeat()] = "Open"
-        kinds |= {BotSeat(bot): f"{r.title} {RATINGS[game][bot]}" for bot, r in RIVALS.items()}
+        kinds |= {BotSeat(bot): f"{r.title} {ratings[bot]}" for bot, r in RIVALS.items()}
         kinds |= {BotSeat(level): f"{title} bot" for level, title in reversed(LEVEL_TITLES.items())}
         kind, name = (Person(), holder.name) if isinstance(holder, Person) else (holder, "")
         self._kind = Chooser(kinds | {kind: kinds.get(kind, "Own bot")}, kind)

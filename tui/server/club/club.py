@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import secrets
 from pathlib import Path
 
 from whomp.core.puzzle import Puzzle
@@ -11,20 +12,28 @@ from whomp.saves.club.chat import LobbyChat
 from whomp.saves.club.codes import Codes
 from whomp.saves.club.dailies import Dailies
 from whomp.saves.club.database import ClubDatabase
+from whomp.saves.club.devices import Devices
+from whomp.saves.club.names import NO_NAME
 from whomp.saves.club.puzzles import PuzzleResults
 from whomp.saves.club.ratings import Ratings
-from whomp.saves.club.results import Result, Results
+from whomp.saves.club.results import Results
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import Match
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.server.clock import Clock
 from whomp.tui.server.club.daily import score_of
+from whomp.tui.server.club.gate import Gate
 from whomp.tui.server.club.guesses import Guesses
 from whomp.tui.server.club.notifier import Notification, Notifier, Occasion
 from whomp.tui.server.club.online import Online
 from whomp.tui.server.club.outcome import result_of
 
-MESSAGE_OF_THE_DAY, _RUNNING_TIME = "message of the day", "running time"  # the database's facts
+# The database's facts.
+MESSAGE_OF_THE_DAY, _RUNNING_TIME, _DAILY_SECRET = (
+    "message of the day",
+    "running time",
+    "daily secret",
+)
 _log = logging.getLogger("whomp")
 
 
@@ -37,8 +46,9 @@ class Club:
         self.accounts, self.codes = Accounts(database), Codes(database)
         self.results, self.chat = Results(database), LobbyChat(database)
         self.ratings, self.puzzles = Ratings(database), PuzzleResults(database)
-        self.dailies = Dailies(database)
+        self.dailies, self.devices = Dailies(database), Devices(database)
         self.online, self.guesses = Online(), Guesses()
+        self.gate = Gate(self.accounts, self.devices, self.codes, self.online)
 
     def resume_running_time(self) -> None:
         if stopped_at := self.database.fact(_RUNNING_TIME):
@@ -56,22 +66,24 @@ class Club:
 
     def name_of(self, identity: str) -> str:
         account = self.accounts.get(identity)
-        return account.name if account else "someone"
+        return account.name if account else NO_NAME
 
     def _account_id(self, identity: str) -> str:
-        account = self.accounts.get(identity)
-        return account.id if account else identity or LOCAL_ACCOUNT
+        if account := self.accounts.get(identity):
+            return account.id
+        return "" if self.accounts.has_id(identity) else identity or LOCAL_ACCOUNT
 
     def count_result(
         self, match: Match, ended: float | None = None, announced: bool = True
-    ) -> Result | None:
-        """Record and return the result of `match`, if it has a new one. Call once it is on disk.
+    ) -> bool:
+        """Record the result of `match`, and return whether it had a new one. A copy has none.
 
-        If the server dies first, or the database fails, the next start finds it in the save.
+        Call once it is on disk. If the server dies first, or the database fails, the result is
+        found in the save later.
         """
         try:
-            if not match.has_result or self.results.has(match.id):
-                return None
+            if not match.has_result or match.terms.copy_of or self.results.has(match.id):
+                return False
             result = result_of(match, ended or self.clock.unix(), self._account_id)
             with self.database.transaction():
                 for placing in result.placings:
@@ -83,13 +95,22 @@ class Club:
                 self.announce("result", placing.account_id, match)
         except SaveError as error:
             _log.error("the result of %s is not counted yet: %s", match.id, error)
-            return None
+            return False
         self.online.lobby_changed()
-        return counted
+        return counted is not None
 
-    def record_puzzle(self, account_id: str, puzzle: Puzzle, solved: bool) -> None:
-        self.accounts.create_if_local(account_id, self.clock.unix())
-        self.puzzles.record(account_id, puzzle, solved, self.clock.unix())
+    def record_puzzle(self, account_id: str, puzzle: Puzzle, solved: bool, shown: bool) -> None:
+        self.accounts.create_if_local(account_id, now := self.clock.unix())
+        if shown:
+            self.puzzles.note_shown(account_id, puzzle, now)
+        else:
+            self.puzzles.record(account_id, puzzle, solved, now)
+
+    def daily_secret(self) -> str:
+        """What makes this host's daily dice its own, so that nobody can learn them at home."""
+        if not self.database.fact(_DAILY_SECRET):
+            self.database.set_fact(_DAILY_SECRET, secrets.token_hex(16))
+        return str(self.database.fact(_DAILY_SECRET))
 
     def begin_daily(self, account_id: str, match: Match) -> bool:
         """Make `match` the player's scored try, unless they have one. Return whether it is."""
@@ -129,7 +150,9 @@ class Club:
         if occasion == "invitation":
             return f"You are invited to {'a rematch of ' if match.terms.rematch else ''}{game}."
         if occasion == "result" and (result := self.results.get(match.id)):
-            return result.as_told_to(account.name)
+            return result.as_told_to(account.id)
+        if occasion == "result":
+            return f"{game} was called off."
         if occasion == "deadline" and match.time.deadline is not None:
             return f"You have {duration(match.time.deadline - self.clock.now())} to move in {game}."
         return f"Your turn in {game}."

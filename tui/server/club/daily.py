@@ -9,13 +9,13 @@ from whomp.core.game import Game, State
 from whomp.core.registry import game_type, new_game
 from whomp.saves.club.dailies import DailyScore, DailyTry
 from whomp.saves.match import Match
+from whomp.saves.placing import places
 from whomp.saves.store import Store
 from whomp.tui.protocol.updates import DailyResult
 
 _SEATS_ON = {"world": 3, "isles": 3, "narrows": 2, "japan": 3, "caribbean": 3}
 # Left out: bots with a neural network, whose sums may differ among machines, and the weakest bot.
 _RIVALS = "tortoise", "hare", "mule"
-_FOR_RESIGNING = 1000  # giving up at an even score must not rank above playing on
 
 
 class Deal(NamedTuple):
@@ -38,12 +38,14 @@ def read_day(text: str) -> date:
         raise SetupError(f"{text[:30]!r} is not a date; write YYYY-MM-DD") from None
 
 
-def deal_for(name: str, day: date) -> Deal:
+def deal_for(name: str, day: date, secret: str = "") -> Deal:
+    """The map and the rivals go by the date alone; the position and the dice, by `secret` too."""
     kind = game_type(name)
     rng = Random(f"{kind.name} {day}")
     board, players = rng.choice(list(_SEATS_ON.items()))
     game = new_game(name, players, board=board, preset="campaign", rules=kind.short_game)
-    return Deal(game, rng.sample(_RIVALS, players - 1), rng.getrandbits(63))
+    rivals, dice = rng.sample(_RIVALS, players - 1), Random(f"{secret} {kind.name} {day}")
+    return Deal(game, rivals, (dice if secret else rng).getrandbits(63))
 
 
 def is_under_way(attempt: DailyTry, store: Store) -> bool:
@@ -61,15 +63,14 @@ def score_of(match: Match, seat: int) -> DailyScore:
     ends[table.state.round] = table.state
     pairs = [own_and_best_other(ends[number]) for number in sorted(ends) if number > 0]
     course = "".join("+" if own > other else "-" if own < other else "=" for own, other in pairs)
-    (own, other), won = own_and_best_other(table.state), seat in table.state.winners
-    how = "won" if won else "resigned" if match.seats[seat].quit_at else "lost"
+    (own, other), place = own_and_best_other(table.state), places(match)[seat]
+    how = "won" if place.won else "resigned" if place.quit else "lost"
     words = f"{how} in round {table.state.round}, {own} to {other}"
-    lead = own - other - (_FOR_RESIGNING if how == "resigned" else 0)
-    return DailyScore(won, table.state.round, lead, words, course)
+    return DailyScore(place.won, table.state.round, own - other, words, course, place.quit)
 
 
 def daily_result(match: Match) -> DailyResult | None:
     terms, seat = match.terms, match.solo_seat
-    if not terms.daily or seat is None or not match.table.state.over:
+    if not terms.daily or seat is None or not match.has_result:
         return None
     return DailyResult(match.table.game.name, terms.daily, score_of(match, seat), terms.scored)

@@ -1,14 +1,18 @@
 """Letting people in by a key or a code, and linking their devices."""
 
 import contextlib
+import dataclasses
 import logging
+import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from whomp.core.text import sanitized
-from whomp.saves.club.accounts import Account, Credential
+from whomp.saves.club.accounts import Account
 from whomp.saves.club.codes import OneTimeCode, guest_id, normalized_code
+from whomp.saves.club.devices import Credential
 from whomp.saves.club.names import is_unnamed
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import MAX_NAME
@@ -16,12 +20,24 @@ from whomp.saves.settings_file import read_settings
 from whomp.saves.store import Store
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.server.club.club import Club
+from whomp.tui.server.club.gate import BANNED
 from whomp.tui.server.club.guesses import WrongCode
+from whomp.tui.server.club.online import Visit
 from whomp.tui.server.players import Player
 
-BANNED = "the host has banned this account"
 NO_SUCH_CODE = "that code is wrong, used or too old"
+_NAME_KEPT_SECONDS = 30 * 86_400  # for a guest who has only talked or been invited
 _log = logging.getLogger("whomp")
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A device at a door."""
+
+    credential: Credential
+    login: str = ""  # the name that a newcomer wants
+    rejoin_code: str = ""  # if it has neither a key nor a cookie
+    address: str = ""
 
 
 class Membership:
@@ -41,18 +57,22 @@ class Membership:
         )
         return Player(account.id, file, settings, identities, muted, credential_id, rejoin_code)
 
-    def log_in(self, credential: Credential, login: str, rejoin_code: str = "") -> Player:
-        """Return the player for `credential`. A newcomer gets an account, named `login` if free."""
-        account = self._accounts.opened_by(credential.id) or self._create(credential, login)
-        if account.is_banned:
-            raise Refused(BANNED)
-        with contextlib.suppress(SaveError):  # a full disk keeps no member out
-            self._accounts.note_use(credential, account.id)
-        player, namesake = (
-            self.player(account, credential.id, rejoin_code),
-            self._accounts.named(login),
+    def check_welcome(self, credential_id: str, address: str) -> None:
+        if objection := self._club.gate.objection(credential_id, address):
+            raise Refused(BANNED if objection == BANNED else "this host is for its members")
+
+    def log_in(self, arrival: Arrival) -> Player:
+        """Return the device's player. A newcomer gets an account. Raises `Refused`."""
+        self.check_welcome(arrival.credential.id, arrival.address)
+        credential, login = arrival.credential, arrival.login
+        credential = dataclasses.replace(
+            credential, listed=self._club.gate.is_listed(credential.id)
         )
-        player.absence = account.seen, credential.used
+        account = self._accounts.opened_by(credential.id) or self._create(credential, login)
+        with contextlib.suppress(SaveError):  # a full disk keeps no member out
+            self._club.devices.note_login(credential, account.id)
+        player = self.player(account, credential.id, arrival.rejoin_code)
+        player.absence, namesake = (account.seen, credential.used), self._accounts.named(login)
         stem, _, number = account.name.rpartition(" ")
         was_numbered = number.isdigit() and sanitized(login, MAX_NAME).startswith(stem)
         if namesake and namesake.id != account.id and was_numbered and not credential.is_browser:
@@ -64,80 +84,86 @@ class Membership:
             raise Refused("this host has no room for more accounts")
         return self._accounts.create(credential, login)
 
-    def admit_by_code(
-        self, typed: str, credential: Credential, login: str, rejoin_code: str
-    ) -> Player:
+    def admit_by_code(self, typed: str, arrival: Arrival) -> Player:
         """Let a stranger into a closed server by the code that they typed. Raises `WrongCode`."""
+        club, credential = self._club, arrival.credential
         guest = self._accounts.opened_by(guest_id(typed))
-        if guest and guest.is_invited and rejoin_code:
-            return self.rejoin(typed)
-        code = self._find(typed)
+        if (
+            guest
+            and arrival.rejoin_code
+            and not club.gate.objection(guest_id(typed), arrival.address)
+        ):
+            return self.rejoin(typed, arrival.address)
+        code, target = self._find(typed, arrival.address)
         own = self._accounts.opened_by(credential.id)
         if own and own.is_banned:
             raise Refused(BANNED)
-        with self._club.database.transaction():
-            if own and code.account_id:
-                self._link(own, code)
-            elif code.account_id:
-                self._accounts.note_use(credential, code.account_id)
+        with club.database.transaction():
+            if own and target:
+                self._merge(own, target)
+            elif target:
+                club.devices.note_login(credential, target.id)
             else:
-                self._accounts.set_invited((own or self._create(credential, login)).id)
-            self._accounts.set_unlisted(credential.id)
-            self._club.codes.use_up(code)
-        if code.account_id and (account := self._accounts.get(code.account_id)):
-            self._tell_of_link(account, own)
-        return self.log_in(credential, login, rejoin_code)
+                self._accounts.set_invited((own or self._create(credential, arrival.login)).id)
+            club.devices.set_unlisted(credential.id)
+            club.codes.use_up(code)
+        if target:
+            self._after_link(target, own)
+        return self.log_in(arrival)
 
-    def _find(self, typed: str) -> OneTimeCode:
+    def _find(self, typed: str, address: str) -> tuple[OneTimeCode, Account | None]:
+        """Return a good code, and the account that it links to if it is no invitation."""
         code = self._club.codes.find(typed, self._club.clock.unix())
         target = self._accounts.get(code.account_id) if code and code.account_id else None
-        if code is None or (target and target.is_banned):
+        if code is None or (target and self._club.gate.objection_to_account(target, address)):
             raise WrongCode(NO_SUCH_CODE)
-        return code
+        return code, target
 
-    def enter_code(self, player: Player, typed: str) -> Player:
-        """Apply a link code, or a guest's earlier rejoin code, and return who `player` now is."""
+    def enter_code(self, visit: Visit, typed: str) -> None:
+        """Apply a link code, or a guest's earlier rejoin code, to the visit's player."""
+        player = visit.player
         if self._accounts.opened_by(guest_id(typed)):
             if not player.rejoin_code:
                 raise Refused("that is a guest's rejoin code: rejoin with it, and link this device")
-            return self.rejoin(typed)
-        code, own = self._find(typed), self._accounts.get(player.id)
-        if own is None or code.account_id is None:
+            visit.player = self.rejoin(typed, visit.address)
+            return self.log_out(player)
+        (code, target), own = self._find(typed, visit.address), self._accounts.get(player.id)
+        if own is None or target is None:
             raise Refused("that is an invitation to this host, and you are in already")
         with self._club.database.transaction():
-            account = self._link(own, code)
+            self._merge(own, target)
             self._club.codes.use_up(code)
-        self._tell_of_link(account, own, but=player)
-        return self.player(account, player.credential_id, player.rejoin_code)
+        return self._after_link(target, own)
 
-    def rejoin(self, typed: str) -> Player:
+    def rejoin(self, typed: str, address: str) -> Player:
         letters = normalized_code(typed)
         shown = "-".join(letters[at : at + 4] for at in range(0, len(letters), 4))
-        return self.log_in(Credential(guest_id(typed), used=self._club.clock.unix()), "", shown)
+        credential = Credential(guest_id(typed), used=self._club.clock.unix())
+        return self.log_in(Arrival(credential, "", shown, address))
 
-    def _link(self, own: Account, code: OneTimeCode) -> Account:
-        target = self._accounts.get(code.account_id or "")
-        if target is None or target.id == own.id:
+    def _merge(self, own: Account, target: Account) -> None:
+        """Make one account of two: the older, whichever of them the code was typed at."""
+        if target.id == own.id:
             raise Refused("that code is for your other device: enter it there")
-        ours, theirs = (self._games_of(account) for account in (own, target))
-        if ours & theirs:
+        if self._games_of(own) & self._games_of(target):
             raise Refused(f"you are in a game with {target.name}; finish it first")
-        self._accounts.merge(own, target)
-        return target
+        older, newer = sorted((target, own), key=lambda account: account.created)
+        self._accounts.merge(newer, older)
+        if is_unnamed(older.name) and not is_unnamed(newer.name):
+            self._accounts.rename(older, newer.name)
+        kept, other = self.settings_file(older.id), self.settings_file(newer.id)
+        if not kept.exists():
+            with contextlib.suppress(OSError):
+                shutil.copy(other, kept)
 
-    def _tell_of_link(
-        self, account: Account, merged: Account | None, but: Player | None = None
-    ) -> None:
-        online = self._club.online
-        for visit in online.of(merged.id) if merged else ():
-            if visit.player is not but:
-                visit.hang_up(f"This device now belongs to {account.name}. Please connect again.")
-        for visit in online.of(account.id):
-            visit.player.identities = self._accounts.identities(account.id)
-        online.tell(online.of(account.id), "Another device is now linked to your account.")
-        _log.info(
-            "%r is linked to the account %r", merged.name if merged else "a device", account.name
-        )
+    def _after_link(self, target: Account, own: Account | None) -> None:
+        online, account = self._club.online, self._accounts.get(target.id)
+        assert account
+        linked = self.player(account)
+        for visit in [each for each in online.visits if each.player.id in linked.identities]:
+            visit.player.become(linked)
+            visit.on_account_changed("Another device is now linked to your account.")
+        _log.info("%r is linked to the account %r", own.name if own else "a device", target.name)
 
     def _games_of(self, account: Account) -> set[str]:
         entries = self._store.entries(self._accounts.identities(account.id))
@@ -147,7 +173,7 @@ class Membership:
     def log_out(self, player: Player) -> None:
         with contextlib.suppress(SaveError):
             if player.credential_id:  # the local player has no account
-                self._accounts.note_seen(player.id, self._club.clock.unix())
+                self._club.devices.note_in_use(player.credential_id, self._club.clock.unix())
                 self.forget_if_idle_guest(player.id)
 
     def forget_if_idle_guest(self, account_id: str) -> None:
@@ -155,24 +181,26 @@ class Membership:
         club, account = self._club, self._accounts.get(account_id)
         if account is None or not account.is_guest or account.is_invited or account.is_banned:
             return
-        if account.id != account_id:  # it has just been linked to another
-            return
+        identities = self._accounts.identities(account.id)
         if not (
             club.online.of(account.id)
+            or club.clock.unix() < account.mentioned + _NAME_KEPT_SECONDS
+            or len(club.devices.of(account.id)) > 1
             or self.settings_file(account.id).exists()
             or club.results.has_played(account.id)
             or self._was_named_in_a_browser(account)
             or club.codes.has_link(account.id, club.clock.unix())
-            or self._store.count(self._accounts.identities(account.id))
+            or self._store.count(identities)
+            or self._store.inviting(identities)
         ):
-            self._accounts.delete(account)
+            self._accounts.delete(account, is_in_saves=bool(account.mentioned))
 
     def _was_named_in_a_browser(self, account: Account) -> bool:
         """Return whether the account's name was chosen in a browser.
 
         Over SSH a name comes with each log-in, but a browser has only its cookie.
         """
-        credentials = self._accounts.credentials(account.id)
+        credentials = self._club.devices.of(account.id)
         return any(each.is_browser for each in credentials) and not is_unnamed(account.name)
 
     def rename(self, player: Player, wanted: str) -> None:

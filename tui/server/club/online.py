@@ -1,7 +1,7 @@
 """Who is connected, and reaching them wherever they are."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -25,6 +25,18 @@ class Visit:
     match: Match | None = None  # of the table that it is at
     follows_lobby: bool = False
     last_input: float = field(default_factory=monotonic)
+    leave_table: Callable[[], Awaitable[None]] = lambda: asyncio.sleep(0)  # set by its connection
+    on_account_changed: Callable[[str], object] = lambda news: None  # likewise
+    failed_check: bool = False  # whether the gate objected to it the last time that it was asked
+    has_ended: bool = False
+
+    def end(self, farewell: str) -> None:
+        """Hang up. Nothing that the client has already sent is answered."""
+        self.has_ended = True
+        self.hang_up(farewell)
+
+    def tell(self, text: str = "") -> None:
+        self.push(Bulletin(text))
 
     def is_at(self, match: Match) -> bool:
         return self.match is not None and self.match.id == match.id
@@ -46,7 +58,7 @@ class Online:
 
     def tell(self, visits: Iterable[Visit], text: str = "") -> None:
         for visit in visits:
-            visit.push(Bulletin(text))
+            visit.tell(text)
 
     def lobby_changed(self) -> None:
         if self._timer is None and any(visit.follows_lobby for visit in self.visits):

@@ -1,22 +1,19 @@
-"""Whom the doors let in."""
+"""What a door does with a caller: lets them in, asks for a code, or refuses them."""
 
 import enum
-import logging
 from dataclasses import dataclass
 
 from whomp.core.text import sanitized
-from whomp.saves.club.accounts import Credential
 from whomp.saves.club.codes import key_id
+from whomp.saves.club.devices import Credential
 from whomp.saves.match import MAX_NAME
 from whomp.tui.server.club.club import Club
-from whomp.tui.server.doors.allow_list import NOT_LISTED, AllowList
-
-_log = logging.getLogger("whomp")
+from whomp.tui.server.club.gate import BANNED, LOCKED_OUT, NOT_LISTED
+from whomp.tui.server.doors.allow_list import AllowList
 
 
 class AccessLevel(enum.Enum):
-    LISTED = enum.auto()  # in the host's file
-    MEMBER = enum.auto()  # by an invitation or a link, or as anyone is at an open door
+    MEMBER = enum.auto()
     NEEDS_CODE = enum.auto()
     REFUSED = enum.auto()
 
@@ -37,7 +34,7 @@ class Caller:
     level: AccessLevel = AccessLevel.REFUSED
     name: str = ""  # their account's, once that is known
     browser_id: str = ""  # of their cookie
-    failed_checks: int = 0  # in a row, since they were let in
+    device: str = ""  # what it seems to be, such as "Firefox on Android"
 
     @property
     def credential_id(self) -> str:
@@ -53,7 +50,8 @@ class Caller:
 
 class Admission:
     def __init__(self, club: Club, allow: AllowList | None) -> None:
-        self._club, self._accounts, self.allow = club, club.accounts, allow
+        self._club, self.allow = club, allow
+        club.gate.keys = allow
 
     def at_login(self, credential_id: str, address: str) -> Admittance:
         """Judge a new connection, by the file as it is now. `credential_id` is empty for no key."""
@@ -64,49 +62,25 @@ class Admission:
         return self._of_credential(credential_id, address) if credential_id else self._without_key()
 
     def _of_credential(self, credential_id: str, address: str) -> Admittance:
-        """Admit a credential that is listed, or whose account is invited or has a listed key.
-
-        One that has been taken out of the file is not admitted through its account.
-        """
-        if self.allow is None:
+        objection = self._club.gate.objection(credential_id, address)
+        if objection in ("", BANNED):  # logging in refuses the banned, and can tell them why
             return Admittance(AccessLevel.MEMBER)
-        objection = self.allow.objection(credential_id, address)
-        if objection is None:
-            return Admittance(AccessLevel.LISTED)
-        if objection != NOT_LISTED:
-            return Admittance(AccessLevel.REFUSED, objection)
-        if account := self._accounts.opened_by(credential_id):
-            own = {
-                credential.id: credential for credential in self._accounts.credentials(account.id)
-            }
-            has_listed_key = any(self.allow.objection(other, address) is None for other in own)
-            if not own[credential_id].listed and (account.is_invited or has_listed_key):
-                return Admittance(AccessLevel.MEMBER)
         if Credential(credential_id).is_browser:
             return Admittance(AccessLevel.NEEDS_CODE, objection)
         # ssh stops at the first key that is accepted, so a member's spare one must not be.
-        may_have_code = self._expects_codes() and not self._accounts.is_spare_key(credential_id)
+        may_have_code = (
+            objection in (NOT_LISTED, LOCKED_OUT)
+            and self._expects_codes()
+            and not self._club.devices.is_spare_key(credential_id)
+        )
         return Admittance(
             AccessLevel.NEEDS_CODE if may_have_code else AccessLevel.REFUSED, objection
         )
 
-    def fails_recheck(self, caller: Caller) -> bool:
-        """Check the caller again, and return whether this is the second failure in a row.
-
-        One failure is forgiven, since it may have met an editor in the middle of saving the file.
-        """
-        if not caller.credential_id or caller.level is AccessLevel.NEEDS_CODE:
-            return False
-        objection = self._of_credential(caller.credential_id, caller.address).objection
-        caller.failed_checks = caller.failed_checks + 1 if objection else 0
-        if caller.failed_checks == 2:
-            _log.info("refused %s: %s", caller, objection)
-        return caller.failed_checks == 2
-
     def _without_key(self) -> Admittance:
         if self.allow is None:
             return Admittance(AccessLevel.MEMBER)
-        may_have_code = self._expects_codes() or self._accounts.has_invited_guests()
+        may_have_code = self._expects_codes() or self._club.devices.members_have_rejoin_codes()
         return Admittance(
             AccessLevel.NEEDS_CODE if may_have_code else AccessLevel.REFUSED, "it has no key"
         )

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from whomp.core.errors import SetupError
 from whomp.saves.club.codes import key_id
+from whomp.tui.server.club.gate import NOT_LISTED
 from whomp.tui.server.doors.key_options import AllowedKey, RefusedLine, read_line
 
-NOT_LISTED = "it is not listed"
 _log = logging.getLogger("whomp")
 
 
@@ -59,6 +59,9 @@ class AllowList:
                     self._lines.setdefault(credential_id, {})[number] = allowed
                 except RefusedLine as cause:
                     _log.warning("%s, line %d is skipped: %s", self._path, number, cause)
+
+    def has(self, credential_id: str) -> bool:
+        return credential_id in self._lines
 
     def objection(self, credential_id: str, address: str) -> str | None:
         """Why a key may not be used from `address` now, or None."""

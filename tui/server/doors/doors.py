@@ -92,15 +92,14 @@ class Doors:
             await asyncio.sleep(_KEY_CHECK_SECONDS)
             allow.reload()
             with contextlib.suppress(SaveError):
-                for occupant in list(self.occupancy.occupants):
-                    occupant.check_still_allowed()
+                self.server.club.gate.end_unwelcome_visits(forgiving=True)
 
     async def say_farewell(self) -> None:
         self.is_stopping = True
         for door in self._listening:
             door.close()
         for end in self._visits.values():
-            end("The host is stopping. Your game is saved: connect again later.")
+            end("The host is stopping. Please connect again later.")
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*self._visits), 10)
         await asyncio.sleep(0.1)  # for the farewells to leave

@@ -2,11 +2,11 @@
 
 import asyncio
 
-from whomp.saves.club.accounts import Credential
 from whomp.saves.club.codes import guest_id, new_rejoin_code
+from whomp.saves.club.devices import Credential
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.server.club.guesses import WrongCode
-from whomp.tui.server.club.membership import BANNED
+from whomp.tui.server.club.membership import Arrival
 from whomp.tui.server.doors.admission import AccessLevel, Caller
 from whomp.tui.server.doors.code_prompt import CodePrompt
 from whomp.tui.server.players import Player
@@ -24,9 +24,8 @@ def known_player(server: Server, caller: Caller) -> Player | None:
     """Return the caller's player, or None if they have no account yet. Raises `Refused`."""
     if caller.level is AccessLevel.NEEDS_CODE:
         raise Refused("this host is for its members; connect with no command, and type your code")
+    server.membership.check_welcome(caller.credential_id, caller.address)
     account = server.club.accounts.opened_by(caller.credential_id)
-    if account and account.is_banned:
-        raise Refused(BANNED)
     return server.membership.player(account) if account else None
 
 
@@ -39,21 +38,22 @@ async def log_in(server: Server, caller: Caller, prompt: CodePrompt | None) -> P
         id=caller.credential_id or guest_id(rejoin_code),
         fingerprint=caller.fingerprint,
         used=server.club.clock.unix(),
-        listed=caller.level is AccessLevel.LISTED,
+        name=caller.device,
     )
+    arrival = Arrival(credential, caller.login, rejoin_code, caller.address)
     if account := server.club.accounts.opened_by(credential.id):
         caller.name = account.name
     if prompt:
-        player = await _log_in_by_code(server, caller, prompt, credential, rejoin_code)
+        player = await _log_in_by_code(server, caller, prompt, arrival)
         caller.level = AccessLevel.MEMBER
     else:
-        player = server.membership.log_in(credential, caller.login, rejoin_code)
+        player = server.membership.log_in(arrival)
     caller.name = player.name
     return player
 
 
 async def _log_in_by_code(
-    server: Server, caller: Caller, prompt: CodePrompt, credential: Credential, rejoin_code: str
+    server: Server, caller: Caller, prompt: CodePrompt, arrival: Arrival
 ) -> Player:
     prompt.say(_WELCOME if caller.browser_id else _WELCOME + _OTHER_KEY)
     for _ in range(_TRIES):
@@ -65,7 +65,7 @@ async def _log_in_by_code(
             break
         try:
             with server.club.guesses.counted(caller.address, str(caller)):
-                return server.membership.admit_by_code(typed, credential, caller.login, rejoin_code)
+                return server.membership.admit_by_code(typed, arrival)
         except WrongCode as error:
             prompt.say(f"{str(error).capitalize()}.\n")
     raise Refused("no good code was given")

@@ -9,8 +9,6 @@ from whomp.tui.server.limits import Limits
 class Occupant(Protocol):
     address: str
 
-    def check_still_allowed(self) -> None: ...
-
 
 class Occupancy:
     def __init__(self, limits: Limits) -> None:

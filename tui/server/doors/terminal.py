@@ -69,7 +69,7 @@ class Terminal:
     def count_input(self, size: int) -> bool:
         """Count `size` bytes of input. Return False, and end the visit, if they pass the limit."""
         if not (is_within := self._input.take(size)):
-            self.end("That was more input than this host accepts at once. Your game is saved.")
+            self.end("That was more input than this host accepts at once.")
         return is_within
 
     def take_input(self, data: bytes) -> None:
@@ -138,11 +138,12 @@ class Terminal:
         self.relay.close()
         if failed:
             _log.error("the screen of %s failed", self._caller)
-            self._farewell = self._farewell or "Something broke. Your game is saved: connect again."
+            self._farewell = self._farewell or "Something broke. Please connect again."
             self._write(_RESTORE if self.mode == "keys" else b"")
         await serving
-        lines = [self._farewell] if self._farewell else []
-        if code := connection.player.rejoin_code:
+        lines = [f"{self._farewell} {connection.state_of_saving}".strip()] if self._farewell else []
+        player = connection.player
+        if (code := player.rejoin_code) and not player.is_removed:
             lines.append(f"To return to your games, enter the rejoin code {code}")
         return Farewell("\r\n".join(lines), 1 if failed else 0)
 
@@ -175,7 +176,7 @@ class Terminal:
             if not connection.is_waiting:
                 self._idle_seconds += tick
             if self._idle_seconds > self._limits.idle_seconds:
-                self.end("You were idle for a while, so the host hung up. Your game is saved.")
+                self.end("You were idle for a while, so the host hung up.")
 
     def _write(self, data: bytes) -> None:
         with contextlib.suppress(OSError):

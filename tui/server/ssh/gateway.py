@@ -19,7 +19,6 @@ _KEEPALIVE_SECONDS = 15  # three missed, and a silent connection counts as dropp
 class Address(NamedTuple):
     host: str
     port: int
-    is_open_to_all: bool
 
 
 def _host_key(path: Path) -> asyncssh.SSHKey:
@@ -37,7 +36,7 @@ class SshGateway:
         self._doors, self._address = doors, address
 
     async def listen(self) -> None:
-        host, port, open_to_all = self._address
+        host, port = self._address
         self._key = key = _host_key(self._doors.server.club.folder / "host_key")
         try:
             self._listener = await asyncssh.listen(
@@ -52,8 +51,7 @@ class SshGateway:
                 x11_forwarding=False,
                 allow_scp=False,
                 gss_host=None,
-                # asyncssh inflates without a bound, which a stranger could use to fill memory.
-                compression_algs=None if open_to_all else ["zlib@openssh.com", "none"],
+                compression_algs=["zlib@openssh.com", "none"],
                 login_timeout=self._doors.limits.login_seconds,
                 keepalive_interval=_KEEPALIVE_SECONDS,
             )

@@ -24,12 +24,9 @@ class Login(asyncssh.SSHServer):
     """Authenticates one connection. Forwarding, subsystems and the like stay refused."""
 
     def __init__(self, doors: Doors) -> None:
-        self._doors, self._limits, self._accounts = doors, doors.limits, doors.server.club.accounts
+        self._doors, self._limits, self._devices = doors, doors.limits, doors.server.club.devices
         self._admission, self._occupancy = doors.admission, doors.occupancy
-        self._offered = (
-            "",
-            AccessLevel.REFUSED,
-        )  # a key's fingerprint, or none; it is not yet proved
+        self._offered = "", AccessLevel.REFUSED  # a key's fingerprint, if any; not yet proved
         self._refused_keys: list[str] = []
         self._caller: Caller | None = None  # once logged in
         self._refusal, self._has_advised = "", False
@@ -99,7 +96,7 @@ class Login(asyncssh.SSHServer):
         if level is not AccessLevel.NEEDS_CODE:
             with contextlib.suppress(SaveError):
                 for spare in self._refused_keys[:10]:
-                    self._accounts.note_spare_key(key_id(spare))
+                    self._devices.note_spare_key(key_id(spare))
         patience = self._limits.login_seconds
         self._timer = asyncio.get_running_loop().call_later(patience, self._expect_game)
 
@@ -108,14 +105,6 @@ class Login(asyncssh.SSHServer):
         if not (self.session and self.session.started):
             reason = "No game was started in the time that this host allows."
             self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
-
-    def check_still_allowed(self) -> None:
-        if self._caller and self._admission.fails_recheck(self._caller):
-            farewell = "Your key is no longer allowed on this host. Your game is saved."
-            if self.session and self.session.started:
-                self.session.terminal.end(farewell)
-            else:
-                self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, farewell)
 
     def session_requested(self) -> ShellSession | bool:
         if self.session or self._caller is None:

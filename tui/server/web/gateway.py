@@ -18,6 +18,7 @@ from whomp.saves.club.names import UNNAMED_GUEST
 from whomp.tui.protocol.updates import Destination
 from whomp.tui.server.doors.admission import Caller
 from whomp.tui.server.doors.doors import Doors, cannot_listen
+from whomp.tui.server.web.device_names import device_name
 from whomp.tui.server.web.session import BrowserSession, Size
 from whomp.tui.server.web.site import Site
 
@@ -123,6 +124,7 @@ class WebGateway:
         doors, peer, secret = self._doors, request.remote or "", _secret_of(request)
         address = self._site.client_address(peer, request.headers.getall("X-Forwarded-For", []))
         caller = Caller(UNNAMED_GUEST, address, browser_id=browser_id(secret))
+        caller.device = device_name(request.headers.get("User-Agent", ""))
         if not self._site.is_own_origin(peer, request.headers):
             origin = request.headers.get("Origin", "")[:100]
             _log.info("refused %s: its page is at %r; see --web-url", caller, origin)

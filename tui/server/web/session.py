@@ -61,10 +61,6 @@ class BrowserSession:
     def is_closing(self) -> bool:
         return self._has_gone
 
-    def check_still_allowed(self) -> None:
-        if self._doors.admission.fails_recheck(self._caller):
-            self.terminal.end("You are no longer allowed on this host. Your game is saved.")
-
     def _tell_page(self, kind: str, text: str) -> None:
         self._unsent.put_nowait(msgspec.json.encode([kind, text]).decode())
 

@@ -59,7 +59,6 @@ _TOPICS = {
 
 class CapitalsPresenter(Presenter[Position]):
     blurb = "Raise infantry, cavalry and cannon, and fight for the capitals."
-    standing_unit = "territories"
     default_bots = ("mcts", "heuristic", "heuristic")
     rule_help = {
         "crowns": "Each capital that you hold as your turn starts gives a crown. This many win.",
@@ -167,6 +166,10 @@ class CapitalsPresenter(Presenter[Position]):
 
     def animate(self, events: Sequence[Event], width: int) -> Iterator[Frame]:
         return Animation(self.scene, width).frames(events)
+
+    @property
+    def score_unit(self) -> str:
+        return "crowns" if self.scene.state.crowns else "territories"
 
     def course(self) -> Course:
         return history.course(self.scene)

@@ -14,6 +14,7 @@ from whomp.tui.client.games.capitals.dice import roll_lines
 from whomp.tui.client.games.capitals.fights import Fight, fights
 from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.games.terms import EARLY_ENDINGS
 from whomp.tui.client.lines import Line, Span, bold, dim, line, percent, spoken_as
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ _ENDINGS = {
     "crowns": "That was the last crown needed.",
     "world": "No rival is left.",
     "round-limit": "The last round is over.",
-    "resignation": "The game ended by resignation.",
+    **EARLY_ENDINGS,
 }
 
 

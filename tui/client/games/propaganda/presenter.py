@@ -51,7 +51,6 @@ _TOPICS = {"place": "Set-up", "push": "Pushing", "move": "Moving", "declare": "D
 
 class PropagandaPresenter(Presenter[Position]):
     blurb = "Gather four tokens to claim territories, and push your rivals' apart."
-    standing_unit = "points"
     default_bots = ("mcts", "heuristic")
     rule_help = {
         "push": "one-each: push one token of each opponent. any: push whichever you like.",
@@ -135,6 +134,10 @@ class PropagandaPresenter(Presenter[Position]):
 
     def animate(self, events: Sequence[Event], width: int) -> Iterator[Frame]:
         return Animation(self.scene).frames(events)
+
+    @property
+    def score_unit(self) -> str:
+        return "points"
 
     def course(self) -> Course:
         return history.course(self.scene)

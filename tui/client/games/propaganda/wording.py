@@ -7,13 +7,14 @@ from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.options import HIGHEST_PUSH_ROLL
 from whomp.core.propaganda.state import Position, owner_of, value_of
 from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.games.terms import EARLY_ENDINGS
 from whomp.tui.client.lines import Line, bold, joined, line, listed, spoken_as, text_of
 
 _ENDINGS = {
     "call": "Nobody got ahead of the call.",
     "last-claim": "The last territory is claimed.",
     "round-limit": "The last round is over.",
-    "resignation": "The game ended by resignation.",
+    **EARLY_ENDINGS,
 }
 
 
