@@ -1,8 +1,10 @@
 """The manual's examples run, and its lists are whole."""
 
+import email.policy
 import json
 import re
 import shlex
+import socket
 import subprocess
 import sys
 from math import inf
@@ -105,3 +107,37 @@ def test_links_lead_somewhere():
     for file in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
         for target in re.findall(r"\]\(([^)#]+)", file.read_text("utf-8")):
             assert (file.parent / target).exists(), f"{file.name}: {target}"
+
+
+def take_one_mail(listener):
+    """Answer as a mail server, and return the recipients and the message."""
+    connection, recipients = listener.accept()[0], []
+    with connection, connection.makefile("rwb", 0) as stream:
+        stream.write(b"220 ready\r\n")
+        while not (command := stream.readline().lower()).startswith(b"data"):
+            recipients += re.findall(rb"rcpt to:<(.*)>", command)
+            stream.write(b"250 ok\r\n")
+        stream.write(b"354 go on\r\n")
+        message = b"".join(iter(stream.readline, b".\r\n"))
+        stream.write(b"250 ok\r\n221 bye\r\n")
+        stream.readline()
+    return recipients, email.message_from_bytes(message, policy=email.policy.default)
+
+
+def test_the_example_notifier_sends_mail_with_no_players_text_in_a_header(tmp_path):
+    text = "Your turn in Capitals with =?l1?q?=0ACc:?= and Zoë."
+    news = {"event": "turn", "account": "key-1", "at_table": False, "text": text}
+    (tmp_path / "addresses.json").write_text('{"key-1": "ada@example.org"}')
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(30)
+        code, address = example("hosting", "python"), listener.getsockname()
+        assert '("localhost", 25,' in code
+        (script := tmp_path / "mail").write_text(
+            code.replace('"localhost", 25', repr(address)[1:-1])
+        )
+        with subprocess.Popen([sys.executable, script], stdin=subprocess.PIPE) as notifier:
+            notifier.stdin.write(json.dumps(news).encode())
+            notifier.stdin.close()
+            recipients, mail = take_one_mail(listener)
+    assert recipients == [b"ada@example.org"] and mail.get_content().strip() == text
+    assert (mail["Subject"], mail["Cc"], notifier.returncode) == ("Whomp: turn", None, 0)

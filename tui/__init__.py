@@ -1,3 +1,3 @@
 """The commands and the screens. Nothing here is public API."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

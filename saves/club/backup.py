@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import secrets
 import shutil
 import tempfile
 import time
@@ -79,7 +80,7 @@ def restore_backup(source: Path, data: Path) -> Path | None:
     Returns the folder that the replaced files were moved to, or None if there were none.
     """
     name = shortened(str(source))
-    aside = data / f"before-restore-{time.strftime('%Y%m%d-%H%M%S')}"
+    aside = data / f"before-restore-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
     try:
         data.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".restore-", dir=data) as scratch:

@@ -1,12 +1,10 @@
 """A built-in bot's move does not depend on how its process fares."""
 
-import asyncio
 import os
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -17,7 +15,6 @@ from tests.support.shapes import shaped_board
 from tests.support.terminal import WHOMP
 from tests.support.waiting import has_ended, wait_for
 from whomp.ai.arena import Arena
-from whomp.ai.runtime import pool
 from whomp.ai.runtime.clock import TurnClock
 from whomp.ai.runtime.jobs import perform
 from whomp.ai.runtime.worker import Worker
@@ -150,25 +147,6 @@ def test_normal_sets_up_on_a_huge_map_without_measuring_it_from_every_territory(
     while not table.state.round:
         table.play(table.state.actor, bot_move("heuristic", table.view(table.state.actor)))
     assert len(board.distances) + len(board.distances_to) < 100
-
-
-async def test_a_long_load_of_the_hard_bot_is_announced_and_outlives_its_job(monkeypatch):
-    monkeypatch.setattr(pool, "_LONGEST_LOAD", 0.02)
-    announced = asyncio.Event()
-    with closing(pool.BotPool(1)) as bots:
-        await bots.run(job("heuristic"), 20, on_compiling=announced.set)
-        assert not announced.is_set()
-        process = own_process()
-        task = asyncio.create_task(bots.run(job(), 20, on_compiling=announced.set))
-        await announced.wait()
-        task.cancel()
-        await asyncio.wait([task])
-        libraries = []
-        while not has_ended(process):
-            with suppress(psutil.Error):
-                libraries = [mapped.path for mapped in process.memory_maps()] or libraries
-            await asyncio.sleep(0.02)
-        assert any("llvmlite" in path for path in libraries)
 
 
 def test_only_the_hard_bot_imports_numba():

@@ -13,6 +13,7 @@ from whomp.tui.server.upkeep import Upkeep
 
 class Recorder(Notifier):
     def __init__(self):
+        super().__init__()
         self.sent = []
 
     def send(self, notification):

@@ -100,15 +100,15 @@ async def test_linking_brings_a_devices_games_and_results_along(host):
     code = await new.ask(club.NewLinkCode())
     await new.refused(club.EnterCode(code), "your other device")
     greeting = await old.ask(club.EnterCode(f" {code.lower().replace('-', ' ')} "))
-    assert greeting.settings.name == "lovelace"
+    assert greeting.settings.name == "ada"
     await host.restart()
     for key in ("key-ada", "key-lovelace"):
         client = Client(host.server, "anything", key)
         assert len(await client.ask(m.ListSaves())) == len(await client.ask(club.ListKeys())) == 2
         await client.ask(m.Resume((await client.ask(m.GetOverview())).latest.file))
         assert client.status.seats[0].mine
-    assert [row.name for row in await client.ask(club.GetLeaderboard())] == ["lovelace", "bea"]
-    assert Client(host.server, "ada", "key-third").connection.player.name == "ada"
+    assert [row.name for row in await client.ask(club.GetLeaderboard())] == ["ada", "bea"]
+    assert Client(host.server, "lovelace", "key-third").connection.player.name == "lovelace"
 
 
 async def test_a_link_code_works_once_and_not_for_long(host):
@@ -145,7 +145,7 @@ async def test_a_removed_key_is_hung_up_on_and_comes_back_a_stranger(host):
     await first.ask(m.Start(ALONE))
     await second.ask(club.EnterCode(await first.ask(club.NewLinkCode())))
     await second.refused(club.RemoveKey("key-laptop"), "came in with that one")
-    await Client(host.server, "eve").refused(club.RemoveKey("key-ada"), "no such key")
+    await Client(host.server, "eve").refused(club.RemoveKey("key-ada"), "no such device")
     await second.ask(club.RemoveKey("key-ada"))
     assert "removed" in first.farewells[0] and not second.farewells
     await host.restart()

@@ -27,7 +27,7 @@ async def test_a_host_ranks_the_first_tries_at_todays_deal_and_offers_no_other_d
     await host.restart()
     ada = Client(host.server, "ada")
     propaganda, capitals = await ada.ask(solo.GetDailies())
-    assert [(each.name, each.score.won) for each in capitals.ranking] == [
+    assert [(each.name, each.score.won) for _, each in capitals.ranking] == [
         ("bea", True),
         ("ada", False),
     ]
@@ -38,13 +38,19 @@ async def test_a_host_ranks_the_first_tries_at_todays_deal_and_offers_no_other_d
     assert not ada.may(Right.HINT)
 
 
-async def test_a_game_against_bots_moves_the_one_rating_and_stays_private(host):
+async def test_a_game_against_bots_moves_a_rating_of_its_own_and_stays_private(host):
     ada, bea = Client(host.server, "ada"), Client(host.server, "bea")
     await ada.ask(m.Start(TableSpec("propaganda", (Person(), BotSeat("mule")))))
     match_id = ada.status.id
     await end_game(host, ada, won=True)
-    (standing,) = await bea.ask(club.GetLeaderboard())
-    assert (standing.name, standing.played) == ("ada", 1) and standing.rating > 1500
+    own, seen = [(await each.ask(solo.GetProfile("ada"))) for each in (ada, bea)]
+    assert own.records[0].against_bots.value > 1500 == own.records[0].against_people.value
+    assert (seen.records[0].played, seen.records[0].against_bots.games, seen.rivalries) == (
+        0,
+        0,
+        [],
+    )
+    assert await bea.ask(club.GetLeaderboard()) == []
     assert await bea.ask(solo.ListResults("ada")) == [] == await bea.ask(solo.ListResults(None))
     await bea.refused(m.OpenReplay(result=match_id), "no such game")
     assert (await ada.ask(m.OpenReplay(result=match_id))).game and host.told("result") == []
@@ -64,7 +70,8 @@ async def test_puzzles_go_with_an_account_when_it_is_linked(host):
 def test_each_is_one_key_from_the_menu_over_ssh(tmp_path):
     with ClubServer(tmp_path) as server, server.visit("ada") as ada:
         ada.does("z", "Puzzle rated")
-        ada.does("a", "The answer.")
+        ada.does("a", "counts as a miss")
+        ada.does("y", "The answer.")
         ada.does("qd", "not played yet")
         ada.does("\r", "m menu")
         ada.does("#y", "Whomp daily")

@@ -1,12 +1,8 @@
 """The club as its members and its host meet it: by the OpenSSH client, and `whomp host`."""
 
-import email.policy
 import json
-import os
 import re
 import stat
-import subprocess
-import sys
 import time
 import zipfile
 
@@ -18,7 +14,6 @@ from tests.support.hosting import key_of
 from tests.support.openssh import MENU, ClubServer, fingerprint_of, host, identity_of, needs_ssh
 from tests.support.terminal import whomp
 from tests.support.waiting import wait_for
-from tests.test_docs import example
 from whomp.saves.match import Terms
 
 pytestmark = needs_ssh
@@ -73,10 +68,10 @@ def test_a_second_device_is_told_how_to_link_and_can_be_removed_again(server):
             assert "Continue" not in second.sees("You are ada 2.")
             first.does("al", "Your link code")
             second.does(f"ae{first.finds(r'link code: ([A-Z0-9-]+)').lower()}\r", "Account  ada ")
-            second.sees(fingerprint_of("ada"))
+            second.sees(fingerprint_of("ada")[:23])
             second.does("q", "Continue")
-            first.does("\rd", "Remove a key")
-            first.sees(fingerprint_of("laptop"))
+            first.does("\rd", "Remove a device")
+            first.sees(fingerprint_of("laptop")[:23])
             first.send("\ry")
             assert "removed from the account" in second.farewell()
     assert [(row["name"], row["keys"]) for row in host("players", "--json")] == [
@@ -222,20 +217,6 @@ def test_a_notifier_may_be_named_from_the_current_folder(tmp_path, home):
         wait_for(lambda: ("turn", "bea") in notified(tmp_path))
 
 
-def test_the_documented_notifier_sends_mail(tmp_path):
-    (script := tmp_path / "mail-me").write_text(example("hosting", "python"))
-    (tmp_path / "sendmail").write_text(f"#!/bin/sh\ncat > '{tmp_path}/mail'\n")
-    (tmp_path / "sendmail").chmod(0o755)
-    (tmp_path / "addresses.json").write_text('{"key-1": "ada@example.org"}')
-    news = {"account": "key-1", "at_table": False, "text": "Your turn in Capitals with Zoë."}
-    path = f"{tmp_path}:{os.environ['PATH']}"
-    subprocess.run(
-        [sys.executable, script], input=json.dumps(news).encode(), env={"PATH": path}, check=True
-    )
-    mail = email.message_from_bytes((tmp_path / "mail").read_bytes(), policy=email.policy.default)
-    assert (mail["To"], mail["Subject"]) == ("ada@example.org", news["text"])
-
-
 def test_the_lobby_has_people_chat_invitations_and_watchers(tmp_path):
     with (
         ClubServer(tmp_path, "--notify", notifier(tmp_path)) as server,
@@ -259,7 +240,12 @@ def test_the_lobby_has_people_chat_invitations_and_watchers(tmp_path):
         eve.sees("set-up")
         eve.does("w", "1 watching")
         eve.send("cgood luck\r")
-        bea.sees("eve (watching): good luck")
+        eve.sees("eve (watching): good luck")
+        bea.does("#y", "called off")
+        bea.does("\x1b", "1 watching")
+        bea.does("c", "eve (watching): good luck")
+        ada.sees("called off")
+        ada.does("\x1b", "1 watching")
         assert "good luck" not in ada.does("c", "Nothing said yet")
         assert notified(tmp_path) == [("invitation", "bea")]
 
@@ -317,7 +303,8 @@ def test_a_troublemaker_is_known_by_their_new_name_and_a_ban_can_free_their_game
         wait_for(lambda: "boo" not in ada.text, ada.read)
         assert [table["waiting_for"] for table in host("tables", "--json")] == ["Angel"]
         host("ban", "Angel", "--resign")
-        wait_for(lambda: server.turns("ada"))
+        ada.sees("You won Propaganda with")
+        assert host("tables", "--json") == []
 
 
 def test_the_host_sees_tells_kicks_and_bans(server, home):

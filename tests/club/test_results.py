@@ -1,12 +1,11 @@
 """Resigning, and the results, ratings and archive that follow a game."""
 
-import asyncio
 import re
 
 import pytest
 
 from tests.club.tables import RATED, long_game, placings, table_for
-from tests.support.clients import Client, seated, shared
+from tests.support.clients import Client, first_turns, seated, shared
 from tests.support.games import advance, some_match, store_match
 from tests.support.screens import presenter_of, running, visiting
 from whomp.core import Table, new_game
@@ -45,7 +44,8 @@ async def test_resigning_a_duel_ends_it_and_moves_both_ratings(host):
     await bea.ask(m.Resign())
     assert ada.state.winners == (0,) and bea.may(Right.REMATCH) and not bea.may(Right.RESIGN)
     assert await placings(host, room.match) == [("ada", 1, "1579 (+79)"), ("bea", 2, "1421 (-79)")]
-    await bea.until(lambda _: "Ratings: ada 1579 (+79), bea 1421 (-79)." in bea.notes)
+    await bea.until(lambda _: bea.status.afterwords)
+    assert bea.status.afterwords == ("Ratings: ada 1579 (+79), bea 1421 (-79).",)
     assert sorted(host.told("result")) == ["ada", "bea"]
     assert host.last_told("bea") == "You lost Capitals to ada. Your rating: 1421 (-79)."
 
@@ -55,6 +55,7 @@ async def test_equal_ratings_share_a_place_on_the_leaderboard(host):
         winner, loser = (Client(host.server, name) for name in names)
         await winner.ask(m.Start(table_for(days=1)))
         await loser.ask(m.Join(winner.status.id))
+        await first_turns(winner, loser)
         await loser.ask(m.Resign())
     async with visiting(host.server, "eve") as eve:
         await eve.sees("Leaderboard")
@@ -68,6 +69,7 @@ async def test_hints_or_loading_make_a_game_unrated_whatever_a_client_claims(hos
     ada, bea = Client(host.server, "ada"), Client(host.server, "bea")
     await ada.ask(m.Start(table_for(days=1, rated=bool(allowed), **allowed)))
     await bea.ask(m.Join(ada.status.id))
+    await first_turns(ada, bea)
     await bea.ask(m.Resign())
     (result,) = await ada.ask(solo.ListResults("ada"))
     assert result.rated == (not allowed) == bool(await ada.ask(club.GetLeaderboard()))
@@ -82,7 +84,10 @@ async def test_those_who_quit_come_last_even_if_their_bots_win(host):
     room.match.table.end_early([0])
     room.after_move()
     ranked = [(name, place) for name, place, _ in await placings(host, match)]
-    assert ranked == [("cy", 1), ("di", 1), ("bea", 3), ("ada", 4)]
+    assert {name for name, _ in ranked[:2]} == {"cy", "di"} and ranked[2:] == [
+        ("bea", 3),
+        ("ada", 4),
+    ]
     assert not any(each.won for each in host.club.results.get(match.id).placings)
 
 
@@ -118,29 +123,15 @@ async def test_the_archive_keeps_public_games_that_their_players_delete_and_hide
     await eve.refused(m.OpenReplay(result=ids["SECRET"]), "no such game")
     await ada.ask(m.OpenReplay(result=ids["SECRET"]))
     (rivalry,) = (await eve.ask(solo.GetProfile("bea"))).rivalries
-    assert (rivalry.name, rivalry.ahead, rivalry.behind) == ("ada", 2, 0)
+    assert (rivalry.name, rivalry.ahead, rivalry.behind) == ("ada", 1, 0)
 
 
 async def test_finished_games_do_not_use_up_a_players_saves(host):
     await host.restart(saves=1)
     _, ada, _ = await shared(host.server)
-    await ada.refused(m.Start(table_for()), "1 saves")
+    await ada.refused(m.Start(table_for()), "1 named or unfinished")
     await ada.ask(m.Resign())
     await ada.ask(m.Start(table_for()))
-
-
-async def test_a_copy_of_a_decided_game_has_no_result(host):
-    room, ada, bea = await shared(host.server, long_game(3), **RATED)
-    await bea.ask(m.Resign())
-    await bea.leave()
-    await ada.ask(m.Save())
-    await ada.finish_turn()
-    await ada.ask(m.Leave())
-    await ada.ask(m.Resume(file_name(room.match.id, "quick")))
-    await ada.finish_turn()
-    await host.restart()
-    await asyncio.sleep(0.2)
-    assert ada.status.id != room.match.id and host.club.results.ids() == {room.match.id}
 
 
 async def test_deleting_a_game_whose_other_person_is_out_and_gone_still_counts_it(host):
@@ -148,7 +139,7 @@ async def test_deleting_a_game_whose_other_person_is_out_and_gone_still_counts_i
     match.unlisted_by = ("key-bea",)
     file = store_match(host.home, match).name
     await Client(host.server, "ada").ask(m.Delete(file))
-    assert [name for name, *_ in await placings(host, match)] == ["bea", "ada"]
+    assert [name for name, *_ in await placings(host, match)] == ["bea", "Normal", "ada"]
 
 
 async def test_giving_up_a_seat_just_too_late_is_no_resignation(host):

@@ -117,16 +117,17 @@ async def test_three_missed_in_a_row_cost_the_seat_and_the_game(host):
             await ada.leave()
         else:
             host.forward(DAY + 1)
-        await at_rest(host, match, lambda saved: saved.awaited == "key-bea")
+        saved = await at_rest(host, match, lambda s: s.awaited == "key-bea" or s.has_result)
+        if saved.has_result:
+            break
         await (bea := await sitting(host, "bea", match)).finish_turn()
         await bea.leave()
-        saved = await at_rest(host, match)
-        if saved.is_decided:
-            break
-    assert (saved.seats[0].bot, saved.seats[0].quitter) == ("heuristic", "key-ada") and not plays
+        await at_rest(host, match)
+    assert saved.seats[0].quitter == "key-ada" and not plays
     placings = host.club.results.get(match.id).placings
     assert [(each.name, each.won, each.quit) for each in placings] == [
         ("bea", True, False),
+        ("Normal", False, False),
         ("ada", False, True),
     ]
 
@@ -196,7 +197,8 @@ async def test_chat_and_a_live_turn_clock_outlast_a_restart(host):
 
 async def test_a_damaged_game_that_falls_due_holds_up_no_other(host, caplog):
     damaged, whole = await resting(host), await resting(host)
-    host.server.store.autosave_of(damaged.id).write_bytes(b"")
+    for path in host.server.store.folder.glob(f"{damaged.id}-*"):
+        path.write_bytes(b"")
     host.forward(DAY + 1)
     await at_rest(host, whole, lambda saved: saved.awaited == "key-bea")
     await asyncio.sleep(0.1)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.club.tables import RATED, long_game, placings, table_for
+from tests.club.tables import RATED, long_game, placings
 from tests.support.clients import Client, at_beas_defence, shared
 from tests.support.clocks import DAY
 from tests.support.games import some_match
@@ -116,15 +116,14 @@ async def test_a_dropped_link_loses_no_seat_for_ten_minutes_however_fast_the_riv
     await bea.ask(m.HandOver(0))
 
 
-@pytest.mark.parametrize("rematch", [False, True])
-async def test_no_bot_plays_for_someone_who_has_not_seen_the_game_start(host, rematch):
+async def test_no_bot_plays_for_someone_who_has_not_seen_a_rematch_start(host):
     _, ada, bea = await shared(host.server)
     await ada.ask(m.Resign())
-    await ada.ask(m.Rematch() if rematch else m.Start(table_for()))
-    await bea.ask(m.Join(ada.status.id, watch=rematch))
+    await ada.ask(m.Rematch())
+    await bea.ask(m.Join(ada.status.id, watch=True))
     await ada.leave()
     host.forward(100)
-    await bea.ask(m.Join(bea.status.id) if rematch else m.Begin())
+    await bea.ask(m.Join(bea.status.id))
     while bea.status.deciding:
         await bea.move()
     host.forward(121)

@@ -101,7 +101,7 @@ def test_the_menu_leads_to_games_and_puzzles_and_keeps_the_setting():
     lines = "contnue", "continue", "play Capitals isles", "leave", "games", "1", "resign"
     said = piped([*lines, "resign YES", "plain ON", "puzzle capitals"], "--plain")
     assert "did you mean continue?" in said and "no unfinished game" in said
-    assert said.count("Capitals, on the map") == 3 and "ended by resignation" in said
+    assert said.count("Capitals, on the map") == 3 and "was called off" in said
     assert any(puzzle.goal in said for puzzle in puzzles_of("capitals"))
     assert piped([]).endswith("Menu> \n")
 

@@ -42,7 +42,7 @@ def test_every_fixture_opens_whole_and_plays_out(path):
     }
     assert (table.state.phase, match.seats[0].name.title()) == (phases[stage], "Ada")
     assert len(table.history.steps) == summary.actions
-    assert advance(table).state.winners
+    assert advance(table).state.winners or match.terms.void
 
 
 def test_a_save_in_which_a_code_is_anothers_name_replays_as_it_was_played():

@@ -12,8 +12,8 @@ import pytest
 from tests.support.games import some_match, store_match
 from whomp.saves import index
 from whomp.saves.codec import Encoder
-from whomp.saves.database import open_database
-from whomp.saves.index import INDEX_FILE, MIGRATIONS
+from whomp.saves.database import Schema, open_database
+from whomp.saves.index import INDEX_FILE, SCHEMA
 from whomp.saves.match import Terms
 from whomp.saves.store import Store
 
@@ -41,7 +41,7 @@ def test_unchanged_saves_are_not_read_again(folder, monkeypatch):
     assert names(folder) == ["two", "one"]
     monkeypatch.setattr(index, "peek_save", None)
     assert names(folder) == ["two", "one"]
-    assert (pragma(folder, "journal_mode"), pragma(folder, "user_version")) == (("wal",), (2,))
+    assert (pragma(folder, "journal_mode"), pragma(folder, "user_version")) == (("wal",), (3,))
 
 
 def test_files_copied_in_replaced_or_deleted_by_hand_are_noticed(folder, tmp_path):
@@ -92,25 +92,27 @@ def test_where_no_index_can_be_written_saves_are_still_listed(folder):
 
 
 def test_the_index_of_a_later_whomp_is_left_alone(folder):
-    open_database(folder / INDEX_FILE, [*MIGRATIONS, ["DROP TABLE owners"]]).close()
-    assert names(folder) == ["two", "one"] and pragma(folder, "user_version") == (3,)
+    open_database(
+        folder / INDEX_FILE, Schema([*SCHEMA.migrations, ["DROP TABLE owners"]], SCHEMA.first)
+    ).close()
+    assert names(folder) == ["two", "one"] and pragma(folder, "user_version") == (
+        SCHEMA.latest + 1,
+    )
 
 
 @pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("index-*.sqlite3")), ids=lambda p: p.name)
-def test_the_index_of_every_version_opens_in_place(folder, fixture):
+def test_the_index_of_every_earlier_version_is_made_again(folder, fixture):
     shutil.copy(fixture, folder / INDEX_FILE)
-    with contextlib.closing(open_database(folder / INDEX_FILE, MIGRATIONS)) as database:
-        assert database.execute("SELECT count(*) FROM saves").fetchone() == (1,)
-    assert names(folder) == ["two", "one"]
+    assert names(folder) == ["two", "one"] and pragma(folder, "user_version") == (SCHEMA.latest,)
 
 
 def test_a_migration_keeps_the_rows_and_a_failed_one_changes_nothing(tmp_path):
     first = ["CREATE TABLE t (a)", "INSERT INTO t VALUES (7)"]
     second, path = ["ALTER TABLE t ADD b DEFAULT 8"], tmp_path / "db"
-    open_database(path, [first]).close()
+    open_database(path, Schema([first])).close()
     with pytest.raises(sqlite3.Error):
-        open_database(path, [first, [*second, "nonsense"]])
-    with contextlib.closing(open_database(path, [first, second])) as database:
+        open_database(path, Schema([first, [*second, "nonsense"]]))
+    with contextlib.closing(open_database(path, Schema([first, second]))) as database:
         assert database.execute("SELECT * FROM t").fetchall() == [(7, 8)]
 
 

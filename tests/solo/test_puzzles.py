@@ -53,7 +53,9 @@ async def test_the_next_puzzle_follows_the_results_and_the_menu_counts_them(home
         await solve(player)
         second = await opened(player, "enter")
         assert second.rating > first.rating
-        await opened(player, "a")
+        await player.press("a")
+        await player.sees("lowers your puzzle rating")
+        await opened(player, "y")
         assert "(-" in await player.sees("The answer.")
         assert (await opened(player, "enter")).rating < second.rating
         assert (await opened(player, "w")).game == "capitals"

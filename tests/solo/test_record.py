@@ -10,6 +10,7 @@ from tests.support.games import advance, some_match, store_match
 from tests.support.screens import running
 from tests.support.terminal import whomp
 from whomp.core.registry import GAMES
+from whomp.saves.club.records import Rating
 from whomp.saves.files import read_save
 from whomp.saves.store import Store
 from whomp.tui.protocol import requests as ask
@@ -24,7 +25,7 @@ def stats():
 
 
 async def begin(player, bot="duckling", **options):
-    spec = TableSpec("propaganda", (Person("Ada"), BotSeat(bot)), rules={"target": "99"}, **options)
+    spec = TableSpec("propaganda", (Person("Ada"), BotSeat(bot)), **options)
     await player.app.session.link.call(ask.Start(spec))
     await player.until(lambda: player.server.rooms.keys() == {shown_id(player)})
     await player.decision()
@@ -44,6 +45,7 @@ async def finish(player, won):
         room_of(player).match.table.end_early([0])
         room_of(player).after_move()
     else:
+        await player.play(until=lambda state: state.round > 1)
         await player.press("#", "y")
     await player.sees("Game over")
 
@@ -53,7 +55,7 @@ async def test_results_move_the_rating_and_the_record_charts_them_and_opens_each
         for won in (True, True, False, True):
             await begin(player, "fox")
             await finish(player, won)
-            assert ("(+" if won else "(-") in await player.sees("Propaganda rating for")
+            assert ("(+" if won else "(-") in await player.sees("Propaganda rating against bots")
         await player.press("q", "m")
         text = await player.sees("Won 3 of 4 · streak 1, best 2")
         assert text.count("v Fox") == 4 and "█" in text
@@ -75,7 +77,11 @@ async def take_a_hint(player):
 
 async def load_a_save(player):
     await begin(player)
-    await player.press("s", "l", "enter")
+    await player.press("s")
+    await player.play(until=lambda state: state.round > 0)
+    await player.press("l", "enter")
+    await player.sees("makes this game unrated")
+    await player.press("y")
     await player.sees("loaded")
 
 
@@ -92,20 +98,31 @@ async def go_back_a_turn(player):
     await begin(player)
     first = player.scene.status.id
     await player.press("R", "p", "y")
+    await player.sees("becomes unrated")
+    await player.press("y")
     await player.until(lambda: player.scene.status.id != first)
+    await finish(player, won=True)
+    await player.sees("This was a copy")
+    await player.app.session.link.call(ask.Resume(f"{first}-auto.whomp"))
+    await player.until(lambda: player.scene.status.id == first)
     await player.decision()
 
 
-@pytest.mark.parametrize(
-    "aid", [take_a_hint, load_a_save, choose_the_seed, change_a_seat, go_back_a_turn]
-)
+async def choose_a_house_rule(player):
+    await begin(player, rules={"round-limit": "9"})
+
+
+AIDS = take_a_hint, load_a_save, choose_the_seed, change_a_seat, go_back_a_turn, choose_a_house_rule
+
+
+@pytest.mark.parametrize("aid", AIDS)
 async def test_a_game_with_an_aid_is_kept_but_unrated_and_says_why(home, aid):
     async with running(home) as player:
         await aid(player)
         await finish(player, won=True)
         await player.sees("This game is unrated, since")
         record = (await player.app.session.link.call(GetProfile())).records[0]
-    assert (record.played, record.won, record.rated, record.rating) == (1, 1, 0, 1500)
+    assert (record.played, record.won, record.against_bots) == (1, 1, Rating())
 
 
 async def test_leaving_and_going_on_keeps_a_game_rated_and_deleting_it_late_is_a_loss(home):
@@ -132,7 +149,8 @@ def test_the_releases_finished_saves_appear_once_each_and_unrated(home):
     (home / "saves").mkdir(parents=True)
     expected = {"propaganda": [0, 0], "capitals": [0, 0]}
     for path in RELEASED_SAVES.glob("*.whomp"):
-        match = read_save(Path(shutil.copy(path, home / "saves")))[0]
+        match = read_save(path)[0]
+        shutil.copy(path, home / "saves" / f"{match.id}-auto.whomp")
         if match.table.state.over:
             expected[match.table.game.name][0] += 1
             expected[match.table.game.name][1] += 0 in match.table.state.winners
@@ -150,7 +168,7 @@ async def test_a_database_that_cannot_be_used_stops_no_game(home):
     (home / "club.sqlite3").write_text("not a database" * 100)
     async with running(home) as player:
         await player.press("p")
-        await player.decision()
+        await player.play(until=lambda state: state.round > 1)
         await player.press("#", "y")
         await player.sees("Game over")
         await player.press("q", "m")

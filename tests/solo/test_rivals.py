@@ -17,7 +17,7 @@ from whomp.saves.club.ratings import Skill
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_built_in_bot_has_a_rating_and_the_rivals_are_listed_from_the_weakest(game):
-    assert ratings_at(game, 2).keys() == BOT_TITLES.keys()
+    assert all(ratings_at(game, size).keys() == BOT_TITLES.keys() for size in range(2, 7))
     steps = [ratings_at(game, 2)[b] - ratings_at(game, 2)[a] for a, b in pairwise(RIVALS)]
     assert len(steps) >= 5 and min(steps) > 0
 
@@ -45,7 +45,7 @@ async def test_quick_play_picks_rivals_near_the_players_rating(home, rating, riv
     async with running(home) as player:
         club = player.server.club
         club.accounts.create_if_local("local", 0)
-        club.ratings.put("local", "propaganda", Skill.fixed(rating))
+        club.ratings.put("local", "propaganda", "bots", Skill.fixed(rating))
         await player.press("s", "escape")
         await player.sees(f"Propaganda v {', '.join(rivals)}")
         await player.press("p")

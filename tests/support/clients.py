@@ -79,6 +79,14 @@ class Client:
             await self.move() if self.status.deciding else await asyncio.sleep(0.01)
 
 
+async def first_turns(*clients):
+    """Play until everyone has had a turn, so that the game can no longer be called off."""
+    async with asyncio.timeout(30):
+        while clients[0].state.round < 2:
+            mover = next((client for client in clients if client.status.deciding), None)
+            await (mover.move() if mover else asyncio.sleep(0.01))
+
+
 def seated(match, *names, **terms):
     """`match`, with those players in its first seats."""
     for seat, name in zip(match.seats, names, strict=False):

@@ -1,11 +1,13 @@
 """Playing games for tests."""
 
+from contextlib import closing
 from random import Random
 
 from whomp.ai import Budget, make_bot
 from whomp.core import CHANCE, Table, View, new_game
 from whomp.core.capitals.force import read_force
 from whomp.core.options import resolve_rules
+from whomp.saves.club.database import ClubDatabase
 from whomp.saves.codec import Encoder
 from whomp.saves.entry import file_name
 from whomp.saves.files import write_save
@@ -75,6 +77,9 @@ def some_match(name="propaganda", players=2, seed=1, until=None, **options):
 
 
 def store_match(home, match, kind="auto", name=""):
+    if match.identities:  # a host's saves never lie without its database
+        with closing(ClubDatabase(home)) as database:
+            database.fact("any")
     path = home / "saves" / file_name(match.id, kind, name)
     write_save(path, Encoder(match).encode(kind, name))
     return path

@@ -27,6 +27,7 @@ from whomp.tui.protocol.requests import Resume
 from whomp.tui.server import players
 from whomp.tui.server.access import LocalAccess
 from whomp.tui.server.club.club import Club
+from whomp.tui.server.club.membership import Arrival
 from whomp.tui.server.local_link import LocalLink
 from whomp.tui.server.reports import spectator_report
 from whomp.tui.server.server import Server

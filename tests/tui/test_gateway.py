@@ -144,14 +144,13 @@ async def test_a_low_limit_on_descriptors_is_raised_and_visits_leak_none(tmp_pat
 
 
 @pytest.mark.skipif(not shutil.which("ssh"), reason="needs the OpenSSH client")
-@pytest.mark.parametrize(("options", "agreed"), [((), "zlib@openssh.com"), (("--open",), "none")])
-def test_compression_is_offered_except_to_strangers(tmp_path, options, agreed):
-    with Server(tmp_path, *options) as server:
+def test_compression_is_offered_even_to_strangers(tmp_path):
+    with Server(tmp_path, "--open") as server:
         ssh = ["ssh", "-vC", "-F", "/dev/null", "-p", str(server.port)]
         ssh += ["-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null"]
         ssh += ["-o", "PubkeyAuthentication=no", "127.0.0.1"]
         done = subprocess.run(ssh, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    assert f"compression: {agreed}" in done.stderr and "ssh -t" in done.stdout
+    assert "compression: zlib@openssh.com" in done.stderr and "ssh -t" in done.stdout
 
 
 async def test_waiting_for_a_rival_and_watching_are_not_idling(tmp_path):

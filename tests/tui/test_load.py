@@ -41,7 +41,7 @@ async def test_renaming_takes_any_text_and_deleting_asks_first(home):
         assert names(home) == set()
 
 
-async def test_the_previous_copy_is_offered_and_the_damaged_file_is_left_alone(home):
+async def test_the_previous_copy_is_offered_and_the_damaged_file_is_kept_aside(home):
     match = some_match()
     store_match(home, match)
     path = store_match(home, match)
@@ -54,7 +54,8 @@ async def test_the_previous_copy_is_offered_and_the_damaged_file_is_left_alone(h
         await player.decision()
         assert player.scene.state == match.table.state
         await player.play(until=lambda state: state.round > 3)
-    assert path.read_bytes() == damaged
+        assert player.scene.status.id == match.id
+    assert [each.read_bytes() for each in path.parent.glob("*.damaged-*")] == [damaged]
 
 
 async def test_any_seat_can_be_handed_over_on_resuming(home):
@@ -100,16 +101,21 @@ async def test_a_long_list_is_fetched_as_the_cursor_goes_down_it(home):
         await player.sees("n0. ")
 
 
-async def test_looking_at_an_older_save_adds_no_game(home):
+async def test_an_older_save_goes_on_in_one_copy_however_often_it_is_opened(home):
     store_match(home, match := some_match(), "quick")
     advance(match.table, until=lambda state: state.round == 5 and state.actor == 0)
     store_match(home, match)
     async with running(home) as player:
         await player.press("l", "down", "enter")
         await player.sees("playing on in a copy")
-        await player.press("q", "q")
-        await player.sees("round 5")
-    assert len(names(home)) == 2
+        await player.play(until=lambda state: state.round > 3)
+        await player.press("q", "l")
+        assert "round 5" in await player.sees("Copy of Propaganda")
+        await player.press("down", "down", "enter")
+        await player.sees("replaces your last try")
+        await player.press("y")
+        await player.sees("playing on in a copy")
+    assert len(names(home)) == 3
 
 
 async def test_choosing_the_game_at_hand_returns_to_it_and_a_pause_opens_no_dialog(home):

@@ -128,7 +128,7 @@ async def test_limits_on_tables_saves_thinking_and_chat(server):
     await ada.ask(m.Start(spec))
     await ada.refused(m.Start(spec), "2 unfinished games")
     await ada.ask(m.Save("one"))
-    await ada.refused(m.Save("two"), "3 saves")
+    await ada.refused(m.Save("two"), "3 named or unfinished")
     for _ in range(5):
         await ada.ask(m.Chat("\x1b[2J" + "a" * 500))
     await ada.refused(m.Chat("more"), "too fast")
@@ -167,21 +167,21 @@ async def test_deleting_a_shared_table_gives_up_only_ones_own_seat(server):
     await ada.ask(m.Leave())
     await ada.ask(m.Delete(file))
     assert [save.entry.file for save in await ada.ask(m.ListSaves())] == [quick]
-    await ada.refused(m.Resume(quick), "loading is off")
-    await bea.ask(m.Resume(quick))  # an old save does not bring back its old seating
-    assert [seat.bot for seat in bea.last.status.seats] == ["heuristic", "", "heuristic"]
-    assert "ada resigns." in bea.notes
+    await ada.ask(m.Resume(quick))
+    assert ada.status.id != room.match.id
+    assert [seat.bot for seat in ada.status.seats] == ["", "heuristic", "heuristic"]
+    assert "ada resigns." in bea.notes and bea.status.seats[1].place.won
     assert room.match.terms.opener == "key-bea"
 
 
-async def test_a_shared_save_opens_without_its_autosave_on_fresh_dice(server):
+async def test_a_shared_save_opens_without_its_autosave_as_a_copy_on_fresh_dice(server):
     room, ada, bea = await shared(server)
     await ada.ask(m.Save())
     for person in (ada, bea):
         await person.connection.disconnect()
     server.store.delete(file_name(room.match.id, "auto"))
     await bea.ask(m.Resume(file_name(room.match.id, "quick")))
-    assert server.rooms[room.match.id].match.table.seed != room.match.table.seed
+    assert server.rooms[bea.status.id].match.table.seed != room.match.table.seed
 
 
 async def test_anothers_standing_orders_do_not_spoil_a_move(server):

@@ -45,7 +45,7 @@ async def test_a_visitor_is_a_guest_with_a_cookie_until_a_link_code_or_a_ban(tmp
         code = await link_code(await server.visit_by_library(key_of("Ada"), username="Ada"))
         await first.does("a", "Enter a link code")
         await first.does("e", "Your link code")
-        assert "a browser" in await first.does(f"{code}\r", "Account  Ada")
+        assert "Browser" in await first.does(f"{code}\r", "Account  Ada")
         await (await one.visit()).sees("You are Ada.")
         host("ban", "Ada")
         assert "banned" in await first.farewell()

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from whomp.saves.club.chat import ChatLine
-from whomp.saves.club.results import LeaderboardRow, Result
+from whomp.saves.club.results import LeaderboardRow
 from whomp.tui.protocol.requests import R, Request, Text
 from whomp.tui.protocol.updates import Greeting
 
@@ -93,7 +93,7 @@ class Agenda(Struct, frozen=True):
     invitations: list[TableInfo]
     message: str  # the host's message of the day
     others_online: int
-    ended_meanwhile: Result | None = None  # the player's last game to end since their last visit
+    ended_meanwhile: str = ""  # of the player's last game to end since their last visit
 
 
 class GetAgenda(ClubRequest[Agenda], frozen=True):

@@ -15,6 +15,7 @@ from whomp.saves.club.names import NO_NAME
 from whomp.saves.entry import autosaved_game
 from whomp.saves.envelope import DamagedSave, SaveError
 from whomp.saves.schema import Summary
+from whomp.tui.server.club.online import Visit
 from whomp.tui.server.room import Room
 from whomp.tui.server.saved_games import SavedGames
 from whomp.tui.server.seating import name_own_seats
@@ -66,18 +67,22 @@ class AccountChanges:
     async def delete(self) -> None:
         """Delete the account with its own saves and its settings, and resign its games."""
         club, store, player = self._club, self._server.store, self._player
-        await self._send_away("This account has been deleted.")
+        at_tables = [visit for visit in club.online.of(player.id) if visit.match]
+        await _send_away(at_tables, "This account is being deleted.")
         await self._change(await self._unfinished(lambda save: bool(save.code)), self._change_code)
         await self._withdraw_invitations()
         shared = await self._shared_games()
         for entry in await to_thread(store.entries, player.identities):
             room = self._server.rooms.get(autosaved_game(entry.file))
             if room and room.match.id not in shared:
-                await self._send_watchers_away(room)
+                watchers = [visit for visit in club.online.visits if visit.is_at(room.match)]
+                await _send_away(watchers, "The game that you were watching is being deleted.")
             await self._saves.delete(entry.file)
         await self._change(shared, self._take_name_off)
-        await self._send_away("This account has been deleted.")  # anyone who came meanwhile
         club.accounts.delete(self._account)
+        for visit in (visits := club.online.of(player.id)):
+            visit.player.is_removed = True
+        await _send_away(visits, "This account has been deleted.")
         self._delete_settings()
         club.online.lobby_changed()
         _log.info("the account %r is deleted", self._account.name)
@@ -118,17 +123,6 @@ class AccountChanges:
             raise SaveError(
                 f"the account is gone, but not its settings: {error.strerror}"
             ) from None
-
-    async def _send_away(self, farewell: str) -> None:
-        for visit in self._club.online.of(self._account.id):
-            visit.player.is_removed = True
-            visit.end(farewell)
-            await visit.leave_table()
-
-    async def _send_watchers_away(self, room: Room) -> None:
-        for visit in [each for each in self._club.online.visits if each.is_at(room.match)]:
-            visit.end("The game that you were watching has been deleted.")
-            await visit.leave_table()
 
     async def _shut_out(self) -> None:
         """Hang up on those who are no longer welcome, and void the table codes that they know."""
@@ -173,6 +167,13 @@ class AccountChanges:
                     async with self._server.changing(match_id) as room:
                         change(room)
                         await room.autosave.keep()
+
+
+async def _send_away(visits: list[Visit], farewell: str) -> None:
+    for visit in visits:
+        visit.end(farewell)
+    for visit in visits:
+        await visit.leave_table()
 
 
 def _is_shared(save: Summary) -> bool:

@@ -114,7 +114,8 @@ class ClubRequests:
         message = club.database.fact(MESSAGE_OF_THE_DAY) or ""
         left, came = player.absence
         latest = club.results.history(player.id, player.id, 0, 1)
-        ended = next((each for each in latest if each.contest and left < each.ended < came), None)
+        missed = [each for each in latest if each.contest and left < each.ended < came]
+        ended = missed[0].as_told_to(player.id) if missed else ""
         return ask.Agenda(turns, invited, message, len(club.online.people()) - 1, ended)
 
     async def _lobby(self) -> ask.LobbyView:

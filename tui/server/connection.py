@@ -197,6 +197,8 @@ class Connection:
             case ClubRequest():
                 return await ClubRequests(server, self.visit).answer(request)
             case solo.SoloRequest():
+                if self._room:  # its result is counted once it is on disk
+                    await self._room.autosave.flush()
                 return await SoloRequests(server, player).answer(request)
             case _:
                 return await self._answer_at_table(request, self._current_room())

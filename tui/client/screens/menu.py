@@ -144,7 +144,7 @@ class MenuScreen(Page, inherit_bindings=False):
             how = "choose Rejoin" if code else "link this device under Account"
             said.append([Span(f"{taken} is taken. If that is you, {how}.", "warn")])
         if self._agenda.ended_meanwhile:
-            said.append([bold(self._agenda.ended_meanwhile.as_told_to(name))])
+            said.append([bold(self._agenda.ended_meanwhile)])
         if self._agenda.message:
             said.append([Span(self._agenda.message, "accent")])
         return [row for text in said for row in wrap(text, _HOSTED_WIDTH)]
