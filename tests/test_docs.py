@@ -17,7 +17,7 @@ from msgspec.structs import asdict
 import whomp.ai
 import whomp.core
 import whomp.saves
-from tests.support.mutants import FIXTURES
+from tests.support.games import some_match, store_match
 from tests.support.terminal import WHOMP, Terminal
 from tests.support.terminal import whomp as run_whomp
 from whomp.core.registry import GAMES
@@ -71,8 +71,8 @@ def test_the_api_example_and_the_public_names():
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_the_save_format_is_documented_field_by_field(name):
-    path = next(path for path in reversed(FIXTURES) if name in path.name)
+def test_the_save_format_is_documented_field_by_field(home, name):
+    path = store_match(home, some_match(name))
     save = msgpack.unpackb(path.read_bytes())
     assert python("saves", path).split()[:2] == [str(save["format"]), name]
     parts = save, save["summary"], save["setup"], save["terms"], save["position"], save["seats"][0]

@@ -13,6 +13,6 @@ if __name__ == "__main__":
     logging.disable()
     with fresh_home():
         while tally["steps"] < wanted:
-            run_club(runs=10, steps=100, deadline=None, database=None)
+            run_club(runs=50, steps=100, deadline=None, database=None)
             print(f"{tally['steps']} steps in {perf_counter() - started:.0f} s", flush=True)
     print(", ".join(f"{name} {count}" for name, count in tally.most_common()))

@@ -65,13 +65,15 @@ class Hosting(Machine):
             await world.settle()
         was_member = not self.observer.objection_to_account(account)
         if not (device.connection or await self.come_back(device)):
-            own = world.account_of(device.credential_id)
+            own = world.account_of(device.credential_id) if device.kind != "guest" else None
             is_linked = await world.arrive(device, code)
         else:
             own = world.account_of(device.credential_id)
             is_linked = await self.does(device, club.EnterCode(code))
         if is_linked:
             self._note_good_code(device)
+            for linked in world.credentials_of(world.account_of(device.credential_id)):
+                self.observer.removed.pop(linked, None)
             assert was_member, "the code of a player who is shut out still works"
             older = min(filter(None, (account, own)), key=lambda each: each.created)
             assert world.account_of(device.credential_id).id == older.id, (
@@ -169,8 +171,9 @@ class Hosting(Machine):
             self._edit_list()
 
     @action
-    async def ban_or_unban(self, rng):
-        if account := self.some_account(rng):
+    async def the_host_bans_or_unbans(self, rng):
+        banned = [each for each in self.world.club.accounts.all() if each.is_banned]
+        if account := rng.choice([*banned, self.some_account(rng)]):
             await self.host_does(host.Ban(account.name, not account.is_banned, rng.random() < 0.5))
             if self.world.club.accounts.get(account.id).is_banned:
                 self.observer.banned.add(account.id)
@@ -206,7 +209,7 @@ class Hosting(Machine):
         await self._stop_and_start(lambda: None)
 
     @action
-    async def back_up_and_restore(self, rng):
+    async def take_a_backup_and_restore_it(self, rng):
         world, file = self.world, self.world.home / "backup.zip"
 
         def restore():

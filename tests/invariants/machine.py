@@ -56,6 +56,9 @@ class Machine(RuleBasedStateMachine):
     def take_step(self, work):
         async def step():
             with self.world.on_its_disk():
+                for device in self.world.devices if len(self.world.connected) == 1 else ():
+                    if not device.connection:  # so that there is usually someone to play with
+                        await self.world.arrive(device, device.rejoin_code)
                 await work
                 await self.world.settle()
                 await self.observer.check()
@@ -88,7 +91,6 @@ class Machine(RuleBasedStateMachine):
     async def does(self, device, request):
         return not isinstance(await self.ask(device, request), WhompError)
 
-    def someone(self, rng, at_table=False):
+    def someone(self, rng):
         """A connected device, or None."""
-        devices = [each for each in self.world.connected if each.status or not at_table]
-        return rng.choice(devices) if devices else None
+        return rng.choice(self.world.connected) if self.world.connected else None

@@ -59,8 +59,21 @@ class Playing(Machine):
                 shown = steps[: device.last.kept + 1]
                 self.observer.promised[f"{table}-auto.whomp"] = [step.move for step in shown]
 
+    async def at_a_table(self, rng):
+        """A device that is at a table: usually in an unfinished game, if need be a new one."""
+        seated = [device for device in self.world.connected if device.status]
+        playing = [device for device in seated if not device.state.over]
+        if not playing and rng.random() < 0.8:
+            await rng.choice([self._play_alone, self._play_together])(rng)
+            seated = playing = [device for device in self.world.connected if device.status]
+        devices = playing if playing and rng.random() < 0.7 else seated
+        return rng.choice(devices) if devices else None
+
     @action
     async def play_alone(self, rng):
+        await self._play_alone(rng)
+
+    async def _play_alone(self, rng):
         if (device := self.someone(rng)) and await self.start(
             device, ask.Start(some_table(rng, 0))
         ):
@@ -73,6 +86,9 @@ class Playing(Machine):
 
     @action
     async def play_together(self, rng):
+        await self._play_together(rng)
+
+    async def _play_together(self, rng):
         devices = rng.sample(
             self.world.connected, min(len(self.world.connected), rng.randint(2, 3))
         )
@@ -101,12 +117,12 @@ class Playing(Machine):
 
     @action
     async def move(self, rng):
-        if device := self.someone(rng, at_table=True):
+        if device := await self.at_a_table(rng):
             await self.play(device.status.id, rng.choice([1, 2, 4, 8, 200]))
 
     @action
     async def take_a_hint(self, rng):
-        device = self.someone(rng, at_table=True)
+        device = await self.at_a_table(rng)
         if device and await self.does(device, ask.Hint(device.last.revision)):
             self._note_help(device.status.id)
 
@@ -117,7 +133,7 @@ class Playing(Machine):
 
     @action
     async def chat(self, rng):
-        if device := self.someone(rng, at_table=True):
+        if device := await self.at_a_table(rng):
             status, text = device.status, f"line {len(self.story)}"
             if status.rated and status.begun and not any(seat.mine for seat in status.seats):
                 self.observer.asides.add(text)
@@ -125,7 +141,7 @@ class Playing(Machine):
 
     @action
     async def run_the_table(self, rng):
-        if device := self.someone(rng, at_table=True):
+        if device := await self.at_a_table(rng):
             other, table = rng.choice(self.world.connected).player.name, device.status.id
             requests = ask.Begin(), ask.Pause(rng.random() < 0.7), ask.StartClock(), ask.Leave()
             requests += ask.HandOver(rng.randrange(3)), ask.Invite(other), club.Decline(table)
@@ -133,13 +149,13 @@ class Playing(Machine):
 
     @action
     async def undo(self, rng):
-        if device := self.someone(rng, at_table=True):
+        if device := await self.at_a_table(rng):
             self.observer.may_change.add(f"{device.status.id}-auto.whomp")
             await self.ask(device, ask.Undo(device.last.revision, max(0, device.state.actor)))
 
     @action
     async def change_a_seat(self, rng):
-        if device := self.someone(rng, at_table=True):
+        if device := await self.at_a_table(rng):
             seat, status = rng.randrange(2), device.status
             holder = BotSeat("owl") if rng.random() < 0.5 else Person()
             is_change = getattr(holder, "bot", "") != status.seats[seat].bot
@@ -148,18 +164,22 @@ class Playing(Machine):
 
     @action
     async def resign(self, rng):
-        if device := self.someone(rng, at_table=True):
+        if device := await self.at_a_table(rng):
             if not device.status.begun:
                 self.observer.may_change.add(f"{device.status.id}-auto.whomp")
-            await self.ask(device, ask.Resign())
+            if await self.does(device, ask.Resign()) and rng.random() < 0.3:
+                await self._rematch(device)
 
     @action
     async def rematch(self, rng):
-        if device := self.someone(rng, at_table=True):
-            has_house_rules = device.game.rules.get("round-limit") == "2"
-            if await self.does(device, ask.Rematch()):
-                self.observer.started.add(device.status.id)
-                self.observer.helped |= {device.status.id} if has_house_rules else set()
+        if device := await self.at_a_table(rng):
+            await self._rematch(device)
+
+    async def _rematch(self, device):
+        has_house_rules = device.game.rules.get("round-limit") == "2"
+        if await self.does(device, ask.Rematch()):
+            self.observer.started.add(device.status.id)
+            self.observer.helped |= {device.status.id} if has_house_rules else set()
 
     # Saves
 
@@ -173,7 +193,7 @@ class Playing(Machine):
 
     @action
     async def save(self, rng):
-        if not (device := self.someone(rng, at_table=True)):
+        if not (device := await self.at_a_table(rng)):
             return
         request, table = ask.Save(rng.choice(["", "", "Plan", "plan", "other"])), device.status.id
         if isinstance(answer := await self.ask(device, request), Unconfirmed):
@@ -186,6 +206,14 @@ class Playing(Machine):
             played = self.world.server.rooms[table].match.table.history.steps
             assert saved and saved.summary.actions == len(played), "a save was only claimed"
         await self.play(table, rng.randint(0, 2))
+        if isinstance(answer, str) and rng.random() < 0.5:
+            await self.world.settle()
+            await self.observer.check()
+            if rng.random() < 0.5:
+                await self.ask(device, rng.choice([ask.Leave(), ask.Resign()]))
+                await self.world.settle()
+                await self.observer.check()
+            await self._resume(device, saved, rng)
 
     async def go_back(self, device, request, source):
         """Load or play on from an earlier position of the game `source`, agreeing to any cost."""
@@ -207,13 +235,16 @@ class Playing(Machine):
     async def resume(self, rng):
         device, entry = await self.own_save(rng)
         if entry:
-            save, saves = entry.summary, self.observer.saves
-            origin = saves.get(f"{save.id}-auto.whomp")
-            is_earlier = save.kind != "auto" and origin and origin.moves != saves[entry.file].moves
-            if await self.go_back(device, ask.Resume(entry.file), save.id):
-                if is_earlier:
-                    self._note_help(save.id)
-                await self.play(device.status.id, rng.randint(0, 2))
+            await self._resume(device, entry, rng)
+
+    async def _resume(self, device, entry, rng):
+        save, saves = entry.summary, self.observer.saves
+        origin = saves.get(f"{save.id}-auto.whomp")
+        is_earlier = save.kind != "auto" and origin and origin.moves != saves[entry.file].moves
+        if await self.go_back(device, ask.Resume(entry.file), save.id):
+            if is_earlier:
+                self._note_help(save.id)
+            await self.play(device.status.id, rng.randint(0, 2))
 
     @action
     async def play_on_from_a_replay(self, rng):

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import resource
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -145,6 +146,8 @@ class World:
 
     def start(self):
         asyncio.get_running_loop().set_exception_handler(lambda _, fault: self.faults.append(fault))
+        self._threads = ThreadPoolExecutor(4)
+        asyncio.get_running_loop().set_default_executor(self._threads)
         self.clock = ForwardClock()
         self.clock.ahead = self.ahead
         access = HostedAccess(LIMITS)
@@ -167,6 +170,7 @@ class World:
         self._upkeep.cancel()
         with contextlib.suppress(asyncio.CancelledError):
             await self._upkeep
+        self._threads.shutdown()  # as a process waits for its threads before it exits
         self.club.note_running_time()
         return self.server.close()
 
