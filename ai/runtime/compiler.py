@@ -16,6 +16,8 @@ _LOOK_SECONDS = 0.5
 
 
 def getting_ready(percent: int) -> str:
+    if percent == 100:
+        return "The Hard bot is ready."
     return f"The Hard bot is getting ready, which it does once: {percent}%."
 
 
@@ -57,6 +59,8 @@ class Compiler:
             if percent > reported:
                 on_progress(reported := percent)
             await asyncio.wait([self._tasks[game]], timeout=_LOOK_SECONDS)
+        if 0 <= reported < 100 and not self._faults[game]:
+            on_progress(100)
         return self._faults[game]
 
     async def _compile(self, game: str) -> None:

@@ -308,6 +308,7 @@ class Connection:
         found = await self._hints.hint(room.match.table, revision)
         if found.moves and not room.match.table.state.over:
             room.unrate("hint")
+            room.publish()  # before the answer, or the news would take the hint's place
         return found
 
     async def _put_settings(self, settings: Settings) -> None:

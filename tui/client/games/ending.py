@@ -37,6 +37,8 @@ class Ending:
 
     def chart(self, width: int, rows_each: int) -> list[Line]:
         scene = self._scene
+        if scene.status.called_off:
+            return []
         each = (width - _NAME_WIDTH) // len(self._series)
         columns = stretched(len(self._ranking[0]), each - _FIGURE_WIDTH)
         highest = {name: max(1, *map(max, values)) for name, values in self._series.items()}

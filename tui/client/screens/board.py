@@ -121,7 +121,8 @@ class BoardScreen(SharedTableScreen):
 
     def receive(self, update: Update) -> None:
         happened = partial(self.scene.new_events, update)
-        pace = "instant" if update.status.crowded else update.status.pace
+        status = update.status  # calling a game off fills in its set-up, which nobody played
+        pace = "instant" if status.crowded or status.called_off else status.pace
         self.play_out(happened, partial(self._apply, update, monotonic()), pace)
 
     def _apply(self, update: Update, received_at: float) -> None:
