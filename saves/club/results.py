@@ -67,7 +67,8 @@ class Result(Struct, frozen=True):
 
     def as_told_to(self, account_id: str) -> str:
         game, own = self.game.title(), self.placing_of(account_id)
-        others = ", ".join(each.name for each in self.placings if each is not own)
+        named = (each for each in self.placings if not (self.contest and each.is_bot))
+        others = ", ".join(each.name for each in named if each is not own)
         if own is None:
             return f"{game} with {others} is over."
         rating = f" Your rating: {own.rating_change}." if own.rating_change else ""

@@ -10,7 +10,7 @@ from tests.support.games import advance, some_match, store_match
 from tests.support.screens import server_at
 from tests.support.waiting import eventually
 from whomp.saves.entry import file_name
-from whomp.saves.files import read_save
+from whomp.saves.files import can_be_opened, read_save
 from whomp.saves.match import Terms
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol import solo
@@ -157,7 +157,8 @@ async def test_a_damaged_slow_game_goes_on_for_all_from_its_previous_copy(host, 
     path.write_bytes(data)
     await host.restart()
     ada, bea = Client(host.server, "ada"), Client(host.server, "bea")
-    await eventually(lambda: list(path.parent.glob("*.damaged-*")))
+    await eventually(lambda: can_be_opened(path))
+    assert [each.read_bytes() for each in path.parent.glob("*.damaged-*")] == [data]
     for client in (ada, bea):
         await client.ask(m.Resume(path.name))
     assert ada.status.id == bea.status.id == match.id and ada.status.rated and ada.status.deciding

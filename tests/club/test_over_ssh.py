@@ -242,11 +242,9 @@ def test_the_lobby_has_people_chat_invitations_and_watchers(tmp_path):
         eve.send("cgood luck\r")
         eve.sees("eve (watching): good luck")
         bea.does("#y", "called off")
-        bea.does("\x1b", "1 watching")
-        bea.does("c", "eve (watching): good luck")
+        bea.does("\x7fc", "eve (watching): good luck")
         ada.sees("called off")
-        ada.does("\x1b", "1 watching")
-        assert "good luck" not in ada.does("c", "Nothing said yet")
+        assert "good luck" not in ada.does("\x7fc", "Nothing said yet")
         assert notified(tmp_path) == [("invitation", "bea")]
 
 

@@ -148,8 +148,8 @@ async def test_calling_off_just_too_late_is_no_resignation(host):
 
 async def test_when_one_of_two_people_resigns_every_place_tells_one_story(host):
     match = long_game(3)
-    match.table.state.scores = 1, 2, 100  # the bot leads
     room, ada, bea = await shared(host.server, match, **RATED)
+    room.match.table.state.scores = 1, 2, 100  # the bot leads
     await bea.ask(m.Resign())
     assert [(name, place) for name, place, _ in await placings(host, match)] == [
         ("ada", 1),

@@ -77,6 +77,15 @@ class Admission:
             AccessLevel.NEEDS_CODE if may_have_code else AccessLevel.REFUSED, objection
         )
 
+    def objection_since_login(self, caller: Caller) -> str:
+        """Why a caller who was let in as a member would not be now; empty if they would."""
+        was_member = caller.credential_id and caller.level is AccessLevel.MEMBER
+        return (
+            self._of_credential(caller.credential_id, caller.address).objection
+            if was_member
+            else ""
+        )
+
     def _without_key(self) -> Admittance:
         if self.allow is None:
             return Admittance(AccessLevel.MEMBER)

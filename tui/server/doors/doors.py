@@ -17,7 +17,7 @@ from whomp.tui.server.doors.screen_process import ScreenStarter
 from whomp.tui.server.server import Server
 
 _log = logging.getLogger("whomp")
-_KEY_CHECK_SECONDS = 3
+RECHECK_SECONDS = 3
 _DESCRIPTORS_EACH, _DESCRIPTORS_SPARE = 12, 256  # for each player, with their table and refusals
 
 
@@ -89,7 +89,7 @@ class Doors:
 
     async def _watch_keys(self, allow: AllowList) -> None:
         while True:
-            await asyncio.sleep(_KEY_CHECK_SECONDS)
+            await asyncio.sleep(RECHECK_SECONDS)
             allow.reload()
             with contextlib.suppress(SaveError):
                 self.server.club.gate.end_unwelcome_visits(forgiving=True)

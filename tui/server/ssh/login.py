@@ -9,7 +9,7 @@ import asyncssh
 from whomp.saves.club.codes import key_id
 from whomp.saves.envelope import SaveError
 from whomp.tui.server.doors.admission import AccessLevel, Caller
-from whomp.tui.server.doors.doors import Doors
+from whomp.tui.server.doors.doors import RECHECK_SECONDS, Doors
 from whomp.tui.server.ssh.session import ShellSession
 
 _log = logging.getLogger("whomp")
@@ -97,14 +97,22 @@ class Login(asyncssh.SSHServer):
             with contextlib.suppress(SaveError):
                 for spare in self._refused_keys[:10]:
                     self._devices.note_spare_key(key_id(spare))
-        patience = self._limits.login_seconds
-        self._timer = asyncio.get_running_loop().call_later(patience, self._expect_game)
+        self._expect_game(self._caller, self._limits.login_seconds)
 
-    def _expect_game(self) -> None:
-        """Hang up on a connection that logs in and then starts nothing."""
-        if not (self.session and self.session.started):
+    def _expect_game(self, caller: Caller, seconds_left: float) -> None:
+        """Hang up on a connection that starts nothing, or is shut out before it does."""
+        if self.session and self.session.started:
+            return
+        if seconds_left <= 0:
             reason = "No game was started in the time that this host allows."
-            self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
+        elif objection := self._admission.objection_since_login(caller):
+            _log.info("refused %s: %s", caller, objection)
+            reason = "You are no longer allowed on this host."
+        else:
+            wait, loop = min(seconds_left, RECHECK_SECONDS), asyncio.get_running_loop()
+            self._timer = loop.call_later(wait, self._expect_game, caller, seconds_left - wait)
+            return
+        self.connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
 
     def session_requested(self) -> ShellSession | bool:
         if self.session or self._caller is None:
