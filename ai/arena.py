@@ -5,9 +5,8 @@ from collections.abc import Generator, Hashable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from whomp.ai.runtime.cores import usable_cores
 from whomp.ai.runtime.jobs import Outcome, Prepare, needs_own_process, pack_game
-from whomp.ai.runtime.pool import BotPool
+from whomp.ai.runtime.pool import BotPool, usable_cores
 from whomp.ai.runtime.turns import TurnLoop
 from whomp.ai.runtime.worker import LOAD_SECONDS
 from whomp.core.errors import SetupError

@@ -13,7 +13,7 @@ from typing import TypeVar
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before numpy loads: the games need the cores
 
 from whomp.ai.roster import GAME_BOTS
-from whomp.ai.runtime.cores import usable_cores
+from whomp.ai.runtime.pool import usable_cores
 from whomp.ai.training.calibration import fit_sharpness, foretell
 from whomp.ai.training.learning import FIRST_SEED, GAMES_A_GENERATION, generations
 from whomp.ai.training.tables import CALIBRATION_GAMES, STAGES, Stage

@@ -13,9 +13,9 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before numpy loads: the games need t
 
 import msgspec
 
-from whomp.ai.runtime.cores import usable_cores
+from whomp.ai.runtime.pool import usable_cores
 from whomp.ai.training.mining import Find, graded, mine_game
-from whomp.core.puzzle import Puzzle, puzzles_file
+from whomp.core.practice.puzzle import Puzzle, puzzles_file
 from whomp.core.registry import GAMES, goals_of
 from whomp.core.spelling import find_choice
 

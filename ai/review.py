@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from whomp.ai.bot import Notes
 from whomp.core.errors import WhompError
 from whomp.core.game import State
-from whomp.core.review import TurnReview
+from whomp.core.practice.review import TurnReview
 
 if TYPE_CHECKING:
     from whomp.ai.planner import AnyPlanner

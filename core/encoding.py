@@ -13,6 +13,8 @@ _LIKELY = (
 
 
 def guess_encoding(raw: bytes) -> str:
+    if raw.isascii() and b"\0" not in raw:
+        return "ascii"
     import chardet  # takes a tenth of a second, which only those who bring a file should pay
 
     guess = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_LIKELY)

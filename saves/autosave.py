@@ -54,10 +54,11 @@ class Autosave:
                 await asyncio.to_thread(self._prepared_write())
                 self._on_write(self.fault != before)
 
-    async def keep(self) -> None:
-        """Write the changes made so far, or raise `SaveError`."""
-        change = self.changes
-        await self.flush()
+    async def keep(self, change: int | None = None) -> None:
+        """Write the changes up to `change`, by default all so far, or raise `SaveError`."""
+        change = self.changes if change is None else change
+        if change > self._written:
+            await self.flush()
         if change > self._written or change in self._dropped:
             raise SaveError(self.fault or "could not save")
 

@@ -5,13 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from whomp.core.board.build import MapReport
-from whomp.core.board.files import (
-    BUILT_IN,
-    MAX_MAP_BYTES,
-    builtin_map,
-    read_map,
-    read_map_as,
-)
+from whomp.core.board.files import BUILT_IN, MAX_MAP_BYTES, builtin_map, read_map, read_map_as
 from whomp.core.board.model import Board
 from whomp.core.encoding import decode_text
 from whomp.core.errors import MapError

@@ -21,4 +21,5 @@ class Settings(Struct, frozen=True):
     bell: bool = False
     mouse: bool = True
     plain: bool = False
+    has_had_lesson: bool = False
     orders: Annotated[dict[_Word, _Word], Meta(max_length=32)] = msgspec.field(default_factory=dict)

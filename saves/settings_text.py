@@ -1,8 +1,6 @@
 """Reading settings that a person has edited: whatever makes sense counts, and the rest is named."""
 
-import contextlib
 import json
-import re
 from collections.abc import Mapping
 from typing import NamedTuple, get_args, get_type_hints
 
@@ -21,7 +19,6 @@ _OTHER_SPELLINGS = {
     "truecolour": "truecolor",
     "standing orders": "orders",
 }
-_KEY = re.compile(r'(?:^|[{,])[ \t]*"([^"\n]*)"\s*:\s*', re.MULTILINE)
 
 
 class Document(NamedTuple):
@@ -32,30 +29,13 @@ class Document(NamedTuple):
 
 
 def read_document(raw: bytes) -> Document:
-    with contextlib.suppress(ValueError, RecursionError):
-        return _document(json.loads(raw))
-    # Not JSON as it stands, so it is worth the time that guessing an encoding takes.
     try:
-        text = decode_text(raw, guess_encoding(raw))
-        return _document(json.loads(text) if text.strip() else {})
+        value = json.loads(decode_text(raw, guess_encoding(raw)).rstrip() or "{}")
     except json.JSONDecodeError as error:
-        return Document(_whole_entries(text), f"line {error.lineno} is broken ({error.msg})")
+        return Document({}, f"line {error.lineno} is broken ({error.msg}), so none of it is used")
     except (UnreadableText, ValueError, RecursionError):
         return Document({}, "it cannot be read as JSON")
-
-
-def _document(value: object) -> Document:
     return Document(value) if isinstance(value, dict) else Document({}, "it must start with {")
-
-
-def _whole_entries(text: str) -> dict[str, object]:
-    """Each `"key": value` that can be read by itself, so that one slip costs one setting."""
-    fields, at, decoder = {}, 0, json.JSONDecoder()
-    while key := _KEY.search(text, at):
-        at = key.end()
-        with contextlib.suppress(ValueError, RecursionError):
-            fields[key[1]], at = decoder.raw_decode(text, at)
-    return fields
 
 
 def setting_named(typed: str) -> str | None:

@@ -42,7 +42,7 @@ class SlowPlayer(Player):
         for key in keys:
             await asyncio.sleep(KEY_SECONDS * (key in ("enter", "e")))
             await super().press(key)
-            await self.until(lambda: not self.table_screen.animator.frame)
+            await self.until(lambda: not self.app.screen.view.animator.frame)
 
 
 async def record(path, match, size):

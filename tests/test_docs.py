@@ -22,7 +22,7 @@ from tests.support.terminal import WHOMP, Terminal
 from tests.support.terminal import whomp as run_whomp
 from whomp.core.registry import GAMES
 from whomp.tui.client.games.registry import PRESENTERS
-from whomp.tui.server.limits import Limits
+from whomp.tui.server.policy.limits import Limits
 
 NAMES = whomp.core.__all__ + whomp.ai.__all__ + whomp.saves.__all__
 ROOT = Path(__file__).parents[1]

@@ -67,11 +67,9 @@ class March:
                 if owners[land] in closed or land in self.left:
                     continue
                 odds, left, unit = after_battle(stack, -strength, power[land])
-                self.left[land], self.chance[land], self._came_from[land] = (
-                    left,
-                    so_far * odds,
-                    here,
-                )
+                self.left[land] = left
+                self.chance[land] = so_far * odds
+                self._came_from[land] = here
                 if left >= 2 and conquests > 1:
                     heappush(queue, (unit - left, land, so_far * odds, conquests - 1))
 

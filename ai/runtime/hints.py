@@ -8,7 +8,7 @@ from whomp.ai.runtime.jobs import perform
 from whomp.ai.runtime.pool import BotPool
 from whomp.core.errors import WhompError
 from whomp.core.game import State
-from whomp.core.review import Suggestion
+from whomp.core.practice.review import Suggestion
 from whomp.core.table import Table
 
 _HINT_SECONDS = 0.6

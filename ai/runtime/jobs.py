@@ -16,8 +16,8 @@ from whomp.ai.roster import BOT_TITLES, COMPILED, load_bot, planner_of
 from whomp.core.errors import WhompError
 from whomp.core.game import Game, State, View
 from whomp.core.packing import unpack_state
+from whomp.core.practice.review import TurnReview
 from whomp.core.registry import Setup
-from whomp.core.review import TurnReview
 from whomp.core.text import sanitized
 
 

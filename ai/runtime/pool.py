@@ -1,12 +1,20 @@
 """The processes in which bots think."""
 
 import asyncio
+import os
 from collections.abc import Hashable
 from concurrent.futures import ThreadPoolExecutor
 
 from whomp.ai.runtime.compiler import Compiler, OnProgress
 from whomp.ai.runtime.jobs import Job, Outcome, compiled_game, needs_own_process
 from whomp.ai.runtime.worker import Worker
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on, which can be fewer than the machine has."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class BotPool:

@@ -13,7 +13,7 @@ from whomp.ai.training.self_play import ROUND_CAP, planner_with
 from whomp.ai.training.tables import any_rules_game
 from whomp.ai.weights import Weights, sharpened
 from whomp.core.game import MAX_PLAYERS
-from whomp.core.review import shares
+from whomp.core.practice.review import shares
 
 _STEPS = 12
 _SHRINKING = 200.0  # a pull towards 0, worth so many positions: those of a game are much alike

@@ -14,7 +14,7 @@ from whomp.ai.roster import GAME_BOTS, STAND_IN, make_bot
 from whomp.core.errors import IllegalAction
 from whomp.core.game import CHANCE, Game, State, View
 from whomp.core.goal import Goal
-from whomp.core.puzzle import Puzzle, PuzzleTable
+from whomp.core.practice.puzzle import Puzzle, PuzzleTable
 from whomp.core.registry import goals_of, new_game
 
 EASY_TRIES = 20  # the Easy bot breaks ties by lot, and must miss every time

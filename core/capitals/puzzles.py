@@ -206,11 +206,9 @@ class SaveTheCapital(_MarchGoal):
         return None if isinstance(action, act.Move) else "this puzzle needs a move"
 
     def judge(self, moves: Sequence[Action], state: Position, best: Sequence[Action]) -> Verdict:
-        threat, least, rival = (
-            self._threat(state),
-            self._danger_after(best),
-            SEAT_NAMES[self.next_seat],
-        )
+        threat = self._threat(state)
+        least = self._danger_after(best)
+        rival = SEAT_NAMES[self.next_seat]
         if threat is None or threat.chance <= least + _AS_GOOD:
             fall = f"from {self._danger_after(()):.0%} to {_chance(threat):.0%}"
             return Verdict(True, f"{rival}'s chance of taking it falls {fall}.")

@@ -52,9 +52,8 @@ class Devices:
         owner = "SELECT account FROM credentials WHERE id = ?1"
         with self._db.transaction():
             self._db.change("UPDATE credentials SET used = ?2 WHERE id = ?1", credential_id, now)
-            self._db.change(
-                f"UPDATE accounts SET seen = ?2 WHERE id = ({owner})", credential_id, now
-            )
+            statement = f"UPDATE accounts SET seen = ?2 WHERE id = ({owner})"
+            self._db.change(statement, credential_id, now)
 
     def rename(self, credential_id: str, name: str) -> None:
         self._db.change("UPDATE credentials SET name = ? WHERE id = ?", name, credential_id)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from whomp.core.puzzle import Puzzle, puzzles_of
+from whomp.core.practice.puzzle import Puzzle, puzzles_of
 from whomp.saves.club.database import ClubDatabase
 from whomp.saves.club.ratings import Ratings, Skill, after_game
 

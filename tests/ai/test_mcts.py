@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from whomp.ai.mcts import Domain, Search
 from whomp.core import CHANCE, NOBODY
 from whomp.core.game import State
-from whomp.core.review import shares
+from whomp.core.practice.review import shares
 
 
 class Spot(State):

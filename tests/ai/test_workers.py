@@ -152,7 +152,7 @@ def test_normal_sets_up_on_a_huge_map_without_measuring_it_from_every_territory(
 def test_only_the_hard_bot_imports_numba():
     program = """
 import sys
-import whomp.tui.cli, whomp.tui.client.screens.board, whomp.tui.client.screens.replay
+import whomp.tui.cli, whomp.tui.client.terminal.views.board, whomp.tui.client.model.practice
 import whomp.ai.runtime.worker
 from whomp.ai import Budget, make_bot
 from whomp.core import Table, new_game

@@ -11,7 +11,7 @@ from whomp.ai import make_bot
 from whomp.ai.roster import GAME_BOTS, planner_of
 from whomp.ai.training.league import play_until
 from whomp.core import new_game
-from whomp.core.review import shares
+from whomp.core.practice.review import shares
 
 GAMES = 1000
 ENOUGH = 200  # positions in a tenth of the range

@@ -16,10 +16,10 @@ from whomp.saves.club.results import Placing, Result
 from whomp.saves.files import read_save
 from whomp.saves.match import new_id
 from whomp.tui.client.games.log import Log
-from whomp.tui.client.map.layout import lay_out
+from whomp.tui.client.terminal.map.layout import lay_out
 from whomp.tui.protocol import club, requests, solo
-from whomp.tui.server.access import HostedAccess
-from whomp.tui.server.limits import Limits
+from whomp.tui.server.policy.access import HostedAccess
+from whomp.tui.server.policy.limits import Limits
 
 # Each of these prepares a host and a size, and returns the jobs to measure.
 

@@ -11,9 +11,9 @@ from time import perf_counter
 from tests.support.boards import check_layout
 from tests.support.shapes import BORDERS, PLACES, shaped_board
 from whomp.saves.settings import Settings
-from whomp.tui.client.look.look import Look
-from whomp.tui.client.map.layout import lay_out
-from whomp.tui.client.map.painter import Painter
+from whomp.tui.client.terminal.look.look import Look
+from whomp.tui.client.terminal.map.layout import lay_out
+from whomp.tui.client.terminal.map.painter import Painter
 
 PANES = (80, 19), (400, 150)  # the smallest and the largest
 

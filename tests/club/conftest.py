@@ -5,10 +5,10 @@ import pytest
 
 from tests.support.clocks import ForwardClock
 from tests.support.screens import server_at
-from whomp.tui.server.access import HostedAccess
 from whomp.tui.server.club.notifier import Notifier
-from whomp.tui.server.limits import Limits
-from whomp.tui.server.upkeep import Upkeep
+from whomp.tui.server.host.upkeep import Upkeep
+from whomp.tui.server.policy.access import HostedAccess
+from whomp.tui.server.policy.limits import Limits
 
 
 class Recorder(Notifier):

@@ -2,7 +2,7 @@
 
 from tests.support.clients import Client
 from tests.support.openssh import ClubServer, needs_ssh
-from whomp.core.puzzle import find_puzzle
+from whomp.core.practice.puzzle import find_puzzle
 from whomp.tui.protocol import club, solo
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Right
@@ -59,7 +59,7 @@ async def test_a_game_against_bots_moves_a_rating_of_its_own_and_stays_private(h
 async def test_puzzles_go_with_an_account_when_it_is_linked(host):
     ada, phone = Client(host.server, "ada"), Client(host.server, "phone")
     await phone.ask(solo.StartPuzzle("capitals"))
-    puzzle = find_puzzle(phone.status.puzzle.id)
+    puzzle = find_puzzle(phone.status.activity.id)
     await phone.ask(m.Submit(phone.last.revision, phone.state.turn, puzzle.solution))
     await phone.ask(club.EnterCode(await ada.ask(club.NewLinkCode())))
     record = (await ada.ask(solo.GetProfile())).puzzles[1]

@@ -18,8 +18,8 @@ from whomp.tui.protocol.errors import Refused, Unconfirmed
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.tables import BotSeat, Person, TableSpec
 from whomp.tui.server.club.online import Visit
-from whomp.tui.server.connection import Connection
-from whomp.tui.server.players import local_player
+from whomp.tui.server.policy.players import local_player
+from whomp.tui.server.requests.dispatcher import Dispatcher
 
 ALONE = TableSpec("propaganda", (Person(), BotSeat("hare")))
 
@@ -32,7 +32,7 @@ async def program(home):
     def start():
         servers.append(server_at(home))
         updates, player = [], local_player(home / "settings.json")[0]
-        return Connection(servers[-1], Visit(player, updates.append), "instant").answer, updates
+        return Dispatcher(servers[-1], Visit(player, updates.append), "instant").answer, updates
 
     yield start
     for server in servers:

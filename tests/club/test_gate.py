@@ -15,8 +15,8 @@ from whomp.tui.protocol import club, solo
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.host import Remove
 from whomp.tui.protocol.tables import BotSeat, Person, TableSpec
-from whomp.tui.server.host_requests import HostRequests
-from whomp.tui.server.web.device_names import device_name
+from whomp.tui.server.host.host_requests import HostRequests
+from whomp.tui.server.host.web.device_names import device_name
 
 CODE = "AAAA-BBBB-CCCC-DDDD"
 

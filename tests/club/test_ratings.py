@@ -13,7 +13,7 @@ from tests.support.games import (
 from tests.support.waiting import eventually
 from whomp.ai.runtime.jobs import Outcome
 from whomp.core import Table
-from whomp.core.puzzle import find_puzzle
+from whomp.core.practice.puzzle import find_puzzle
 from whomp.saves.club.dailies import DailyScore
 from whomp.saves.club.ratings import Skill, after_game
 from whomp.saves.club.results import Results
@@ -179,7 +179,7 @@ async def test_a_daily_ends_when_its_player_is_knocked_out_and_has_one_result(ho
     assert ada.state.over and ada.status.seats[0].place.place == 3
     await placings(host, room.match)
     ((_, ranked),) = (await ada.ask(solo.GetDailies()))[1].ranking
-    assert ranked.score == ada.status.daily.score
+    assert ranked.score == ada.status.activity.score
 
 
 async def test_the_daily_ranks_a_longer_resistance_higher_and_equals_together(host):
@@ -205,7 +205,7 @@ async def test_a_hosts_daily_has_the_same_dice_for_its_players_and_for_nobody_el
 async def test_deleting_a_scored_daily_resigns_it_and_the_next_try_is_marked(host):
     ada = Client(host.server, "ada")
     await ada.ask(solo.StartDaily("capitals"))
-    assert ada.status.daily_try == "scored"
+    assert ada.status.activity.is_scored
     await ada.ask(m.Leave())
     (save,) = await ada.ask(m.ListSaves())
     assert "one scored try" in deletion_question(save)
@@ -213,13 +213,16 @@ async def test_deleting_a_scored_daily_resigns_it_and_the_next_try_is_marked(hos
     assert (await ada.ask(solo.GetDailies()))[1].own_try.score.quit
     await ada.ask(solo.StartDaily("capitals"))
     (save,) = await ada.ask(m.ListSaves())
-    assert (ada.status.daily_try, game_of(save.entry.summary)) == ("practice", "Practice Capitals")
+    assert (ada.status.activity.is_scored, game_of(save.entry.summary)) == (
+        False,
+        "Practice Capitals",
+    )
 
 
 async def test_repeating_a_puzzles_answer_is_not_solving_it(host):
     ada = Client(host.server, "ada")
     await ada.ask(solo.StartPuzzle("capitals", with_answer=True))
-    puzzle = find_puzzle(ada.status.puzzle.id)
+    puzzle = find_puzzle(ada.status.activity.id)
     for days_later, solved in ((0, 0), (8, 1)):
         host.forward(days_later * 86_400)
         await ada.ask(solo.StartPuzzle(id=puzzle.id))

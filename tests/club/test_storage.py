@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from tests.club.tables import RATED, table_for
-from tests.support.clients import seated, shared
+from tests.support.clients import Client, seated, shared
 from tests.support.clocks import DAY, ForwardClock
 from tests.support.games import some_match, store_match
 from tests.support.hosting import Server
@@ -19,8 +19,8 @@ from whomp.saves import files
 from whomp.saves.club.backup import restore_backup, write_backup
 from whomp.saves.envelope import SaveError
 from whomp.tui.protocol import requests as m
-from whomp.tui.server.alarms import Alarms
-from whomp.tui.server.hosting import _close
+from whomp.tui.server.host.hosting import _close
+from whomp.tui.server.table.alarms import Alarms
 
 
 @contextlib.contextmanager
@@ -144,3 +144,14 @@ async def test_alarms_ring_once_each_in_order_however_often_they_are_changed():
     await eventually(lambda: len(woken) >= 2)
     running.cancel()
     assert woken == ["early", "late"]
+
+
+async def test_a_rated_game_gives_no_hint_until_its_unrating_is_on_disk(host):
+    match = seated(some_match(), "ada", rated=True)
+    ada = Client(host.server, "ada")
+    await ada.ask(m.Resume(store_match(host.home, match).name))
+    with full_disk():
+        for _ in range(2):
+            await ada.refused(m.Hint(ada.last.revision), "No space")
+    assert (await ada.ask(m.Hint(ada.last.revision))).moves
+    assert not host.server.store.entries()[0].summary.rated

@@ -13,7 +13,7 @@ from tests.support.games import advance
 from whomp.core import MapError, SetupError, Table, new_game, read_map
 from whomp.core.board.files import builtin_map, parse_map
 from whomp.core.registry import GAMES, Setup
-from whomp.tui.client.map.layout import lay_out
+from whomp.tui.client.terminal.map.layout import lay_out
 
 
 def read(text):

@@ -91,7 +91,8 @@ class Observer:
                 if own and not state.over:
                     heard = {note.text for note in update.notes} & self.asides
                     assert not heard, f"{device} hears a watcher during a rated game"
-                if state.over and status.id in self.started:
+                # An ending that is shown as not saved is lost if the host stops on a full disk.
+                if state.over and status.id in self.started and not status.save_fault:
                     self._endings[status.id] = self.winners_shown(status, state)
 
     def winners_shown(self, status, state):

@@ -18,16 +18,17 @@ from whomp.core.folders import HOSTED
 from whomp.core.packing import unpack_state
 from whomp.saves.club.codes import browser_id, key_id
 from whomp.tui.protocol.updates import Update
-from whomp.tui.server.access import HostedAccess
+from whomp.tui.server.club.arrival import AccessLevel, Arrival
 from whomp.tui.server.club.notifier import Notifier
 from whomp.tui.server.club.online import Visit
-from whomp.tui.server.connection import Connection
-from whomp.tui.server.doors.admission import AccessLevel, Admission, Caller
-from whomp.tui.server.doors.allow_list import AllowList
-from whomp.tui.server.doors.identify import log_in
-from whomp.tui.server.host_requests import HostRequests
-from whomp.tui.server.limits import Limits
-from whomp.tui.server.upkeep import Upkeep
+from whomp.tui.server.host.doors.admission import Admission
+from whomp.tui.server.host.doors.allow_list import AllowList
+from whomp.tui.server.host.doors.identify import log_in
+from whomp.tui.server.host.host_requests import HostRequests
+from whomp.tui.server.host.upkeep import Upkeep
+from whomp.tui.server.policy.access import HostedAccess
+from whomp.tui.server.policy.limits import Limits
+from whomp.tui.server.requests.dispatcher import Dispatcher
 
 _USUAL_LIMIT = resource.getrlimit(resource.RLIMIT_FSIZE)
 LIMITS = Limits(chat_rate=1e6, tables=4, saves=6)  # low, so that a short run can reach them
@@ -42,7 +43,7 @@ def public_key(name):
 class Device:
     name: str
     kind: str  # "key", "browser" or "guest"
-    connection: Connection | None = None
+    connection: Dispatcher | None = None
     rejoin_code: str = ""
     credential_id: str = ""
     last: Update | None = None  # of the table that it is at
@@ -209,16 +210,18 @@ class World:
 
     async def arrive(self, device, code=""):
         """Come through a door, typing `code` if asked for one. Return whether that worked."""
-        caller = Caller(device.name, f"10.0.0.{self.devices.index(device)}", device.fingerprint)
-        caller.browser_id = device.cookie_id
-        caller.level = self.admission.at_login(caller.credential_id, caller.address).level
-        is_asked = caller.level is AccessLevel.NEEDS_CODE
+        arrival = Arrival(
+            device.name, f"10.0.0.{self.devices.index(device)}", fingerprint=device.fingerprint
+        )
+        arrival.credential_id = device.credential_id if device.kind != "guest" else ""
+        arrival.level = self.admission.at_login(arrival.credential_id, arrival.address).level
+        is_asked = arrival.level is AccessLevel.NEEDS_CODE
         try:
-            player = await log_in(self.server, caller, TypedCode(code) if is_asked else None)
+            player = await log_in(self.server, arrival, TypedCode(code) if is_asked else None)
         except WhompError:
             return False
-        visit = Visit(player, device.receive, lambda _: self._hang_up(device), caller.address)
-        device.connection, device.last = Connection(self.server, visit, "instant"), None
+        visit = Visit(player, device.receive, lambda _: self._hang_up(device), arrival.address)
+        device.connection, device.last = Dispatcher(self.server, visit, "instant"), None
         device.credential_id, device.rejoin_code = player.credential_id, player.rejoin_code
         if is_asked:
             self.came_by_list.discard(device.credential_id)

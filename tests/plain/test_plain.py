@@ -12,7 +12,7 @@ from tests.support.games import some_match, store_match
 from tests.support.openssh import ClubServer, Screen, needs_ssh
 from tests.support.talking import Talk, is_speakable, piped
 from tests.support.terminal import WHOMP, Terminal, whomp
-from whomp.core.puzzle import puzzles_of
+from whomp.core.practice.puzzle import puzzles_of
 
 PROPAGANDA = "play", "propaganda", "--plain", "--seats", "human:Ada,hare", "--seed", 3
 CAPITALS = "play", "capitals", "--plain", "--seats", "human:Ada,hare,mule", "--seed", 3

@@ -22,7 +22,7 @@ async def test_the_same_moves_make_the_same_game_for_anyone_also_across_a_break(
     for name, stops in (("ada", [3]), ("bea", [2, 3])):
         for stop in stops:
             async with running(tmp_path / name) as player:
-                await player.app.session.link.call(StartDaily(game, "2026-03-01"))
+                await player.ask(StartDaily(game, "2026-03-01"))
                 await player.play(until=lambda state, stop=stop: state.round >= stop)
                 moves = moves_of(player)
         games.append(moves)

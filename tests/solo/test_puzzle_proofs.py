@@ -14,8 +14,8 @@ from whomp.core import CHANCE, new_game
 from whomp.core.capitals.actions import Attack
 from whomp.core.capitals.choices import spare
 from whomp.core.capitals.marches import March, surest_way
+from whomp.core.practice.puzzle import PuzzleTable, puzzles_of
 from whomp.core.propaganda.enumeration import claiming_turns, whole_turns
-from whomp.core.puzzle import PuzzleTable, puzzles_of
 from whomp.core.registry import GAMES
 
 KINDS = [

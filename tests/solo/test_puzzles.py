@@ -8,25 +8,25 @@ import pytest
 from tests.solo.test_puzzle_proofs import KINDS, of_kind
 from tests.support.screens import running
 from tests.support.terminal import WHOMP, Terminal, whomp
-from whomp.core.puzzle import find_puzzle
+from whomp.core.practice.puzzle import find_puzzle
 from whomp.tui.protocol.solo import StartPuzzle
 
 
 def shown(player):
-    return find_puzzle(player.scene.status.puzzle.id)
+    return find_puzzle(player.scene.status.activity.id)
 
 
 async def opened(player, *keys):
     """The puzzle that those keys bring."""
     before = player.page
     await player.press(*keys)
-    await player.until(lambda: player.page is not before and hasattr(player.page, "scene"))
+    await player.until(lambda: player.page is not before and player.board)
     await player.sees("Puzzle rated")
     return shown(player)
 
 
 async def start(player, puzzle):
-    await player.app.session.link.call(StartPuzzle(id=puzzle.id))
+    await player.ask(StartPuzzle(id=puzzle.id))
     await player.decision()
 
 
@@ -83,11 +83,11 @@ async def test_a_claim_that_is_not_broken_is_made_on_the_board_and_only_the_firs
     async with running(home) as player:
         await start(player, puzzle)
         scores = player.scene.state.scores
-        while not player.scene.status.puzzle.verdict:
+        while not player.scene.status.activity.verdict:
             await player.type(":end")
         assert "of the 36 rolls" in " ".join((await player.sees("No.")).split())
         assert sum(player.scene.state.scores) > sum(scores)
-        lowered = player.scene.status.puzzle.own_rating.split()[0]
+        lowered = player.scene.status.activity.own_rating.split()[0]
         assert await opened(player, "r") == puzzle and int(lowered) < 1000
         assert f"you {lowered} at Propaganda" in await solve(player)
 

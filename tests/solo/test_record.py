@@ -26,13 +26,13 @@ def stats():
 
 async def begin(player, bot="duckling", **options):
     spec = TableSpec("propaganda", (Person("Ada"), BotSeat(bot)), **options)
-    await player.app.session.link.call(ask.Start(spec))
+    await player.ask(ask.Start(spec))
     await player.until(lambda: player.server.rooms.keys() == {shown_id(player)})
     await player.decision()
 
 
 def shown_id(player):
-    return player.page.scene.status.id if hasattr(player.page, "scene") else None
+    return player.board and player.scene.status.id
 
 
 def room_of(player):
@@ -91,7 +91,7 @@ async def choose_the_seed(player):
 
 async def change_a_seat(player):
     await begin(player)
-    await player.app.session.link.call(ask.Reseat(1, BotSeat("random")))
+    await player.ask(ask.Reseat(1, BotSeat("random")))
 
 
 async def go_back_a_turn(player):
@@ -103,7 +103,7 @@ async def go_back_a_turn(player):
     await player.until(lambda: player.scene.status.id != first)
     await finish(player, won=True)
     await player.sees("This was a copy")
-    await player.app.session.link.call(ask.Resume(f"{first}-auto.whomp"))
+    await player.ask(ask.Resume(f"{first}-auto.whomp"))
     await player.until(lambda: player.scene.status.id == first)
     await player.decision()
 
@@ -121,7 +121,7 @@ async def test_a_game_with_an_aid_is_kept_but_unrated_and_says_why(home, aid):
         await aid(player)
         await finish(player, won=True)
         await player.sees("This game is unrated, since")
-        record = (await player.app.session.link.call(GetProfile())).records[0]
+        record = (await player.ask(GetProfile())).records[0]
     assert (record.played, record.won, record.against_bots) == (1, 1, Rating())
 
 
@@ -197,10 +197,10 @@ async def test_one_key_in_a_review_tries_a_turn_again_and_compares(home, game):
         await player.sees("try the turn again", 150)
         await player.press("t")
         await player.sees("Second try.")
-        first = player.scene.status.retry.step
+        first = player.scene.status.activity.step
         if game == "propaganda":
             assert player.scene.state.dice == table.position(first + 1)[1].dice
-        while not player.scene.status.retry.is_done:
+        while not player.scene.status.activity.is_done:
             await player.press("h")
             await player.sees("play it", 60)
             await player.press("enter")
@@ -214,7 +214,7 @@ async def test_one_key_in_a_review_tries_a_turn_again_and_compares(home, game):
 async def test_the_list_of_saves_says_what_each_game_is(home):
     async with running(home) as player:
         seats = Person("Ada"), BotSeat("hare"), BotSeat("hare")
-        await player.app.session.link.call(ask.Start(TableSpec("capitals", seats, "japan")))
+        await player.ask(ask.Start(TableSpec("capitals", seats, "japan")))
         await player.decision()
         assert [seat.name for seat in player.scene.status.seats] == ["Ada", "Hare", "Hare 2"]
         name = room_of(player).match.name

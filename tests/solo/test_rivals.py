@@ -49,7 +49,7 @@ async def test_quick_play_picks_rivals_near_the_players_rating(home, rating, riv
         await player.press("s", "escape")
         await player.sees(f"Propaganda v {', '.join(rivals)}")
         await player.press("p")
-        await player.until(lambda: hasattr(player.page, "scene"))
+        await player.until(lambda: player.board)
         assert [seat.name for seat in player.scene.status.seats[1:]] == rivals
 
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from random import Random
 
-from whomp.tui.client.map.steering import DIRECTIONS, Steering
+from whomp.tui.client.terminal.map.steering import DIRECTIONS, Steering
 
 DOMINATION = """\
 ; Two small islands

@@ -7,23 +7,23 @@ import pytest
 from tests.support.games import bot_move, some_match, store_match
 from whomp.core import View, WhompError
 from whomp.core.packing import unpack_state
-from whomp.saves.club.devices import Credential
 from whomp.saves.match import Terms
 from whomp.tui.protocol import club
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.updates import Bulletin
-from whomp.tui.server.club.membership import Arrival
+from whomp.tui.server.club.arrival import Arrival
 from whomp.tui.server.club.online import Visit
-from whomp.tui.server.connection import Connection
+from whomp.tui.server.requests.dispatcher import Dispatcher
 
 
 class Client:
     def __init__(self, server, name, key=None, address="", rejoin_code=""):
         self.updates, self.bulletins, self.farewells = [], [], []
-        credential = Credential(key or f"key-{name}", used=server.club.clock.unix())
-        player = server.membership.log_in(Arrival(credential, name, rejoin_code, address))
+        player = server.membership.log_in(
+            Arrival(name, address, key or f"key-{name}", rejoin_code=rejoin_code)
+        )
         visit = Visit(player, self._receive, self.farewells.append, address)
-        self.connection = Connection(server, visit, "instant")
+        self.connection = Dispatcher(server, visit, "instant")
         self.ask, self.leave = self.connection.answer, self.connection.disconnect
 
     def _receive(self, pushed):

@@ -4,7 +4,7 @@ import asyncio
 import sys
 from pathlib import Path
 
-from whomp.tui.server.clock import Clock
+from whomp.tui.server.policy.clock import Clock
 
 HOUR, DAY = 3600, 86_400
 

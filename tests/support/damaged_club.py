@@ -8,9 +8,9 @@ from tests.support.screens import server_at
 from whomp.core import WhompError
 from whomp.saves.club.database import CLUB_FILE
 from whomp.tui.protocol import club, solo
-from whomp.tui.server.access import HostedAccess
-from whomp.tui.server.limits import Limits
-from whomp.tui.server.upkeep import Upkeep
+from whomp.tui.server.host.upkeep import Upkeep
+from whomp.tui.server.policy.access import HostedAccess
+from whomp.tui.server.policy.limits import Limits
 
 FIXTURES = sorted((Path(__file__).parents[1] / "club" / "fixtures").glob("club-*.sqlite3"))
 _REQUESTS = [club.GetAgenda(), club.GetLobby(), club.ListKeys(), club.ListPlayers()]

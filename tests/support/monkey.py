@@ -12,10 +12,10 @@ from tests.support.clients import seated
 from tests.support.games import some_match, store_match
 from tests.support.screens import running, server_at, visiting
 from whomp.core.registry import GAMES
-from whomp.tui.client.screens.menu import MenuScreen
-from whomp.tui.server.access import HostedAccess
-from whomp.tui.server.limits import Limits
-from whomp.tui.server.upkeep import Upkeep
+from whomp.tui.client.terminal.views.front import FrontView
+from whomp.tui.server.host.upkeep import Upkeep
+from whomp.tui.server.policy.access import HostedAccess
+from whomp.tui.server.policy.limits import Limits
 
 _NAMED = ["enter"] * 14 + ["tab", "up", "down", "left", "right"] * 3 + ["escape"] * 4
 _NAMED += ["shift+tab", "backspace", "delete", "space", "home", "end", "pageup", "pagedown", "f5"]
@@ -50,7 +50,7 @@ async def _random_input(player, rng, count, from_the_menu):
         await player.click_at(rng.randrange(width), rng.randrange(height), rng.choice((1, 1, 1, 3)))
     elif count % 80 == 79:  # go home now and then, to start somewhere else
         await player.press(*["escape", "escape", "q"] * 3)
-    elif isinstance(player.page, MenuScreen):
+    elif isinstance(player.page, FrontView):
         await player.press(*rng.choice(from_the_menu))
     else:
         await player.press(rng.choice(_KEYS))
@@ -62,7 +62,7 @@ async def _run(opening, rng, inputs, from_the_menu):
         app = player.app
         app.exit = lambda *_: visits.update(["quit"])  # carry on instead
         for count in range(inputs):
-            game = player.page.scene.game.name if hasattr(player.page, "scene") else ""
+            game = player.scene.game.name if player.board else ""
             visits[f"{type(player.page).__name__} {game}"] += 1
             await _random_input(player, rng, count, from_the_menu)
             assert app.is_running, app.failure

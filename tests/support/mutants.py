@@ -14,7 +14,7 @@ from whomp.tui.client.games.news import News
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.protocol.permissions import Permissions
-from whomp.tui.server.reports import spectator_report
+from whomp.tui.server.table.reports import spectator_report
 
 FIXTURES = sorted((Path(__file__).parents[1] / "saves" / "fixtures").glob("*/*.whomp"))
 _ODD = [None, True, -3, -1, 0, 1, 2, 5, 7, 41, 44, 10**6, 2**63 - 1, 0.5, float("nan")]

@@ -3,7 +3,7 @@
 from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
 
-from whomp.tui.client.map.layout import BRAILLE
+from whomp.tui.client.terminal.map.layout import BRAILLE
 
 WIDTH, HEIGHT, FONT_SIZE = 9, 18, 15
 # Terminals draw these themselves, as boxes: left, top, right and bottom, in cells.

@@ -14,23 +14,23 @@ from whomp.core.capitals import actions as capitals
 from whomp.core.capitals.force import write_force
 from whomp.core.propaganda import actions as propaganda
 from whomp.core.propaganda.state import value_of
-from whomp.saves.club.devices import Credential
 from whomp.saves.maps import MapLibrary
 from whomp.saves.settings import Settings
 from whomp.saves.store import Store
-from whomp.tui.client.app import WhompApp
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.screens.board import BoardScreen
+from whomp.tui.client.model.client import Client
+from whomp.tui.client.model.table import TableSession
+from whomp.tui.client.terminal.app import WhompApp
 from whomp.tui.protocol.permissions import Permissions
 from whomp.tui.protocol.requests import Resume
-from whomp.tui.server import players
-from whomp.tui.server.access import LocalAccess
+from whomp.tui.server.club.arrival import Arrival
 from whomp.tui.server.club.club import Club
-from whomp.tui.server.club.membership import Arrival
-from whomp.tui.server.local_link import LocalLink
-from whomp.tui.server.reports import spectator_report
+from whomp.tui.server.policy import players
+from whomp.tui.server.policy.access import LocalAccess
+from whomp.tui.server.requests.local_link import LocalLink
 from whomp.tui.server.server import Server
+from whomp.tui.server.table.reports import spectator_report
 
 
 def server_at(home, access=None, **club):
@@ -53,21 +53,25 @@ class Player:
 
     @property
     def page(self):
-        return self.app.screen
+        """The view on top: a dialog's, or else the screen's own."""
+        return self.app.screen.top_view
 
     @property
-    def table_screen(self):
-        return next(s for s in reversed(self.app.screen_stack) if hasattr(s, "scene"))
+    def board(self):
+        return self.app.client.board
 
     @property
     def scene(self):
-        return self.table_screen.scene
+        return self.board.scene
+
+    async def ask(self, request):
+        return await self.app.client.call(request)
 
     async def strips(self):
         await self.pilot.pause(0)
         with self.app._context():
             visible_screen_stack.set(self.app._background_screens)
-            return self.page._compositor.render_strips()
+            return self.app.screen._compositor.render_strips()
 
     async def text(self):
         return "\n".join(strip.text for strip in await self.strips())
@@ -109,7 +113,8 @@ class Player:
 
     async def decision(self):
         """Wait until the game wants this player, or is over."""
-        await self.until(lambda: any(isinstance(s, BoardScreen) for s in self.app.screen_stack))
+        await self.until(lambda: isinstance(self.board, TableSession))
+        await self.until(lambda: not self.board.changes)
         await self.until(lambda: self.scene.status.deciding or self.scene.state.over)
 
     async def click_at(self, x, y, button=1):
@@ -174,7 +179,7 @@ class Player:
             scene = self.scene
             if scene.state.over or until(scene.state):
                 return
-            if self.page.decision.awaits_next_person:
+            if self.board.decision.awaits_next_person:
                 await self.press("enter")
             await self.key_in(
                 bot_move("heuristic", View(scene.game, scene.state, scene.state.actor))
@@ -183,7 +188,7 @@ class Player:
 
 @contextlib.asynccontextmanager
 async def _piloted(server, link, person, size, menu):
-    app = WhompApp(link, server.access.greeting(person), menu=menu)
+    app = WhompApp(Client(link, server.access.greeting(person), "terminal", menu=menu))
     async with app.run_test(size=size, notifications=True) as pilot:
         player = Player(app, pilot)
         player.server = server
@@ -193,8 +198,7 @@ async def _piloted(server, link, person, size, menu):
 
 def visiting(server, name):
     """The app at the menu of a hosted server in this process."""
-    credential = Credential(f"key-{name}", used=server.club.clock.unix())
-    person = server.membership.log_in(Arrival(credential, name))
+    person = server.membership.log_in(Arrival(name, credential_id=f"key-{name}"))
     return _piloted(server, LocalLink(lambda: server, person, "instant"), person, (80, 24), True)
 
 

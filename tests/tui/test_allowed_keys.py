@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.hosting import Server, key_of
-from whomp.tui.server.doors.key_options import RefusedLine, read_line
+from whomp.tui.server.host.doors.key_options import RefusedLine, read_line
 
 MENU = "Play alone"
 NOW = 1_900_000_000  # 2030-03-17 17:46:40 UTC

@@ -23,7 +23,7 @@ from tests.tui.test_terminal import PLAY, is_restored, place_two_tokens
 from whomp.core.board.files import parse_map
 from whomp.saves.settings_file import read_settings
 from whomp.saves.store import Store
-from whomp.tui.client.look.terminal import detect_colours, detect_unicode
+from whomp.tui.client.terminal.look.terminal import detect_colours, detect_unicode
 
 
 async def test_typing_ahead_through_screens_and_dialogs_lands_in_order(home):
@@ -112,7 +112,7 @@ async def test_a_right_click_steps_back_and_the_log_scrolls_to_its_start(home):
         while "Set-up" not in await player.text():
             await player.press("pageup")
         await player.click_at(40, 12, button=3)
-        assert player.page is player.table_screen
+        assert player.page.page is player.board
 
 
 def test_a_byte_that_is_not_utf_8_costs_no_other_key():

@@ -6,7 +6,7 @@ from tests.support.games import some_match, store_match
 from tests.support.screens import running
 from whomp.saves.files import read_save
 from whomp.tui.client.games.registry import PRESENTERS
-from whomp.tui.client.screens.replay import ReplayScreen
+from whomp.tui.client.model.replay import Replay
 
 GAMES = list(PRESENTERS)
 LESSONS = [lesson for game in PRESENTERS.values() for lesson in game.lessons.values()]
@@ -20,7 +20,7 @@ def finished(name):
 
 async def open_replay(player):
     await player.press("l", "v")
-    await player.until(lambda: isinstance(player.page, ReplayScreen))
+    await player.until(lambda: isinstance(player.board, Replay))
 
 
 @pytest.mark.parametrize("number", range(len(LESSONS)))
@@ -35,7 +35,7 @@ async def test_each_lesson_is_offered_and_can_be_completed_at_80x24(home, number
         await player.sees("Lesson complete")
         assert player.scene.state.winners == (0,)
         await player.press("p")
-        await player.until(lambda: not player.scene.status.lesson)
+        await player.until(lambda: not player.scene.status.activity)
         assert player.scene.game.name == LESSONS[number].game
 
 
@@ -120,7 +120,7 @@ async def test_a_review_lists_turning_points_that_lead_into_the_replay(home, nam
         assert "dice" in text
         round_named = int(text.split("Round ")[1].split(",")[0])
         await player.press("1")
-        assert isinstance(player.page, ReplayScreen) and player.scene.state.round == round_named
+        assert isinstance(player.board, Replay) and player.scene.state.round == round_named
 
 
 @pytest.mark.parametrize(("name", "measure"), [("propaganda", "rolled"), ("capitals", "hits")])

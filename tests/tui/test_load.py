@@ -121,9 +121,9 @@ async def test_an_older_save_goes_on_in_one_copy_however_often_it_is_opened(home
 async def test_choosing_the_game_at_hand_returns_to_it_and_a_pause_opens_no_dialog(home):
     async with running(home, some_match()) as player:
         await player.press("l", "enter")
-        assert player.page is player.table_screen
+        assert player.page.page is player.board
         await player.press("p", "s", "l", "enter")
-        assert player.page is player.table_screen and player.scene.status.paused
+        assert player.page.page is player.board and player.scene.status.paused
         await player.press("l", "p")
         await player.sees("Seat 2")
 

@@ -12,9 +12,9 @@ from tests.support.screens import running
 from whomp.core import builtin_maps
 from whomp.core.board.files import builtin_map, parse_map
 from whomp.saves.settings import Settings
-from whomp.tui.client.look.look import Look
-from whomp.tui.client.map.layout import lay_out
-from whomp.tui.client.map.steering import Steering
+from whomp.tui.client.terminal.look.look import Look
+from whomp.tui.client.terminal.map.layout import lay_out
+from whomp.tui.client.terminal.map.steering import Steering
 
 SIZES = [(80, 18), (80, 19), (91, 22), (100, 25), (120, 28), (150, 48), (190, 30), (250, 70)]
 

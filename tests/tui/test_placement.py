@@ -7,8 +7,8 @@ import pytest
 
 from tests.support.boards import check_layout, check_steering
 from tests.support.shapes import BORDERS, PLACES, shaped_board
-from whomp.tui.client.map.drawings import drawings
-from whomp.tui.client.map.layout import Layout, lay_out
+from whomp.tui.client.terminal.map.drawings import drawings
+from whomp.tui.client.terminal.map.layout import Layout, lay_out
 
 
 def drawn(board):

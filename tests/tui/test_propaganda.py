@@ -70,7 +70,7 @@ async def test_a_whole_game_by_mouse_alone(home):
                 case Place(land):
                     await player.click_land(land)
                 case MoveToken(token, land):
-                    while player.page.decision.flow._token != token:
+                    while player.board.decision.flow._token != token:
                         await player.click_land(state.tokens[token])
                     await player.click_land(land)
                 case _:
@@ -190,7 +190,7 @@ async def test_a_digit_picks_a_rivals_token_to_push_or_says_why_not(home):
         await player.press("2")
         await player.sees("where to with Bot1's 2")
         await player.press("tab", "enter", "3")
-        assert player.page.message and match.table.state.pushed == (7,)
+        assert player.board.message and match.table.state.pushed == (7,)
 
 
 async def test_a_new_game_starts_from_the_last_one_chosen(home):

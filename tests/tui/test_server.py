@@ -19,12 +19,12 @@ from whomp.tui.client.games.propaganda.lesson import LESSON
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.tables import BotSeat, OpenSeat, Person, TableSpec
-from whomp.tui.server.access import HostedAccess
 from whomp.tui.server.club.online import Visit
-from whomp.tui.server.connection import Connection
-from whomp.tui.server.doors.occupancy import Occupancy
-from whomp.tui.server.limits import Limits
-from whomp.tui.server.players import local_player
+from whomp.tui.server.host.doors.occupancy import Occupancy
+from whomp.tui.server.policy.access import HostedAccess
+from whomp.tui.server.policy.limits import Limits
+from whomp.tui.server.policy.players import local_player
+from whomp.tui.server.requests.dispatcher import Dispatcher
 
 ME, OPEN = Person(), OpenSeat()
 
@@ -271,7 +271,7 @@ async def test_a_lesson_is_a_table_that_is_neither_listed_nor_saved(server):
     await ada.refused(m.StartLesson(replace(lesson, stages=lesson.stages[:3])), "stops before")
     await ada.ask(m.StartLesson(lesson))
     await ada.ask(m.Submit(ada.last.revision, 0, ("place Brazil",)))
-    assert (ada.last.status.lesson.stage, ada.state.dice, ada.last.status.deciding) == (
+    assert (ada.last.status.activity.stage, ada.state.dice, ada.last.status.deciding) == (
         2,
         (4, 5),
         True,
@@ -286,7 +286,7 @@ async def test_a_lesson_is_a_table_that_is_neither_listed_nor_saved(server):
 async def resumed_locally(home, path):
     """The id of the game that a program of its own plays on in."""
     server, updates = server_at(home), []
-    connection = Connection(server, Visit(local_player(home / "settings.json")[0], updates.append))
+    connection = Dispatcher(server, Visit(local_player(home / "settings.json")[0], updates.append))
     try:
         await connection.answer(m.Resume(str(path), paused=True))
         yield updates[0].status.id

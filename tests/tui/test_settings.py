@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from tests.support.games import some_match
 from tests.support.screens import running
@@ -20,6 +20,7 @@ CLEAN = """{
   "bell": true,
   "orders": {"defend": "all"}
 }"""
+ALL = asdict(Settings())
 MEANT = Settings("Zoë", "light", "colour-blind", "256", bell=True, orders={"defend": "all"})
 
 
@@ -58,13 +59,13 @@ def test_any_case_and_the_words_of_the_screen(file, clean, typed):
         ('"Zoë"', '["Zoë"]', {"name": ""}, "name must be a short text"),
         ('"all"', '"most"', {"orders": {}}, "defend cannot be 'most'; use ask or all"),
         ('"defend"', '"defence"', {"orders": {}}, "no standing order 'defence'"),
-        ('"light",', '"light"', {}, "line 4 is broken"),
-        ('"light"', "light", {"theme": "dark"}, "line 3 is broken"),
-        ('"all"}', '"all"},', {}, "is broken"),
-        ('"bell"', '// "bell"', {"bell": False}, "line 6 is broken"),
+        ('"light",', '"light"', ALL, "line 4 is broken"),
+        ('"light"', "light", ALL, "line 3 is broken"),
+        ('"all"}', '"all"},', ALL, "is broken"),
+        ('"bell"', '// "bell"', ALL, "line 6 is broken"),
     ],
 )
-def test_a_slip_is_named_costs_its_own_setting_and_outlives_a_change(
+def test_a_slip_is_named_and_outlives_a_change(
     file, clean, typed, lost, named
 ):
     file.write_text(CLEAN.replace(clean, typed), "utf-8")

@@ -81,7 +81,7 @@ def test_however_it_is_stopped_the_game_stands_at_the_same_decision(home, ending
 
 def test_an_internal_error_leaves_a_line_a_log_and_the_game(home):
     broken = (
-        "from whomp.tui.client.screens import panes; panes.luck_report = None\n"
+        "from whomp.tui.client.model import looking; looking.luck_report = None\n"
         "from whomp.tui.cli import main; main()"
     )
     with Terminal(sys.executable, "-c", broken, *PLAY[1:]) as terminal:

@@ -10,8 +10,8 @@ from tests.support.openssh import MENU, ClubServer, host, identity_of, needs_ssh
 from whomp.saves.settings import Settings
 from whomp.saves.settings_file import write_settings
 from whomp.tui.protocol.tables import OpenSeat, Person, TableSpec
-from whomp.tui.server.last_tables import remember_table
-from whomp.tui.server.players import Player
+from whomp.tui.server.policy.players import Player
+from whomp.tui.server.requests.last_tables import remember_table
 
 pytestmark = needs_chromium
 _ANSWERS = {"are you sure": "y", "place your": "\r", "will you declare": "n", "": "e"}

@@ -12,7 +12,7 @@ from tests.support.browser import Browser, page_url, web_port
 from tests.support.hosting import key_of
 from tests.support.openssh import MENU, ClubServer, host
 from tests.support.terminal import whomp
-from whomp.tui.server.web.site import Site, read_proxies, read_url
+from whomp.tui.server.host.web.site import Site, read_proxies, read_url
 
 
 @pytest.fixture

@@ -10,24 +10,25 @@ import termios
 import tty
 
 from whomp.tui import client
-from whomp.tui.client.app import WhompApp
-from whomp.tui.client.gc_tuning import shorten_collections
+from whomp.tui.client.model.client import Client
 from whomp.tui.client.plain.console import Console
 from whomp.tui.client.plain.conversation import Conversation
+from whomp.tui.client.terminal.app import WhompApp
+from whomp.tui.client.terminal.gc_tuning import shorten_collections
 from whomp.tui.protocol.updates import Greeting
 from whomp.tui.protocol.wire import SocketLink
-from whomp.tui.server.doors.forkserver import serve_forks
+from whomp.tui.server.host.doors.forkserver import serve_forks
 
 
 def _run_screen(host: socket.socket, greeting: Greeting) -> str:
     async def run() -> str:
-        app = WhompApp(await SocketLink.open(host), greeting)
+        app = WhompApp(Client(await SocketLink.open(host), greeting, "terminal"))
         await app.run_async(mouse=greeting.settings.mouse)
         return app.failure
 
     async def converse() -> str:
         console = Console(echoes=bool(termios.tcgetattr(0)[tty.LFLAG] & termios.ECHO))
-        conversation = Conversation(await SocketLink.open(host), greeting, console, menu=True)
+        conversation = Conversation(Client(await SocketLink.open(host), greeting, "plain"), console)
         asyncio.get_running_loop().add_signal_handler(signal.SIGINT, conversation.stop)
         await conversation.run()
         return ""

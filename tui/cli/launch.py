@@ -7,15 +7,17 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from whomp.core.folders import data_folder, settings_file
 from whomp.saves.settings import Pace
 from whomp.tui.cli.failure import report_failure
+from whomp.tui.client.model.client import Client
+from whomp.tui.client.model.commands import Face, resolve
 from whomp.tui.protocol.requests import OpenReplay, R, Request, Resume, Start, Validate
-from whomp.tui.server.access import LocalAccess
-from whomp.tui.server.local_link import LocalLink
-from whomp.tui.server.players import local_player
+from whomp.tui.server.policy.access import LocalAccess
+from whomp.tui.server.policy.players import local_player
+from whomp.tui.server.requests.local_link import LocalLink
 
 if TYPE_CHECKING:
     from whomp.tui.server.server import Server
@@ -66,15 +68,21 @@ def run(
             with contextlib.suppress(AttributeError, NotImplementedError):  # not on Windows
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop)
 
+    async def open_client(face: Face) -> Client:
+        client = Client(link, greeting, face, menu=not opening)
+        if isinstance(opening, OpenReplay):
+            await resolve("replay.open_replay")(client, opening)
+        elif opening:
+            await link.call(opening)
+        return client
+
     async def converse() -> str:
         from whomp.tui.client.plain.console import Console
         from whomp.tui.client.plain.conversation import Conversation
 
         gc.enable()  # `main` leaves it off until a menu is drawn, and plain mode draws none
-        if opening:
-            await link.call(cast(Request[None], opening))
         console = Console(echoes=sys.stdin.isatty() and sys.stdout.isatty())
-        conversation = Conversation(link, greeting, console, menu=not opening)
+        conversation = Conversation(await open_client("plain"), console)
         stop_on_signals(conversation.stop)
         await conversation.run()
         return ""
@@ -88,18 +96,14 @@ def run(
             sys.exit("whomp: this needs a terminal, with nothing redirected (over SSH, use ssh -t)")
         for name in ("COLUMNS", "LINES"):  # if exported, they would hide the terminal's real size
             os.environ.pop(name, None)
-        from whomp.tui.client.app import WhompApp
+        from whomp.tui.client.terminal.app import WhompApp
 
-        replay = await link.call(opening) if isinstance(opening, OpenReplay) else None
-        if opening and not isinstance(opening, OpenReplay):
-            await link.call(opening)
-        app = WhompApp(link, greeting, menu=not opening, replay=replay)
+        app = WhompApp(await open_client("terminal"))
         stop_on_signals(app.exit)
         await app.run_async(mouse=player.settings.mouse)
         return app.failure
 
     plain = plain or player.settings.plain or os.environ.get("TERM") == "dumb"
-    plain = plain and not isinstance(opening, OpenReplay)
     with asyncio.Runner() as runner:
         try:
             failure = runner.run(converse() if plain else play())

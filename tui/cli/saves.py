@@ -23,7 +23,7 @@ from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import text_of
 from whomp.tui.protocol.permissions import Permissions
-from whomp.tui.server.reports import spectator_report
+from whomp.tui.server.table.reports import spectator_report
 
 
 def find_save(name: str | None) -> Path:

@@ -18,14 +18,14 @@ from whomp.core.options import split_rules
 from whomp.saves.store import Store
 from whomp.tui.cli.failure import require_unix
 from whomp.tui.cli.options import full_path, library
-from whomp.tui.server.access import HostedAccess
-from whomp.tui.server.addresses import is_loopback
-from whomp.tui.server.clock import Clock
 from whomp.tui.server.club.club import Club
 from whomp.tui.server.club.notifier import Notifier
-from whomp.tui.server.limits import Limits
+from whomp.tui.server.host.web.site import Site, read_proxies, read_url
+from whomp.tui.server.policy.access import HostedAccess
+from whomp.tui.server.policy.addresses import is_loopback
+from whomp.tui.server.policy.clock import Clock
+from whomp.tui.server.policy.limits import Limits
 from whomp.tui.server.server import Server
-from whomp.tui.server.web.site import Site, read_proxies, read_url
 
 _LOOPBACK = "127.0.0.1"
 
@@ -95,10 +95,10 @@ def serve(
     program = None if notify is None else _program(notify)
     # asyncssh names old ciphers as it loads; a host can do nothing about the warnings.
     warnings.filterwarnings("ignore", module=r"asyncssh\.crypto")
-    from whomp.tui.server.doors.allow_list import AllowList
-    from whomp.tui.server.doors.doors import Door, Doors
-    from whomp.tui.server.hosting import host_until_stopped
-    from whomp.tui.server.ssh.gateway import Address, SshGateway
+    from whomp.tui.server.host.doors.allow_list import AllowList
+    from whomp.tui.server.host.doors.doors import Door, Doors
+    from whomp.tui.server.host.hosting import host_until_stopped
+    from whomp.tui.server.host.ssh.gateway import Address, SshGateway
 
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("whomp").setLevel(logging.INFO)
@@ -112,7 +112,7 @@ def serve(
     doors = Doors(server, keys, screens)
     gateways: list[Door] = [SshGateway(doors, Address(host, port))]
     if site:
-        from whomp.tui.server.web.gateway import WebGateway
+        from whomp.tui.server.host.web.gateway import WebGateway
 
         gateways.insert(0, WebGateway(doors, site))
     asyncio.run(host_until_stopped(server, doors, gateways))

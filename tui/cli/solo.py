@@ -11,7 +11,7 @@ from whomp.tui.cli import options as opt
 from whomp.tui.cli.output import print_json, print_table
 from whomp.tui.client.games.record import rating_text
 from whomp.tui.protocol import solo as ask
-from whomp.tui.protocol.updates import DailyResult
+from whomp.tui.protocol.updates import DailyStatus
 
 
 def stats(as_json: opt.AsJson = False) -> None:
@@ -77,5 +77,5 @@ def daily(
     status = launch.run(ask.StartDaily(name, deal.day), plain=plain)
     deal = next(deal for deal in launch.answer(ask.GetDailies(deal.day)) if deal.game == name)
     if deal.own_try and deal.own_try.score:
-        print(DailyResult(name, deal.day, deal.own_try.score).to_share)
+        print(DailyStatus(name, deal.day, deal.own_try.score).to_share)
     return status

@@ -27,7 +27,15 @@ class Span(NamedTuple):
 Line = list[Span]
 Keys = Sequence[tuple[str, str]]  # a key, and what it does
 Wordings = Sequence[Line]  # ways to say one thing, the fullest first
-KEY_NAMES = {"escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
+KEY_NAMES = {
+    "escape": "esc",
+    "left": "←",
+    "right": "→",
+    "up": "↑",
+    "down": "↓",
+    "pageup": "pgup",
+    "pagedown": "pgdn",
+}
 _SIGNS_IN_WORDS = {" · ": "; ", ">99%": "over 99%", "<1%": "under 1%"}
 
 
@@ -39,6 +47,10 @@ def line(*parts: str | Span | Line) -> Line:
         elif part:
             spans.append(Span(part) if isinstance(part, str) else part)
     return spans
+
+
+def paragraph(text: str) -> list[Line]:
+    return [line(text)] if text else []
 
 
 def dim(text: str) -> Span:
@@ -76,6 +88,10 @@ def spoken(spans: Iterable[Span]) -> str:
 
 def spoken_as(text: str, speech: str, role: str = "") -> Span:
     return Span(text, role, speech=speech)
+
+
+def unspoken(span: Span) -> Span:
+    return span._replace(speech="")
 
 
 def width_of(spans: Iterable[Span]) -> int:

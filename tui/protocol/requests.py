@@ -5,8 +5,8 @@ from typing import Annotated, Generic, Literal, TypeVar, get_args
 from msgspec import Meta, Struct
 
 from whomp.core.board.model import MapData
-from whomp.core.review import Suggestion, TurnReview
-from whomp.core.script import Lesson
+from whomp.core.practice.review import Suggestion, TurnReview
+from whomp.core.practice.script import Lesson
 from whomp.saves.entry import Entry
 from whomp.saves.settings import Pace, Settings
 from whomp.tui.protocol.tables import Holder, Holders, LastTables, TableSpec

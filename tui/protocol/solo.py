@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from whomp.core.puzzle import Puzzle
-from whomp.core.review import TurnReview
+from whomp.core.practice.puzzle import Puzzle
+from whomp.core.practice.review import TurnReview
 from whomp.saves.club.dailies import DailyTry
 from whomp.saves.club.records import Record
 from whomp.saves.club.results import Result, Rivalry
@@ -25,6 +25,7 @@ class SoloRequest(Request[R], frozen=True):
 class PuzzleRecord(Struct, frozen=True):
     game: str
     solved: int
+    tried: int
     total: int
     rating: float
 
@@ -105,6 +106,7 @@ class DailyDeal(Struct, frozen=True):
     rivals: tuple[str, ...]
     own_try: DailyTry | None
     is_under_way: bool
+    seconds_left: float  # until the next day's deal
     ranking: list[tuple[int, DailyTry]]  # on a host: each try with its place
 
 

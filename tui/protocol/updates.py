@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from whomp.core.goal import Verdict
+from whomp.core.practice.script import Progress
 from whomp.core.registry import Setup
-from whomp.core.script import Progress
 from whomp.saves.club.dailies import DailyScore
 from whomp.saves.match import Note
 from whomp.saves.placing import Place
@@ -57,7 +57,7 @@ class SeatInfo(Struct, frozen=True):
     place: Place | None = None  # once the game has a result
 
 
-class PuzzleStatus(Struct, frozen=True):
+class PuzzleStatus(Struct, frozen=True, tag=True):
     id: str
     goal: str
     about: tuple[int, ...]  # the territories that the goal names
@@ -68,23 +68,23 @@ class PuzzleStatus(Struct, frozen=True):
     is_first_try: bool = False  # only that changes the rating
 
 
-class RetryStatus(Struct, frozen=True):
+class RetryStatus(Struct, frozen=True, tag=True):
     step: int  # of the game's replay
     round: int
     is_done: bool
 
 
-class DailyResult(Struct, frozen=True):
+class DailyStatus(Struct, frozen=True, tag=True):
     game: str
     day: str
-    score: DailyScore
+    score: DailyScore | None  # once it is over
     is_scored: bool = True
 
     @property
     def to_share(self) -> str:
-        practice = "" if self.is_scored else " (practice)"
+        practice, score = "" if self.is_scored else " (practice)", self.score
         title = f"Whomp daily {self.day}, {self.game.title()}{practice}"
-        return f"{title}: {self.score.words}. {self.score.course}".rstrip()
+        return f"{title}: {score.words}. {score.course}".rstrip() if score else ""
 
 
 class Status(Struct, frozen=True):
@@ -104,11 +104,7 @@ class Status(Struct, frozen=True):
     code: str = ""
     url: str = ""  # the invitation, for a browser
     seconds_left: float | None = None
-    lesson: Progress | None = None
-    puzzle: PuzzleStatus | None = None
-    retry: RetryStatus | None = None
-    daily: DailyResult | None = None  # set once a daily deal is over
-    daily_try: Literal["", "scored", "practice"] = ""
+    activity: Progress | PuzzleStatus | RetryStatus | DailyStatus | None = None
     way_out: WayOut = "resign"
     called_off: bool = False
     afterwords: tuple[str, ...] = ()  # what a finished game counted for
@@ -124,7 +120,7 @@ class Status(Struct, frozen=True):
 
     @property
     def is_practice(self) -> bool:
-        return bool(self.lesson or self.puzzle or self.retry)
+        return isinstance(self.activity, Progress | PuzzleStatus | RetryStatus)
 
 
 class GameInfo(Struct, frozen=True):

@@ -12,12 +12,14 @@ from whomp.saves.files import read_save
 from whomp.saves.maps import MapLibrary
 from whomp.saves.match import Match, new_id
 from whomp.saves.store import Store
-from whomp.tui.server.access import Access
-from whomp.tui.server.alarms import Alarms
 from whomp.tui.server.club.club import Club
+from whomp.tui.server.club.daily import DailyDeals
 from whomp.tui.server.club.membership import Membership
-from whomp.tui.server.room import Room
-from whomp.tui.server.services import Services
+from whomp.tui.server.club.notices import Notices
+from whomp.tui.server.policy.access import Access
+from whomp.tui.server.table.alarms import Alarms
+from whomp.tui.server.table.room import Room
+from whomp.tui.server.table.services import Services
 
 _log = logging.getLogger("whomp")
 
@@ -26,10 +28,10 @@ class Server:
     def __init__(self, store: Store, maps: MapLibrary, access: Access, club: Club) -> None:
         self.store, self.maps, self.access, self.club = store, maps, access, club
         self.membership = Membership(club, store, access.limits.accounts)
-        self.alarms = Alarms(club.clock)
+        self.alarms, self.daily_deals = Alarms(club.clock), DailyDeals(club)
         self.pool = BotPool(int(access.limits.workers))
         self.trusted_bots: set[str] = set()  # the files that a user has named to this program
-        self.services = Services(store, access, club, self.pool, self.trusted_bots)
+        self.services = Services(store, access, club, Notices(club), self.pool, self.trusted_bots)
         self.rooms: dict[str, Room] = {}
 
     def trust_bots(self, match: Match) -> None:
@@ -118,12 +120,12 @@ class Server:
 
     async def close_if_empty(self, room: Room) -> None:
         """Let an empty room leave memory, once it is safely on disk."""
-        if not room.attendance.attendees:
+        if not room.attendance.visits:
             await room.autosave.flush()
         self._close_if_empty_and_saved(room)
 
     def _close_if_empty_and_saved(self, room: Room) -> None:
-        if room.attendance.attendees or room.borrowers or self.rooms.get(room.match.id) is not room:
+        if room.attendance.visits or room.borrowers or self.rooms.get(room.match.id) is not room:
             return
         if room.autosave.fault:  # the autosave goes on trying
             room.on_saved_after_fault = partial(self._close_if_empty_and_saved, room)
@@ -142,6 +144,15 @@ class Server:
         self.club.note_running_time()
         if losses := _losses(self.rooms.values()):
             raise SaveError("; ".join(losses))
+
+    async def count_missed_results(self) -> None:
+        """Count those that are only in a save, as the program died first or was older."""
+        counted, store = self.club.results.ids(), self.store
+        for match_id, file in (await asyncio.to_thread(store.files_with_results)).items():
+            with contextlib.suppress(SaveError):
+                if match_id not in counted:
+                    match, summary = await asyncio.to_thread(read_save, store.folder / file)
+                    self.club.count_result(match, summary.saved)
 
     def close(self) -> list[str]:
         """Save everything and stop the bots. Returns why anything could not be saved."""

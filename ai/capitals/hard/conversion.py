@@ -27,7 +27,7 @@ from whomp.core.capitals.force import NONE, Force
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.core.game import Action
-from whomp.core.review import shares
+from whomp.core.practice.review import shares
 
 _PHASES = {"place": PLACING, "depot": FOUNDING, "buy": BUYING, "move": MOVING, "draw": MOVING}
 _AS_IN_OPTIONS = (

@@ -16,10 +16,10 @@ from whomp.ai.propaganda.hard.model import (
 )
 from whomp.ai.propaganda.hard.plans import Plan
 from whomp.core.game import Action
+from whomp.core.practice.review import shares
 from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
 from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import UNCLAIMED, UNPLACED, Position, token_of, value_of
-from whomp.core.review import shares
 
 _PHASES = {"place": PLACING, "push": PUSHING, "move": MOVING, "declare": CALLING}
 

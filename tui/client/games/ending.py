@@ -8,17 +8,18 @@ from whomp.tui.client.games.log import result
 from whomp.tui.client.games.luck import deviation, verdict
 from whomp.tui.client.games.presenter import Banner, Presenter
 from whomp.tui.client.lines import Line, Wordings, bold, cell, dim, fit, joined, line, wrap
+from whomp.tui.protocol.updates import DailyStatus
 
 _NAME_WIDTH, _FIGURE_WIDTH, _LABEL_WIDTH = 15, 6, 16
 
 
 class Ending:
     def __init__(self, presenter: Presenter[State]) -> None:
-        self._presenter, self._scene = presenter, presenter.scene
+        self._presenter, self.scene = presenter, presenter.scene
         self._series, self._ranking = presenter.course()
 
     def banner(self) -> Banner:
-        scene, winners = self._scene, self._scene.winners
+        scene, winners = self.scene, self.scene.winners
         own = [number for number, seat in enumerate(scene.status.seats) if seat.mine]
         word = "Victory" if set(own) & set(winners) else "Defeat" if own else "The end"
         if scene.status.called_off:
@@ -29,14 +30,16 @@ class Ending:
 
     def afterwords(self) -> list[str]:
         """Return a daily deal's result, or else what the game counted for, and any offer."""
-        if daily := self._scene.status.daily:
-            return [daily.to_share]
-        notes, steps = self._scene.notes, len(self._scene.steps)
+        notes, steps = self.scene.notes, len(self.scene.steps)
         since = (note.text for note in notes if note.step >= steps and note.kept)
-        return [*self._scene.status.afterwords, *since][:2]
+        return self.daily_result() or [*self.scene.status.afterwords, *since][:2]
+
+    def daily_result(self) -> list[str]:
+        daily = self.scene.status.activity
+        return [daily.to_share] if isinstance(daily, DailyStatus) and daily.score else []
 
     def chart(self, width: int, rows_each: int) -> list[Line]:
-        scene = self._scene
+        scene = self.scene
         if scene.status.called_off:
             return []
         each = (width - _NAME_WIDTH) // len(self._series)
@@ -59,11 +62,10 @@ class Ending:
 
     @cached_property
     def _facts(self) -> list[tuple[str, Wordings]]:
-        if self._scene.status.called_off:
+        if self.scene.status.called_off:
             return []
-        return list(
-            filter(None, (self._turning_point(), self._presenter.highlight(), self._luck()))
-        )
+        facts = (self._turning_point(), self._presenter.highlight(), self._luck())
+        return list(filter(None, facts))
 
     def facts(self, width: int, rows_each: int) -> list[Line]:
         lines = []
@@ -78,12 +80,14 @@ class Ending:
 
     def _turning_point(self) -> tuple[str, Wordings] | None:
         """Describe the turn after which the winner led for good, or else their biggest gain."""
-        scene = self._scene
+        scene = self.scene
         if not scene.turn_starts or scene.ended_early or len(scene.winners) != 1:
             return None
         (winner,) = scene.winners
         others = [values for seat, values in enumerate(self._ranking) if seat != winner]
         leads = [own - max(rest) for own, *rest in zip(self._ranking[winner], *others, strict=True)]
+        if not any(leads):
+            return None
         turns = range(len(leads) - 1)
         took_over = [turn for turn in turns if leads[turn] <= 0 < leads[turn + 1] and leads[-1] > 0]
         turn = took_over[-1] if took_over else max(turns, key=lambda t: leads[t + 1] - leads[t])
@@ -102,7 +106,7 @@ class Ending:
         return "Turning point", [*wordings, *(when + deed for deed in deeds), when + lead]
 
     def _luck(self) -> tuple[str, Wordings]:
-        scene = self._scene
+        scene = self.scene
         tallies = [own[0] for own in scene.game.luck(scene.events())]
         striking = [seat for seat, tally in enumerate(tallies) if abs(deviation(tally)) >= 1]
         striking.sort(key=lambda seat: -abs(deviation(tallies[seat])))

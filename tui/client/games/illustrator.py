@@ -2,11 +2,10 @@
 
 from whomp.core.game import State
 from whomp.tui.client.games.news import News
+from whomp.tui.client.games.picture import Light, Picture, Tile
 from whomp.tui.client.games.presenter import Frame, Marks, Presenter
 from whomp.tui.client.games.views import MapView
 from whomp.tui.client.lines import Span
-from whomp.tui.client.look.look import Light
-from whomp.tui.client.map.picture import Picture, Tile
 
 
 class Illustrator:
@@ -42,9 +41,8 @@ class Illustrator:
         tags = tags | {land: Span(text, "tag") for land, text in marks.targets.items() if text}
         tiles = [self._tile(self._chosen, land, tags.get(land)) for land in range(board.size)]
         # A titled view lights its own territories, so in one a choice shows only by its tag.
-        lights: dict[int, Light] = dict.fromkeys(
-            view.lit(cursor) if view.title else marks.targets, "target"
-        )
+        lit = view.lit(cursor) if view.title else marks.targets
+        lights: dict[int, Light] = dict.fromkeys(lit, "target")
         if marks.selected is not None:
             lights[marks.selected] = "selected"
         lights[cursor] = "cursor"

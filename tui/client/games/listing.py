@@ -1,6 +1,6 @@
 """Saves in words: for lists, and for `whomp show`."""
 
-from whomp.ai.roster import BOT_TITLES
+from whomp.ai.roster import LEVEL_TITLES
 from whomp.core.text import counted, round_name
 from whomp.saves.schema import Summary
 from whomp.tui.client.lines import Line, bold, cell, dim, line, seat_chip
@@ -18,9 +18,10 @@ def age(seconds: float, short: bool = False) -> str:
 
 def rivals_of(save: Summary) -> str:
     """Name the first person's rivals, or every player if it is not known whose save it is."""
-    names = [
-        BOT_TITLES.get(bot, bot) or name for name, bot in zip(save.players, save.bots, strict=False)
-    ]
+    pairs = zip(save.players, save.bots, strict=False)
+    names = [LEVEL_TITLES.get(bot) or name for name, bot in pairs]
+    if save.open_seats:
+        return counted(save.open_seats, "open seat")
     if "" not in save.bots or save.contest:
         return ", ".join(names or save.players)
     del names[save.bots.index("")]

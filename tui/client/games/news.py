@@ -5,6 +5,7 @@ from functools import cached_property
 from whomp.core.game import State
 from whomp.tui.client.games.fitting import one_under_another, sharing_a_row, side_by_side
 from whomp.tui.client.games.log import Log
+from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import Alert, Digest, Panel, Presenter
 from whomp.tui.client.lines import (
     Line,
@@ -20,7 +21,6 @@ from whomp.tui.client.lines import (
     width_of,
     wrap,
 )
-from whomp.tui.client.map.picture import Arrow
 from whomp.tui.protocol.permissions import Right
 
 _LOST, _CHANGED, _THREAT = Span("✗", "alarm"), bold("•"), Span("!", "tag")
@@ -79,21 +79,19 @@ class News:
         return Panel("At this table", rows) if rows else None
 
     def warning_rows(self, width: int) -> list[Line]:
-        return one_under_another(
-            [_flagged(alert) for alert in self._alerts[:1] if alert.urgent], width, 2
-        )
+        urgent = [_flagged(alert) for alert in self._alerts[:1] if alert.urgent]
+        return one_under_another(urgent, width, 2)
 
     def digest_panel(self, width: int, height: int) -> Panel:
         alerts, (losses, *others) = self._alerts[:_MOST_ALERTS], self._items()
         urgent = [_flagged(alert) for alert in alerts if alert.urgent]
         lesser = [] if urgent else [_flagged(alert) for alert in alerts[:1]]
-        meanings, shown = (
-            {_THREAT: "threat", _LOST: "lost", _CHANGED: "changed"},
-            self.tags().values(),
+        meanings = {_THREAT: "threat", _LOST: "lost", _CHANGED: "changed"}
+        shown = self.tags().values()
+        explained = (
+            line(mark, dim(f" {word}")) for mark, word in meanings.items() if mark in shown
         )
-        key = joined(
-            " ", (line(mark, dim(f" {word}")) for mark, word in meanings.items() if mark in shown)
-        )
+        key = joined(" ", explained)
         rows = one_under_another([*urgent, losses, *lesser, *others], width, height - 1)
         footer = self._again("watch again")
         padding = [Line()] * (height - 1 - len(rows))

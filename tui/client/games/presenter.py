@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import ClassVar, Generic, NamedTuple
 
 from whomp.core.game import Action, Event, S, State
-from whomp.core.script import Lesson
+from whomp.core.practice.script import Lesson
+from whomp.tui.client.games.picture import Arrow, Tile, Traveller
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.views import MapView
-from whomp.tui.client.lines import Adjust, Keys, Line, Wordings
-from whomp.tui.client.map.picture import Arrow, Tile, Traveller
+from whomp.tui.client.lines import Adjust, Keys, Line, Span, Wordings
 
 
 class Play(NamedTuple):
     moves: Sequence[Action]
-    orders: Mapping[str, str] | None = None
+    orders: Mapping[str, str] = {}
 
 
 # A handler returns moves, or None if it only changed the choice; `IllegalAction` says why not.
@@ -25,12 +25,25 @@ Handler = Callable[[], Play | None]
 Handlers = dict[str, Handler]
 
 
+class Stepper(NamedTuple):
+    """A number that is being chosen. An `Adjust` names it by its place in the panel."""
+
+    label: str
+    value: int
+    note: str
+    is_current: bool  # whether typed digits go to it
+
+
 class Panel(NamedTuple):
-    """Rows under a title: in a box over the map, or in the news pane."""
+    """What a box over the map, or the news pane, holds. A face lays it out, in this order."""
 
     title: str
-    lines: list[Line]
+    lines: Sequence[Line]
     about: Sequence[int] = ()  # the territories that it must not cover
+    steppers: Sequence[Stepper] = ()
+    notes: Sequence[Line] = ()
+    shortcuts: Keys = ()  # buttons that set the steppers
+    keys: Keys = ()
 
 
 class Banner(NamedTuple):
@@ -104,7 +117,10 @@ class ListedMove(NamedTuple):
 
 
 class Flow(ABC, Generic[S]):
-    """Turns keys into moves for one decision. A new one is made whenever the position changes."""
+    """Builds one decision's moves from choices. A new one is made whenever the position changes.
+
+    What can be done besides choosing a territory is named by its key, which is also its button.
+    """
 
     def __init__(self, scene: Scene[S]) -> None:
         self.scene, self.state = scene, scene.state
@@ -121,8 +137,8 @@ class Flow(ABC, Generic[S]):
     def handlers(self) -> Handlers:
         """Return the handler of each key that means something now."""
 
-    def click(self) -> Play | None:
-        """Handle a click on the territory under the cursor. It returns what a `Handler` does."""
+    def choose(self, land: int) -> Play | None:
+        """Take `land` as the next part of the move. It returns what a `Handler` does."""
         return None
 
     def adjust(self, change: Adjust) -> None:
@@ -140,6 +156,7 @@ class Flow(ABC, Generic[S]):
         return []
 
     def panel(self, width: int) -> Panel | None:
+        """Return the question at hand, if it needs a box. Any dice in it must fit `width`."""
         return None
 
     def situation(self) -> list[Line]:
@@ -167,6 +184,11 @@ class Presenter(ABC, Generic[S]):
     def briefing(cls, rules: Mapping[str, str]) -> list[str]:
         """The house rules that a player must know before the first move, a sentence each."""
         return []
+
+    @classmethod
+    def idle_rules(cls, rules: Mapping[str, str]) -> Collection[str]:
+        """The house rules that others among `rules` leave with no effect."""
+        return ()
 
     @classmethod
     @abstractmethod
@@ -267,10 +289,7 @@ class Presenter(ABC, Generic[S]):
         """Whether the viewer now needs to see something that others at the terminal must not."""
         return False
 
-    def dice(self, width: int) -> Panel | None:
-        """Return a panel of this turn's latest battle, with a row for each side, or None."""
-        return None
 
-    def latest_roll(self, width: int) -> Line:
-        """Return the roll that has only just happened as one row, or [] if there is none."""
-        return []
+def travel(origin: int, target: int, badge: Span, snapshot: Snapshot) -> Iterator[Frame]:
+    for share in (0.2, 0.4, 0.6, 0.8):
+        yield Frame(0.06, (origin, target), snapshot, Traveller(origin, target, share, [badge]))

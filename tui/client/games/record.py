@@ -5,6 +5,7 @@ from whomp.saves.club.ratings import PROVISIONAL_GAMES
 from whomp.saves.club.records import Rating, Record
 from whomp.tui.client.games.charts import band, stretched
 from whomp.tui.client.lines import Line, Span, bold, dim, line
+from whomp.tui.protocol.solo import Profile as Profile
 from whomp.tui.protocol.solo import PuzzleRecord
 
 _AXIS_WIDTH, _WIDEST_STEP = 5, 4
@@ -26,8 +27,8 @@ def record_rows(record: Record, puzzles: PuzzleRecord, width: int, chart_rows: i
         line(Span(record.game.title(), "title"), dim("" if ratings else "  unrated")),
         *ratings,
         line(games, dim(streaks)),
-        line(solved, dim(f" · rated {puzzles.rating:.0f}" if puzzles.solved else "")),
-        *(_chart(course, width, chart_rows) if course else []),
+        line(solved, dim(f" · rated {puzzles.rating:.0f}" if puzzles.tried else "")),
+        *(_chart(course, width, chart_rows) if course and chart_rows else []),
     ]
 
 

@@ -11,16 +11,16 @@ from whomp.core.notation import side_letter
 from whomp.core.packing import unpack_events, unpack_state
 from whomp.core.text import ZERO_WIDTH_JOINER
 from whomp.saves.match import Note
+from whomp.tui.client.games.picture import NEUTRAL
 from whomp.tui.client.games.terms import EARLY_ENDINGS
 from whomp.tui.client.lines import Line, Span, chip_role, dim, ink_role, joined, line, spoken_as
-from whomp.tui.client.look.look import NEUTRAL
-from whomp.tui.protocol.updates import Update
+from whomp.tui.protocol.updates import PuzzleStatus, Update
 
 _NOTES_KEPT = 500
 
 
 class Scene(Generic[S]):
-    def __init__(self, first: Update, lettered: bool = True) -> None:
+    def __init__(self, first: Update) -> None:
         assert first.game is not None
         self.game = cast(Game[S], first.game.setup.build())
         self.from_position = first.game.from_position
@@ -30,10 +30,9 @@ class Scene(Generic[S]):
         self.notes: list[Note] = []
         self.chat: list[Note] = []
         self.unread = 0  # how many lines of the chat
-        self.lettered = lettered  # whether the map must name owners by their letters too
+        self.lettered = True  # whether the map must name owners by their letters too
         self.cursor = 0
         self.hand_covered = False  # at a shared terminal, until its holder has the keyboard
-        self.other_turns: list[str] = []  # the ids of other games that wait for this player
         self._played_by_bots: set[int] = set()  # seats whose names get "(bot)"
         self.apply_update(first)
         since = self.since_last_turn(self.reader).start if self.chat and self.state.round else 0
@@ -75,6 +74,10 @@ class Scene(Generic[S]):
         return bool(self.steps) and any(
             getattr(event, "how", "") in EARLY_ENDINGS for event in self.steps[-1]
         )
+
+    @property
+    def is_puzzle(self) -> bool:
+        return isinstance(self.status.activity, PuzzleStatus)
 
     @property
     def winners(self) -> list[int]:

@@ -1,10 +1,11 @@
-"""The parts of the army pane that both games share."""
+"""Whose turn it is, how far it has got, and who leads, as both games show them."""
 
 from collections.abc import Sequence
 
 from whomp.core.game import S
+from whomp.core.text import counted
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, Span, bold, dim, first_fitting, line
+from whomp.tui.client.lines import Line, Span, bold, dim, first_fitting, joined, line
 
 
 def turn_mark(scene: Scene[S], side: int) -> Span:
@@ -24,3 +25,12 @@ def lead_words(scene: Scene[S], ranks: Sequence[tuple[int, ...]], width: int) ->
     leader = ranks.index(best)
     names = scene.who(leader), scene.chip(leader)
     return first_fitting([line(name, bold(" leads")) for name in names], width)
+
+
+def phases_line(round_: int, round_limit: int, phases: Sequence[str], now: str) -> Line:
+    if not round_:
+        length = f" · a game of {counted(round_limit, 'round')}" if round_limit else ""
+        return line(bold("Set-up"), dim(length))
+    limit = f"of {round_limit} " if round_limit else ""
+    steps = ([Span(f" {p.title()} ", "chosen") if p == now else dim(f" {p} ")] for p in phases)
+    return line(bold(f"Round {round_} {limit}"), joined(dim("›"), steps))

@@ -1,10 +1,8 @@
 """A table's rules and terms, in words."""
 
-from typing import NamedTuple
-
 from whomp.core.game import Game, State
 from whomp.core.registry import with_preset
-from whomp.tui.protocol.updates import Status
+from whomp.tui.protocol.updates import DailyStatus, Status
 
 MODE_TITLES = {"campaign": "Campaign", "balanced": "Balanced", "written": "As written"}
 TURN_LIMITS = {None: "live", 1: "1 day", 3: "3 days", 0: "no limit"}  # by `Terms.days`
@@ -32,20 +30,15 @@ def terms_in_short(days: int | None, rated: bool) -> str:
     return TURN_LIMITS.get(days, "") + (", rated" if rated else "")
 
 
-class Question(NamedTuple):
-    title: str
-    text: str
-    answer: str
-
-
-def way_out_question(status: Status) -> Question:
-    """Ask whether to quit a table, and say what that would cost."""
+def way_out_question(status: Status) -> tuple[str, str, str]:
+    """Ask whether to quit a table: a title, what that would cost, and the words that agree."""
     if status.way_out == "leave-seat":
         text = "If nobody else has a seat, the table closes."
-        return Question("Give up your seat", text, "Give it up")
+        return "Give up your seat", text, "Give it up"
     if status.way_out == "call-off":
         text = "Not everyone has had a turn, so the game ends and counts for nobody."
-        return Question("Call it off", text, "Call it off")
+        return "Call it off", text, "Call it off"
+    is_scored = isinstance(status.activity, DailyStatus) and status.activity.is_scored
     cost = "a loss, and is rated" if status.rated else "a loss"
-    cost = "a loss, in your one scored try" if status.daily_try == "scored" else cost
-    return Question("Resign", f"It counts as {cost}. You cannot come back.", "Resign")
+    cost = "a loss, in your one scored try" if is_scored else cost
+    return "Resign", f"It counts as {cost}. You cannot come back.", "Resign"

@@ -10,6 +10,7 @@ from rich.cells import cell_len
 
 from whomp.core.board.model import Board
 from whomp.core.game import S
+from whomp.tui.client.games.picture import CONTINENT_TINTS, FIRST_CONTINENT, Arrow, Label, Tile
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import (
     Line,
@@ -23,9 +24,6 @@ from whomp.tui.client.lines import (
     joined,
     line,
 )
-from whomp.tui.client.look.look import FIRST_CONTINENT
-from whomp.tui.client.look.palettes import CONTINENTS
-from whomp.tui.client.map.picture import Arrow, Label, Tile
 
 _LONGEST_NAME, _FIGURES_WIDTH = 22, 13  # in the list of continents
 
@@ -71,7 +69,7 @@ def _tints(board: Board) -> dict[str, int]:
         beyond = (other for land in lands for other in board.neighbours[land])
         around = {tints.get(board.data.territories[other].continent) for other in beyond}
         used = Counter(tints.values())
-        tints[name] = min((tint in around, used[tint], tint) for tint in range(len(CONTINENTS)))[2]
+        tints[name] = min((tint in around, used[tint], tint) for tint in range(CONTINENT_TINTS))[2]
     return tints
 
 
@@ -129,9 +127,8 @@ class ContinentsView(MapView[S]):
         entries, room = [], width // columns
         for name in filter(shown.__contains__, continents):
             wordings = [self._entry(name, name_width, with_leader) for with_leader in (True, False)]
-            entries.append(
-                fit(first_fitting(wordings if columns == 1 else wordings[1:], room), room)
-            )
+            entry = first_fitting(wordings if columns == 1 else wordings[1:], room)
+            entries.append(fit(entry, room))
         return [line(*entries[at : at + columns]) for at in range(0, len(entries), columns)]
 
     def _entry(self, name: str, name_width: int, with_leader: bool) -> Line:

@@ -2,70 +2,64 @@
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
+from functools import partial
 
 from whomp.core.errors import WhompError
 from whomp.core.spelling import suggestion
 from whomp.core.text import sanitized
+from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.lines import Line, line, sentence
-from whomp.tui.client.plain.commands import Command, Offers
+from whomp.tui.client.model.board import Board
+from whomp.tui.client.model.client import BoardPage, Client, Opened
+from whomp.tui.client.model.commands import Command, resolve
+from whomp.tui.client.model.pages import Action, Menu, Question
+from whomp.tui.client.model.playing import leave
+from whomp.tui.client.model.table import TableSession
 from whomp.tui.client.plain.console import MAX_LINE, Console
-from whomp.tui.client.plain.menu import Menu
-from whomp.tui.client.plain.table import AtTable
-from whomp.tui.client.session import Session
-from whomp.tui.protocol import requests as ask
+from whomp.tui.client.plain.narrator import Narrator
+from whomp.tui.client.plain.pages import SpokenPage, figure_in_words
 from whomp.tui.protocol.errors import Refused
-from whomp.tui.protocol.link import Link, Pushed
-from whomp.tui.protocol.permissions import Right
-from whomp.tui.protocol.updates import Bulletin, Greeting
 
 _WAIT_FOR_RATING = 2  # seconds
 _ALIASES = {"?": "help", "exit": "quit", "q": "quit", "h": "hint", "u": "undo"}
 
 
 class Conversation:
-    def __init__(self, link: Link, greeting: Greeting, console: Console, *, menu: bool) -> None:
-        """Without the `menu`, open on the link's table, and stop on leaving it."""
-        self._session, self._console = Session(link, greeting, lambda: None), console
-        self._has_menu, self._offers = menu, Offers()
-        self._menu = Menu(self._session, self._offers)
-        self._table: AtTable | None = None
-        self._is_open, self._is_new_table, self._has_played = True, False, False
+    def __init__(self, client: Client, console: Console) -> None:
+        self._client, self._console = client, console
+        self._narrator: Narrator | None = None
+        self._page: SpokenPage | None = None  # the one that numbers now choose from
+        self._told = (0, object())  # the revision and the hint that numbered moves were for
+        self._has_played = False
         self._typed: list[str] = []
         self._changed = asyncio.Event()
+        self._client.on_change = self._changed.set
 
     def stop(self) -> None:
-        self._is_open = False
-        self._changed.set()
+        self._client.end()
 
     async def run(self) -> None:
-        self._console.say(line(sentence(text)) for text in self._session.notices)
-        self._session.link.listen(self._receive, self.stop)
-        with contextlib.suppress(WhompError):
-            self._console.say(await self._menu.welcome() if self._has_menu else [])
-        while self._is_open:
-            self._changed.clear()
-            try:
-                await self._take_step()
-            except WhompError as error:
-                self._console.say([line(sentence(str(error)))])
-                self._changed.set()
-            await self._changed.wait()
-        self._console.leave_prompt()
+        client = self._client
+        client.start()
+        if not client.board:
+            await self._welcome()
+        with self._console:
+            while not client.has_ended:
+                self._changed.clear()
+                if self._typed:
+                    await client.perform(partial(self._answer, self._typed.pop()))
+                elif await self._tell():
+                    self._console.ask("" if client.board else "Menu", self._take_line)
+                await self._changed.wait()
+            self._say_notices()
 
-    def _receive(self, update: Pushed) -> None:
-        if isinstance(update, Bulletin):
-            if update.greeting:
-                self._session.greet(update.greeting)
-            self._console.say([line(update.text)])
-        elif update.game:
-            self._table, self._is_new_table = AtTable(self._session, self._offers, update), True
-            self._offers.withdraw()
-        elif table := self._table:
-            if update.revision != table.scene.revision:
-                self._offers.withdraw()
-            table.scene.apply_update(update)
-        self._changed.set()
+    async def _welcome(self) -> None:
+        client = self._client
+        await client.catch_up()
+        self._console.say([line("Whomp. Type help for the commands."), *client.pages[0].page.text])
+        front = client.pages[0].page
+        if isinstance(front, Menu) and {each.key for each in front.entries} & {"y", "i"}:
+            await client.perform(partial(resolve("lobby.turns"), client))
 
     def _take_line(self, text: str | None) -> None:
         if text is None:
@@ -73,104 +67,174 @@ class Conversation:
         self._typed.append(text)
         return self._changed.set()
 
-    async def _take_step(self) -> None:
-        if self._typed:
-            self._changed.set()
-            self._console.say(await self._answer(self._typed.pop()) or [])
-        elif self._table is None or await self._tell_of(self._table):
-            self._console.ask("" if self._table else "Menu", self._take_line)
+    # Saying
 
-    async def _tell_of(self, table: AtTable) -> bool:
-        """Say what is new at the table, and return whether it is time to ask for a line."""
-        say, narrator, status = self._console.say, table.narrator, table.scene.status
-        if self._is_new_table:
-            self._is_new_table = False
-            say(narrator.introduction())
-            if not status.shared and status.permissions.allows(Right.SET_PACE):
-                await self._session.link.call(ask.SetPace("instant"))  # speech sets the pace
-        status, is_over = table.scene.status, table.scene.state.over
-        say(news := narrator.news(is_settled=status.deciding or not table.plays_by_itself))
-        if table.plays_by_itself:
+    def _say_notices(self) -> None:
+        while self._client.notices:
+            text, kind = self._client.notices.popleft()
+            if kind == "warn" and isinstance(board := self._client.board, Board):
+                text = board.presenter.in_words(text)
+            self._console.say([line(text if kind in ("copy", "news") else sentence(text))])
+
+    async def _tell(self) -> bool:
+        """Say what is new, and return whether it is time to ask for a line."""
+        client, board = self._client, self._client.board
+        self._say_notices()
+        if isinstance(board, Board) and not await self._tell_of(board):
+            return False
+        if client.is_busy or client.has_ended:
+            return False
+        top = client.pages[-1]
+        if self._is_passing(top) and (self._page is None or self._page.opened is not top):
+            self._page = SpokenPage(client, top)
+            self._console.say(self._page.lines())
+            is_only_text = isinstance(top.page, Menu) and not (top.page.entries or top.page.actions)
+            if is_only_text or getattr(top.page, "history", None) is not None:
+                self._forget_page()
+        return True
+
+    def _is_passing(self, opened: Opened) -> bool:
+        """Whether it is a page that the next command or move closes."""
+        return not (isinstance(opened.page, BoardPage) or getattr(opened.page, "is_front", False))
+
+    def _forget_page(self) -> None:
+        """Close the page that was said last. Numbers then choose from any list under it."""
+        self._client.close()
+        top = self._client.pages[-1]
+        self._page = SpokenPage(self._client, top) if self._is_passing(top) else None
+
+    async def _tell_of(self, board: Board) -> bool:
+        say, scene = self._console.say, board.scene
+        board.catch_up()
+        if self._narrator is None or self._narrator.board is not board:
+            self._narrator = Narrator(board)
+            if isinstance(board, TableSession):
+                say(self._narrator.introduction())
+                await board.drop_pauses()  # speech sets the pace
+        narrator, is_in_sight = self._narrator, self._client.pages[-1].page is board
+        if not isinstance(board, TableSession):
+            say(narrator.question_if_new(False) if is_in_sight else [])
+            return True
+        say(news := narrator.news(is_settled=scene.status.deciding or not board.plays_by_itself))
+        self._follow_decision(board)
+        if board.plays_by_itself:
             return False
         say(narrator.warnings())
-        say(narrator.question_if_new(status.deciding and (self._has_played or bool(news))))
+        say(narrator.question_if_new(scene.status.deciding and (self._has_played or bool(news))))
         self._has_played = False
-        if is_over and not (status.shared or status.puzzle):
-            await self._finish(table)
-        return self._table is table
+        if scene.state.over and not (scene.status.shared or scene.status.is_practice):
+            await self._finish(board, narrator)
+        elif not scene.state.over:
+            await board.on_top()
+        return self._client.board is board
 
-    async def _finish(self, table: AtTable) -> None:
-        self._console.say(table.narrator.afterwords())
-        if (
-            table.scene.status.rated and not table.scene.status.afterwords
-        ):  # the new rating comes later
-            self._changed.clear()
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), _WAIT_FOR_RATING)
-            self._console.say(table.narrator.news(is_settled=True))
-        await self._leave("anyway")
+    def _follow_decision(self, table: TableSession) -> None:
+        """Withdraw numbered moves once the game has moved on, and offer a new hint's."""
+        (revision, told), hint = self._told, table.decision.hint
+        self._told = table.scene.revision, hint
+        top = self._client.pages[-1].page
+        if revision != table.scene.revision and top.is_dialog and not top.title:
+            self._forget_page()
+        if hint and hint is not told:
+            move, (words, reason, _) = hint
+            advice = sentence(table.presenter.in_words(f"{words}: {reason}"))
+            self._client.offer("", [Action(advice, partial(table.play, move))], f"Hint: {move}")
 
-    def _commands(self) -> list[Command]:
-        table = self._table
-        leave = Command("leave", "back to the menu; a game saves itself", self._leave)
-        at_table = [*table.commands(), *([leave] if self._has_menu else [])] if table else []
-        ends = Command("help", "this list", self._help), Command("quit", "stop", self._quit)
-        return [*at_table, *self._menu.commands(), *ends]
+    async def _finish(self, table: TableSession, narrator: Narrator) -> None:
+        """Tell the story of a game that was played alone, and leave it."""
+        self._console.say(figure_in_words(Ending(table.presenter)))
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_WAIT_FOR_RATING):
+                while table.scene.status.rated and not table.scene.status.afterwords:
+                    self._changed.clear()
+                    await self._changed.wait()  # the new rating comes once the game is on disk
+                    table.catch_up()
+        self._console.say(narrator.news(is_settled=True))
+        await leave(table, unsaved=True)
 
-    def _allows(self, command: Command) -> bool:
-        told = self._table.scene.status if self._table else self._session.greeting
-        return command.right is None or told.permissions.allows(command.right)
+    # Doing
 
-    async def _answer(self, typed: str) -> Sequence[Line] | None:
+    def _commands(self) -> dict[str, Command]:
+        """Each word's command. A board's own come before the menu's."""
+        client = self._client
+        commands = client.commands(*client.board.places) if client.board else []
+        found: dict[str, Command] = {}
+        for command in (*commands, *client.commands("menu", "account")):
+            found.setdefault(command.word, command)
+        return found
+
+    async def _answer(self, typed: str) -> None:
         if len(typed.encode()) > MAX_LINE:
             raise Refused(f"a line may have at most {MAX_LINE} bytes")
-        text, table = sanitized(typed, MAX_LINE), self._table
+        client, text = self._client, sanitized(typed, MAX_LINE)
         word, _, rest = text.partition(" ")
-        commands = {command.word: command for command in self._commands()}
-        if not text:
-            return table.narrator.question() if table else []
-        if command := commands.get(_ALIASES.get(word.lower(), word.lower())):
-            if command.right:
-                told = table.scene.status if table else self._session.greeting
-                told.permissions.require(command.right)
-            answer = await command.run(rest)
-            self._has_played = command.word == "undo"
-            return answer
-        if text.isdecimal() and len(text) < 5:
-            answer = await self._offers.take(int(text))
-        elif table and (table.scene.status.deciding or not suggestion(word, commands)):
-            await table.play(text)
-            answer = None
+        word, top = _ALIASES.get(word.lower(), word.lower()), client.pages[-1]
+        page = self._page if self._page and self._page.opened is top else None
+        if isinstance(top.page, Question) and text != "quit":
+            if not text:
+                self._forget_page()
+            await self._reply(text)
+        elif not text:
+            asked = self._narrator.question() if client.board and self._narrator else []
+            self._console.say(page.lines() if page else asked)
+        elif page and (action := page.action_for(word, rest)):
+            await self._choose(top, action, rest if word.isdecimal() else "")
+        elif word == "help":
+            self._console.say(self._help())
         else:
-            raise Refused(
-                f"{word[:30]!r} is no command{suggestion(word, commands) or '; try help'}"
-            )
-        self._has_played = True
-        return answer
+            await self._command_or_move(word, rest, text)
 
-    async def _help(self, _: str) -> list[Line]:
-        elsewhere = self._menu.commands() if self._table else []
-        commands = [c for c in self._commands() if self._allows(c)]
-        shown = [c for c in commands if c.word not in {other.word for other in elsewhere}]
-        lines = [line(f"{_in_words(command.usage)}: {command.help}.") for command in shown]
-        if self._table is None:
-            return lines
-        return [self._table.about_moves(), *lines, line("An empty line repeats what is asked.")]
+    async def _command_or_move(self, word: str, rest: str, text: str) -> None:
+        client, commands = self._client, self._commands()
+        if word.isdecimal() and not rest:
+            raise Refused(f"there is no choice {word[:9]}; a number chooses from a list just given")
+        table = client.board if isinstance(client.board, TableSession) else None
+        may_be_move = table and (table.scene.status.deciding or not suggestion(word, commands))
+        if word not in commands and not may_be_move:
+            advice = suggestion(word, commands) or "; try help"
+            raise Refused(f"{word[:30]!r} is no command{advice}")
+        while self._is_passing(client.pages[-1]):
+            self._forget_page()
+        if table and word not in commands:
+            await table.play(text)
+            self._has_played = True
+        else:
+            await client.run(commands[word], rest)
+            await self._reply("" if commands[word].argument else rest)
 
-    async def _leave(self, word: str) -> None:
+    async def _choose(self, opened: Opened, action: Action, rest: str) -> None:
+        await self._client.choose(opened, action)
+        self._has_played = self._client.pages[-1].page is self._client.board
+        self._page = None  # it may have changed, and its numbers too, so it is said again
+        await self._reply(rest)
+
+    async def _reply(self, text: str) -> None:
+        """Take `text` as the answer to the question or the menu that is open, if one is."""
+        client, top = self._client, self._client.pages[-1:]
+        if not (text and top and self._is_passing(top[0])):
+            return
         try:
-            await self._session.link.call(ask.Leave(unsaved=word.lower() == "anyway"))
-        except WhompError as error:
-            raise Refused(f"{error}; to leave all the same, type leave anyway") from None
-        self._table = None
-        self._offers.withdraw()
-        self._changed.set()
-        if not self._has_menu:
-            self.stop()
+            if isinstance(question := top[0].page, Question):
+                await client.answer(top[0], text[: question.limit + 1])
+            else:
+                await client.choose(top[0], SpokenPage(client, top[0]).choice_named(text))
+        except WhompError:
+            client.close(top[0])
+            raise
 
-    async def _quit(self, _: str) -> None:
-        self.stop()
+    def _help(self) -> list[Line]:
+        client, board = self._client, self._client.board
+        commands = client.commands("menu", "account")
+        if isinstance(board, Board):
+            commands = [*board.commands(), self._commands()["quit"]]
+        lines = [_explained(each) for each in commands if client.allows(each)]
+        if isinstance(board, TableSession):
+            repeat = line("An empty line repeats what is asked.")
+            return [line(board.presenter.notation_help), *lines, repeat]
+        return lines
 
 
-def _in_words(usage: str) -> str:
-    return usage.replace(" [", ", and perhaps ").replace("]", "").replace("|", " or ")
+def _explained(command: Command) -> Line:
+    usage = f"{command.word} {command.argument}".strip().replace("] [", " and ")
+    usage = usage.replace(" [", ", and perhaps ").replace("]", "").replace("|", " or ")
+    return line(f"{usage}: {command.label[0].lower()}{command.label[1:]}.")

@@ -2,26 +2,26 @@
 
 from collections import Counter
 
-from whomp.core.game import State
 from whomp.core.text import duration
-from whomp.tui.client.games.decision import others_to_decide, seats_waiting
-from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.games.log import Log, chat_line
-from whomp.tui.client.games.presenter import Presenter
-from whomp.tui.client.games.puzzle_words import puzzle_lines
 from whomp.tui.client.lines import Line, line, listed, sentence, text_of
+from whomp.tui.client.model.board import Board
+from whomp.tui.client.model.decision import others_to_decide, seats_waiting
+from whomp.tui.client.model.practice import Puzzle, Retry
 from whomp.tui.protocol.permissions import Right
 
 _CHAT_RECALLED = 10
 
 
 class Narrator:
-    def __init__(self, presenter: Presenter[State]) -> None:
+    def __init__(self, board: Board) -> None:
+        self.board, presenter = board, board.presenter
         self._presenter, self._scene, self._log = presenter, presenter.scene, Log(presenter)
         scene = self._scene
         missed = scene.since_last_turn(scene.reader)
         self._turn = sum(start <= missed.start for start in scene.turn_starts) if missed else None
         self._said = Counter[str]()  # the sentences of that turn already said
+        self._steps = len(scene.steps)
         self._asked: list[Line] = []
         self._warned_in: int | None = None
 
@@ -36,16 +36,20 @@ class Narrator:
         rules = map(line, self._presenter.briefing(scene.game.rules))
         return [line(about, "."), *rules, line("Type help for the commands.")]
 
-    def after_undo(self) -> None:
+    def _taken_back(self) -> list[Line]:
         """After an undo, count only what still stands as said, so a repeated move is told again."""
+        before, self._steps = self._steps, len(self._scene.steps)
+        if self._steps >= before:
+            return []
         self._said = Counter(map(text_of, self._log.turn(self._log.turns)))
+        return [line("Your move is taken back." if self._scene.status.deciding else "")]
 
     def news(self, is_settled: bool) -> list[Line]:
         """Return the log's lines and the chat that have not been said yet.
 
         Unless `is_settled`, the last sentence is held back, as it may still grow.
         """
-        scene, last, fresh = self._scene, self._log.turns, []
+        scene, last, fresh = self._scene, self._log.turns, self._taken_back()
         for turn in range(last if self._turn is None else min(self._turn, last), last + 1):
             lines = self._log.turn(turn) if scene.status.begun else self._log.turn(turn)[1:]
             if turn != self._turn:
@@ -76,13 +80,17 @@ class Narrator:
     def question(self, with_time: bool = True) -> list[Line]:
         scene, status, left = self._scene, self._scene.status, self._scene.status.seconds_left
         lines = [line(sentence(status.save_fault))] if status.save_fault else []
-        lines += puzzle_lines(scene, status.puzzle)[:1] if status.puzzle else []
+        lines += self.board.instruction()[:1]
+        if "replay" in self.board.places:
+            return [*self._log.turn(self._log.turns), line("Type forward or back, or leave.")]
         if not status.begun:
             may_start = status.permissions.allows(Right.BEGIN)
             start = "Type start to begin, with bots in the open seats." if may_start else ""
             return [*lines, *seats_waiting(scene), line(start)]
-        if status.puzzle and status.puzzle.verdict:
+        if isinstance(self.board, Puzzle) and self.board.activity.verdict:
             return [*lines, line("Type puzzle for the next.")]
+        if isinstance(self.board, Retry) and self.board.activity.is_done:
+            return [*lines, line("Type again for another try, or leave.")]
         if scene.state.over:
             return [*lines, *self._presenter.standings()]
         if status.paused:
@@ -96,8 +104,3 @@ class Narrator:
         if "e" in dict(keys):
             wanted += " Or type end." if "enter" in dict(keys) else " Type end."
         return [*lines, *flow.situation(), line(scene.who(scene.state.actor), wanted, time)]
-
-    def afterwords(self) -> list[Line]:
-        ending = Ending(self._presenter)
-        daily = [line(self._scene.status.daily.to_share)] if self._scene.status.daily else []
-        return [*ending.facts_in_full(), *daily]

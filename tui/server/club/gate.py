@@ -40,9 +40,8 @@ class Gate:
         if self.keys is None or account.is_invited:
             return ""
         keys, devices = self.keys, self._devices.of(account.id)
-        return (
-            "" if any(keys.objection(each.id, address) is None for each in devices) else NOT_LISTED
-        )
+        has_listed_key = any(keys.objection(each.id, address) is None for each in devices)
+        return "" if has_listed_key else NOT_LISTED
 
     def objection(self, credential_id: str, address: str) -> str:
         """Why a device may not be connected from `address` now; empty if it may.

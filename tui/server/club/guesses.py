@@ -5,8 +5,8 @@ import logging
 from collections.abc import Iterator
 
 from whomp.tui.protocol.errors import Refused
-from whomp.tui.server.addresses import network_of
-from whomp.tui.server.limits import RateLimit
+from whomp.tui.server.policy.addresses import network_of
+from whomp.tui.server.policy.limits import RateLimit
 
 _AT_ONCE, _SECONDS_EACH = 10, 60
 _ADDRESSES_KEPT = 10_000

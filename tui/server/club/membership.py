@@ -1,10 +1,8 @@
 """Letting people in by a key or a code, and linking their devices."""
 
 import contextlib
-import dataclasses
 import logging
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,25 +17,16 @@ from whomp.saves.match import MAX_NAME
 from whomp.saves.settings_file import read_settings
 from whomp.saves.store import Store
 from whomp.tui.protocol.errors import Refused
+from whomp.tui.server.club.arrival import Arrival
 from whomp.tui.server.club.club import Club
 from whomp.tui.server.club.gate import BANNED
 from whomp.tui.server.club.guesses import WrongCode
 from whomp.tui.server.club.online import Visit
-from whomp.tui.server.players import Player
+from whomp.tui.server.policy.players import Player
 
 NO_SUCH_CODE = "that code is wrong, used or too old"
 _NAME_KEPT_SECONDS = 30 * 86_400  # for a guest who has only talked or been invited
 _log = logging.getLogger("whomp")
-
-
-@dataclass(frozen=True)
-class Arrival:
-    """A device at a door."""
-
-    credential: Credential
-    login: str = ""  # the name that a newcomer wants
-    rejoin_code: str = ""  # if it has neither a key nor a cookie
-    address: str = ""
 
 
 class Membership:
@@ -51,10 +40,8 @@ class Membership:
     def player(self, account: Account, credential_id: str = "", rejoin_code: str = "") -> Player:
         file = self.settings_file(account.id)
         settings = replace(read_settings(file)[0], name=account.name)
-        identities, muted = (
-            self._accounts.identities(account.id),
-            self._accounts.muted_by(account.id),
-        )
+        identities = self._accounts.identities(account.id)
+        muted = self._accounts.muted_by(account.id)
         return Player(account.id, file, settings, identities, muted, credential_id, rejoin_code)
 
     def check_welcome(self, credential_id: str, address: str) -> None:
@@ -63,11 +50,8 @@ class Membership:
 
     def log_in(self, arrival: Arrival) -> Player:
         """Return the device's player. A newcomer gets an account. Raises `Refused`."""
-        self.check_welcome(arrival.credential.id, arrival.address)
-        credential, login = arrival.credential, arrival.login
-        credential = dataclasses.replace(
-            credential, listed=self._club.gate.is_listed(credential.id)
-        )
+        self.check_welcome(arrival.credential_id, arrival.address)
+        credential, login = self._credential_of(arrival), arrival.login
         account = self._accounts.opened_by(credential.id) or self._create(credential, login)
         with contextlib.suppress(SaveError):  # a full disk keeps no member out
             self._club.devices.note_login(credential, account.id)
@@ -79,6 +63,11 @@ class Membership:
             player.taken_name = namesake.name
         return player
 
+    def _credential_of(self, arrival: Arrival) -> Credential:
+        key, now = arrival.credential_id, self._club.clock.unix()
+        is_listed = self._club.gate.is_listed(key)
+        return Credential(key, arrival.fingerprint, now, is_listed, arrival.device)
+
     def _create(self, credential: Credential, login: str) -> Account:
         if self._accounts.count() >= self._most_accounts:
             raise Refused("this host has no room for more accounts")
@@ -86,7 +75,7 @@ class Membership:
 
     def admit_by_code(self, typed: str, arrival: Arrival) -> Player:
         """Let a stranger into a closed server by the code that they typed. Raises `WrongCode`."""
-        club, credential = self._club, arrival.credential
+        club, credential = self._club, self._credential_of(arrival)
         guest = self._accounts.opened_by(guest_id(typed))
         if (
             guest
@@ -138,8 +127,7 @@ class Membership:
     def rejoin(self, typed: str, address: str) -> Player:
         letters = normalized_code(typed)
         shown = "-".join(letters[at : at + 4] for at in range(0, len(letters), 4))
-        credential = Credential(guest_id(typed), used=self._club.clock.unix())
-        return self.log_in(Arrival(credential, "", shown, address))
+        return self.log_in(Arrival("", address, guest_id(typed), rejoin_code=shown))
 
     def _merge(self, own: Account, target: Account) -> None:
         """Make one account of two: the older, whichever of them the code was typed at."""

@@ -8,14 +8,14 @@ from time import monotonic
 from whomp.saves.match import Match
 from whomp.tui.protocol.link import Pushed
 from whomp.tui.protocol.updates import Bulletin
-from whomp.tui.server.players import Player
+from whomp.tui.server.policy.players import Player
 
 _LOBBY_BATCH_SECONDS = 0.2
 
 
 @dataclass(eq=False)
 class Visit:
-    """One connection, as the rest of the server knows it."""
+    """A connected person: one device, from its log-in until it leaves."""
 
     player: Player
     push: Callable[[Pushed], object]
@@ -25,7 +25,7 @@ class Visit:
     match: Match | None = None  # of the table that it is at
     follows_lobby: bool = False
     last_input: float = field(default_factory=monotonic)
-    leave_table: Callable[[], Awaitable[None]] = lambda: asyncio.sleep(0)  # set by its connection
+    leave_table: Callable[[], Awaitable[None]] = lambda: asyncio.sleep(0)  # set by its dispatcher
     on_account_changed: Callable[[str], object] = lambda news: None  # likewise
     failed_check: bool = False  # whether the gate objected to it the last time that it was asked
     has_ended: bool = False

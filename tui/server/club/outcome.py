@@ -7,7 +7,7 @@ from whomp.ai.roster import BOT_TITLES
 from whomp.saves.club.results import BOT_PREFIX, Placing, Result
 from whomp.saves.match import Match, bot_name
 from whomp.saves.placing import places
-from whomp.tui.server.rating import UNRATED_SINCE
+from whomp.tui.server.policy.rating import UNRATED_SINCE
 
 
 def result_of(match: Match, ended: float, account_of: Callable[[str], str]) -> Result:

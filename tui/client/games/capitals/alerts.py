@@ -17,9 +17,8 @@ def stack_words(scene: Scene[Position], threat: Threat, short: bool = False) -> 
     """Name the stack behind a threat, as in "Blue's 24 (+6 to buy) in Iceland"."""
     more = f" (+{threat.bought}{'' if short else ' to buy'})"
     bought = spoken_as(more, f", and {threat.bought} more to buy,") if threat.bought else ""
-    units = line(
-        f" {threat.units}", spoken_as("", " unit" if threat.units == 1 else " units"), bought
-    )
+    noun = spoken_as("", " unit" if threat.units == 1 else " units")
+    units = line(f" {threat.units}", noun, bought)
     return line(
         scene.who(threat.rival, "'s"), units, f" in {scene.land_name(threat.origin, short)}"
     )
@@ -113,8 +112,7 @@ def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
         threat = danger.to_own.get(land)
         if threat and threat.chance >= _WORTH_SAYING and (land, threat.rival) not in told:
             wordings = _capital_at_risk(scene, seat, land, threat)
-            ranked.append(
-                (threat.chance, Alert(wordings, threat.chance >= PROBABLE, threat.origin))
-            )
+            alert = Alert(wordings, threat.chance >= PROBABLE, threat.origin)
+            ranked.append((threat.chance, alert))
     ranked.sort(key=lambda entry: -entry[0])
     return [alert for _, alert in ranked] or [_lesser_threat(scene, danger)]

@@ -9,11 +9,10 @@ from whomp.core.game import Event
 from whomp.tui.client.games.capitals.dice import fight_panel
 from whomp.tui.client.games.capitals.fights import fights
 from whomp.tui.client.games.capitals.views import ForcesView
-from whomp.tui.client.games.presenter import Banner, Frame, Panel, Snapshot
+from whomp.tui.client.games.picture import Traveller
+from whomp.tui.client.games.presenter import Banner, Frame, Panel, Snapshot, travel
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.games.travel import travel
 from whomp.tui.client.lines import Span, bold, line
-from whomp.tui.client.map.picture import Traveller
 
 _ROLL = (0.0, 0.14), (0.5, 0.08), (1.0, 0.14)  # how far the forces have drained, and for how long
 _ARRIVAL_SECONDS, _BANNER_SECONDS = 0.3, 1.3
@@ -82,9 +81,8 @@ class Animation:
                 yield from self._conquest()
             case ev.Eliminated(side, victim):
                 who = self._scene.who
-                yield self._moment(
-                    "Eliminated", side, [who(side), Span(" wipes out "), who(victim)]
-                )
+                news = [who(side), Span(" wipes out "), who(victim)]
+                yield self._moment("Eliminated", side, news)
 
     def _roll(self) -> Iterator[Frame]:
         about = self._origin, self._target

@@ -42,9 +42,8 @@ def _stars(scene: Scene[Position], side: int) -> Span:
 def army_row(scene: Scene[Position], width: int) -> Line:
     """Return the surviving players' standings as one row, the leader first."""
     state, totals, ranks = scene.state, unit_totals(scene), _ranks(scene)
-    seats = sorted(
-        (s for s in state.order if s in state.owners), key=ranks.__getitem__, reverse=True
-    )
+    with_land = (s for s in state.order if s in state.owners)
+    seats = sorted(with_land, key=ranks.__getitem__, reverse=True)
     tie, lead = row_words(scene, ranks)
 
     def row(named: bool, figures: str, key: str) -> Line:

@@ -1,4 +1,4 @@
-"""Turns keys into moves inside a battle: defending, casualties, rolling on, retreating."""
+"""The moves inside a battle: defending, casualties, rolling on, retreating."""
 
 from functools import partial
 from string import digits
@@ -17,7 +17,7 @@ from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import force_words, odds_line
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Adjust, Keys, Line, Span, buttons, dim, line, spoken_as, wrap
+from whomp.tui.client.lines import Adjust, Keys, Line, Span, buttons, dim, line, spoken_as
 
 ROLL_KEYS: Keys = (("enter", "fight it out"), ("r", "one round"), ("t", "until N left"))
 
@@ -62,9 +62,8 @@ def _forces(scene: Scene[Position], battle: Battle, width: int) -> list[Line]:
 
 def _against(scene: Scene[Position], battle: Battle) -> Line:
     def side(number: int, force: Force) -> Line:
-        return line(
-            scene.who(number), spoken_as(f" {write_force(force)}", f" with {force_words(force)}")
-        )
+        units = spoken_as(f" {write_force(force)}", f" with {force_words(force)}")
+        return line(scene.who(number), units)
 
     state = scene.state
     defence = side(state.owners[battle.target], state.garrison(battle.target))
@@ -113,17 +112,14 @@ class BattleFlow(Flow[Position]):
         scene, state, battle = self.scene, self.state, self._battle
         lines, keys = _forces(scene, battle, width), list(self.prompt()[1])
         picker = self._toll if self._retreating else self._picker
-        if picker:
-            if state.phase == "press" and not self._retreating:
-                lines.append([dim("Add from home:")])
-            lines.append(picker.counts())
-        lines += self._prospects()
-        if picker and state.phase != "losses" and not self._retreating:
-            keys += picker.keys
-        ends = battle.origin, battle.target
-        asking = self._rolling.limit is not None
-        lines += [self._rolling.question()] if asking else wrap(buttons(keys), width)
-        return Panel(battle_title(scene, *ends), lines, ends)
+        if picker and not self._retreating:
+            lines += [[dim("Add from home:")]] if state.phase == "press" else []
+            keys += picker.keys if state.phase != "losses" else ()
+        ends, notes = (battle.origin, battle.target), self._prospects()
+        if self._rolling.limit is not None:
+            notes, keys = [*notes, self._rolling.question()], []
+        steppers = picker.steppers() if picker else []
+        return Panel(battle_title(scene, *ends), lines, ends, steppers, notes, keys=keys)
 
     def _prospects(self) -> list[Line]:
         scene, state, battle = self.scene, self.state, self._battle

@@ -1,6 +1,6 @@
 """A short guided campaign, for a player who knows Capitals as written."""
 
-from whomp.core.script import Lesson, Stage
+from whomp.core.practice.script import Lesson, Stage
 
 CAMPAIGN_LESSON = Lesson(
     game="capitals",
@@ -33,7 +33,7 @@ CAMPAIGN_LESSON = Lesson(
         ),
         Stage(
             "Two capitals gave you 2 crowns, so one more wins. Blue has 10 infantry next to "
-            "Brazil. Press enter on Brazil: the mix that is offered fills its ranks, so accept it.",
+            "Brazil. Fill its ranks: press enter on Brazil, type 2/1/2 and press enter.",
             ("buy Bra 2/1/2",),
             ("end",),
         ),

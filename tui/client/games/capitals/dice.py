@@ -50,9 +50,8 @@ def dice_line(scene: Scene[Position], side: int, force: Force, dice: str, width:
     only_hits = [*grouped[: len(set(hits))], line(dim(f"{len(misses)} missed"))]
     score = bold(f"{counted(len(hits), 'hit'):7} ")
     wordings = [line(score, joined(" ", faces)) for faces in (singly, grouped, only_hits)]
-    return first_fitting(
-        [*wordings, line(bold(counted(len(hits), "hit")), f" of {len(dice)}")], width
-    )
+    briefest = line(bold(counted(len(hits), "hit")), f" of {len(dice)}")
+    return first_fitting([*wordings, briefest], width)
 
 
 def _throws(roll: ev.Rolled) -> list[tuple[int, Force, str]]:

@@ -53,9 +53,8 @@ def _losses(scene: Scene[Position], lost: list[ev.Attacked], units: int) -> Word
     for attack in lost:
         name, whose = scene.land_name(attack.land), "your" if attack.land == home else "the"
         is_capital = attack.land in capitals
-        by_taker[attack.side].append(
-            [Span(f"{whose} capital {name}", "warn") if is_capital else bold(name)]
-        )
+        taken = Span(f"{whose} capital {name}", "warn") if is_capital else bold(name)
+        by_taker[attack.side].append([taken])
 
     def told(most: int | None) -> Line:
         clauses = (line(listed(lands, most), " to ", scene.who(s)) for s, lands in by_taker.items())

@@ -1,4 +1,4 @@
-"""Turns keys into Capitals' moves outside battles: choose an origin, a target, then a force."""
+"""Capitals' moves outside battles: choose an origin, a target, then a force."""
 
 from functools import partial
 
@@ -19,7 +19,13 @@ from whomp.tui.client.games.capitals.alerts import PROBABLE
 from whomp.tui.client.games.capitals.battle_flow import ROLL_KEYS, Rolling
 from whomp.tui.client.games.capitals.picker import Picker
 from whomp.tui.client.games.capitals.table_rules import rules_of
-from whomp.tui.client.games.capitals.wording import card_words, force_words, front_words, odds_line
+from whomp.tui.client.games.capitals.wording import (
+    card_words,
+    force_words,
+    front_words,
+    odds_line,
+    odds_of,
+)
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import (
@@ -30,11 +36,9 @@ from whomp.tui.client.lines import (
     Wordings,
     bold,
     button,
-    buttons,
     dim,
     line,
     rough_percent,
-    wrap,
 )
 
 _CHOOSE, _NEXT = ("enter", "choose"), ("tab", "next")
@@ -51,7 +55,7 @@ class TurnFlow(Flow[Position]):
         self._target: int | None = None
         self._picker: Picker | None = None
         self._rolling = Rolling()
-        self._choosing_set = False
+        self._offered: dict[Action, str] = {}  # while it is asked which set, or which depot
         playing = self.state.phase in ("buy", "attack", "move")
         self._depot_sites = choices.depot_sites(self.state, self._seat) if playing else []
         buying = self.state.phase == "buy"
@@ -72,8 +76,10 @@ class TurnFlow(Flow[Position]):
 
     def prompt(self) -> tuple[str, Keys]:
         state, phase = self.state, self.state.phase
-        if self._choosing_set:
+        if any(isinstance(move, act.Trade) for move in self._offered):
             return "trade which set?", [("enter", "the first"), _BACK]
+        if self._offered:
+            return "found a depot where?", [_BACK]
         if self._picker:
             keys = ROLL_KEYS if phase == "attack" else [("enter", phase)]
             return "with what?", [keys[0], _BACK, *keys[1:]]
@@ -88,6 +94,8 @@ class TurnFlow(Flow[Position]):
         extras = [("t", "trade")] if self._sets else []
         if self._depot_sites:
             extras.append(("d", "depot"))
+        if phase == "move" and self.choices():
+            extras.append(("x", "go home"))
         if phase == "buy" and len(state.hands[self._seat]) >= MUST_TRADE_AT:
             return "you must trade a set", extras
         wanted, end = {
@@ -122,13 +130,9 @@ class TurnFlow(Flow[Position]):
 
     def panel(self, width: int) -> Panel | None:
         scene, state, keys = self.scene, self.state, list(self.prompt()[1])
-        if self._choosing_set:
-            lines = []
-            for number, cards in enumerate(self._sets, 1):
-                listed = ", ".join(card_words(scene, card) for card in cards)
-                option = button(str(number), f"for {set_value(cards, scene.board)}: {listed}")
-                lines += wrap(option, width, 2)
-            return Panel("Trade a set", [*lines, buttons(keys)])
+        if self._offered:
+            lines = [button(str(n), words) for n, words in enumerate(self._offered.values(), 1)]
+            return Panel(self.prompt()[0].capitalize(), lines, keys=keys)
         if not self._picker or self._target is None:
             return None
         force, target = self._picker.force, scene.board.names[self._target]
@@ -146,18 +150,15 @@ class TurnFlow(Flow[Position]):
         notes = self._exposure(self._target, force)
         if self._origin is None and self._options.dice.front:
             notes = [[dim(front_words(scene, plus(state.units[self._target], force)))]]
-        asking = self._rolling.limit is not None
-        footer = self._rolling.question() if asking else buttons(keys)
-        typing = line(buttons(Picker.keys), dim("  or type 5/3/1, or use the arrows"))
+        if self._rolling.limit is not None:
+            notes, keys = [*notes, self._rolling.question()], []
         about = [land for land in (self._origin, self._target) if land is not None]
-        return Panel(
-            title, [self._picker.counts(), facts, *notes, typing, *wrap(footer, width)], about
-        )
+        return Panel(title, [], about, self._picker.steppers(), [facts, *notes], Picker.keys, keys)
 
     def _exposure(self, target: int, force: Force) -> list[Line]:
         """Return a warning if the move would leave a capital likely to fall, or else no lines."""
         origin, after = self._origin, self.state.copy()
-        if origin is None or origin not in after.capitals or self.scene.status.puzzle:
+        if origin is None or origin not in after.capitals or self.scene.is_puzzle:
             return []
         after.units[origin] = minus(after.units[origin], force)
         if after.owners[target] != self._seat:
@@ -170,18 +171,23 @@ class TurnFlow(Flow[Position]):
         return [line(Span(" ! ", "alarm"), left, falls, self.scene.who(threat.rival))]
 
     def handlers(self) -> Handlers:
-        if self._choosing_set:
-            return self._set_handlers()
+        if self._offered:
+            return self._offer_handlers()
         phase = self.state.phase
-        handlers: Handlers = {"enter": self._choose, "escape": self._step_back}
+        handlers: Handlers = {
+            "enter": partial(self.choose, self.scene.cursor),
+            "escape": self._step_back,
+        }
         handlers |= {"e": partial(Play, [act.END]), "d": self._found_depot}
         if phase == "place":
             handlers["a"] = lambda: Play([choose(self._game, self.state)])
         if phase == "buy":
             handlers["t"] = self._trade
+        if phase == "move":
+            handlers["x"] = self._go_home
         if phase == "attack" and self._origin is not None:
             numbered = enumerate(self.choices()[:9], 1)
-            handlers |= {str(number): partial(self._choose, land) for number, land in numbered}
+            handlers |= {str(number): partial(self.choose, land) for number, land in numbered}
         if self._picker and self._target is not None:
             move = self._move(self._target, self._picker.force)
             handlers |= self._picker.handlers() | {"enter": partial(Play, [move])}
@@ -189,53 +195,90 @@ class TurnFlow(Flow[Position]):
                 handlers |= self._rolling.handlers(move)
         return handlers
 
-    def click(self) -> Play | None:
-        if self._choosing_set:
-            return None
-        return self.handlers()["enter"]() if self.scene.cursor == self._target else self._choose()
-
     def adjust(self, change: Adjust) -> None:
         if self._picker:
             self._picker.adjust(change)
 
-    def _set_handlers(self) -> Handlers:
-        moves = {str(n): act.Trade(cards) for n, cards in enumerate(self._sets, 1)}
-        moves["enter"] = moves["t"] = moves["1"]
+    def _offer_handlers(self) -> Handlers:
+        moves = {str(number): move for number, move in enumerate(self._offered, 1)}
+        if isinstance(moves["1"], act.Trade):
+            moves["enter"] = moves["t"] = moves["1"]
         handlers: Handlers = {key: partial(Play, [move]) for key, move in moves.items()}
         return handlers | {"escape": self._step_back, "n": self._step_back}
 
     def lost_by_ending(self) -> str:
-        state, board = self.state, self.scene.board
-        if self._game.objection(state, act.END) or self.scene.status.puzzle:
+        state, board, options = self.state, self.scene.board, self._options
+        if self._game.objection(state, act.END) or self.scene.is_puzzle:
             return ""
-        if state.phase == "buy" and state.points:
+        if state.phase == "buy" and self.choices():
             return f"You have {counted(state.points, 'point')} left, which will be lost."
         has_attacked = any(type(event) is Attacked for event in self.scene.recent_turns(0))
-        can_attack = bool(choices.attack_origins(state, board, self._options))
-        if state.phase == "attack" and can_attack and not has_attacked:
+        origins = choices.attack_origins(state, board, options)
+        if state.phase == "attack" and not has_attacked and any(map(self._can_win_from, origins)):
             return "You have made no attack, and only a conquest earns a card."
-        untouched = state.phase == "move" and not state.arrived
-        if untouched and not can_attack and choices.starting_points(state, board, self._options):
-            spent = not choices.conquests_left(state, self._options)
-            cause = "no conquest left" if spent else "nothing to attack"
+        if state.phase == "move" and not (state.arrived or origins) and self._has_idle_stack():
+            cause = (
+                "nothing to attack"
+                if choices.conquests_left(state, options)
+                else "no conquest left"
+            )
             return f"With {cause}, that phase ended by itself. You may move."
         return ""
+
+    def _can_win_from(self, origin: int) -> bool:
+        state, force = self.state, choices.spare(self.state, self._options, origin)
+        targets = choices.open_targets(state, self.scene.board, self._options, origin)
+        defence = min((state.units[land] for land in targets), key=cost)
+        return defence == NONE or odds_of(self.scene, force, defence).attacker_survives >= 0.5
+
+    def _has_idle_stack(self) -> bool:
+        """Whether several units could move from where they guard no capital and face no rival."""
+        state, board = self.state, self.scene.board
+        return any(
+            sum(choices.movable(state, self._options, land)) > 1
+            and not (land in state.capitals or choices.attack_targets(state, board, land))
+            for land in choices.starting_points(state, board, self._options)
+        )
+
+    def _one_of(self, moves: dict[Action, str]) -> Play | None:
+        """Play the only one of `moves`, or ask which: none of them can be undone."""
+        self._offered = moves if len(moves) > 1 else {}
+        return None if self._offered else Play(list(moves))
 
     def _trade(self) -> Play | None:
         if not self._sets:
             raise IllegalAction("you have no set: three alike, or one of each")
-        if len(self._sets) > 1:
-            self._choosing_set = True
-            return None
-        return Play([act.Trade(self._sets[0])])
+        scene, moves = self.scene, dict[Action, str]()
+        for cards in self._sets:
+            listed = ", ".join(card_words(scene, card) for card in cards)
+            moves[act.Trade(cards)] = f"for {set_value(cards, scene.board)}: {listed}"
+        return self._one_of(moves)
 
-    def _found_depot(self) -> Play:
-        sites, here = self._depot_sites, self.scene.cursor
-        return Play([act.Found(here if here in sites or not sites else sites[0])])
+    def _found_depot(self) -> Play | None:
+        sites = self._depot_sites or [self.scene.cursor]  # with none, the rules say why not
+        return self._one_of({act.Found(land): self.scene.land_name(land) for land in sites})
+
+    def _go_home(self) -> Play:
+        """Move the chosen stack, or else the biggest, as near to a capital of ours as it can go."""
+        state, board, options = self.state, self.scene.board, self._options
+        homes = [land for land in state.capitals if state.owners[land] == self._seat]
+        away = [at for at in choices.starting_points(state, board, options) if at not in homes]
+        if not (homes and away):
+            raise IllegalAction("no stack can go back" if homes else "you hold no capital")
+        chosen = self.scene.cursor if self._origin is None else self._origin
+        origin = chosen if chosen in away else max(away, key=lambda at: cost(state.units[at]))
+
+        def steps_home(land: int) -> int:
+            return min(board.distances[land][home] for home in homes)
+
+        target = min(choices.move_range(state, board, origin), key=steps_home)
+        if steps_home(target) >= steps_home(origin):
+            raise IllegalAction(f"from {board.names[origin]} no way leads nearer to a capital")
+        return Play([act.Move(origin, target, choices.movable(state, options, origin))])
 
     def _step_back(self) -> None:
-        if self._choosing_set:
-            self._choosing_set = False
+        if self._offered:
+            self._offered = {}
         elif self._picker:
             self._picker, self._target, self._rolling = None, None, Rolling()
         elif self._origin is not None:
@@ -247,10 +290,13 @@ class TurnFlow(Flow[Position]):
         journey = act.Attack if self.state.phase == "attack" else act.Move
         return journey(self._origin, target, force)
 
-    def _choose(self, land: int | None = None) -> Play | None:
-        """Take `land`, or the one under the cursor, as the next part of the move."""
-        land = self.scene.cursor = self.scene.cursor if land is None else land
+    def choose(self, land: int) -> Play | None:
         state, phase, origin = self.state, self.state.phase, self._origin
+        if self._offered:
+            return Play([act.Found(land)]) if act.Found(land) in self._offered else None
+        self.scene.cursor = land
+        if self._picker and land == self._target:  # an attack cannot be undone, so it takes a key
+            return None if phase == "attack" else Play([self._move(land, self._picker.force)])
         self._picker = self._target = None
         if phase == "depot":
             return Play([act.Found(land)])

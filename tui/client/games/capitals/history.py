@@ -52,9 +52,8 @@ def biggest_battle(scene: Scene[Position]) -> Wordings:
         return []
     fight = max(battles, key=lambda fight: fight.attackers_lost + fight.defenders_lost)
     attack, verb = fight.attack, "took" if fight.taken else "failed at"
-    said = line(
-        f"Round {fight.round}: " if fight.round else "", scene.who(attack.side), f" {verb} "
-    )
+    when = f"Round {fight.round}: " if fight.round else ""
+    said = line(when, scene.who(attack.side), f" {verb} ")
     said.append(bold(scene.land_name(attack.land)))
     toll = f", lost {fight.attackers_lost} and killed {fight.defenders_lost}"
     fallen = f"; {fight.attackers_lost + fight.defenders_lost} units fell."

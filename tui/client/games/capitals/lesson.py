@@ -1,6 +1,6 @@
 """A guided game of Capitals against one opponent, with fixed dice."""
 
-from whomp.core.script import Lesson, Stage
+from whomp.core.practice.script import Lesson, Stage
 
 LESSON = Lesson(
     game="capitals",

@@ -17,9 +17,8 @@ MODES = {
 def briefing(rules: Mapping[str, str]) -> list[str]:
     options, lines = Options.read(rules, players=2), []
     if options.crowns:
-        lines.append(
-            f"Each capital that you start a turn with gives a crown; {options.crowns} win."
-        )
+        crowns = f"Each capital that you start a turn with gives a crown; {options.crowns} win."
+        lines.append(crowns)
     limit = f"Take at most {counted(options.conquests, 'territory', 'territories')} a turn"
     if options.conquests:
         lines.append(limit + (", none from a player yet to move." if options.truce else "."))

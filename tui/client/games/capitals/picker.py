@@ -5,8 +5,8 @@ from string import digits
 
 from whomp.core.capitals.cards import KINDS
 from whomp.core.capitals.force import COSTS, NONE, Force, cheapest, strongest
-from whomp.tui.client.games.presenter import Handlers
-from whomp.tui.client.lines import Adjust, Keys, Line, Span, dim, joined, line
+from whomp.tui.client.games.presenter import Handlers, Stepper
+from whomp.tui.client.lines import Adjust, Keys
 
 _MAX_DIGITS = 7
 
@@ -82,15 +82,10 @@ class Picker:
         self._typed = text[-_MAX_DIGITS:]
         self._set(self._kind, int(self._typed or 0))
 
-    def counts(self) -> Line:
-        entries = [
-            line(
-                KINDS[kind].title() + " ",
-                Span(" ‹ ", "key", Adjust(kind, -1)),
-                Span(f" {self.force[kind]} ", "chosen" if kind == self._kind else "bold"),
-                Span(" › ", "key", Adjust(kind, 1)),
-                dim(f"of {self._pool[kind]}" if self._points is None else f"at {COSTS[kind]}"),
-            )
+    def steppers(self) -> list[Stepper]:
+        prices = [f"at {cost}" for cost in COSTS]
+        notes = prices if self._points else [f"of {n}" for n in self._pool]
+        return [
+            Stepper(KINDS[kind].title(), self.force[kind], notes[kind], kind == self._kind)
             for kind in range(3)
         ]
-        return joined("  ", entries)

@@ -13,16 +13,14 @@ from whomp.tui.client.games.capitals.animation import Animation
 from whomp.tui.client.games.capitals.army import army_row, army_table, standings
 from whomp.tui.client.games.capitals.battle_flow import BattleFlow
 from whomp.tui.client.games.capitals.campaign_lesson import CAMPAIGN_LESSON
-from whomp.tui.client.games.capitals.dice import fight_panel, roll_lines
 from whomp.tui.client.games.capitals.digest import digest
-from whomp.tui.client.games.capitals.fights import fights
 from whomp.tui.client.games.capitals.flow import TurnFlow
 from whomp.tui.client.games.capitals.hand import known_hands, own_hand
 from whomp.tui.client.games.capitals.lesson import LESSON
 from whomp.tui.client.games.capitals.modes import MODES, briefing, written_rules_warning
 from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.views import Continents, DangerView, ForcesView
-from whomp.tui.client.games.phases import phases_line
+from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import (
     Advice,
     Alert,
@@ -31,21 +29,11 @@ from whomp.tui.client.games.presenter import (
     Flow,
     Frame,
     ListedMove,
-    Panel,
     Presenter,
 )
+from whomp.tui.client.games.standings import phases_line
 from whomp.tui.client.games.views import MapView
-from whomp.tui.client.lines import (
-    Line,
-    Wordings,
-    bold,
-    dim,
-    first_fitting,
-    joined,
-    spread,
-    width_of,
-)
-from whomp.tui.client.map.picture import Arrow
+from whomp.tui.client.lines import Line, Wordings, dim, first_fitting, spread, width_of
 
 _TOPICS = {
     "place": "Set-up",
@@ -81,6 +69,7 @@ class CapitalsPresenter(Presenter[Position]):
         ("a f n", "in the force picker: all, half, minimum; or type 5/3/1"),
         ("r t x", "in a battle: one round, until N are left, retreat"),
         ("t d", "trade a set of cards; found a depot"),
+        ("x", "when moving: take a stack back towards its capital"),
         ("1 to 9", "attack the target with that number"),
     )
     notation_help = (
@@ -95,6 +84,12 @@ class CapitalsPresenter(Presenter[Position]):
     @classmethod
     def briefing(cls, rules: Mapping[str, str]) -> list[str]:
         return briefing(rules)
+
+    @classmethod
+    def idle_rules(cls, rules: Mapping[str, str]) -> tuple[str, ...]:
+        if rules["victory"] == "world":
+            return "crowns", "hold"
+        return ("victory", "hold") if rules["crowns"].isdigit() else ()
 
     @classmethod
     def written_rules_warning(cls, players: int, territories: int) -> str:
@@ -142,9 +137,8 @@ class CapitalsPresenter(Presenter[Position]):
         round_limit = rules_of(self.scene).options.round_limit
         phases = phases_line(state.round, round_limit, ("buy", "attack", "move"), now)
         phases += self._limit_note()
-        return spread(
-            phases, first_fitting(own_hand(self.scene), width - width_of(phases) - 1), width
-        )
+        hand = first_fitting(own_hand(self.scene), width - width_of(phases) - 1)
+        return spread(phases, hand, width)
 
     def _limit_note(self) -> Line:
         state, options = self.scene.state, rules_of(self.scene).options
@@ -187,16 +181,3 @@ class CapitalsPresenter(Presenter[Position]):
     def has_secrets(self) -> bool:
         state, viewer = self.scene.state, self.scene.status.viewer
         return viewer is not None and bool(state.hands[viewer]) and not state.battle
-
-    def dice(self, width: int) -> Panel | None:
-        rolled = [fight for fight in fights(self.scene.recent_turns(0)) if fight.rolls]
-        return fight_panel(self.scene, rolled[-1], width) if rolled else None
-
-    def latest_roll(self, width: int) -> Line:
-        events = self.scene.events(max(0, self.scene.shown - 3))
-        rolls = [event for event in events if isinstance(event, ev.Rolled)]
-        if not rolls or not isinstance(last := events[-1], ev.Decided | ev.Rolled | ev.Lost):
-            return []
-        outcome = [bold(f"{last.outcome.title()}. ")] if isinstance(last, ev.Decided) else []
-        room = (width - width_of(outcome) - 3) // 2
-        return outcome + joined("   ", roll_lines(self.scene, rolls[-1], room))

@@ -7,6 +7,7 @@ from whomp.core.capitals.state import Position
 from whomp.tui.client.games.capitals.alerts import PROBABLE, stack_words
 from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import force_words
+from whomp.tui.client.games.picture import Arrow, Label, Landmark, Tile
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.views import ContinentsView, MapView
 from whomp.tui.client.lines import (
@@ -21,7 +22,6 @@ from whomp.tui.client.lines import (
     rough_percent,
     spoken_as,
 )
-from whomp.tui.client.map.picture import Arrow, Label, Landmark, Tile
 
 _BIG_STACK = 6  # units; and at least an eighth of the biggest
 _CAPITAL_WEIGHT = 10**9

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from whomp.core.game import Event
 from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.state import SLOT, UNPLACED, Position, token_of
-from whomp.tui.client.games.presenter import Banner, Frame, Snapshot
+from whomp.tui.client.games.picture import Traveller
+from whomp.tui.client.games.presenter import Banner, Frame, Snapshot, travel
 from whomp.tui.client.games.propaganda.views import TokensView, token_badges
 from whomp.tui.client.games.propaganda.wording import whomping, whomps_in
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.games.travel import travel
 from whomp.tui.client.lines import line
-from whomp.tui.client.map.picture import Traveller
 
 _CLAIM_SECONDS, _WHOMP_SECONDS, _CALL_SECONDS = 0.6, 0.9, 1.8
 

@@ -1,4 +1,4 @@
-"""Turns keys into Propaganda's moves: pick a token, then where it goes."""
+"""Propaganda's moves: pick a token, then where it goes."""
 
 from functools import partial
 from itertools import pairwise
@@ -6,13 +6,14 @@ from itertools import pairwise
 from whomp.core.errors import IllegalAction
 from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
 from whomp.core.propaganda.state import NO_CALL, VALUES, Position, owner_of, value_of
+from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
+from whomp.tui.client.games.propaganda.alerts import rival_claims
 from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.walks import walk_to, walk_words
 from whomp.tui.client.games.propaganda.wording import token_name
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Keys, Line, Wordings, buttons, line, wrap
-from whomp.tui.client.map.picture import Arrow
+from whomp.tui.client.lines import Keys, Line, Wordings, line
 
 _END, _NEXT, _UNDO = ("e", "end turn"), ("tab", "next"), ("u", "undo")
 
@@ -95,14 +96,17 @@ class PropagandaFlow(Flow[Position]):
         return [line(text)]
 
     def panel(self, width: int) -> Panel | None:
-        rows = [row for said in self.situation() for row in wrap(said, width)]
-        return Panel("Declare?", [*rows, buttons(self.prompt()[1])]) if rows else None
+        lines = self.situation()
+        return Panel("Declare?", lines, keys=self.prompt()[1]) if lines else None
 
     def handlers(self) -> Handlers:
         if self.state.phase == "declare":
             answers = {"enter": DECLARE, "y": DECLARE, "n": PASS}
             return {key: partial(Play, [answer]) for key, answer in answers.items()}
-        handlers: Handlers = {"e": partial(Play, [END]), "enter": self.click}
+        handlers: Handlers = {
+            "e": partial(Play, [END]),
+            "enter": partial(self.choose, self.scene.cursor),
+        }
         if self._token is not None:
             handlers["escape"] = partial(self._put_down, self._token)
         if self.state.phase != "place":
@@ -114,13 +118,14 @@ class PropagandaFlow(Flow[Position]):
         if not self._walks or state.budget < sum(state.dice):
             return ""
         if state.phase == "push":
-            return "You have pushed nobody. Pushing takes nothing from your own move."
+            is_needed = bool(rival_claims(self.scene, state.turn))
+            return "You have pushed nobody, and a rival could claim next turn." if is_needed else ""
         if self._game.claimable(state) is None:
             return f"You have not moved, and your roll of {state.budget} will be lost."
         return ""
 
-    def click(self) -> Play | None:
-        state, land, token = self.state, self.scene.cursor, self._token
+    def choose(self, land: int) -> Play | None:
+        state, token = self.state, self._token
         if state.phase == "declare":
             return None
         if state.phase == "place":

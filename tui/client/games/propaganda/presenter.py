@@ -9,7 +9,7 @@ from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.actions import MoveToken
 from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, UNPLACED, Position
-from whomp.tui.client.games.phases import phases_line
+from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import (
     Advice,
     Alert,
@@ -27,10 +27,10 @@ from whomp.tui.client.games.propaganda.army import army_row, army_table, standin
 from whomp.tui.client.games.propaganda.digest import digest
 from whomp.tui.client.games.propaganda.flow import PropagandaFlow
 from whomp.tui.client.games.propaganda.lesson import LESSON
-from whomp.tui.client.games.propaganda.modes import MODES
 from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.views import Continents, DangerView, TokensView
 from whomp.tui.client.games.propaganda.walks import usual_moves, walk_to
+from whomp.tui.client.games.standings import phases_line
 from whomp.tui.client.games.views import MapView
 from whomp.tui.client.lines import (
     Line,
@@ -44,7 +44,6 @@ from whomp.tui.client.lines import (
     spread,
     width_of,
 )
-from whomp.tui.client.map.picture import Arrow
 
 _TOPICS = {"place": "Set-up", "push": "Pushing", "move": "Moving", "declare": "Declaring"}
 
@@ -65,7 +64,11 @@ class PropagandaPresenter(Presenter[Position]):
     )
     rules_file = Path(__file__).with_name("rules.md")
     lessons = {"a five-minute lesson": LESSON}
-    modes = MODES
+    modes = {
+        "campaign": "The 2s are dealt, so no seat has the pick of the map. Big tables play longer.",
+        "balanced": "As written, but four or more players need more points.",
+        "written": "The original game. It is short at big tables.",
+    }
 
     @classmethod
     def written_rules_warning(cls, players: int, territories: int) -> str:

@@ -5,6 +5,7 @@ from functools import cached_property
 from whomp.ai.propaganda import danger
 from whomp.core.propaganda.state import UNCLAIMED, Position, owner_of, value_of
 from whomp.core.text import counted
+from whomp.tui.client.games.picture import OPEN_LAND, RICH_LAND, Label, Landmark, Tile
 from whomp.tui.client.games.propaganda.alerts import claim_words, rival_claims
 from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.wording import values_words
@@ -23,8 +24,6 @@ from whomp.tui.client.lines import (
     rough_percent,
     spoken_as,
 )
-from whomp.tui.client.look.look import OPEN_LAND, RICH_LAND
-from whomp.tui.client.map.picture import Label, Landmark, Tile
 
 
 def token_badges(scene: Scene[Position], tokens: list[int]) -> list[Span]:

@@ -1,0 +1,1 @@
+"""Tables that teach: scripted lessons, puzzles, reviews, and second tries."""

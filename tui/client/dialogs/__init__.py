@@ -1,1 +1,0 @@
-"""Modal screens: boxes that open over a screen and take its keys."""

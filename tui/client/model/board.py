@@ -1,0 +1,117 @@
+"""What playing a game and replaying one have in common: a position to show, and its commands."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from whomp.core.game import Event, State
+from whomp.saves.settings import Pace
+from whomp.tui.client.games.illustrator import Illustrator
+from whomp.tui.client.games.presenter import Marks, Panel
+from whomp.tui.client.games.registry import presenter_for
+from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.lines import Adjust, Keys, Line, Wordings
+from whomp.tui.client.model.client import BoardPage, Client
+from whomp.tui.client.model.commands import Command
+from whomp.tui.protocol.permissions import Permissions
+from whomp.tui.protocol.updates import Update
+
+
+class Change(NamedTuple):
+    """A step to another position. A face may first show what `happened`, and then must `finish`."""
+
+    happened: Callable[[], Sequence[Event]]
+    finish: Callable[[], None]
+    pace: Pace
+
+
+class Board(BoardPage):
+    def __init__(self, client: Client, first: Update) -> None:
+        super().__init__()
+        self.client, self.call = client, client.call
+        self.scene = Scene[State](first)
+        self.presenter = presenter_for(self.scene)
+        self.illustrator = Illustrator(self.presenter)
+        self.changes = deque[Change]()  # each stays here until it is finished
+        self.version = 0  # counts the changes that have been finished
+        self.message: Line = []  # for the status line, until the next key
+        self.focus: int | None = 0  # a territory for the face to bring into view
+        self.is_overview = False
+        self.needs_overview = False  # whether the face has no room for the whole map
+        self.autoplay_seconds: float | None = None  # between calls of `advance`, while it is set
+        self.wants_bell = False
+
+    @property
+    def permissions(self) -> Permissions:
+        return self.scene.status.permissions
+
+    def catch_up(self) -> None:
+        """Finish every change, shown or not."""
+        while self.changes:
+            self.changes.popleft().finish()
+
+    def position_changed(self) -> None:
+        self.version += 1
+        self.illustrator.follow_scene()
+        self.client.on_change()
+
+    def move_cursor(self, land: int) -> None:
+        self.scene.cursor = self.focus = land
+
+    # What a face shows
+
+    def marks(self) -> Marks:
+        return Marks()
+
+    def status(self) -> Wordings:
+        return self.illustrator.view.describe(self.scene.cursor)
+
+    def badges(self) -> Line:
+        return []
+
+    def panel(self, width: int) -> Panel | None:
+        return None
+
+    def prompt(self) -> tuple[Line, Keys]:
+        return [], ()
+
+    def instruction(self) -> list[Line]:
+        """Return the text that replaces the news at a practice table, or [] at any other."""
+        return []
+
+    def seconds_left(self) -> float | None:
+        return None
+
+    def commands(self) -> list[Command]:
+        """The commands that are allowed here and now."""
+        return list(filter(self.client.allows, self.client.commands(*self.places)))
+
+    def command_for(self, key: str) -> Command | None:
+        commands = self.client.commands(*self.places)
+        return next((each for each in commands if key in each.keys.split()), None)
+
+    def keys_for(self, *words: str) -> Keys:
+        """Return the keys of those among `words` that are allowed, for a key bar."""
+        allowed = {each.word: (each.key, each.brief or each.word) for each in self.commands()}
+        return [allowed[word] for word in words if word in allowed]
+
+    # What a face passes on. Each may raise `WhompError`.
+
+    async def press(self, key: str) -> bool:
+        """Do what a key, or its button, stands for. Return False if it stands for nothing."""
+        self.message = []
+        if command := self.command_for(key):
+            await self.client.run(command)
+        return command is not None
+
+    async def choose(self, land: int) -> None:
+        self.move_cursor(land)
+
+    def adjust(self, change: Adjust) -> None:
+        pass
+
+    async def advance(self) -> None:
+        pass
+
+    async def on_top(self) -> None:
+        """Called when nothing lies over the board, and it has shown all its changes."""

@@ -1,0 +1,82 @@
+"""Today's deal of each game, and on a host how everyone did."""
+
+from whomp.ai.roster import BOT_TITLES
+from whomp.core.registry import game_type
+from whomp.core.text import duration, ordinal
+from whomp.tui.client.lines import Line, Span, bold, column, dim, line
+from whomp.tui.client.model.client import Client
+from whomp.tui.client.model.pages import Action, Menu
+from whomp.tui.protocol.solo import DailyDeal, GetDailies, StartDaily
+from whomp.tui.protocol.updates import DailyStatus
+
+_REFRESH_SECONDS = 30
+_RULES = (
+    "Everyone gets the same board, rivals and dice until midnight UTC. Your first try is scored, "
+    "and has no hints. You can leave it and come back. The result to share has a sign for each "
+    "round: + ahead, = level, - behind."
+)
+
+
+async def open_daily(client: Client, game: str) -> None:
+    async def page() -> Menu:
+        deals = await client.call(GetDailies())
+        results = [said for deal in deals for said in _own_result(deal)]
+        rankings = [said for deal in deals for said in _ranking(deal)]
+        return Menu(
+            title="Daily deal",
+            remark=[dim(f"{deals[0].day} · the next in {duration(deals[0].seconds_left)}")],
+            entries=[_entry(client, deal, str(number)) for number, deal in enumerate(deals, 1)],
+            first_entry=next((at for at, deal in enumerate(deals) if not _to_share(deal)), 0),
+            text=[[], *results, *rankings, [dim(_RULES)]],
+            every=_REFRESH_SECONDS,
+        )
+
+    await (client.call(StartDaily(game_type(game).name)) if game else client.open(page))
+
+
+def _to_share(deal: DailyDeal) -> str:
+    return DailyStatus(deal.game, deal.day, deal.own_try.score).to_share if deal.own_try else ""
+
+
+def _entry(client: Client, deal: DailyDeal, key: str) -> Action:
+    async def start() -> None:
+        if (await client.call(GetDailies()))[0].day != deal.day:
+            return client.say("that day is over: here are today's deals")
+        return await client.call(StartDaily(deal.game))
+
+    async def offer_practice() -> None:
+        text = "Your scored try is over. Another try is for practice."
+        client.confirm(deal.game.title(), text, "Practise", start)
+
+    async def copy() -> None:
+        client.say(_to_share(deal), "copy")
+
+    table = f"{deal.map}, v {' and '.join(BOT_TITLES[rival] for rival in deal.rivals)}"
+    stage = Span("under way" if deal.is_under_way else "not played yet", "accent")
+    if deal.own_try is None or deal.is_under_way:
+        return Action(deal.game.title(), start, key, line(column(table, 38), stage))
+    score = deal.own_try.score
+    stage = Span(score.words, "good" if score.won else "dim") if score else dim("given up")
+    others = [Action("copy my result", copy, "c")] if score else []
+    note = line(column(table, 38), stage)
+    return Action(deal.game.title(), offer_practice, key, note, others=others)
+
+
+def _own_result(deal: DailyDeal) -> list[Line]:
+    places = [place for place, each in deal.ranking if each == deal.own_try]
+    placed = [line(f"You are {ordinal(place)} of {len(deal.ranking)}.") for place in places]
+    return [line(bold(_to_share(deal))), *placed, []] if _to_share(deal) else []
+
+
+def _ranking(deal: DailyDeal) -> list[Line]:
+    rows = [
+        line(
+            dim(f"{place:3}  "),
+            (bold if each == deal.own_try else Span)(column(each.name, 18)),
+            column(each.score.words, 33),
+            dim(each.score.course),
+        )
+        for place, each in deal.ranking
+        if each.score
+    ]
+    return [[Span(deal.game.title(), "title")], *rows, []] if rows else []

@@ -1,0 +1,116 @@
+"""The main menu. It is shown before anything has been fetched, so it imports little."""
+
+import time
+from functools import partial
+
+from whomp.core.errors import WhompError
+from whomp.core.text import counted, duration
+from whomp.saves.match import MAX_NAME
+from whomp.tui.client.lines import Line, Span, bold, dim, line
+from whomp.tui.client.model.client import Client, Opened
+from whomp.tui.client.model.pages import Action, Menu
+from whomp.tui.protocol.club import Agenda, GetAgenda
+from whomp.tui.protocol.requests import GetOverview, Join, Overview
+from whomp.tui.protocol.solo import GetSoloSummary, SoloSummary
+
+_NOTHING_WAITS = Agenda([], [], "", 0)
+_ONLY_WITH_A_NOTE = "next", "invitation", "continue"
+
+
+async def solo_summary(client: Client) -> SoloSummary:
+    """Fetch the summary, or return an empty one on an error, as one can play without it."""
+    try:
+        return await client.call(GetSoloSummary())
+    except WhompError:
+        return SoloSummary()
+
+
+def front_page(client: Client) -> Opened:
+    async def fetch() -> Menu:
+        overview = await client.call(GetOverview())
+        agenda = await client.call(GetAgenda()) if client.is_hosted else _NOTHING_WAITS
+        return _menu(client, agenda, _notes(client, overview, agenda, await solo_summary(client)))
+
+    return Opened(_menu(client, _NOTHING_WAITS, {}), fetch, is_stale=True)
+
+
+async def follow_link(client: Client) -> None:
+    """Join the table that a link names, if one did, first asking a newcomer for their name."""
+    if (destination := client.greeting.destination) is None:
+        return
+    join = partial(client.call, Join(destination.table, destination.watch))
+
+    async def join_as(name: str) -> None:
+        await client.set_name(name)
+        await client.perform(join)
+
+    if client.greeting.is_unnamed and not destination.watch:
+        text = "You are invited to a table. What should the others call you?"
+        client.ask("Your name", join_as, MAX_NAME, text)
+    else:
+        await join()
+
+
+async def leave_whomp(client: Client) -> None:
+    client.end()
+
+
+def _menu(client: Client, agenda: Agenda, notes: dict[str, Line]) -> Menu:
+    labels = {
+        "next": f"Your turn in {counted(len(agenda.turns), 'game')}",
+        "invitation": counted(len(agenda.invitations), "invitation"),
+    } | ({"new": "Play alone"} if client.is_hosted else {"games": "Load"})
+    entries = [
+        Action(labels.get(c.word, c.label), partial(client.run, c), c.key, notes.get(c.word, []))
+        for c in filter(client.allows, client.commands("menu"))
+        if c.word in notes or c.word not in _ONLY_WITH_A_NOTE
+    ]
+    text = _about_me(client, agenda) if client.is_hosted else []
+    return Menu(title="Whomp", entries=entries, text=text, is_front=True)
+
+
+def _notes(
+    client: Client, overview: Overview, agenda: Agenda, summary: SoloSummary
+) -> dict[str, Line]:
+    """Return what is said beside each entry, by its command's word."""
+    from whomp.tui.client.games.listing import in_brief
+    from whomp.tui.client.model.offered_table import quick_table_in_words
+
+    others, solved = agenda.others_online, summary.puzzles_solved
+    stage = "under way" if summary.dailies_under_way else "new today" if summary.dailies_new else ""
+    in_a_row = f"{counted(summary.days_in_a_row, 'day')} in a row" if summary.days_in_a_row else ""
+    ratings = (f"{game.title()} {value:.0f}" for game, value in summary.ratings.items())
+    is_new = not (overview.saves or client.settings.has_had_lesson)
+    notes = {
+        "play": [dim(quick_table_in_words(overview.last_tables.alone, summary))],
+        "puzzle": [dim(f"{solved} solved" if solved else "")],
+        "daily": [Span(stage, "accent"), dim(f" · {in_a_row}" if stage and in_a_row else in_a_row)],
+        "record": [dim(", ".join(ratings))],
+        "tables": [dim(f"the lobby; {counted(others, 'other')} online" if others else "the lobby")],
+        "leaderboard": [dim("and past games")],
+        "learn": [Span("New here? Start with a lesson", "accent")] if is_new else [],
+        "account": [dim("link another device")],
+        "rejoin": [dim("by the code of an earlier visit")],
+    }
+    for turn in agenda.turns[:1]:
+        left = f", {duration(turn.deadline - time.time())} left" if turn.deadline else ""
+        notes["next"] = [Span(f"{turn.game.title()}{left}", "accent")]
+    for table in agenda.invitations[:1]:
+        notes["invitation"] = [Span(f"from {', '.join(table.players)}", "accent")]
+    if overview.latest:
+        notes["continue"] = [dim(in_brief(save))] if (save := overview.latest.summary) else []
+    return notes
+
+
+def _about_me(client: Client, agenda: Agenda) -> list[Line]:
+    greeting, said = client.greeting, [line("You are ", bold(client.settings.name), ".")]
+    if code := greeting.rejoin_code:
+        said[0] += line(" Your rejoin code: ", Span(code, "title"))
+        said.append([dim("Note it down: it brings you back to your games.")])
+    elif greeting.is_unnamed:
+        said[0].append(dim(" To change that, choose Account."))
+    if taken := greeting.taken_name:
+        how = "choose Rejoin" if code else "link this device under Account"
+        said.append([Span(f"{taken} is taken. If that is you, {how}.", "warn")])
+    news = bold(agenda.ended_meanwhile), Span(agenda.message, "accent")
+    return said + [[span] for span in news if span.text]

@@ -1,0 +1,91 @@
+"""The commands that deal with the other people at a table."""
+
+from collections.abc import Collection, Iterable
+from functools import partial
+
+from whomp.core.text import folded
+from whomp.saves.match import MAX_NAME
+from whomp.tui.client.games.log import chat_line
+from whomp.tui.client.lines import dim
+from whomp.tui.client.model.client import Client
+from whomp.tui.client.model.pages import Action, Question, Setter
+from whomp.tui.client.model.table import TableSession
+from whomp.tui.protocol import club
+from whomp.tui.protocol import requests as ask
+from whomp.tui.protocol.errors import Refused
+
+
+async def next_turn(table: TableSession) -> None:
+    await table.call(ask.Join(table.other_turns[0]))
+
+
+async def say(table: TableSession, text: str) -> None:
+    await table.call(ask.Chat(text))
+
+
+async def chat(table: TableSession) -> None:
+    async def page() -> Question:
+        table.scene.unread, said = 0, [*map(chat_line, table.scene.chat)]
+        history = said or [[dim("Nothing said yet.")]]
+        return Question(partial(say, table), ask.MAX_CHAT, title="Chat", history=history)
+
+    await table.client.open(page)
+
+
+async def invite(table: TableSession) -> None:
+    names = [each.name for each in await table.call(club.ListPlayers()) if not each.is_me]
+    question = Question(
+        lambda name: table.call(ask.Invite(name)),
+        MAX_NAME,
+        title="Invite",
+        suggest=lambda text: [name for name in names if folded(text) in folded(name)],
+    )
+    table.client.show(question)
+
+
+async def copy_link(table: TableSession) -> None:
+    table.client.say(table.scene.status.url, "copy")
+
+
+async def start_clock(table: TableSession) -> None:
+    await table.call(ask.StartClock())
+
+
+async def hand_over(table: TableSession) -> None:
+    entries = [
+        Action(f"{seat.name}'s seat", partial(table.call, ask.HandOver(number)))
+        for number, seat in enumerate(table.scene.status.seats)
+        if seat.may_be_handed_over
+    ]
+    text = "A bot has played their last three turns. They will lose the game."
+    table.client.offer("Hand to a bot", entries, text)
+
+
+def remarks_on(player: club.PlayerRow) -> str:
+    doing = "you" if player.is_me else player.doing
+    return ", ".join(filter(None, (doing, "muted" * player.muted)))
+
+
+def player_entries(players: Iterable[club.PlayerRow], then: Setter) -> list[Action]:
+    return [Action(p.name, partial(then, p), note=[dim(remarks_on(p))]) for p in players]
+
+
+async def toggle_mute(client: Client, player: club.PlayerRow) -> None:
+    await client.call(club.Mute(player.name, not player.muted))
+    if isinstance(table := client.board, TableSession):
+        table.scene.chat[:] = [note for note in table.scene.chat if note.speaker != player.name]
+    client.say(f"you {'hear' if player.muted else 'no longer hear'} {player.name}", "accent")
+
+
+async def mute(client: Client, first: Collection[str] = ()) -> None:
+    """Ask whom to mute, listing the names in `first` before the rest."""
+    players = [each for each in await client.call(club.ListPlayers()) if not each.is_me]
+    if not players:
+        raise Refused("nobody else has come to this host")
+    players.sort(key=lambda player: player.name not in first)
+    client.offer("Mute, or hear again", player_entries(players, partial(toggle_mute, client)))
+
+
+async def mute_here(table: TableSession) -> None:
+    speakers = {note.speaker for note in table.scene.chat}
+    await mute(table.client, speakers | {seat.name for seat in table.scene.status.seats})

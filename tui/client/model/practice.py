@@ -1,0 +1,194 @@
+"""Tables that teach: a lesson, a puzzle, and a second try at a turn."""
+
+from functools import partial
+from itertools import pairwise
+from typing import Generic, TypeVar, cast
+
+from whomp.core.practice.script import Progress
+from whomp.core.registry import GAMES
+from whomp.tui.client.games.picture import Arrow
+from whomp.tui.client.games.presenter import Marks
+from whomp.tui.client.games.registry import PRESENTERS
+from whomp.tui.client.lines import Keys, Line, Span, bold, dim, line
+from whomp.tui.client.model.client import Client
+from whomp.tui.client.model.commands import Place
+from whomp.tui.client.model.looking import all_rules
+from whomp.tui.client.model.new_game import quick_play
+from whomp.tui.client.model.pages import Action, Menu
+from whomp.tui.client.model.playing import leave
+from whomp.tui.client.model.replay import show_replay
+from whomp.tui.client.model.review import comparison_in_words
+from whomp.tui.client.model.table import TableSession
+from whomp.tui.protocol import requests as ask
+from whomp.tui.protocol import solo
+from whomp.tui.protocol.updates import PuzzleStatus, RetryStatus, Update
+
+A = TypeVar("A")
+
+
+class Practice(TableSession, Generic[A]):
+    @property
+    def activity(self) -> A:
+        return cast(A, self.scene.status.activity)
+
+
+class Lesson(Practice[Progress]):
+    def instruction(self) -> list[Line]:
+        stage = Span(f"{self.activity.stage}/{self.activity.stages} ", "title")
+        return [] if self.scene.state.over else [line(stage, self.activity.text)]
+
+    async def go_on(self) -> None:
+        if not self.scene.state.over:
+            return
+        client, game = self.client, self.scene.game.name
+        await client.remember(has_had_lesson=True)
+        play = partial(quick_play, client, game, afresh=True)
+        entries = [
+            Action("Play a real game, against rivals of your level", play, "p"),
+            Action("Try a puzzle", partial(next_puzzle, client, game), "z"),
+            Action("Back to the menu", partial(leave, self), "q"),
+        ]
+        client.offer("Lesson complete", entries, self.activity.text)
+
+
+class Puzzle(Practice[PuzzleStatus]):
+    @property
+    def places(self) -> list[Place]:
+        return [*super().places, "puzzle", "repeatable"]
+
+    @property
+    def plays_by_itself(self) -> bool:
+        return super().plays_by_itself and not self.activity.verdict
+
+    @property
+    def other_game(self) -> str:
+        games = list(GAMES)
+        return games[(games.index(self.scene.game.name) + 1) % len(games)]
+
+    def instruction(self) -> list[Line]:
+        scene, puzzle = self.scene, self.activity
+        game = scene.game.name.title()
+        figures = f"Puzzle rated {puzzle.rating} · you {puzzle.own_rating} at {game}"
+        if (verdict := puzzle.verdict) is None:
+            own = next(number for number, seat in enumerate(scene.status.seats) if seat.mine)
+            goal = line(bold("You are "), scene.who(own), ". ", puzzle.goal)
+            return [goal, [dim(f"{figures} · a hint counts as a miss")]]
+        right = Span("The answer. " if puzzle.was_helped else "Solved! ", "good")
+        judged = line(right if verdict.solved else Span("No. ", "warn"), verdict.text)
+        return [judged, [dim(figures)]]
+
+    def marks(self) -> Marks:
+        if verdict := self.activity.verdict:
+            arrows = [Arrow(*step, "chosen") for step in pairwise(verdict.way)]
+            return Marks(targets=dict.fromkeys(verdict.way, ""), arrows=arrows)
+        marks = super().marks()
+        marks.targets = dict.fromkeys(self.activity.about, "!") | marks.targets
+        return marks
+
+    def prompt(self) -> tuple[Line, Keys]:
+        if (verdict := self.activity.verdict) is None:
+            return super().prompt()
+        again = [] if verdict.solved else [("r", "try again"), ("a", "answer")]
+        others = ("v", "the moves"), ("w", self.other_game.title()), ("q", "leave")
+        return [], [*again, ("enter", "next"), *others]
+
+    async def on_top(self) -> None:
+        """Show no ending, as the verdict is result enough."""
+
+    async def go_on(self) -> None:
+        if self.activity.verdict:
+            await next_puzzle(self.client, self.scene.game.name)
+
+
+class Retry(Practice[RetryStatus]):
+    _compared: Line | None = None
+
+    @property
+    def places(self) -> list[Place]:
+        return [*super().places, "repeatable"]
+
+    @property
+    def plays_by_itself(self) -> bool:
+        return super().plays_by_itself and not self.activity.is_done
+
+    def instruction(self) -> list[Line]:
+        asked = (
+            f"Play your turn of round {self.activity.round} again. When it ends, both are compared."
+        )
+        return [self._compared or line(Span("Second try. ", "title"), asked)]
+
+    def prompt(self) -> tuple[Line, Keys]:
+        if self.activity.is_done:
+            return [], [("enter", "back to the review"), ("r", "try again"), ("q", "leave")]
+        return super().prompt()
+
+    async def on_top(self) -> None:
+        if self.activity.is_done and not self._compared:
+            self._compared = [dim("Comparing…")]
+            self.client.spawn(self._compare())
+
+    async def _compare(self) -> None:
+        self._compared = comparison_in_words(await self.call(solo.CompareTries()))
+
+    async def go_on(self) -> None:
+        if self.activity.is_done:
+            game = await self.call(ask.OpenReplay(again=True))
+            await self.call(ask.Leave())
+            await show_replay(self.client, game, review=True)
+            self.client.close(self)
+
+
+_KINDS: dict[type, type[TableSession]] = {
+    Progress: Lesson,
+    PuzzleStatus: Puzzle,
+    RetryStatus: Retry,
+}
+
+
+def sit_down(client: Client, first: Update) -> None:
+    """Open the table that the server has taken the player to."""
+    table = _KINDS.get(type(first.status.activity), TableSession)(client, first)
+    client.show(table, table.fetch_other_turns)
+    if client.is_hosted:
+        client.refresh_soon()
+    for note in first.notes:
+        if note.important:
+            client.say(note.text)
+
+
+async def next_puzzle(client: Client, game: str) -> None:
+    await client.call(solo.StartPuzzle(game))
+
+
+async def other_game(table: Puzzle) -> None:
+    await next_puzzle(table.client, table.other_game)
+
+
+async def start_again(table: Puzzle | Retry) -> None:
+    if isinstance(table, Puzzle):
+        await table.call(solo.StartPuzzle(id=table.activity.id))
+    else:
+        await table.call(solo.RetryTurn(table.activity.step))
+
+
+async def give_up(table: Puzzle) -> None:
+    puzzle = table.activity
+    show = partial(table.call, solo.StartPuzzle(id=puzzle.id, with_answer=True))
+    if puzzle.verdict or puzzle.was_helped:
+        await show()
+    else:
+        cost = ", and lowers your puzzle rating" if puzzle.is_first_try else ""
+        table.client.confirm("Give up", f"That counts as a miss{cost}.", "Show the answer", show)
+
+
+async def learn(client: Client) -> None:
+    entries = [
+        Action(f"{game.title()}: {title}", partial(client.call, ask.StartLesson(lesson)))
+        for game, presenter in PRESENTERS.items()
+        for title, lesson in presenter.lessons.items()
+    ]
+    for game, presenter in PRESENTERS.items():
+        rules = partial(all_rules, client, presenter)
+        entries.append(Action(f"{game.title()}: the full rules", rules))
+    text = [line(bold(f"{game.title()}: "), each.blurb) for game, each in PRESENTERS.items()]
+    client.show(Menu(title="Learn", entries=entries, text=text, is_dialog=True))

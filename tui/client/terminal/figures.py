@@ -1,0 +1,106 @@
+"""A page's figure in cells: an ending, a review, a record, or the armies and the log in full."""
+
+from itertools import zip_longest
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from whomp.tui.client.games.ending import Ending
+from whomp.tui.client.games.log import Log
+from whomp.tui.client.games.presenter import Presenter
+from whomp.tui.client.games.record import Profile, record_rows
+from whomp.tui.client.lines import Line, Span, bar, centred, fit, line, wrap
+from whomp.tui.client.model.review import GameReview
+from whomp.tui.client.terminal.big_letters import big_letters
+from whomp.tui.client.terminal.look.look import Look
+from whomp.tui.client.terminal.widgets.log_pane import LogPane
+from whomp.tui.client.terminal.widgets.text import Lines
+
+
+class Figure(Vertical):
+    WIDTH: ClassVar[int] = 100  # of its dialog, at most
+    IS_TALL: ClassVar[bool] = False  # whether its dialog takes the screen's height
+
+    def __init__(self, subject: Any, look: Look) -> None:
+        super().__init__()
+        self.subject, self.look, self._text = subject, look, Lines()
+
+    def compose(self) -> ComposeResult:
+        yield self._text
+
+    def draw(self, width: int, height: int) -> None:
+        self._text.show(self.rows(width, height))
+
+    def rows(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+
+class EndingFigure(Figure):
+    subject: Ending
+    _MOST_ROWS = 29
+
+    def rows(self, width: int, height: int) -> list[Line]:
+        """Return the fullest story that fits: the chart shrinks, then the gaps and big word go."""
+        ending, banner = self.subject, self.subject.banner()
+        colour = ending.scene.who(banner.side).role
+        word = big_letters([Span(banner.word, colour)], self.look.unicode)
+        told = [banner.text, *([Span(text, "accent")] for text in ending.afterwords())]
+        result = [centred(row, width) for text in told for row in wrap(text, width)]
+        head, gap = [*(centred(row, width) for row in word), *result], [Line()]
+        for top, space, chart_rows, fact_rows in (
+            *((head, gap, rows, 2) for rows in (4, 3, 2, 1)),
+            (head, gap, 1, 1),
+            (head, [], 1, 1),
+            (result, [], 1, 1),
+        ):
+            parts = top, ending.chart(width, chart_rows), ending.facts(width, fact_rows)
+            rows = [row for part in parts if part for row in (*part, *space)]
+            if len(rows) <= min(height, self._MOST_ROWS):
+                break
+        return rows
+
+
+class ReviewFigure(Figure):
+    subject: GameReview
+    WIDTH, IS_TALL = 112, True
+
+    def rows(self, width: int, height: int) -> list[Line]:
+        review = self.subject
+        rows_each = max(1, min(4, (self.app.size.height // 2 - 3) // review.players))
+        progress = [] if review.done else [bar(len(review.turns), len(review.starts), 32, "accent")]
+        return [*review.chart(width, rows_each), *progress]
+
+
+class RecordFigure(Figure):
+    subject: Profile
+
+    def rows(self, width: int, height: int) -> list[Line]:
+        room = width // len(self.subject.records)
+        pairs = zip(self.subject.records, self.subject.puzzles, strict=True)
+        games = [record_rows(*pair, room - 3, max(2, height // 6)) for pair in pairs]
+        rows = zip_longest(*games, fillvalue=Line())
+        return [line(*(fit(part, room) for part in row)) for row in rows]
+
+
+class LogFigure(Figure):
+    subject: Presenter[Any]
+    IS_TALL = True
+
+    def compose(self) -> ComposeResult:
+        self._log_pane = LogPane(Log(self.subject), self.look, detail=True)
+        yield from (self._text, self._log_pane)
+
+    def rows(self, width: int, height: int) -> list[Line]:
+        self._log_pane.show_latest()
+        return [*self.subject.army(76, 40), *self.subject.hands(76)]
+
+
+def figure_for(subject: object, look: Look) -> Figure:
+    kinds = {
+        Ending: EndingFigure,
+        GameReview: ReviewFigure,
+        Profile: RecordFigure,
+        Presenter: LogFigure,
+    }
+    return next(make(subject, look) for kind, make in kinds.items() if isinstance(subject, kind))

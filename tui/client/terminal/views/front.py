@@ -1,0 +1,68 @@
+"""The main menu, in a box before the world."""
+
+from itertools import chain
+
+from textual.app import ComposeResult
+from textual.containers import VerticalGroup
+
+from whomp.tui.client.lines import Keys, Span, dim, ink_role, wrap
+from whomp.tui.client.terminal.big_letters import big_letters
+from whomp.tui.client.terminal.gc_tuning import shorten_collections
+from whomp.tui.client.terminal.look.look import Look
+from whomp.tui.client.terminal.views.menu import MenuView
+from whomp.tui.client.terminal.widgets.text import Lines
+
+_BACKDROP_DELAY = 0.05
+_HOSTED_WIDTH = 62  # inside the box, as whomp.tcss has it
+_FRAME_ROWS = 5  # the border, the keys, and the gaps
+
+
+class FrontView(MenuView):
+    _backdrop_look: Look | None = None
+    _is_returned_to = True
+
+    def compose(self) -> ComposeResult:
+        self.set_class(self.client.is_hosted, "-hosted")
+        self._logo, self._footnote = Lines(id="logo"), Lines(id="footnote")
+        yield from (VerticalGroup(self._logo, self.list, self._footnote), self.bar)
+
+    async def show(self, is_first: bool) -> None:
+        await super().show(is_first)
+        if self._is_returned_to and not is_first:  # what most waits for the player is first
+            self._is_returned_to, self.list.highlighted = False, 0
+        if not is_first:  # only now, so that the menu appears quickly
+            shorten_collections("menu")
+            self.set_timer(_BACKDROP_DELAY, self._draw_backdrop)
+
+    async def follow(self) -> None:
+        self._is_returned_to |= self.client.in_sight[0] is not self.opened
+        await super().follow()
+
+    def redraw(self) -> None:
+        footnote = list(chain(*(wrap(said, _HOSTED_WIDTH) for said in self.page.text)))
+        word = [Span(letter, ink_role(seat)) for seat, letter in enumerate(self.page.title)]
+        logo = [*big_letters(word, self.look.unicode), [dim("Two strategy games on one world")]]
+        room = self.app.size.height - _FRAME_ROWS - len(self.page.entries) - len(footnote)
+        self._logo.show(logo if len(logo) <= room else [word])
+        self._logo.display, self._footnote.display = room > 0, bool(footnote)
+        self._footnote.show(footnote)
+        self.bar.prompt = [], self.usual_keys(), ()
+
+    def usual_keys(self) -> Keys:
+        return [("enter", "choose")]
+
+    async def _draw_backdrop(self) -> None:
+        """Draw the world, unlabelled, with each continent in a player's colour."""
+        from whomp.core.board.files import builtin_map
+        from whomp.tui.client.games.picture import Picture, Tile
+        from whomp.tui.client.terminal.widgets.map_pane import MapPane
+
+        if self.screen.is_active and self.look is not self._backdrop_look:
+            self._backdrop_look = self.look
+            board = builtin_map()
+            pane = MapPane(self.look, labelled=False)
+            await self.remove_children("MapPane")
+            tint_of = list(board.continents).index
+            pane.show(Picture(board, [Tile(tint_of(t.continent)) for t in board.data.territories]))
+            if self.look.half_blocks:
+                await self.mount(pane)

@@ -1,0 +1,66 @@
+"""The box that floats over the map."""
+
+from textual.content import Content
+
+from whomp.tui.client.games.presenter import Panel
+from whomp.tui.client.lines import Adjust, Line, Span, buttons, dim, joined, line, wrap
+from whomp.tui.client.terminal.widgets.map_pane import MapPane
+from whomp.tui.client.terminal.widgets.text import Lines
+
+_OVERHANG = 4  # the rows under the map that it may cover in a small terminal; also in whomp.tcss
+
+
+class FloatingPanel(Lines):
+    WIDTH = 70  # the most that its text may take
+
+    def __init__(self, map_pane: MapPane) -> None:
+        super().__init__()
+        self._map = map_pane
+
+    def show_panel(self, panel: Panel | None, cursor: int, may_overhang: bool) -> None:
+        """Show `panel` at the map's foot or head. If both would cover its subject, lift the map."""
+        self.display = panel is not None
+        if panel is None:
+            self._map.lift(0)
+            return
+        if (self.border_title or "") != (title := Content(panel.title)).markup:
+            self.border_title = title
+        self.show(lines := self._rows(panel))
+        height, rows = len(lines) + 2, self._map.rows_of(panel.about or [cursor]) or [0]
+        first_covered = self._map.size.height - height + (_OVERHANG if may_overhang else 0)
+        hidden = max(0, max(rows) + 1 - first_covered)
+        above = bool(hidden) and min(rows) >= height
+        self.set_class(may_overhang and not above, "-overhang")
+        if self.parent:
+            self.parent.set_class(above, "-panel-above")
+        self._map.lift(hidden if panel.about and not above else 0)
+
+    def _rows(self, panel: Panel) -> list[Line]:
+        steppers = (
+            line(
+                f"{each.label} ",
+                Span(" ‹ ", "key", Adjust(which, -1)),
+                Span(f" {each.value} ", "chosen" if each.is_current else "bold"),
+                Span(" › ", "key", Adjust(which, 1)),
+                dim(each.note),
+            )
+            for which, each in enumerate(panel.steppers)
+        )
+        typing = (
+            line(buttons(panel.shortcuts), dim("  or type 5/3/1, or use the arrows"))
+            if panel.shortcuts
+            else []
+        )
+        width = self.WIDTH if panel.keys else self.app.size.width - 4
+        text = [
+            row
+            for said in panel.lines
+            for row in wrap(said, width, 2 * bool(said and said[0].click))
+        ]
+        controls = (
+            joined("  ", steppers),
+            *panel.notes,
+            typing,
+            *wrap(buttons(panel.keys), self.WIDTH),
+        )
+        return [*text, *filter(None, controls)]

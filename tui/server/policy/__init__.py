@@ -1,0 +1,1 @@
+"""Who may do what, which games are rated, the limits, and the time that they go by."""

@@ -1,0 +1,1 @@
+"""What a client asks, and how each request is answered."""

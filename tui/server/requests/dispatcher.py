@@ -1,0 +1,326 @@
+"""Passing each of one visit's requests to what answers it, and moving it from table to table."""
+
+import asyncio
+import contextlib
+from functools import partial
+from math import inf
+from time import monotonic
+
+from msgspec.structs import replace
+
+from whomp.ai.runtime.hints import Hints
+from whomp.core.practice.puzzle import find_puzzle
+from whomp.core.practice.review import Suggestion
+from whomp.core.registry import GAMES, game_type
+from whomp.saves.entry import file_name
+from whomp.saves.envelope import SaveError
+from whomp.saves.match import Match, bot_name
+from whomp.saves.settings import Pace, Settings
+from whomp.saves.settings_file import write_settings
+from whomp.tui.protocol import requests as ask
+from whomp.tui.protocol import solo
+from whomp.tui.protocol.club import ClubRequest, Decline, EnterCode, SayInLobby, SetName
+from whomp.tui.protocol.errors import Refused
+from whomp.tui.protocol.permissions import Right
+from whomp.tui.protocol.updates import Bulletin, Greeting
+from whomp.tui.server.club.online import Visit
+from whomp.tui.server.policy.limits import RateLimit
+from whomp.tui.server.policy.players import Player
+from whomp.tui.server.requests.account_changes import AccountChanges
+from whomp.tui.server.requests.club_requests import ClubRequests
+from whomp.tui.server.requests.last_tables import remember_table
+from whomp.tui.server.requests.replay import Replay
+from whomp.tui.server.requests.resumer import Resumer
+from whomp.tui.server.requests.room_opener import RoomOpener
+from whomp.tui.server.requests.saved_games import SavedGames
+from whomp.tui.server.requests.solo_requests import SoloRequests, chosen_day
+from whomp.tui.server.requests.table_requests import TableRequests
+from whomp.tui.server.server import Server
+from whomp.tui.server.table.practice import LessonRoom, PuzzleRoom, RetryRoom
+from whomp.tui.server.table.reports import spectator_report
+from whomp.tui.server.table.room import Room
+
+_REPLAY_STEP_SECONDS = 2  # a replay that plays by itself asks for a position more often
+_HEARD_BY_OTHERS = ask.Chat, ask.Invite, SayInLobby, SetName
+_CHANGES_THE_LOBBY = ask.Begin, ask.Invite, ask.Resign, ask.HandOver, ask.Delete, Decline, SetName
+
+
+class Dispatcher:
+    def __init__(self, server: Server, visit: Visit, pace: Pace | None = None) -> None:
+        """`pace` overrides the player's setting."""
+        self.visit = visit
+        self._server, self._access, self._club = server, server.access, server.club
+        self._pace = pace
+        self._hints = Hints(server.pool)
+        self._room: Room | None = None
+        self._replay: Replay | None = None
+        self._last_seek = -inf
+        self._one_at_a_time = asyncio.Lock()
+        self._chat = RateLimit(server.access.limits.chat_rate / 60, 5)
+        self.state_of_saving = ""  # of the game that the player was at, once disconnected
+        visit.leave_table = partial(self._move_to, None)
+        visit.on_account_changed = self._greet_again
+        self._club.online.visits.append(visit)
+        self._club.online.lobby_changed()
+
+    @property
+    def player(self) -> Player:
+        return self.visit.player
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether this person waits for others or watches a game, and so needs to press no key."""
+        replay_plays = monotonic() - self._last_seek < _REPLAY_STEP_SECONDS
+        return replay_plays or bool(self._room and self._room.keeps_waiting(self.player))
+
+    async def answer(self, request: ask.Request[ask.R]) -> object:
+        """The answer, of the type that `request` names. Raises `WhompError`."""
+        self._check_not_ended()
+        match request:  # these take a while, and must not hold up the rest
+            case ask.Hint(revision):
+                return await self._hint(self._current_room(), revision)
+            case ask.ReviewTurn(step):
+                return await self._current_replay().review(step)
+            case solo.CompareTries():
+                if not isinstance(self._room, RetryRoom):
+                    raise Refused("no turn is being tried again")
+                return await self._current_replay().compare(self._room.table)
+        async with self._one_at_a_time:
+            self._check_not_ended()
+            self._limit_talk(request)
+            answer = await self._dispatch(request)
+            if self._room:
+                await self._room.publisher.published()
+        if isinstance(request, _CHANGES_THE_LOBBY):
+            self._club.online.lobby_changed()
+        return answer
+
+    async def disconnect(self) -> None:
+        async with self._one_at_a_time:
+            if self.visit in self._club.online.visits:
+                self._club.online.visits.remove(self.visit)
+                room = self._room
+                await self._move_to(None)
+                if room and room.is_kept and room.seats_of(self.player):
+                    await room.autosave.flush()
+                    lost = (
+                        room.loss and f"The latest moves of your game are not saved: {room.loss}."
+                    )
+                    self.state_of_saving = lost or "Your game is saved."
+                self._server.membership.log_out(self.player)
+                self._club.online.lobby_changed()
+
+    def _check_not_ended(self) -> None:
+        if self.visit.has_ended:
+            raise Refused("the host has hung up")
+
+    def _greet_again(self, news: str) -> None:
+        self.visit.push(Bulletin(news, self._access.greeting(self.player)))
+
+    def _limit_talk(self, request: object) -> None:
+        in_contest = self._room is not None and self._room.match.is_contest
+        is_heard = (
+            isinstance(request, _HEARD_BY_OTHERS)
+            or (isinstance(request, ask.Pause | ask.Rematch) and in_contest)
+            or (isinstance(request, ask.Start) and request.invite)
+        )
+        if is_heard and not self._chat.take():
+            raise Refused("you are going too fast for the others; wait a moment")
+
+    async def _dispatch(self, request: object) -> object:
+        server, player = self._server, self.player
+        opener, saves = RoomOpener(server, player, self.visit.address), SavedGames(server, player)
+        if isinstance(request, ClubRequest):
+            self._access.permissions(player).require(Right.PLAY_WITH_OTHERS)
+        match request:
+            case ask.GetOverview():
+                return await saves.overview()
+            case ask.ListSaves(skip, limit):
+                return await saves.listing(skip, limit)
+            case ask.Preview(file):
+                permissions = self._access.permissions(player)
+                return spectator_report(await saves.read(file), permissions, history=False)
+            case ask.Rename(file, name):
+                await saves.rename(file, name)
+            case ask.Delete(file):
+                await saves.delete(file)
+            case ask.ListMaps():
+                return server.maps.names()
+            case ask.GetMap(name):
+                return (await asyncio.to_thread(server.maps.board, name)).data
+            case ask.PutSettings(settings):
+                await self._put_settings(settings)
+            case ask.Validate(ask.Start(spec)):
+                await opener.checked_match(spec)
+            case ask.Validate(ask.Resume() as resume):
+                await Resumer(server, player).validate(resume)
+            case ask.Start(spec, remember, invite):
+                await self._move_to(await opener.start(spec, invite))
+                if remember:
+                    await asyncio.to_thread(remember_table, player, spec, remember)
+            case ask.Resume():
+                await self._resume(request)
+            case ask.StartLesson(lesson):
+                await self._move_to(LessonRoom(lesson, player, server.services))
+            case solo.StartPuzzle():
+                await self._start_puzzle(request)
+            case solo.RetryTurn(step):
+                (replay := self._current_replay()).check_own_turn(step)
+                await self._move_to(RetryRoom(replay.match, step, player, server.services))
+            case solo.StartDaily(game, day):
+                await self._move_to(await opener.start_daily(game, chosen_day(server, player, day)))
+            case ask.Join(table, watch):
+                await self._move_to(await opener.join(table, watch))
+            case ask.Rematch():
+                await self._move_to(await opener.rematch(self._current_room()))
+            case ask.PlayOn(step, confirmed):
+                match = self._current_replay().match
+                await self._move_to(await opener.play_on(match, step, confirmed))
+            case ask.Leave(unsaved):
+                await self._leave(self._current_room(), unsaved)
+            case ask.OpenReplay():
+                if not request.again:
+                    match = await self._to_replay(request, saves)
+                    self._replay = Replay(match, server, player, self.visit.tell)
+                replay = self._current_replay()
+                return spectator_report(replay.match, replay.permissions, history=True)
+            case ask.Seek(step):
+                self._last_seek = monotonic()
+                return self._current_replay().seek(step)
+            case EnterCode(code):
+                return await self._enter_code(code)
+            case Decline(table):
+                await opener.decline(table)
+            case ClubRequest():
+                return await ClubRequests(server, self.visit).answer(request)
+            case solo.SoloRequest():
+                if self._room:  # its result is counted once it is on disk
+                    await self._room.autosave.flush()
+                return await SoloRequests(server, player).answer(request)
+            case _:
+                return await self._answer_at_table(request, self._current_room())
+        return None
+
+    async def _answer_at_table(self, request: object, room: Room) -> object:
+        async with room.changing():
+            answer = await TableRequests(self._server, self.player, room).answer(request)
+        if isinstance(request, ask.Submit | ask.Undo):
+            self._hints.cancel()
+        if isinstance(request, ask.Resign):
+            await room.autosave.flush()
+        if isinstance(request, ask.Resign) and not room.match.terms.begun:
+            await self._move_to(None)
+            await self._delete_if_deserted(room.match)
+        return answer
+
+    async def _delete_if_deserted(self, match: Match) -> None:
+        if set(match.owners) <= {"", *self.player.identities}:
+            # While someone watches, it stays in the opener's list.
+            with contextlib.suppress(Refused):
+                await SavedGames(self._server, self.player).delete(file_name(match.id, "auto"))
+
+    def _current_room(self) -> Room:
+        if self._room is None:
+            raise Refused("you are not at a table")
+        return self._room
+
+    def _current_replay(self) -> Replay:
+        if self._replay is None:
+            raise Refused("no replay is open")
+        return self._replay
+
+    async def _to_replay(self, request: ask.OpenReplay, saves: SavedGames) -> Match:
+        if request.result:
+            return await saves.read_result(request.result)
+        if request.file:
+            return await saves.read(request.file)
+        self._current_room().permissions(self.player).require(Right.REPLAY)
+        return self._current_room().match
+
+    async def _move_to(self, room: Room | None, paused: bool = False) -> None:
+        if room is self._room:
+            return
+        if room and self.visit.has_ended:  # while its request was under way
+            await self._server.close_if_empty(room)
+            self._check_not_ended()
+        before, self._room = self._room, room
+        self.visit.match = room.match if room else None
+        self.visit.on_move(room.match.join_key if room and room.is_kept else "")
+        self._hints.cancel()
+        if before:
+            before.leave(self.visit)
+        if room:
+            self._enter(room, paused)
+        if before:
+            await self._server.close_if_empty(before)
+        self._club.online.lobby_changed()
+
+    async def _start_puzzle(self, request: solo.StartPuzzle) -> None:
+        results, account = self._club.puzzles, self.player.account_id
+        game = game_type(request.game or results.last_game(account) or next(iter(GAMES))).name
+        puzzle = find_puzzle(request.id) if request.id else results.next_for(account, game)
+        await self._move_to(room := PuzzleRoom(puzzle, self.player, self._server.services))
+        if request.with_answer:
+            room.play_answer()
+
+    async def _resume(self, request: ask.Resume) -> None:
+        before = self._room and self._room.match
+        room = await Resumer(self._server, self.player, self._room).resume(request)
+        await self._move_to(room, request.paused)
+        if room.match is before:  # the very game at hand, which the client must be sent again
+            room.publisher.forget(self.visit)
+            room.publish()
+
+    def _enter(self, room: Room, paused: bool) -> None:
+        if not room.attendance.visits:
+            room.turns.pace = self._pace or self.player.settings.pace
+            room.turns.paused = paused and room.permissions(self.player).allows(Right.RESEAT)
+        for seat in room.match.seats:
+            if seat.bot and room.turns.runnable(seat.bot) != seat.bot:
+                room.log_unsaved(
+                    f"A save never runs a bot's file: Normal plays for {bot_name(seat.bot)}. "
+                    "Name it again with whomp resume --seats.",
+                    important=True,
+                )
+        room.enter(self.visit)
+
+    async def _leave(self, room: Room, unsaved: bool) -> None:
+        await room.autosave.flush()
+        if room.loss and not unsaved:
+            raise SaveError(room.loss)
+        terms, is_opener = room.match.terms, self._access.is_opener(self.player, room.match)
+        is_here_twice = sum(each.player.id == self.player.id for each in room.attendance.visits) > 1
+        if not (terms.begun or terms.starts_when_full or is_opener or is_here_twice):
+            room.resign(self.player)  # or a live game could start without them
+        await self._move_to(None)
+
+    async def _hint(self, room: Room, revision: int) -> Suggestion:
+        room.check_turn(self.player, room.match.table.state.actor, revision)
+        room.permissions(self.player).require(Right.HINT)
+        if (known := room.known_hint()) is not None:
+            return Suggestion(known)
+        found = await self._hints.hint(room.match.table, revision)
+        if found.moves and not room.match.table.state.over:
+            await room.unrate_for_good("hint")
+            room.publish()  # before the answer, or the news would take the hint's place
+        return found
+
+    async def _put_settings(self, settings: Settings) -> None:
+        before = self.player.settings
+        if self._access.is_hosted:
+            settings = replace(settings, name=before.name)  # only `SetName` changes a hosted name
+        self.player.settings = settings
+        try:
+            await asyncio.to_thread(write_settings, self.player.settings_file, before, settings)
+        except OSError as error:
+            raise SaveError(f"could not keep the settings: {error.strerror}") from None
+
+    async def _enter_code(self, code: str) -> Greeting:
+        await self._move_to(None)
+        await self._server.save_open_games()  # to see whether the two accounts share a game
+        with self._club.guesses.counted(self.visit.address, repr(self.player.name)):
+            self._server.membership.enter_code(self.visit, code)
+        self._replay = None
+        await AccountChanges(self._server, self._club.named(self.player.name)).rename_seats()
+        self._club.online.lobby_changed()
+        return self._access.greeting(self.player)

@@ -1,0 +1,103 @@
+"""What one player asks of their own record, puzzles and daily deals."""
+
+from datetime import date
+
+from whomp.core.practice.puzzle import puzzles_of
+from whomp.core.registry import GAMES, game_type
+from whomp.saves.club.ratings import Skill
+from whomp.saves.club.records import record_of
+from whomp.saves.club.results import Result
+from whomp.tui.protocol import solo as ask
+from whomp.tui.protocol.permissions import Right
+from whomp.tui.server.club.daily import day_at, deal_for, is_under_way, read_day
+from whomp.tui.server.policy.players import Player
+from whomp.tui.server.policy.stalling import DAY
+from whomp.tui.server.server import Server
+
+
+def chosen_day(server: Server, player: Player, text: str) -> date:
+    today = day_at(server.club.clock.unix())
+    if (day := read_day(text) if text else today) != today:
+        server.access.permissions(player).require(Right.KNOW_DICE)
+    return day
+
+
+class SoloRequests:
+    def __init__(self, server: Server, player: Player) -> None:
+        self._server, self._club, self._player = server, server.club, player
+        self._own = player.account_id
+
+    async def answer(self, request: object) -> object:
+        match request:
+            case ask.GetProfile(name):
+                if not self._server.access.is_hosted:  # a host does this when it starts
+                    await self._server.count_missed_results()
+                return self._profile(self._account_named(name))
+            case ask.ListResults(name, skip):
+                return self._results(name, skip)
+            case ask.GetSoloSummary():
+                return self._summary()
+            case ask.ListPuzzles(name):
+                game = game_type(name).name
+                solved = self._solved(self._own, game)
+                return [(puzzle, puzzle.id in solved) for puzzle in puzzles_of(game)]
+            case ask.GetDailies(text):
+                day = chosen_day(self._server, self._player, text)
+                return [self._daily(game, day) for game in GAMES]
+        raise TypeError(f"no answer to {request!r}")
+
+    def _account_named(self, name: str) -> str:
+        return self._club.named(name).id if name else self._own
+
+    def _solved(self, account_id: str, game: str) -> set[str]:
+        tried = self._club.puzzles.tried(account_id, game)
+        return {puzzle_id for puzzle_id, result in tried.items() if result.solved}
+
+    def _profile(self, account_id: str) -> ask.Profile:
+        club = self._club
+        puzzles = [
+            ask.PuzzleRecord(
+                game,
+                len(self._solved(account_id, game)),
+                len(club.puzzles.tried(account_id, game)),
+                len(puzzles_of(game)),
+                club.puzzles.skill(account_id, game).rating,
+            )
+            for game in GAMES
+        ]
+        records = [record_of(club.database, account_id, self._own, game) for game in GAMES]
+        rivalries = club.results.rivalries(account_id, self._own)
+        return ask.Profile(account_id, records, puzzles, rivalries)
+
+    def _results(self, name: str | None, skip: int) -> list[Result]:
+        results = self._club.results
+        if name is None:
+            return results.archive(skip, ask.RESULTS_A_PAGE)
+        return results.history(self._account_named(name), self._own, skip, ask.RESULTS_A_PAGE)
+
+    def _summary(self) -> ask.SoloSummary:
+        club, own, today = self._club, self._own, day_at(self._club.clock.unix())
+        skills = {game: club.ratings.get(own, game, "bots") for game in GAMES}
+        tries = [club.dailies.try_of(own, game, str(today)) for game in GAMES]
+        return ask.SoloSummary(
+            ratings={game: skill.rating for game, skill in skills.items() if skill},
+            rivals_near={game: (skill or Skill()).modest_rating for game, skill in skills.items()},
+            puzzles_solved=sum(len(self._solved(own, game)) for game in GAMES),
+            dailies_new=tries.count(None),
+            dailies_under_way=sum(is_under_way(each, self._server.store) for each in tries if each),
+            days_in_a_row=club.dailies.days_in_a_row(own, today),
+        )
+
+    def _daily(self, game: str, day: date) -> ask.DailyDeal:
+        server, dailies, deal = self._server, self._club.dailies, deal_for(game, day)
+        own = dailies.try_of(self._own, game, str(day))
+        return ask.DailyDeal(
+            game,
+            str(day),
+            deal.game.board.name,
+            tuple(deal.rivals),
+            own,
+            is_under_way=own is not None and is_under_way(own, server.store),
+            seconds_left=-server.club.clock.unix() % DAY,
+            ranking=dailies.ranking(game, str(day)) if server.access.is_hosted else [],
+        )
