@@ -69,11 +69,13 @@ async def test_one_try_is_scored_with_no_aids_and_its_result_can_be_copied(home)
         await player.press("q")
         await player.sees("1 day in a row")
         await player.press("d", "1")
+        await player.sees("Another try is for practice")
+        await player.press("y")
         await player.play(until=lambda state: state.round > 1)
         await player.press("#", "y")
         await player.sees("(practice): resigned")
-        await player.press("q", "d", "up")
-        assert shared in " ".join((await player.sees("Another try is for practice")).split())
+        await player.press("q", "d")
+        assert shared in " ".join((await player.sees("the next in")).split())
 
 
 def test_the_command_takes_a_date_and_prints_the_result():

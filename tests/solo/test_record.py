@@ -204,7 +204,7 @@ async def test_one_key_in_a_review_tries_a_turn_again_and_compares(home, game):
             await player.press("h")
             await player.sees("play it", 60)
             await player.press("enter")
-            await player.until(lambda: (s := player.scene.status).deciding or s.retry.is_done)
+            await player.until(lambda: (s := player.scene.status).deciding or s.activity.is_done)
         assert "your choices cost" in await player.sees("Better.", 60)
         await player.press("enter")
         await player.sees("Turning points")

@@ -98,7 +98,7 @@ async def test_the_hand_has_its_own_row_and_sets_are_offered_in_full(home, size)
         turn_row = (await player.text()).split("\n")[-3]
         assert "Buy › attack › move" in turn_row and "wild" in turn_row and "set" in turn_row
         await player.press("t")
-        assert "…" not in await player.sees("Trade a set")
+        assert "…" not in await player.sees("Trade which set?")
 
 
 async def test_the_picker_warns_while_the_force_would_leave_a_capital_to_fall(home):

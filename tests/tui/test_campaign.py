@@ -41,7 +41,7 @@ async def test_the_form_suggests_campaign_tells_its_rules_and_scales_them_to_the
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
 async def test_crowns_conquests_and_a_rivals_last_crown_are_shown(home, size):
-    lands = {"Arg": "R9", "Mad": "B1", "Kam": "R9"}
+    lands = {"Arg": "R9", "Mad": "B1", "Kam": "R9", "Eau": "R3", "Wau": "R", "Ngu": "R"}
     game, state = capitals_position(lands, **RULES)
     state.crowns = 4, 13
     async with running(home, position_match(game, state), size) as player:

@@ -6,6 +6,7 @@ from tests.support.games import capitals_position, position_match, propaganda_ma
 from tests.support.screens import running
 
 TOKENS = "tokens=Per,Per,Per,Arg;Jpn,Ala,Egy,Mad"
+ABOUT_TO_CLAIM = "tokens=Per,Per,Per,Arg;Jpn,Jpn,Jpn,Kam"
 
 
 def capitals(lands, phase, points=0):
@@ -21,7 +22,8 @@ def capitals(lands, phase, points=0):
         (lambda: capitals({"Arg": "R5"}, "buy", 7), ["enter", "enter"], "attack"),
         (lambda: capitals({"Arg": "R5", "Per": "R", "Bra": "R"}, "buy", 7), ["enter"] * 2, "move"),
         (lambda: propaganda_match(TOKENS), [], "move"),
-        (lambda: propaganda_match(f"{TOKENS} phase=push dice=1,1 budget=2"), [], "push"),
+        (lambda: propaganda_match(f"{TOKENS} phase=push dice=1,1 budget=2"), [], "move"),
+        (lambda: propaganda_match(f"{ABOUT_TO_CLAIM} phase=push dice=1,1 budget=2"), [], "push"),
         (
             lambda: propaganda_match(f"{TOKENS} phase=push dice=1,1 budget=2"),
             ["2", "tab", "enter"],

@@ -29,7 +29,7 @@ from whomp.tui.client.terminal.look.terminal import detect_colours, detect_unico
 async def test_typing_ahead_through_screens_and_dialogs_lands_in_order(home):
     seats = ["down", "down", "down", "left", "down", "down", *"Ada", "down"]
     seats += ["enter", "home", "enter", "down", *"Bea"]
-    to_written = ["up", "end", *["up"] * 4, "left"]
+    to_written = ["down", "left"]
     moves = [*":place Peru", "enter", *"/Japan", "enter", "enter", "m", "S", *"Early", "enter"]
     async with running(home) as player:
         await player.press("n", *seats, *to_written, "home", "enter", *moves)

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-from unittest.mock import Mock
 
 import msgspec
 import pytest
@@ -211,7 +210,7 @@ async def test_a_hint_that_failed_is_tried_again(server, monkeypatch):
 
 def test_one_household_is_one_address_in_ipv6_too():
     occupancy = Occupancy(Limits(per_address=1))
-    occupancy.occupants.add(Mock(address="2001:db8::1"))
+    occupancy.addresses.append("2001:db8::1")
     assert "too many" in occupancy.objection("2001:db8::2")
     assert not occupancy.objection("2001:db8:0:1::1")
 

@@ -65,9 +65,7 @@ def test_any_case_and_the_words_of_the_screen(file, clean, typed):
         ('"bell"', '// "bell"', ALL, "line 6 is broken"),
     ],
 )
-def test_a_slip_is_named_and_outlives_a_change(
-    file, clean, typed, lost, named
-):
+def test_a_slip_is_named_and_outlives_a_change(file, clean, typed, lost, named):
     file.write_text(CLEAN.replace(clean, typed), "utf-8")
     settings, (fault,) = read_settings(file)
     assert settings == replace(MEANT, **lost) and named in fault

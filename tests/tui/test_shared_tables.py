@@ -49,7 +49,7 @@ async def test_they_finish_a_game_through_a_drop_and_a_killed_server(tmp_path, g
         await ada.sees("Open a table")
         # Choose the game, a limit of three rounds, and start.
         await ada.does(
-            "o" + DOWN + RIGHT * (game == "capitals") + END + "3" + DOWN + "\r",
+            "o" + DOWN + RIGHT * (game == "capitals") + END + "\r" + END + "3" + DOWN + "\r",
             "waiting for players",
         )
         await bea.sees("Join or watch")

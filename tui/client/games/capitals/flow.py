@@ -216,12 +216,11 @@ class TurnFlow(Flow[Position]):
         origins = choices.attack_origins(state, board, options)
         if state.phase == "attack" and not has_attacked and any(map(self._can_win_from, origins)):
             return "You have made no attack, and only a conquest earns a card."
-        if state.phase == "move" and not (state.arrived or origins) and self._has_idle_stack():
-            cause = (
-                "nothing to attack"
-                if choices.conquests_left(state, options)
-                else "no conquest left"
-            )
+        is_idle = partial(self._is_idle, may_guard=has_attacked)
+        stacks = choices.starting_points(state, board, options) if state.phase == "move" else ()
+        if not (state.arrived or origins) and any(map(is_idle, stacks)):
+            may_conquer = choices.conquests_left(state, options)
+            cause = "nothing to attack" if may_conquer else "no conquest left"
             return f"With {cause}, that phase ended by itself. You may move."
         return ""
 
@@ -231,14 +230,12 @@ class TurnFlow(Flow[Position]):
         defence = min((state.units[land] for land in targets), key=cost)
         return defence == NONE or odds_of(self.scene, force, defence).attacker_survives >= 0.5
 
-    def _has_idle_stack(self) -> bool:
-        """Whether several units could move from where they guard no capital and face no rival."""
-        state, board = self.state, self.scene.board
-        return any(
-            sum(choices.movable(state, self._options, land)) > 1
-            and not (land in state.capitals or choices.attack_targets(state, board, land))
-            for land in choices.starting_points(state, board, self._options)
-        )
+    def _is_idle(self, land: int, may_guard: bool) -> bool:
+        """Whether several units could leave `land`, where they face no rival."""
+        state = self.state
+        is_guard = may_guard and land in state.capitals
+        is_busy = is_guard or choices.attack_targets(state, self.scene.board, land)
+        return not is_busy and sum(choices.movable(state, self._options, land)) > 1
 
     def _one_of(self, moves: dict[Action, str]) -> Play | None:
         """Play the only one of `moves`, or ask which: none of them can be undone."""

@@ -63,7 +63,7 @@ class BoardView(View[Board]):
         if board.wants_bell:
             board.wants_bell = False
             self.app.bell()
-        if self.screen.is_active:
+        if self.is_attached and self.screen.is_active:
             self.redraw()
         if self.is_on_top and not board.changes:
             await board.on_top()
