@@ -75,6 +75,6 @@ def test_each_is_one_key_from_the_menu_over_ssh(tmp_path):
         ada.does("qd", "not played yet")
         ada.does("\r", "m menu")
         ada.does("#y", "Whomp daily")
-        ada.does("qd\x1b[A", "Another try")
+        ada.does("qd", "You are 1st of 1")
         ada.sees("1  ada")
         ada.does("qm", "Won 0 of 1")

@@ -68,7 +68,7 @@ async def test_bots_move_and_the_next_person_is_told_with_nobody_there(host):
 async def test_a_move_is_on_disk_before_anyone_sees_it(host):
     match = await resting(host)
     ada, ahead = await sitting(host, "ada", match), []
-    receive = ada.connection._attendee.push
+    receive = ada.visit.push
 
     def check(update):
         ahead.append(
@@ -76,7 +76,7 @@ async def test_a_move_is_on_disk_before_anyone_sees_it(host):
         )
         receive(update)
 
-    ada.connection._attendee.push = check
+    ada.visit.push = check
     await ada.finish_turn()
     assert ahead and not any(ahead)
 

@@ -12,6 +12,7 @@ from tests.support.games import some_match, store_match
 from tests.support.openssh import ClubServer, Screen, needs_ssh
 from tests.support.talking import Talk, is_speakable, piped
 from tests.support.terminal import WHOMP, Terminal, whomp
+from tests.support.waiting import wait_for
 from whomp.core.practice.puzzle import puzzles_of
 
 PROPAGANDA = "play", "propaganda", "--plain", "--seats", "human:Ada,hare", "--seed", 3
@@ -147,3 +148,20 @@ def test_over_ssh_a_setting_chooses_it_and_it_shares_a_table_with_a_screen(tmp_p
         script = "leave\nplay capitals\narmies\n"
         done = subprocess.run(server.ssh("Ada"), input=script, capture_output=True, text=True)
         assert done.returncode == 0 and "an income of" in done.stdout
+
+
+@needs_ssh
+def test_news_does_not_eat_a_half_typed_line(tmp_path):
+    dumb = {"TERM": "dumb"}
+    with ClubServer(tmp_path) as server, Screen(*server.ssh("Ada"), env=dumb) as ada:
+        ada.sees("Menu>")
+        ada.does("open propaganda\r", "Seat 2: open")
+        with server.visit("Bea") as bea:
+            bea.does("j", "Ada")
+            bea.does("\r", "waiting for players")
+            ada.does("say good luxk\x7f\x7f", "say good lu")
+            bea.send("chello\r")
+            ada.sees("Bea: hello")
+            wait_for(lambda: ada.raw.endswith(b"> say good lu"), ada.read)
+            ada.send("ck\r")
+            bea.sees("Ada: good luck")

@@ -216,9 +216,13 @@ async def test_the_list_of_saves_says_what_each_game_is(home):
         seats = Person("Ada"), BotSeat("hare"), BotSeat("hare")
         await player.ask(ask.Start(TableSpec("capitals", seats, "japan")))
         await player.decision()
-        assert [seat.name for seat in player.scene.status.seats] == ["Ada", "Hare", "Hare 2"]
+        assert [seat.name for seat in player.scene.status.seats] == [
+            "Ada",
+            "Blue Hare",
+            "Green Hare",
+        ]
         name = room_of(player).match.name
         await player.press("q", "l")
         row = next(r for r in (await player.sees(name)).split("\n") if "Capitals, Japan" in r)
-        assert all(part in row for part in ("v Hare, Hare", "set-up", "8-"))
+        assert all(part in row for part in ("v Blue Hare", "set-up", "8-"))
     assert whomp("show", name).returncode == 0

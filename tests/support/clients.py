@@ -22,7 +22,7 @@ class Client:
         player = server.membership.log_in(
             Arrival(name, address, key or f"key-{name}", rejoin_code=rejoin_code)
         )
-        visit = Visit(player, self._receive, self.farewells.append, address)
+        self.visit = visit = Visit(player, self._receive, self.farewells.append, address)
         self.connection = Dispatcher(server, visit, "instant")
         self.ask, self.leave = self.connection.answer, self.connection.disconnect
 

@@ -196,10 +196,10 @@ async def _piloted(server, link, person, size, menu):
         yield player
 
 
-def visiting(server, name):
+def visiting(server, name, size=(80, 24)):
     """The app at the menu of a hosted server in this process."""
     person = server.membership.log_in(Arrival(name, credential_id=f"key-{name}"))
-    return _piloted(server, LocalLink(lambda: server, person, "instant"), person, (80, 24), True)
+    return _piloted(server, LocalLink(lambda: server, person, "instant"), person, size, True)
 
 
 @contextlib.asynccontextmanager

@@ -80,3 +80,42 @@ async def test_a_typed_move_walks_as_the_cursor_would_and_only_then_is_undo_offe
         await player.press(":")
         await player.type("4 Japan")
         await player.sees("The 4 cannot get there this turn")
+
+
+async def test_a_phase_with_nothing_useful_left_ends_unasked(home):
+    lands = {"Arg": "R5", "Per": "R3", "Ven": "B20", "Bra": "B20"}
+    async with running(home, match := capitals(lands, "attack")) as player:
+        await player.decision()
+        await player.press("e", "e")
+        assert any(step.ends_turn for step in match.table.history.steps)
+
+
+async def test_one_key_takes_a_stack_back_to_its_capital(home):
+    lands = {"Arg": "R", "Per": "R", "Ven": "R6/1/0", "Bra": "R2"}
+    async with running(home, capitals(lands, "move")) as player:
+        await player.sees("x go home")
+        await player.press("x")
+        units, find = player.scene.state.units, player.scene.board.find
+        assert (sum(units[find("Arg")]), sum(units[find("Ven")])) == (7, 1)
+
+
+async def test_a_depot_is_founded_only_where_it_was_chosen(home):
+    lands = {"Mad": "N4", "Arg": "R5", "Per": "R", "Bra": "R"}
+    game, state = capitals_position(lands, hands=["Per Bra"])
+    peru, brazil = map(game.board.find, ("Per", "Bra"))
+    async with running(home, position_match(game, state)) as player:
+        await player.decision()
+        player.scene.cursor = brazil  # as the mouse leaves it, on its way to the key bar
+        await player.click("d depot")
+        assert not player.scene.state.depots
+        await player.click("Peru")
+        assert list(player.scene.state.depots) == [peru]
+
+
+async def test_clicks_on_a_target_never_attack(home):
+    async with running(home, match := capitals({"Arg": "R9"}, "attack")) as player:
+        await player.decision()
+        for code in ("Arg", "Bra", "Bra", "Bra"):
+            await player.click_land(player.scene.board.find(code))
+        await player.sees("Attack: Argentina to Brazil")
+        assert not match.table.history.steps

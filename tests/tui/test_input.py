@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 import psutil
 import pytest
@@ -23,6 +24,8 @@ from tests.tui.test_terminal import PLAY, is_restored, place_two_tokens
 from whomp.core.board.files import parse_map
 from whomp.saves.settings_file import read_settings
 from whomp.saves.store import Store
+from whomp.tui.client.model.commands import COMMANDS
+from whomp.tui.client.model.table import TableSession
 from whomp.tui.client.terminal.look.terminal import detect_colours, detect_unicode
 
 
@@ -260,3 +263,35 @@ async def test_a_users_own_bot_can_be_chosen_again_after_another(home, tmp_path)
         assert match.seats[1].bot is None
         await player.press("left")
         assert match.seats[1].bot == bot
+
+
+async def test_a_click_on_any_key_that_a_bar_can_name_runs_its_command(home, monkeypatch):
+    at_boards = [c for c in COMMANDS if c.key and c.place not in ("menu", "account")]
+    async with running(
+        home, some_match(until=lambda state: False, rules={"round-limit": "1"})
+    ) as player:
+        await player.sees("Game over")
+        await player.press("escape")
+        monkeypatch.setattr(player.app.client, "run", run := AsyncMock())
+        for command in at_boards:
+            monkeypatch.setattr(TableSession, "places", [command.place])
+            keys = [(command.key, f"do {command.word}")]
+            player.board.prompt = lambda keys=keys: ([], keys)
+            player.page.redraw()
+            await player.click(f"do {command.word}")
+            await player.click_at(0, 0)  # or the next click would be the second of a pair
+            assert run.await_args.args == (command,)
+
+
+async def test_with_no_colours_a_list_still_shows_its_cursor(home):
+    async def reversed_rows():
+        rows = await player.strips()
+        return [row.text for row in rows if any(s.style and s.style.reverse for s in row)]
+
+    store_match(home, some_match())
+    async with running(home, colours="none") as player:
+        await player.sees("Continue")
+        for keys, marked in ((["down"], "Quick play"), ("l", "Propaganda"), ("qn", "Start")):
+            await player.press(*keys)
+            await player.sees(marked)
+            assert marked in " ".join(await reversed_rows())

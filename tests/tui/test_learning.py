@@ -39,6 +39,31 @@ async def test_each_lesson_is_offered_and_can_be_completed_at_80x24(home, number
         assert player.scene.game.name == LESSONS[number].game
 
 
+# For each stage, only what its text says. A name is a territory to choose.
+AS_THE_TEXT_SAYS = (
+    "enter; 2 Brazil; 4 Brazil; e; 4 Egypt; e; 8 Venezuela; 2 Venezuela e; "
+    "4 Venezuela 3 Venezuela e; enter",
+    "Brazil enter; Brazil NAf enter; NAf Egypt enter; Ontario Quebec r; x; e Ontario EUS enter e; "
+    "enter; d; EUS enter; EUS Quebec enter",
+    "Brazil 1 / 2 / 1 enter; Ontario Quebec enter; e e; Brazil 2 / 1 / 2 enter; Brazil NAf enter; "
+    "e e",
+)
+
+
+@pytest.mark.parametrize("number", range(len(LESSONS)))
+async def test_each_lesson_is_completed_with_the_keys_that_its_text_names(home, number):
+    async with running(home) as player:
+        await player.press("t", *["down"] * number, "enter")
+        for stage, words in enumerate(AS_THE_TEXT_SAYS[number].split(";"), 1):
+            await player.sees(f"{stage}/{len(LESSONS[number].stages)} ")
+            for word in words.split():
+                is_land = word[0].isupper()
+                await (
+                    player.choose(player.scene.board.find(word)) if is_land else player.press(word)
+                )
+        await player.sees("Lesson complete")
+
+
 async def test_a_lesson_leads_to_a_puzzle_and_is_then_no_longer_urged(home):
     async with running(home) as player:
         await player.press("t", "enter")

@@ -178,7 +178,9 @@ async def test_chat_is_kept_apart_from_the_log_and_marked_until_it_is_read(serve
 async def test_a_spectator_can_watch_a_paused_table_and_the_form_offers_what_is_allowed(server):
     ada, eve = await server.visit(new_key()), await server.visit(new_key())
     await ada.sees(MENU)
-    await ada.does("o" + "\x1b[B" * 13 + "\x1b[C" * 2, "0.25 s")  # past 2 s, the host's limit
+    await ada.does(
+        "o\x1b[F\r" + "\x1b[B" * 5 + "\x1b[C" * 2, "0.25 s"
+    )  # past 2 s, the host's limit
     await ada.does("\x1b[H\r\rp", "Paused")
     await eve.sees(MENU)
     await eve.does("jw", "Paused")

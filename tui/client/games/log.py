@@ -42,9 +42,9 @@ class Log:
         lines = [line("  ", said) for said in said_before(last + 1)]
         if scene.state.over and not ended:
             lines += [] if scene.status.called_off else [line("  ", result(self._presenter))]
-        place = len(lines)
+        place, is_latest = len(lines), not ended and scene.shown == len(scene.steps)
         for note in reversed(scene.notes):
-            if (not number or first < note.step) and (note.step <= last or not ended):
+            if (not number or first < note.step) and (note.step <= last or is_latest):
                 if note.step < scene.shown:
                     place = min(place, len(said_before(note.step)))
                 lines.insert(place, line("  ", Span(note.text, "accent")))

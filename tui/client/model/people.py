@@ -24,10 +24,15 @@ async def say(table: TableSession, text: str) -> None:
 
 
 async def chat(table: TableSession) -> None:
+    async def send(text: str) -> None:
+        await say(table, text)
+        table.catch_up()
+        table.scene.unread = 0
+
     async def page() -> Question:
         table.scene.unread, said = 0, [*map(chat_line, table.scene.chat)]
         history = said or [[dim("Nothing said yet.")]]
-        return Question(partial(say, table), ask.MAX_CHAT, title="Chat", history=history)
+        return Question(send, ask.MAX_CHAT, title="Chat", history=history)
 
     await table.client.open(page)
 

@@ -11,7 +11,8 @@ from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.lines import Line, line, sentence
 from whomp.tui.client.model.board import Board
 from whomp.tui.client.model.client import BoardPage, Client, Opened
-from whomp.tui.client.model.commands import Command, resolve
+from whomp.tui.client.model.commands import Command
+from whomp.tui.client.model.lobby import turns
 from whomp.tui.client.model.pages import Action, Menu, Question
 from whomp.tui.client.model.playing import leave
 from whomp.tui.client.model.table import TableSession
@@ -30,7 +31,7 @@ class Conversation:
         self._narrator: Narrator | None = None
         self._page: SpokenPage | None = None  # the one that numbers now choose from
         self._told = (0, object())  # the revision and the hint that numbered moves were for
-        self._has_played = False
+        self._has_played, self._greeting = False, object()
         self._typed: list[str] = []
         self._changed = asyncio.Event()
         self._client.on_change = self._changed.set
@@ -42,7 +43,9 @@ class Conversation:
         client = self._client
         client.start()
         if not client.board:
-            await self._welcome()
+            await client.catch_up()
+            hello = line("Whomp. Type help for the commands.")
+            self._console.say([hello, *client.pages[0].page.text])
         with self._console:
             while not client.has_ended:
                 self._changed.clear()
@@ -52,14 +55,6 @@ class Conversation:
                     self._console.ask("" if client.board else "Menu", self._take_line)
                 await self._changed.wait()
             self._say_notices()
-
-    async def _welcome(self) -> None:
-        client = self._client
-        await client.catch_up()
-        self._console.say([line("Whomp. Type help for the commands."), *client.pages[0].page.text])
-        front = client.pages[0].page
-        if isinstance(front, Menu) and {each.key for each in front.entries} & {"y", "i"}:
-            await client.perform(partial(resolve("lobby.turns"), client))
 
     def _take_line(self, text: str | None) -> None:
         if text is None:
@@ -84,6 +79,10 @@ class Conversation:
             return False
         if client.is_busy or client.has_ended:
             return False
+        if self._greeting is not client.greeting:  # on arriving, and on becoming someone else
+            self._greeting, front = client.greeting, client.pages[-1].page
+            if isinstance(front, Menu) and front.is_front and front.entries[0].key in ("y", "i"):
+                await client.perform(partial(turns, client))
         top = client.pages[-1]
         if self._is_passing(top) and (self._page is None or self._page.opened is not top):
             self._page = SpokenPage(client, top)

@@ -63,7 +63,7 @@ class SpokenPage:
         for title, lines in page.boxes.items() if isinstance(page, Listing) else ():
             said += [line(f"{title}:"), *lines[-_MOST_HISTORY // 4 :]]
         others = dict.fromkeys(each.word for choice in self._choices for each in choice.others)
-        for words, how in ((others, " and a number"), ([each.word for each in page.actions], "")):
+        for words, how in ((others, " and a number"), ([each.label for each in page.actions], "")):
             if words:
                 said.append(line("You may type ", listed([*map(line, words)], word="or"), how, "."))
         return said

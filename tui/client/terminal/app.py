@@ -15,7 +15,7 @@ from rich.console import Console
 from textual import events
 from textual.app import App
 from textual.driver import Driver
-from textual.filter import LineFilter, NoColor
+from textual.filter import LineFilter
 from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
@@ -31,7 +31,7 @@ from whomp.tui.client.terminal.keyboard import command_letter
 from whomp.tui.client.terminal.look.ascii import AsciiOnly
 from whomp.tui.client.terminal.look.look import Look
 from whomp.tui.client.terminal.look.terminal import locale_name
-from whomp.tui.client.terminal.look.theme import theme_for
+from whomp.tui.client.terminal.look.theme import NoColours, theme_for
 from whomp.tui.client.terminal.screen import PageScreen, is_too_small
 
 _RIGHT_BUTTON = 3
@@ -79,7 +79,7 @@ class WhompApp(App[None], inherit_bindings=False):
         self.console = Console(color_system=system, file=io.StringIO(), no_color=False)
         self._line_filters: list[LineFilter] = [] if look.unicode else [AsciiOnly()]
         if look.colours == "none":
-            self._line_filters.append(NoColor())
+            self._line_filters.append(NoColours())
         self.register_theme(theme_for(look, name))
         return name
 
