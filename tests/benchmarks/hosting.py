@@ -74,14 +74,14 @@ async def arrive(server, key, first_frames):
 
 
 async def play(visitor, rng, latencies):
-    """About a key a second: the cursor, and now and then the end of a phase, confirmed.
+    """About a key a second: the cursor, a dialog, and now and then the end of a phase.
 
     The key that is timed asks to load, and is refused in words, so that its own frame can be told
     from those that other players cause.
     """
     deadline = perf_counter() + SECONDS
     while perf_counter() < deadline:
-        for key in (*rng.choice([*[rng.choices(ARROWS, k=2)] * 4, "ey", "ey"]), "l"):
+        for key in (*rng.choice([*[rng.choices(ARROWS, k=2)] * 3, "ey", "k\r", "mq"]), "l"):
             await asyncio.sleep(rng.uniform(0.5, 1.5))
             visitor.raw, started = b"", perf_counter()
             visitor.send(key)

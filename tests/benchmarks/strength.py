@@ -15,9 +15,6 @@ BOTS = {
     "Easy": "greedy",
     "Normal": "heuristic",
     "Hard": "mcts",
-    "released-Normal": f"{HERE}/release.py:Normal",
-    "released-Hard": f"{HERE}/release.py:Hard",
-    "released-Hard-x10": f"{HERE}/release.py:HardWithTenTimesTheTime",
     "no-search": f"{HERE}/strength.py:NoSearch",
     "OpenSpiel": f"{HERE}/rivals.py:OpenSpiel",
 } | {
@@ -47,17 +44,12 @@ def matches():
     duels = ("propaganda", "written"), ("capitals", "balanced")
     for table in (*duels, ("capitals", "written")):
         yield Match(*table, "Normal", "Easy")
-        yield Match(*table, "Normal", "released-Normal")
     yield Match("capitals", "campaign", "Hard", "Normal")
     for table in duels:
-        for rival in ("released-Hard", "released-Normal", "no-search"):
-            yield Match(*table, "Hard", rival)
-        yield Match(*table, "Hard", "released-Hard-x10", games=200, think=0.1)
+        yield Match(*table, "Hard", "no-search")
         for rival in ("Normal", *(bot.__name__ for bot in GAME_BOTS[table[0]].adversaries)):
             yield Match(*table, "Hard", rival, games=100)
         yield Match(*table, "Hard", "OpenSpiel", games=100)
-    yield Match("propaganda", "written", "Hard", "released-Normal", players=4)
-    yield Match("capitals", "written", "Hard", "released-Hard", players=4)
 
 
 def play(match):
