@@ -56,7 +56,7 @@ async def test_a_replay_tells_of_the_rating_only_at_its_end(host):
         await player.press("m", "enter", "down")
         assert not re.search("Ratings|resigns", await player.sees("Replay"))
         await player.press("end")
-        await player.sees("Ratings")
+        await player.sees("bea resigns")
 
 
 async def test_a_rematch_is_listed_as_waiting_for_its_player(host):
@@ -89,3 +89,12 @@ async def test_the_daily_deal_leads_with_my_result_and_never_starts_another_days
         await player.press("2")
         await player.sees("That day is over")
         assert player.board is None and "You are 1st" not in await player.sees("not played yet")
+
+
+async def test_a_name_that_is_refused_keeps_the_settings_open(host):
+    Client(host.server, "bea")
+    async with visiting(host.server, "ada") as player:
+        await player.press("s", *"bea", "escape")
+        assert "Palette" in await player.sees("taken")
+        await player.press("escape")
+        await player.sees("You are ada")

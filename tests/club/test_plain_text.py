@@ -3,7 +3,8 @@
 import re
 
 from tests.club.tables import RATED, long_game, placings, table_for
-from tests.support.clients import Client, shared
+from tests.support.clients import Client, seated, shared
+from tests.support.games import store_match
 from tests.support.talking import listening
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Right
@@ -66,3 +67,26 @@ async def test_a_finished_game_is_on_the_record_and_leaderboard_and_is_reviewed(
         assert "Round 1" in await ada.says("1")
         assert "bea resigns" not in ada.heard
         await ada.says("leave")
+
+
+async def test_a_long_list_is_said_in_parts_and_keeps_its_numbers(host):
+    for number in range(165):
+        store_match(host.home, seated(long_game(), "ada"), "named", f"plan {number}")
+    async with listening(host.server, "ada") as ada:
+        said = await ada.says("games")
+        while "Type more" in said:
+            said = await ada.says("more")
+        assert re.findall(r"(?m)^(\d+)\. plan", ada.heard) == [str(n) for n in range(1, 166)]
+
+
+async def test_words_in_odd_places_do_what_they_say_or_nothing(host):
+    await shared(host.server)
+    store_match(host.home, seated(long_game(), "ada"))
+    async with listening(host.server, "ada") as ada:
+        for text in ("tables", "say hello", "games", "replay 2", "games", "replay 1", "leave"):
+            await ada.says(text)
+        assert "is no command" in await ada.says("forward")
+        assert [each.text for each in host.club.chat.lines(())] == ["hello"]
+        await ada.says("continue")
+        assert "Leave this game first" in await ada.says("link WRONG")
+        assert "not at a table" not in await ada.says("leave")

@@ -88,6 +88,12 @@ async def test_a_lesson_turns_down_another_move_and_hints_at_its_own(home):
         await player.sees("2/10")
 
 
+async def test_the_arrows_move_in_a_replays_menu(home):
+    async with running(home, some_match()) as player:
+        await player.press("R", "m", "down", "end")
+        assert "Menu" in await player.text() and player.scene.shown == 1
+
+
 async def test_help_opens_at_the_rule_that_applies(home):
     match = some_match(until=lambda state: state.phase == "push" and state.actor == 0)
     async with running(home, match) as player:

@@ -59,16 +59,7 @@ def saves(as_json: opt.AsJson = False) -> None:
         else:
             warn(f"{store.folder / entry.file} cannot be opened: {entry.fault}")
     if as_json:
-        fields: tuple[str, ...] = (
-            "kind",
-            "game",
-            "map",
-            "round",
-            "finished",
-            "players",
-            "standing",
-            "saved",
-        )
+        fields = ["kind", "game", "map", "round", "finished", "players", "standing", "saved"]
         fields += ("scores", "winners")
         facts = [(path, s, {field: getattr(s, field) for field in fields}) for path, s in listed]
         print_json([{"name": s.name, "path": str(path), **rest} for path, s, rest in facts])

@@ -43,10 +43,8 @@ def _decoder(kinds: Iterable[type]) -> Requests:
 
 
 _FAMILIES = {Request, ClubRequest, SoloRequest}
-_PLAYERS = {kind for each in _FAMILIES for kind in each.__subclasses__()} - {
-    *_FAMILIES,
-    HostRequest,
-}
+_KINDS = {kind for each in _FAMILIES for kind in each.__subclasses__()}
+_PLAYERS = _KINDS - _FAMILIES - {HostRequest}
 FROM_PLAYER, FROM_HOST = _decoder(_PLAYERS), _decoder(HostRequest.__subclasses__())
 _FROM_SERVER = msgspec.msgpack.Decoder(Answer | Failure | Pushed)
 

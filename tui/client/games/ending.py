@@ -52,9 +52,8 @@ class Ending:
             rows = [line(" " * _NAME_WIDTH) for _ in range(rows_each - 1)] + [line(name, " ")]
             for measure, values in self._series.items():
                 shares = [values[seat][at] / highest[measure] for at in columns]
-                for row, bars in zip(
-                    rows, band(shares, rows_each, scene.who(seat).role), strict=True
-                ):
+                bands = band(shares, rows_each, scene.who(seat).role)
+                for row, bars in zip(rows, bands, strict=True):
                     figure = f" {values[seat][-1]}" if row is rows[-1] else ""
                     row += line(bars, bold(cell(figure, _FIGURE_WIDTH)))
             lines += rows

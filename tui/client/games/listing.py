@@ -49,14 +49,8 @@ def game_of(save: Summary) -> str:
 
 def standings(save: Summary, unit: str) -> list[Line]:
     rows = [
-        line(
-            seat_chip(seat),
-            " ",
-            cell(name, 17),
-            bold(f"{value:4}"),
-            " won" * (seat in save.winners),
-        )
-        for seat, (name, value) in enumerate(zip(save.players, save.scores, strict=False))
+        line(seat_chip(n), " ", cell(name, 17), bold(f"{value:4}"), " won" * (n in save.winners))
+        for n, (name, value) in enumerate(zip(save.players, save.scores, strict=False))
     ]
     return [line(cell(save.map, 13), dim(f"{unit:>12}")), *rows, [dim(save.name)]]
 

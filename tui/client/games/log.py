@@ -52,11 +52,8 @@ class Log:
         return [heading, *lines, *(line("  ", Span(text, "accent")) for text in afterwords)]
 
     def last_sentence(self) -> Line:
-        said = [
-            text
-            for turn in range(max(0, self.turns - 1), self.turns + 1)
-            for text in self.turn(turn)[1:]
-        ]
+        turns = range(max(0, self.turns - 1), self.turns + 1)
+        said = [text for turn in turns for text in self.turn(turn)[1:]]
         return said[-1][1:] if said else []
 
 

@@ -45,9 +45,7 @@ class News:
 
     @cached_property
     def _alerts(self) -> list[Alert]:
-        return (
-            self._presenter.alerts(self._seat) if self._own_turn and self._seat is not None else []
-        )
+        return self._presenter.alerts(self._scene.state.turn) if self._own_turn else []
 
     def _items(self) -> list[Wordings]:
         losses = self._digest.losses
@@ -88,10 +86,7 @@ class News:
         lesser = [] if urgent else [_flagged(alert) for alert in alerts[:1]]
         meanings = {_THREAT: "threat", _LOST: "lost", _CHANGED: "changed"}
         shown = self.tags().values()
-        explained = (
-            line(mark, dim(f" {word}")) for mark, word in meanings.items() if mark in shown
-        )
-        key = joined(" ", explained)
+        key = joined(" ", (line(m, dim(f" {meanings[m]}")) for m in meanings if m in shown))
         rows = one_under_another([*urgent, losses, *lesser, *others], width, height - 1)
         footer = self._again("watch again")
         padding = [Line()] * (height - 1 - len(rows))

@@ -20,7 +20,7 @@ _NOTES_KEPT = 500
 
 
 class Scene(Generic[S]):
-    def __init__(self, first: Update) -> None:
+    def __init__(self, first: Update, lettered: bool = True) -> None:
         assert first.game is not None
         self.game = cast(Game[S], first.game.setup.build())
         self.from_position = first.game.from_position
@@ -30,7 +30,7 @@ class Scene(Generic[S]):
         self.notes: list[Note] = []
         self.chat: list[Note] = []
         self.unread = 0  # how many lines of the chat
-        self.lettered = True  # whether the map must name owners by their letters too
+        self.lettered = lettered  # whether the map must name owners by their letters too
         self.cursor = 0
         self.hand_covered = False  # at a shared terminal, until its holder has the keyboard
         self._played_by_bots: set[int] = set()  # seats whose names get "(bot)"

@@ -57,9 +57,9 @@ async def link(client: Client, code: str) -> None:
 
 
 async def _enter_code(client: Client, code: str) -> None:
+    if client.board:
+        raise Refused("leave this game first")
     await client.enter_code(code)
-    if client.board:  # the host has taken the player from their table
-        client.close(client.board)
     client.say(f"you are {client.settings.name}", "good")
 
 

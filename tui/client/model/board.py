@@ -29,7 +29,7 @@ class Board(BoardPage):
     def __init__(self, client: Client, first: Update) -> None:
         super().__init__()
         self.client, self.call = client, client.call
-        self.scene = Scene[State](first)
+        self.scene = Scene[State](first, client.needs_letters)
         self.presenter = presenter_for(self.scene)
         self.illustrator = Illustrator(self.presenter)
         self.changes = deque[Change]()  # each stays here until it is finished

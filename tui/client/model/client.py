@@ -18,7 +18,6 @@ from whomp.tui.client.lines import Line, paragraph
 from whomp.tui.client.model.commands import COMMANDS, Command, Face, Place, resolve
 from whomp.tui.client.model.pages import Action, Menu, Page, Question, Setter, Work, nothing
 from whomp.tui.protocol.club import EnterCode, SetName
-from whomp.tui.protocol.errors import Unconfirmed
 from whomp.tui.protocol.link import Link, Pushed
 from whomp.tui.protocol.permissions import Permissions, Right
 from whomp.tui.protocol.requests import PutSettings, R, Request
@@ -64,7 +63,7 @@ class Client:
         self.settings: Settings = greeting.settings
         self.pages: list[Opened] = []
         self.notices = deque(Notice(text, "warn") for text in greeting.notices)
-        self.has_ended = False
+        self.has_ended, self.needs_letters = False, True  # as the face may lack colours
         self.on_change: Callable[[], object] = lambda: None
         self._link, self.has_menu = link, menu
         self._pushed, self._tasks = deque[Pushed](), set[asyncio.Task[None]]()
@@ -93,14 +92,6 @@ class Client:
             return await self._link.call(request)
         finally:
             self._take_pushed()
-
-    async def call_once_confirmed(self, title: str, answer: str, request: Request[None]) -> None:
-        """Send a request that has the field `confirmed`, asking first if it would cost anything."""
-        try:
-            await self.call(request)
-        except Unconfirmed as cost:
-            agreed = replace(request, confirmed=True)
-            self.confirm(title, str(cost), answer, partial(self.call, agreed))
 
     def _on_pushed(self, pushed: Pushed) -> None:
         self._pushed.append(pushed)  # for later, since a local server is in the middle of its work
@@ -183,9 +174,9 @@ class Client:
     def ask(self, title: str, answer: Setter, limit: int, text: str = "", start: str = "") -> None:
         self.show(Question(answer, limit, title=title, text=paragraph(text), start=start))
 
-    def confirm(self, title: str, text: str, answer: str, work: Work) -> None:
+    def confirm(self, title: str, text: str, label: str, work: Work) -> None:
         """Ask before something that cannot be taken back. The safe answer comes first."""
-        self.offer(title, [Action("Cancel", nothing, "n"), Action(answer, work, "y")], text)
+        self.offer(title, [Action("Cancel", nothing, "n"), Action(label, work, "y")], text)
 
     def close(self, page: Page | Opened | None = None) -> None:
         """Close a page, by default the topmost, with any dialogs over it."""
@@ -199,7 +190,7 @@ class Client:
             self.has_ended = self.has_ended or not self.pages
             self.on_change()
 
-    async def catch_up(self) -> None:
+    async def refresh(self) -> None:
         """Make afresh the pages in sight that are out of date."""
         async with self._refreshing:
             for opened in self.in_sight:
@@ -215,7 +206,7 @@ class Client:
         for opened in self.in_sight[dialogs_only:]:
             opened.is_stale = True
         if self.in_sight[dialogs_only:]:
-            self.spawn(self.catch_up())
+            self.spawn(self.refresh())
 
     # Doing things
 
@@ -248,7 +239,7 @@ class Client:
         for opened in before:
             opened.is_stale = opened.is_stale or not isinstance(opened.page, BoardPage)
         if self.pages and self.pages[-1] in before:
-            await self.catch_up()
+            await self.refresh()
         self.on_change()
 
     def spawn(self, work: Coroutine[None, None, None]) -> None:

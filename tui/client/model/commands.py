@@ -60,9 +60,10 @@ C = Command
 # Keys for a table avoid capital letters: under Caps Lock, a key meant as a move would be one.
 COMMANDS = (
     # At a table
-    C("again", "r", "Start again", "practice.start_again", "repeatable"),
+    C("again", "r", "Start again", "practice.start_again", "repeatable", brief="try again"),
     C("answer", "a", "See the answer, which counts as a miss", "practice.give_up", "puzzle"),
-    C("switch", "w", "Switch to the other game's puzzles", "practice.other_game", "puzzle"),
+    C("switch", "w", "Switch to the other game's puzzles", "practice.other_game", "puzzle",
+      brief="other game"),
     C("start", "", "Start, with bots in the open seats", "playing.begin", "waiting", Right.BEGIN),
     C("review", "", "Review the game", "playing.review", "ending", Right.REPLAY),
     C("rematch", "", "Offer a rematch, or accept one", "playing.rematch", "ending", Right.REMATCH),

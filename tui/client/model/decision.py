@@ -59,7 +59,7 @@ class Decision:
         if key == "enter" and hint:
             return lambda: Play([scene.game.parse(hint[0], scene.state)])
         if key in ("enter", "space") and self.awaits_next_person:
-            return self._uncover_hand
+            return self.uncover_hand
         handlers = flow.handlers() if flow else {}
         # Only y confirms: a phase can end by itself, so e or enter may be pressed from habit.
         if key == "y" and self._asking_to_end:
@@ -71,7 +71,7 @@ class Decision:
     def _ask_to_end(self) -> None:
         self._asking_to_end = True
 
-    def _uncover_hand(self) -> None:
+    def uncover_hand(self) -> None:
         self._uncovered = self._scene.state.round, self._scene.state.turn
         self._scene.hand_covered = False
 

@@ -38,6 +38,7 @@ async def open_lobby(client: Client) -> None:
                 Action("code", partial(ask_for_code, client), "c"),
             ),
             every=_REFRESH_SECONDS,
+            vanished="that table has just gone",
         )
 
     await client.open(page)
@@ -130,7 +131,7 @@ async def invitation(client: Client) -> None:
     client.offer("An invitation", entries, _about(tables[0]))
 
 
-async def turns(client: Client) -> None:
+async def turns(client: Client, if_any: bool = False) -> None:
     agenda, entries = await client.call(ask.GetAgenda()), []
     for turn in agenda.turns:
         left = f", {duration(turn.deadline - time.time())} left" if turn.deadline else ""
@@ -141,4 +142,5 @@ async def turns(client: Client) -> None:
         decline = Action("decline", partial(client.call, ask.Decline(table.id)))
         join = partial(client.call, Join(table.id))
         entries.append(Action(f"Invited: {_about(table)}", join, others=[decline]))
-    client.offer("", entries, "" if entries else "Nothing waits for you.")
+    if entries or not if_any:
+        client.offer("", entries, "" if entries else "Nothing waits for you.")

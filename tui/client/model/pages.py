@@ -76,6 +76,7 @@ class Listing(Page):
     widths: Sequence[int] = ()  # of the columns, at 80 characters; none to fit them to their cells
     first_row: str = ""  # the id of the row where the cursor starts
     more: Work | None = None  # makes the page longer, if there are more rows
+    vanished: str = ""  # if rows can go by themselves, the answer to a key that was meant for one
     boxes: Mapping[str, Sequence[Line]] = field(default_factory=dict)  # by title
 
 

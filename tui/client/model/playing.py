@@ -19,7 +19,7 @@ from whomp.tui.protocol.updates import DailyStatus
 
 def _require_own_decision(table: TableSession) -> None:
     table.require_decision()
-    if table.decision.awaits_next_person and table.client.face != "plain":
+    if table.decision.awaits_next_person:
         raise Refused("first take the keyboard")
 
 

@@ -60,11 +60,6 @@ class Puzzle(Practice[PuzzleStatus]):
     def plays_by_itself(self) -> bool:
         return super().plays_by_itself and not self.activity.verdict
 
-    @property
-    def other_game(self) -> str:
-        games = list(GAMES)
-        return games[(games.index(self.scene.game.name) + 1) % len(games)]
-
     def instruction(self) -> list[Line]:
         scene, puzzle = self.scene, self.activity
         game = scene.game.name.title()
@@ -88,9 +83,8 @@ class Puzzle(Practice[PuzzleStatus]):
     def prompt(self) -> tuple[Line, Keys]:
         if (verdict := self.activity.verdict) is None:
             return super().prompt()
-        again = [] if verdict.solved else [("r", "try again"), ("a", "answer")]
-        others = ("v", "the moves"), ("w", self.other_game.title()), ("q", "leave")
-        return [], [*again, ("enter", "next"), *others]
+        again = [] if verdict.solved else self.keys_for("again", "answer")
+        return [], [*again, ("enter", "next"), *self.keys_for("log", "switch", "leave")]
 
     async def on_top(self) -> None:
         """Show no ending, as the verdict is result enough."""
@@ -119,7 +113,7 @@ class Retry(Practice[RetryStatus]):
 
     def prompt(self) -> tuple[Line, Keys]:
         if self.activity.is_done:
-            return [], [("enter", "back to the review"), ("r", "try again"), ("q", "leave")]
+            return [], [("enter", "back to the review"), *self.keys_for("again", "leave")]
         return super().prompt()
 
     async def on_top(self) -> None:
@@ -161,7 +155,8 @@ async def next_puzzle(client: Client, game: str) -> None:
 
 
 async def other_game(table: Puzzle) -> None:
-    await next_puzzle(table.client, table.other_game)
+    games = list(GAMES)
+    await next_puzzle(table.client, games[games.index(table.scene.game.name) - 1])
 
 
 async def start_again(table: Puzzle | Retry) -> None:

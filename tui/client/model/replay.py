@@ -12,7 +12,7 @@ from whomp.tui.client.model.board import Board, Change
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.commands import Place, resolve
 from whomp.tui.client.model.pages import Action
-from whomp.tui.protocol.errors import Refused
+from whomp.tui.protocol.errors import Refused, Unconfirmed
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import OpenReplay, PlayOn, ReplayPosition, Seek
 from whomp.tui.protocol.updates import Update
@@ -116,6 +116,8 @@ async def show_replay(client: Client, game: Update, review: bool = False) -> Non
         replay.permissions.require(Right.REVIEW)
     else:
         await seek(replay, "game", -1)
+    if isinstance(client.board, Replay):  # the server keeps only one
+        client.close(client.board)
     client.show(replay)
     if review:
         await resolve("review.open_review")(replay)
@@ -150,10 +152,14 @@ async def autoplay(replay: Replay) -> None:
 
 
 async def play_on(replay: Replay) -> None:
-    client, title = replay.client, "Play on from here"
-    start = partial(client.call_once_confirmed, title, "Play on", PlayOn(replay.scene.shown))
+    async def start(confirmed: bool = False) -> None:
+        try:
+            await replay.call(PlayOn(replay.scene.shown, confirmed))
+        except Unconfirmed as cost:
+            replay.client.confirm("Play on from here", str(cost), "Play on", partial(start, True))
+
     text = "Start a new game from here, with fresh dice? The original keeps its moves."
-    client.offer(title, [Action("Play on", start, "y")], text)
+    replay.client.offer("Play on from here", [Action("Play on", start, "y")], text)
 
 
 async def leave(replay: Replay) -> None:

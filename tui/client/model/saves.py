@@ -3,6 +3,8 @@
 import time
 from functools import partial
 
+from msgspec.structs import replace
+
 from whomp.core.errors import WhompError
 from whomp.core.game import State
 from whomp.saves.entry import Entry, file_name
@@ -39,7 +41,10 @@ async def resume(client: Client, request: ask.Resume) -> None:
     """Play on in a save, offering its previous copy if it is damaged."""
     before = client.board
     try:
-        await client.call_once_confirmed("Load", "Load it", request)
+        await client.call(request)
+    except Unconfirmed as cost:
+        agreed = partial(resume, client, replace(request, confirmed=True))
+        client.confirm("Load", str(cost), "Load it", agreed)
     except RecoverableSave as error:
         text = f"This save cannot be opened: {error}. The copy before it is whole."
         previous = partial(resume, client, ask.Resume(request.file, True, request.paused))
@@ -117,9 +122,10 @@ def _row(client: Client, info: ask.SaveInfo) -> Row:
 
 async def _preview(client: Client, entry: Entry) -> Preview:
     try:
-        presenter = presenter_for(Scene[State](await client.call(ask.Preview(entry.file))))
+        game = await client.call(ask.Preview(entry.file))
     except WhompError as error:
         return Preview(None, [[Span(sentence(str(error)), "warn")]])
+    presenter = presenter_for(Scene[State](game, client.needs_letters))
     board, view = presenter.scene.board, presenter.views()[0]
     standings = listing.standings(entry.summary, presenter.score_unit) if entry.summary else []
     return Preview(Picture(board, [view.tile(land) for land in range(board.size)]), standings)

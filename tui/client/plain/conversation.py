@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from whomp.core.errors import WhompError
 from whomp.core.spelling import suggestion
@@ -29,7 +30,7 @@ class Conversation:
     def __init__(self, client: Client, console: Console) -> None:
         self._client, self._console = client, console
         self._narrator: Narrator | None = None
-        self._page: SpokenPage | None = None  # the one that numbers now choose from
+        self._said = WeakKeyDictionary[Opened, SpokenPage]()  # numbers choose from what was said
         self._told = (0, object())  # the revision and the hint that numbered moves were for
         self._has_played, self._greeting = False, object()
         self._typed: list[str] = []
@@ -43,7 +44,7 @@ class Conversation:
         client = self._client
         client.start()
         if not client.board:
-            await client.catch_up()
+            await client.refresh()
             hello = line("Whomp. Type help for the commands.")
             self._console.say([hello, *client.pages[0].page.text])
         with self._console:
@@ -80,27 +81,20 @@ class Conversation:
         if client.is_busy or client.has_ended:
             return False
         if self._greeting is not client.greeting:  # on arriving, and on becoming someone else
-            self._greeting, front = client.greeting, client.pages[-1].page
-            if isinstance(front, Menu) and front.is_front and front.entries[0].key in ("y", "i"):
-                await client.perform(partial(turns, client))
+            self._greeting = client.greeting
+            if client.is_hosted and len(client.pages) == 1:
+                await client.perform(partial(turns, client, if_any=True))
         top = client.pages[-1]
-        if self._is_passing(top) and (self._page is None or self._page.opened is not top):
-            self._page = SpokenPage(client, top)
-            self._console.say(self._page.lines())
+        if self._is_passing(top) and top not in self._said:
+            self._console.say(self._said.setdefault(top, SpokenPage(client, top.page)).lines())
             is_only_text = isinstance(top.page, Menu) and not (top.page.entries or top.page.actions)
             if is_only_text or getattr(top.page, "history", None) is not None:
-                self._forget_page()
+                self._client.close()
         return True
 
     def _is_passing(self, opened: Opened) -> bool:
         """Whether it is a page that the next command or move closes."""
         return not (isinstance(opened.page, BoardPage) or getattr(opened.page, "is_front", False))
-
-    def _forget_page(self) -> None:
-        """Close the page that was said last. Numbers then choose from any list under it."""
-        self._client.close()
-        top = self._client.pages[-1]
-        self._page = SpokenPage(self._client, top) if self._is_passing(top) else None
 
     async def _tell_of(self, board: Board) -> bool:
         say, scene = self._console.say, board.scene
@@ -115,13 +109,16 @@ class Conversation:
             say(narrator.question_if_new(False) if is_in_sight else [])
             return True
         say(news := narrator.news(is_settled=scene.status.deciding or not board.plays_by_itself))
+        board.decision.uncover_hand()  # lines scroll, so there is no screen to hand over
         self._follow_decision(board)
         if board.plays_by_itself:
             return False
         say(narrator.warnings())
         say(narrator.question_if_new(scene.status.deciding and (self._has_played or bool(news))))
         self._has_played = False
-        if scene.state.over and not (scene.status.shared or scene.status.is_practice):
+        is_alone = not (scene.status.shared or scene.status.is_practice)
+        if scene.state.over and is_alone and not narrator.has_told_ending:
+            narrator.has_told_ending = True
             await self._finish(board, narrator)
         elif not scene.state.over:
             await board.on_top()
@@ -133,7 +130,7 @@ class Conversation:
         self._told = table.scene.revision, hint
         top = self._client.pages[-1].page
         if revision != table.scene.revision and top.is_dialog and not top.title:
-            self._forget_page()
+            self._client.close()
         if hint and hint is not told:
             move, (words, reason, _) = hint
             advice = sentence(table.presenter.in_words(f"{words}: {reason}"))
@@ -149,7 +146,7 @@ class Conversation:
                     await self._changed.wait()  # the new rating comes once the game is on disk
                     table.catch_up()
         self._console.say(narrator.news(is_settled=True))
-        await leave(table, unsaved=True)
+        await leave(table)
 
     # Doing
 
@@ -168,16 +165,18 @@ class Conversation:
         client, text = self._client, sanitized(typed, MAX_LINE)
         word, _, rest = text.partition(" ")
         word, top = _ALIASES.get(word.lower(), word.lower()), client.pages[-1]
-        page = self._page if self._page and self._page.opened is top else None
+        page = self._said.get(top)
         if isinstance(top.page, Question) and text != "quit":
             if not text:
-                self._forget_page()
+                self._client.close()
             await self._reply(text)
         elif not text:
             asked = self._narrator.question() if client.board and self._narrator else []
             self._console.say(page.lines() if page else asked)
+        elif page and word == "more" and page.has_more:
+            self._console.say(await page.say_more(top))
         elif page and (action := page.action_for(word, rest)):
-            await self._choose(top, action, rest if word.isdecimal() else "")
+            await self._choose(top, action, "" if rest.isdecimal() and word.isalpha() else rest)
         elif word == "help":
             self._console.say(self._help())
         else:
@@ -193,7 +192,7 @@ class Conversation:
             advice = suggestion(word, commands) or "; try help"
             raise Refused(f"{word[:30]!r} is no command{advice}")
         while self._is_passing(client.pages[-1]):
-            self._forget_page()
+            self._client.close()
         if table and word not in commands:
             await table.play(text)
             self._has_played = True
@@ -203,8 +202,8 @@ class Conversation:
 
     async def _choose(self, opened: Opened, action: Action, rest: str) -> None:
         await self._client.choose(opened, action)
-        self._has_played = self._client.pages[-1].page is self._client.board
-        self._page = None  # it may have changed, and its numbers too, so it is said again
+        self._has_played = any(top.page is self._client.board for top in self._client.pages[-1:])
+        del self._said[opened]  # it may have changed, and its numbers too, so it is said again
         await self._reply(rest)
 
     async def _reply(self, text: str) -> None:
@@ -216,7 +215,7 @@ class Conversation:
             if isinstance(question := top[0].page, Question):
                 await client.answer(top[0], text[: question.limit + 1])
             else:
-                await client.choose(top[0], SpokenPage(client, top[0]).choice_named(text))
+                await client.choose(top[0], SpokenPage(client, top[0].page).choice_named(text))
         except WhompError:
             client.close(top[0])
             raise

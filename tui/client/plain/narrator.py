@@ -24,6 +24,7 @@ class Narrator:
         self._steps = len(scene.steps)
         self._asked: list[Line] = []
         self._warned_in: int | None = None
+        self.has_told_ending = False
 
     def introduction(self) -> list[Line]:
         scene, seats = self._scene, self._scene.status.seats

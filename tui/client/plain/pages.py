@@ -20,10 +20,9 @@ _KEYS_IN_WORDS = {"yes": "y", "no": "n"}
 class SpokenPage:
     """A page as it was when it was said, so that its numbers keep their meaning."""
 
-    def __init__(self, client: Client, opened: Opened) -> None:
-        self._client, self.opened, self._page = client, opened, opened.page
-        self._rows_said = _MOST_ROWS
-        self._choices = self._numbered(opened.page)
+    def __init__(self, client: Client, page: Page) -> None:
+        self._client, self._page, self._choices = client, page, self._numbered(page)
+        self._rows_said = _MOST_ROWS if isinstance(page, Listing) else len(self._choices)
 
     def _numbered(self, page: Page) -> list[Action]:
         if isinstance(page, Listing):
@@ -70,20 +69,17 @@ class SpokenPage:
 
     def _choice_lines(self, start: int) -> list[Line]:
         said, number = [], 0
-        most = self._rows_said if isinstance(self._page, Listing) else len(self._choices)
-        for choice in self._choices[:most]:
+        for choice in self._choices[: self._rows_said]:
             number += choice.run is not None
             label = f"{number}. {choice.label}" if choice.run else choice.label
             said.append(line(_with_note(label, choice.note), choice.help and f". {choice.help}"))
-        return said[start:] + paragraph("Type more for the rest." * (most < len(self._choices)))
+        return said[start:] + paragraph("Type more for the rest." * self.has_more)
 
     def action_for(self, word: str, rest: str) -> Action | None:
         """What `word` does on this page, or None if it means nothing here."""
         if word.isdecimal() and len(word) < 5:
             return self._number(word)
         page, choices = self._page, self._choices
-        if word == "more" and isinstance(page, Listing) and self._rows_said < len(choices):
-            return Action("more", self._say_more)
         if rest.isdecimal() and any(each.word == word for c in choices for each in c.others):
             return next((each for each in self._number(rest).others if each.word == word), None)
         buttons = [r for r in page.rows if isinstance(r, Action)] if isinstance(page, Form) else []
@@ -91,9 +87,16 @@ class SpokenPage:
         keyed = (each for each in choices if each.key == _KEYS_IN_WORDS.get(word))
         return next(named, None) or next(keyed, None)
 
-    async def _say_more(self) -> None:
+    @property
+    def has_more(self) -> bool:
+        return self._rows_said < len(self._choices)
+
+    async def say_more(self, opened: Opened) -> list[Line]:
         start, self._rows_said = self._rows_said, self._rows_said + _MOST_ROWS
-        self._client.tell(self._choice_lines(start))
+        if not self.has_more and isinstance(opened.page, Listing) and opened.page.more:
+            await self._client.perform(opened.page.more)
+            self._choices += self._numbered(opened.page)[len(self._choices) :]
+        return self._choice_lines(start)
 
     def _number(self, text: str) -> Action:
         usable = [choice for choice in self._choices if choice.run]

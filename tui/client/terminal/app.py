@@ -74,7 +74,7 @@ class WhompApp(App[None], inherit_bindings=False):
     def _register_look(self) -> str:
         settings = self.client.settings
         self.look = look = Look(settings, os.environ)
-        name = _look_name(settings)
+        self.client.needs_letters, name = look.lettered, _look_name(settings)
         system = _SYSTEMS.get(look.colours) or "truecolor"
         self.console = Console(color_system=system, file=io.StringIO(), no_color=False)
         self._line_filters: list[LineFilter] = [] if look.unicode else [AsciiOnly()]
@@ -194,8 +194,8 @@ class WhompApp(App[None], inherit_bindings=False):
         if not isinstance(screen, PageScreen):
             return True
         top = screen.top_view
-        await client.catch_up()
-        asks = await screen.view.catch_up()
+        await client.refresh()
+        asks = await screen.view.skip_animation()
         if self._is_behind:
             await self.input.wait_until_handled()
         return screen.top_view is not top or not screen.is_active or (asks and agrees)

@@ -78,7 +78,7 @@ class PageScreen(Screen[None], inherit_bindings=False):
         if self.dialog:
             await self.dialog.follow()
         if is_on_top and any(each.is_stale and each.source for each in client.in_sight):
-            self.call_after_refresh(lambda: client.spawn(client.catch_up()))
+            self.call_after_refresh(lambda: client.spawn(client.refresh()))
 
     async def _change_dialog(self, new: View[Page] | None) -> None:
         self._focus_before = self._focus_before if self.dialog else self.focused

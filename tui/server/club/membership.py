@@ -77,11 +77,8 @@ class Membership:
         """Let a stranger into a closed server by the code that they typed. Raises `WrongCode`."""
         club, credential = self._club, self._credential_of(arrival)
         guest = self._accounts.opened_by(guest_id(typed))
-        if (
-            guest
-            and arrival.rejoin_code
-            and not club.gate.objection(guest_id(typed), arrival.address)
-        ):
+        may_rejoin = guest and arrival.rejoin_code
+        if may_rejoin and not club.gate.objection(guest_id(typed), arrival.address):
             return self.rejoin(typed, arrival.address)
         code, target = self._find(typed, arrival.address)
         own = self._accounts.opened_by(credential.id)

@@ -19,6 +19,7 @@ from whomp.tui.server.policy.stalling import (
 _NOT_IN_A_SCORED_TRY = dict.fromkeys(
     (Right.HINT, Right.SAVE, Right.LOAD, Right.RESEAT), "not in your one scored try at a daily deal"
 )
+_NO_REMATCH = "a rematch is for the players of a finished game"
 
 
 class Access(ABC):
@@ -124,9 +125,7 @@ class Access(ABC):
         return {
             Right.PAUSE: pause,
             Right.RESIGN: resign if begun or not (own or opener) else "",
-            Right.REMATCH: ""
-            if played and over
-            else "a rematch is for the players of a finished game",
+            Right.REMATCH: "" if played and over else _NO_REMATCH,
             Right.BEGIN: _objection_to_beginning(match, opener, bool(own) and not opener_here),
             Right.INVITE: waiting if own or opener else "you are only watching",
             Right.START_CLOCK: stage or objection_to_clock(match, own, now),

@@ -103,10 +103,8 @@ class Dispatcher:
                 await self._move_to(None)
                 if room and room.is_kept and room.seats_of(self.player):
                     await room.autosave.flush()
-                    lost = (
-                        room.loss and f"The latest moves of your game are not saved: {room.loss}."
-                    )
-                    self.state_of_saving = lost or "Your game is saved."
+                    lost = f"The latest moves of your game are not saved: {room.loss}."
+                    self.state_of_saving = lost if room.loss else "Your game is saved."
                 self._server.membership.log_out(self.player)
                 self._club.online.lobby_changed()
 

@@ -98,13 +98,9 @@ def _in_battle(scene: Scene[Position], state: Position, battle: Battle, move: Ac
     marks = Marks.journey(battle.origin, battle.target)
     added = move.force if isinstance(move, act.Press) else NONE
     if isinstance(move, act.Lose):
-        return Advice(
-            f"lose {force_words(move.force)}",
-            "they cost least to replace"
-            if rules_of(scene).options.dice.front
-            else "the rest hit more often",
-            marks,
-        )
+        has_front = rules_of(scene).options.dice.front
+        reason = "they cost least to replace" if has_front else "the rest hit more often"
+        return Advice(f"lose {force_words(move.force)}", reason, marks)
     chance = _chance(scene, plus(battle.attackers, added), state.garrison(battle.target))
     if isinstance(move, act.Defend):
         reason = f"{percent(1 - chance)} to hold with everything"

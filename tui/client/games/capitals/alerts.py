@@ -84,14 +84,9 @@ def _about_to_win(scene: Scene[Position], rival: int) -> Alert:
     to_take = state.crowns[rival] + len(own) - rules_of(scene).options.crowns + 1
     wins, names = Span(" wins next turn", "warn"), [line(scene.land_name(land)) for land in own]
     which = line(f"{to_take} of ") if to_take < len(own) else []
-    return Alert(
-        [
-            line(who, wins, " unless they lose ", which, listed(names), "."),
-            line(who, wins, f" unless they lose {counted(to_take, 'capital')}."),
-        ],
-        urgent=True,
-        land=own[0],
-    )
+    named = line(who, wins, " unless they lose ", which, listed(names), ".")
+    briefly = line(who, wins, f" unless they lose {counted(to_take, 'capital')}.")
+    return Alert([named, briefly], urgent=True, land=own[0])
 
 
 def alerts(scene: Scene[Position], seat: int) -> list[Alert]:

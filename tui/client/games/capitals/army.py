@@ -89,11 +89,8 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
             continue
         if target:
             row += fit(_crowns(scene, side, bar_width), bar_width + _CROWNS_WIDTH)
-        row += line(
-            fit(line(" ", _stars(scene, side)), stars_width),
-            f"{lands:4}",
-            bold(f"{totals[side]:6} "),
-        )
+        stars = fit(line(" ", _stars(scene, side)), stars_width)
+        row += line(stars, f"{lands:4}", bold(f"{totals[side]:6} "))
         row += [] if target else bar(totals[side], max(totals), bar_width, role)
         if side < game.players:
             row += line(f"{game.next_income(state, side):5}{len(state.hands[side]):6}")

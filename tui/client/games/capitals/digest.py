@@ -112,11 +112,8 @@ def _gains(scene: Scene[Position], conquests: list[ev.Attacked]) -> Iterator[Wor
         by_taker[attack.side].append(attack)
     for side, attacks in sorted(by_taker.items(), key=lambda entry: -len(entry[1])):
         if len(attacks) > 1 or attacks[0].land not in scene.state.capitals:
-            what = (
-                scene.land_name(attacks[0].land)
-                if len(attacks) == 1
-                else _territories(len(attacks))
-            )
+            only = scene.land_name(attacks[0].land)
+            what = only if len(attacks) == 1 else _territories(len(attacks))
             said = line(scene.who(side), f" took {what}")
             victims = _sides(scene, (attack.defender for attack in attacks))
             yield [line(said, " from ", victims, "."), line(said, " from others.")]

@@ -121,9 +121,8 @@ class TurnFlow(Flow[Position]):
         aiming = state.phase == "attack" and not self._picker
         if self._origin is None or not aiming or land not in self.choices():
             return []
-        odds = odds_line(
-            scene, choices.spare(state, self._options, self._origin), state.units[land]
-        )
+        force = choices.spare(state, self._options, self._origin)
+        odds = odds_line(scene, force, state.units[land])
         name = bold(scene.land_name(land))
         held = line(name, f", held by {force_words(state.units[land])}: ")
         return [held + odds, line(name, ": ", odds), odds]
@@ -174,11 +173,8 @@ class TurnFlow(Flow[Position]):
         if self._offered:
             return self._offer_handlers()
         phase = self.state.phase
-        handlers: Handlers = {
-            "enter": partial(self.choose, self.scene.cursor),
-            "escape": self._step_back,
-        }
-        handlers |= {"e": partial(Play, [act.END]), "d": self._found_depot}
+        handlers: Handlers = {"e": partial(Play, [act.END]), "d": self._found_depot}
+        handlers |= {"enter": partial(self.choose, self.scene.cursor), "escape": self._step_back}
         if phase == "place":
             handlers["a"] = lambda: Play([choose(self._game, self.state)])
         if phase == "buy":

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from whomp.core.capitals import events as ev
 from whomp.core.capitals.choices import under_truce
+from whomp.core.capitals.options import Options
 from whomp.core.capitals.state import Position
 from whomp.core.game import Action, Event
+from whomp.core.text import counted
 from whomp.tui.client.games.capitals import advice, history, typed_moves, wording
 from whomp.tui.client.games.capitals.alerts import alerts
 from whomp.tui.client.games.capitals.animation import Animation
@@ -17,7 +19,6 @@ from whomp.tui.client.games.capitals.digest import digest
 from whomp.tui.client.games.capitals.flow import TurnFlow
 from whomp.tui.client.games.capitals.hand import known_hands, own_hand
 from whomp.tui.client.games.capitals.lesson import LESSON
-from whomp.tui.client.games.capitals.modes import MODES, briefing, written_rules_warning
 from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.views import Continents, DangerView, ForcesView
 from whomp.tui.client.games.picture import Arrow
@@ -35,6 +36,7 @@ from whomp.tui.client.games.standings import phases_line
 from whomp.tui.client.games.views import MapView
 from whomp.tui.client.lines import Line, Wordings, dim, first_fitting, spread, width_of
 
+_BIG_MAP = 100  # territories
 _TOPICS = {
     "place": "Set-up",
     "depot": "Depots",
@@ -79,11 +81,28 @@ class CapitalsPresenter(Presenter[Position]):
     )
     rules_file = Path(__file__).with_name("rules.md")
     lessons = {"a five-minute lesson": LESSON, "what Campaign changes": CAMPAIGN_LESSON}
-    modes = MODES
+    modes = {
+        "campaign": "A race for crowns, a few conquests at a time, with mixed armies.",
+        "balanced": "Take every capital. With two or three players, hold them for a round too.",
+        "written": "Take every capital. One rush can cross the map, and often decides.",
+    }
 
     @classmethod
     def briefing(cls, rules: Mapping[str, str]) -> list[str]:
-        return briefing(rules)
+        options, lines = Options.read(rules, players=2), []
+        if options.crowns:
+            crowns = f"Each capital that you start a turn with gives a crown; {options.crowns} win."
+            lines.append(crowns)
+        limit = f"Take at most {counted(options.conquests, 'territory', 'territories')} a turn"
+        if options.conquests:
+            lines.append(limit + (", none from a player yet to move." if options.truce else "."))
+        elif options.truce:
+            lines.append("Nobody may be attacked before their first turn.")
+        if options.dice.front:
+            lines.append(
+                f"Only {options.dice.front} of each kind fight at once, so mix your armies."
+            )
+        return lines
 
     @classmethod
     def idle_rules(cls, rules: Mapping[str, str]) -> tuple[str, ...]:
@@ -93,7 +112,9 @@ class CapitalsPresenter(Presenter[Position]):
 
     @classmethod
     def written_rules_warning(cls, players: int, territories: int) -> str:
-        return written_rules_warning(players, territories)
+        if territories >= _BIG_MAP:
+            return "big maps often fall in round 1"
+        return "a first rush often wins" if players <= 3 else ""
 
     def flow(self) -> Flow[Position]:
         battle = self.scene.state.battle

@@ -150,9 +150,8 @@ class DangerView(ForcesView):
         if land in self._danger.to_own:
             return self._threat_words(land)
         if self.state.owners[land] == self._seat:
-            return [
-                line(bold(self.scene.land_name(land)), ": no rival is likely to reach it next turn")
-            ]
+            name = bold(self.scene.land_name(land))
+            return [line(name, ": no rival is likely to reach it next turn")]
         return super().describe(land)
 
     def legend(self, cursor: int, width: int, height: int) -> list[Line]:

@@ -37,7 +37,6 @@ class BoardView(View[Board]):
         shorten_collections("board")
         super().__init__(client, opened, look)
         self.board = board = self.page
-        board.scene.lettered = look.lettered
         self.animator = Animator(board, self, self._frames_of, self.redraw)
         self.map_pane, self.army_pane = MapPane(look), ArmyPane(board.presenter)
         self.log_pane = LogPane(Log(board.presenter), look)
@@ -88,7 +87,7 @@ class BoardView(View[Board]):
             await self.client.perform(self.board.advance)
         self.client.on_change()
 
-    async def catch_up(self) -> bool:
+    async def skip_animation(self) -> bool:
         if not self.board.changes:
             return False
         self.animator.skip()

@@ -25,6 +25,7 @@ class FieldRow(HorizontalGroup):
     def __init__(self, client: Client, field: Field) -> None:
         self._client, self.field = client, field
         self._timer: Timer | None = None
+        self._sent: str | None = None
         typed = field.beside or field
         self._values = list(field.options or ())
         labels = list((field.options or {}).values())
@@ -68,7 +69,9 @@ class FieldRow(HorizontalGroup):
     async def send_text(self) -> None:
         if self._timer:
             self._timer.stop()
-        await self._set(self._typed, self._text.value)
+        if self._sent != (text := self._text.value):  # a refusal is told only once
+            self._sent = text
+            await self._set(self._typed, text)
 
     async def on_input_blurred(self) -> None:
         await self.send_text()
@@ -158,6 +161,8 @@ class FormView(View[Form]):
         else:
             if key == "escape" and is_typing and (row := self._focused_row):
                 await row.send_text()
+                if self.client.notices:  # it was refused: one more escape leaves it as it was
+                    return True
             return await super().press(key)
         return True
 

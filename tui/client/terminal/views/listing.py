@@ -59,10 +59,10 @@ class ListingView(View[Listing]):
 
     def _fill_table(self, wanted: str, before: Sequence[Row]) -> None:
         page, table, ids = self.page, self._table, [row.id for row in self._rows]
-        at = ids.index(wanted) if wanted in ids else 0 if page.every else table.cursor_row
-        if page.every and before and wanted not in ids:
+        at = ids.index(wanted) if wanted in ids else 0 if page.vanished else table.cursor_row
+        if page.vanished and before and wanted not in ids:
             self._cursor_fell_at = time.monotonic()
-        if not page.every and len(ids) > len(before) == at + 1 > _ROWS_AHEAD:
+        if not page.vanished and len(ids) > len(before) == at + 1 > _ROWS_AHEAD:
             at = len(ids)  # a jump to the end, which has now moved on
         scale = min(self.app.size.width, 120) / 80
         widths = [round(width * scale) for width in page.widths]
@@ -94,7 +94,7 @@ class ListingView(View[Listing]):
         row = self._chosen
         if row and (key == "enter" or self._action_for(key) in row.actions):
             if time.monotonic() < self._cursor_fell_at + _TIME_TO_NOTICE:
-                self.client.say("that table has just gone")
+                self.client.say(self.page.vanished)
             else:
                 await self.client.choose(self.opened, self._action_for(key) or row.actions[0])
         elif key in ("pageup", "pagedown") and self._boxes:

@@ -78,7 +78,7 @@ class MenuView(View[Menu]):
         return super().takes(letter) or any(letter == each.key for each in self.page.entries)
 
     async def press(self, key: str) -> bool:
-        keys = [each.key for each in self.page.entries]
+        keys = [each.key if len(each.key) == 1 else "" for each in self.page.entries]  # no arrows
         if key in keys:
             self.list.highlighted = keys.index(key)
         if self.list.chosen and key in (*keys, "enter", "space"):

@@ -74,7 +74,7 @@ class View(Vertical, Generic[P]):
         """Show a notice until the next key, or return False if this view has no place for one."""
         return False
 
-    async def catch_up(self) -> bool:
+    async def skip_animation(self) -> bool:
         """Skip any animation. Return whether that brought up a question, which is still unread."""
         return False
 

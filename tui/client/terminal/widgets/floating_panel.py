@@ -1,5 +1,7 @@
 """The box that floats over the map."""
 
+from itertools import chain
+
 from textual.content import Content
 
 from whomp.tui.client.games.presenter import Panel
@@ -46,21 +48,8 @@ class FloatingPanel(Lines):
             )
             for which, each in enumerate(panel.steppers)
         )
-        typing = (
-            line(buttons(panel.shortcuts), dim("  or type 5/3/1, or use the arrows"))
-            if panel.shortcuts
-            else []
-        )
+        typing = line(buttons(panel.shortcuts), dim("  or type 5/3/1, or use the arrows"))
         width = self.WIDTH if panel.keys else self.app.size.width - 4
-        text = [
-            row
-            for said in panel.lines
-            for row in wrap(said, width, 2 * bool(said and said[0].click))
-        ]
-        controls = (
-            joined("  ", steppers),
-            *panel.notes,
-            typing,
-            *wrap(buttons(panel.keys), self.WIDTH),
-        )
-        return [*text, *filter(None, controls)]
+        text = (wrap(said, width, 2 * bool(said and said[0].click)) for said in panel.lines)
+        controls = joined("  ", steppers), *panel.notes, typing if panel.shortcuts else []
+        return [*chain(*text), *filter(None, (*controls, *wrap(buttons(panel.keys), self.WIDTH)))]

@@ -109,9 +109,7 @@ class Terminal:
         except OSError as error:
             _log.error("no screen could be started for %s: %s", self._arrival, error)
             self.relay.close()
-            farewell = Farewell(
-                "This host cannot take another player just now. Please try again later."
-            )
+            farewell = Farewell("This host cannot take another player now. Please try again later.")
         self._arrival.name = self._visit.player.name if self._visit else player.name
         _log.info("%s left", self._arrival)
         return farewell
