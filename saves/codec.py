@@ -158,11 +158,8 @@ def _match(header: Header) -> Match:
     game.validate(state)
     require(len(header.seats) == game.players, "the seats do not fit the table")
     shapes: Any = list[Step[event_type(game)]], list[Checkpoint[game.state_type]]  # type: ignore[misc, name-defined]
-    history = History(
-        game,
-        msgspec.convert(header.steps, shapes[0]),
-        msgspec.convert(header.checkpoints, shapes[1]),
-    )
+    steps = msgspec.convert(header.steps, shapes[0])
+    history = History(game, steps, msgspec.convert(header.checkpoints, shapes[1]))
     _check_history(history)
     _update_codes(history, header.setup.board)
     seats = [

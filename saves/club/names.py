@@ -50,9 +50,8 @@ def _letters(text: str) -> str:
         is_mark = unicodedata.category(character) in ("Mc", "Mn")
         return is_mark and not (unicodedata.combining(character) or is_selector)
 
-    return "".join(
-        each for each in unaccented(text).casefold() if each.isalnum() or is_vowel_sign(each)
-    )
+    plain = unaccented(text).casefold()
+    return "".join(each for each in plain if each.isalnum() or is_vowel_sign(each))
 
 
 def name_keys(name: str) -> set[str]:

@@ -104,9 +104,8 @@ def players(as_json: AsJson = False) -> None:
         status = ", ".join(mark for mark, applies in marks.items() if applies) or "-"
         return row.name, seen, status, " ".join(row.keys) or "-"
 
-    _show(
-        _call(ask.ListAccounts()), as_json, "name seen status keys", cells, "Nobody has come yet."
-    )
+    accounts = _call(ask.ListAccounts())
+    _show(accounts, as_json, "name seen status keys", cells, "Nobody has come yet.")
 
 
 @commands.command()

@@ -71,9 +71,8 @@ class Scene(Generic[S]):
 
     @property
     def ended_early(self) -> bool:
-        return bool(self.steps) and any(
-            getattr(event, "how", "") in EARLY_ENDINGS for event in self.steps[-1]
-        )
+        last = self.steps[-1] if self.steps else ()
+        return any(getattr(event, "how", "") in EARLY_ENDINGS for event in last)
 
     @property
     def is_puzzle(self) -> bool:

@@ -31,9 +31,8 @@ class ClubRequests:
             case ask.RemoveKey(credential_id):
                 await self._remove_device(self._device(credential_id))
             case ask.RenameKey(credential_id, name):
-                club.devices.rename(
-                    self._device(credential_id).id, sanitized(name, MAX_DEVICE_NAME)
-                )
+                name = sanitized(name, MAX_DEVICE_NAME)
+                club.devices.rename(self._device(credential_id).id, name)
             case ask.DeleteAccount(name):
                 await self._delete_account(name)
             case ask.NewLinkCode():
@@ -126,9 +125,8 @@ class ClubRequests:
         return ask.LobbyView(once_each, self._online(), self._club.chat.lines(player.muted))
 
     def _player_row(self, account_id: str, name: str, doing: str) -> ask.PlayerRow:
-        return ask.PlayerRow(
-            name, doing, account_id == self._player.id, account_id in self._player.muted
-        )
+        is_muted = account_id in self._player.muted
+        return ask.PlayerRow(name, doing, account_id == self._player.id, is_muted)
 
     def _online(self) -> list[ask.PlayerRow]:
         return [

@@ -19,9 +19,8 @@ def stack_words(scene: Scene[Position], threat: Threat, short: bool = False) -> 
     bought = spoken_as(more, f", and {threat.bought} more to buy,") if threat.bought else ""
     noun = spoken_as("", " unit" if threat.units == 1 else " units")
     units = line(f" {threat.units}", noun, bought)
-    return line(
-        scene.who(threat.rival, "'s"), units, f" in {scene.land_name(threat.origin, short)}"
-    )
+    place = scene.land_name(threat.origin, short)
+    return line(scene.who(threat.rival, "'s"), units, f" in {place}")
 
 
 def _about(threat: Threat) -> Span:

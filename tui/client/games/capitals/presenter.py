@@ -99,9 +99,8 @@ class CapitalsPresenter(Presenter[Position]):
         elif options.truce:
             lines.append("Nobody may be attacked before their first turn.")
         if options.dice.front:
-            lines.append(
-                f"Only {options.dice.front} of each kind fight at once, so mix your armies."
-            )
+            front = f"Only {options.dice.front} of each kind fight at once, so mix your armies."
+            lines.append(front)
         return lines
 
     @classmethod

@@ -62,11 +62,8 @@ class Animation:
         self._put(whomped, UNPLACED)
         self._put(mover, step.land)
         if victims:
-            banner = Banner(
-                "Whomp!",
-                step.side,
-                line(scene.who(step.side), " sends ", whomping(scene, victims, step.side)),
-            )
+            news = line(scene.who(step.side), " sends ", whomping(scene, victims, step.side))
+            banner = Banner("Whomp!", step.side, news)
             yield Frame(_WHOMP_SECONDS, (step.land,), self._snapshot(step.land), banner=banner)
             yield from self._carry(whomped, step.land, victims[0].land)
             self._put(whomped, victims[0].land)

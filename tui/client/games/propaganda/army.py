@@ -53,14 +53,8 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
         if seat == state.declarer:
             note = Span(" called ", "alarm")
         who = fit(first_fitting([kind, name], name_width), name_width)
-        table.append(
-            line(
-                who,
-                " ",
-                fit(_progress(scene, seat, bar_width), bar_width + 5),
-                "" if state.over else note,
-            )
-        )
+        progress = fit(_progress(scene, seat, bar_width), bar_width + 5)
+        table.append(line(who, " ", progress, "" if state.over else note))
     return table
 
 

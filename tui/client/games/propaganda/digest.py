@@ -59,10 +59,6 @@ def _moves(scene: Scene[Position], events: Sequence[Event]) -> Iterator[Wordings
             ends[event.side][event.value] = event.land
     for side, lands in ends.items():
         said = line(scene.who(side), f" moved the {values_words(sorted(lands, reverse=True))}")
-        places = listed(
-            [
-                line(scene.land_name(land))
-                for land in dict.fromkeys(lands[v] for v in sorted(lands, reverse=True))
-            ]
-        )
+        in_order = dict.fromkeys(lands[v] for v in sorted(lands, reverse=True))
+        places = listed([line(scene.land_name(land)) for land in in_order])
         yield [line(said, " to ", places, "."), line(said, ".")]

@@ -74,13 +74,8 @@ class TokensView(MapView[Position]):
 
     def describe(self, land: int) -> Wordings:
         scene, claimer = self.scene, self.state.claims[land]
-        parts = [
-            line(
-                bold(scene.land_name(land)),
-                spoken_as("  ", ", "),
-                f"{scene.board.points[land]} points",
-            )
-        ]
+        points = f"{scene.board.points[land]} points"
+        parts = [line(bold(scene.land_name(land)), spoken_as("  ", ", "), points)]
         if claimer != UNCLAIMED:
             parts[0] += line(", claimed by ", scene.who(claimer))
         if tokens := self.state.tokens_on(land):

@@ -82,9 +82,8 @@ class Login(asyncssh.SSHServer):
     def _refuse(self, arrival: Arrival, objection: str, what: str) -> bool:
         _log.info("refused %s: %s", arrival, objection)
         if not self._has_advised:
-            self.connection.send_auth_banner(
-                f"This Whomp host does not admit {what}.\n{_WHAT_TO_ASK}"
-            )
+            banner = f"This Whomp host does not admit {what}.\n{_WHAT_TO_ASK}"
+            self.connection.send_auth_banner(banner)
         self._has_advised = True
         return False
 

@@ -112,10 +112,8 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
 
     def _close(self, farewell: Farewell) -> None:
         is_error = self._wants_json is not None  # a script reads only the report
-        self._write(
-            f"{farewell.text}\r\n".encode() if farewell.text else b"",
-            asyncssh.EXTENDED_DATA_STDERR if is_error else None,
-        )
+        text = f"{farewell.text}\r\n".encode() if farewell.text else b""
+        self._write(text, asyncssh.EXTENDED_DATA_STDERR if is_error else None)
         with contextlib.suppress(OSError):
             self._channel.exit(farewell.status)
         # A client that keeps the connection open after its game would hold a place for nothing.
