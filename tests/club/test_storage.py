@@ -155,3 +155,12 @@ async def test_a_rated_game_gives_no_hint_until_its_unrating_is_on_disk(host):
             await ada.refused(m.Hint(ada.last.revision), "No space")
     assert (await ada.ask(m.Hint(ada.last.revision))).moves
     assert not host.server.store.entries()[0].summary.rated
+
+
+async def test_a_copy_that_was_made_on_a_full_disk_unrates_its_game_even_if_that_is_deleted(host):
+    match = seated(some_match(), "ada", rated=True)
+    ada, file = Client(host.server, "ada"), store_match(host.home, match).name
+    host.server.store.locks.claim(match.id)
+    host.server.store.locks.note_copied(match.id)  # all that such a copy leaves behind
+    await ada.ask(m.Delete(file))
+    assert not host.club.results.get(match.id).rated

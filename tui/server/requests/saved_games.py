@@ -144,6 +144,8 @@ class SavedGames:
         except DamagedSave:
             return
         if not save.finished:
+            if self._store.locks.was_copied(match.id):
+                match.unrate("copy")
             resign_to_bots(match)
         club.count_result(match, save.saved if save.finished else None)
         if match.has_result and not (match.terms.copy_of or club.results.has(match.id)):
