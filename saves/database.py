@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
-
 _BUSY_SECONDS = 10  # to wait for another program that is writing
 
 # sqlite3 raises the last when its own message quotes damaged bytes.
@@ -54,6 +52,8 @@ def _create(path: Path, schema: Schema) -> None:
 
     SQLite does not wait for another program as it turns WAL on, so that is done aside too.
     """
+    from filelock import FileLock  # slow to import, and the menu does without it
+
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name(f".{path.name}.lock"), timeout=_BUSY_SECONDS):
         if not path.exists():

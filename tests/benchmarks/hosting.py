@@ -81,7 +81,7 @@ async def play(visitor, rng, latencies):
     """
     deadline = perf_counter() + SECONDS
     while perf_counter() < deadline:
-        for key in (*rng.choice([*[rng.choices(ARROWS, k=2)] * 3, "ey", "k\r", "mq"]), "l"):
+        for key in (*rng.choice([*[rng.choices(ARROWS, k=2)] * 3, "ey", "k\r", "m\x7f"]), "l"):
             await asyncio.sleep(rng.uniform(0.5, 1.5))
             visitor.raw, started = b"", perf_counter()
             visitor.send(key)

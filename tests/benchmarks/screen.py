@@ -61,6 +61,15 @@ def keys(label, terminal, presses=TOUR, quiet=0.04):
     )
 
 
+def moving_keys(terminal):
+    """The tour, less the keys that meet the map's edge: they would wait for a bot's frame."""
+    terminal.send("p/Ala\r")
+    settle(terminal, 2)
+    moving = [key for key in TOUR if frame(terminal, key, 0.04)]
+    terminal.send("/Ala\rp")
+    return moving
+
+
 def idle(terminal, seconds=20):
     settle(terminal)
     process = psutil.Process(terminal.process.pid)
@@ -90,12 +99,18 @@ def main(home, maps):
                 keys(f"{name}, the top of the full log", terminal, [ARROWS[1], ARROWS[3]] * 20)
                 terminal.send("v")
                 if rounds == 3:
-                    keys(f"{name}, opening and closing a dialog", terminal, "k\r" * 20, 0.3)
+                    for dialog, key in (("luck", "k"), ("the menu", "m"), ("help", "?")):
+                        keys(
+                            f"{name}, opening and closing {dialog}",
+                            terminal,
+                            f"{key}\x7f" * 20,
+                            0.2,
+                        )
                     idle(terminal, 10)
         thinking = "--seats", "mcts,mcts", "--think", 600
         with Terminal(WHOMP, "play", name, *thinking, size=SIZE) as terminal:
             terminal.sees("is thinking")
-            keys(f"{name}, a bot thinking", terminal)
+            keys(f"{name}, a bot thinking", terminal, moving_keys(terminal))
         path = store_match(home, long_match(name, 100))
         with Terminal(WHOMP, "replay", path, size=SIZE) as terminal:
             terminal.sees("Replay")

@@ -15,6 +15,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the sums are small; threads only cost
     # Under Kitty's key protocol, Alt alone counts as a key and an input method's text is misread.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+    os.environ.setdefault("TEXTUAL_FPS", "240")  # a dialog takes two frames, and waits for each
     # These two skip the argument parser, whose import would be most of their time.
     if [word.lower() for word in sys.argv[1:]] == ["--version"]:
         print_version()

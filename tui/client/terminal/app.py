@@ -193,12 +193,12 @@ class WhompApp(App[None], inherit_bindings=False):
         client, screen = self.client, self.screen
         if not isinstance(screen, PageScreen):
             return True
-        top = screen.top_view
+        top = screen.top_view.opened
         await client.refresh()
         asks = await screen.view.skip_animation()
         if self._is_behind:
             await self.input.wait_until_handled()
-        return screen.top_view is not top or not screen.is_active or (asks and agrees)
+        return screen.top_view.opened is not top or not screen.is_active or (asks and agrees)
 
     async def _deliver_key(self, event: events.Key) -> None:
         if event.key == "ctrl+z":

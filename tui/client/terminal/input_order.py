@@ -6,11 +6,16 @@ Textual passes a key on before the one before it has opened its dialog or moved 
 import asyncio
 from collections.abc import Awaitable, Callable
 from itertools import count
+from typing import Any
 
 from textual import events
 from textual.app import App
 from textual.dom import DOMNode
-from textual.widgets import Input
+
+
+def is_typing(app: App[Any]) -> bool:
+    """Whether a text field has the focus. Asked so, since importing `Input` delays the menu."""
+    return app.focused is not None and app.focused.check_consume_key("a", "a")
 
 
 class InputQueue:
@@ -28,7 +33,7 @@ class InputQueue:
         while True:
             _, event = await self.events.get()
             typing = isinstance(event, events.Key) and event.is_printable
-            typing = typing and isinstance(self._app.focused, Input)
+            typing = typing and is_typing(self._app)
             if typed and not typing:
                 await self.wait_until_handled()
             await self._deliver(event)

@@ -1,16 +1,19 @@
 """The one screen: a page's view, and over it at most one dialog."""
 
+from typing import cast
+
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
 from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
 from whomp.tui.client.model.client import Client, Opened
-from whomp.tui.client.model.pages import Page
+from whomp.tui.client.model.pages import Menu, Page
 from whomp.tui.client.terminal.look.look import Look
 from whomp.tui.client.terminal.views import view_for
 from whomp.tui.client.terminal.views.view import View
@@ -24,6 +27,11 @@ def is_too_small(size: Size) -> bool:
     return size.width < MIN_WIDTH or size.height < MIN_HEIGHT
 
 
+def shape_of(page: Page) -> tuple[bool, bool] | None:
+    is_simple = isinstance(page, Menu) and not page.figure
+    return (bool(page.text), bool(cast(Menu, page).entries)) if is_simple else None
+
+
 class TooSmallNotice(Static):
     def render(self) -> str:
         width, height = self.app.size
@@ -34,6 +42,7 @@ class PageScreen(Screen[None], inherit_bindings=False):
     """A dialog is no screen of its own, since Textual would repaint all that lies behind it."""
 
     AUTO_FOCUS = ""
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)  # as the two widgets repaint
     HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = _BY_WIDTH, _BY_HEIGHT
 
     def __init__(self, client: Client, opened: Opened, look: Look) -> None:
@@ -42,6 +51,7 @@ class PageScreen(Screen[None], inherit_bindings=False):
         self.view = view_for(client, opened, look)
         self.dialog: View[Page] | None = None
         self._overlay = Container(id="overlay")
+        self._menus: dict[object, View[Page]] = {}  # by shape
         self._focus_before: Widget | None = None
 
     def compose(self) -> ComposeResult:
@@ -72,7 +82,7 @@ class PageScreen(Screen[None], inherit_bindings=False):
         client, dialog = self._client, self.dialog
         top = client.pages[-1] if is_on_top and client.pages[-1].page.is_dialog else None
         if top is not (dialog.opened if dialog else None):
-            await self._change_dialog(view_for(client, top, look) if top else None)
+            await self._change_dialog(top, look)
         self.view.look, self.view.is_on_top = look, is_on_top and not top
         await self.view.follow()
         if self.dialog:
@@ -80,16 +90,23 @@ class PageScreen(Screen[None], inherit_bindings=False):
         if is_on_top and any(each.is_stale and each.source for each in client.in_sight):
             self.call_after_refresh(lambda: client.spawn(client.refresh()))
 
-    async def _change_dialog(self, new: View[Page] | None) -> None:
-        self._focus_before = self._focus_before if self.dialog else self.focused
-        self.dialog = new
+    async def _change_dialog(self, opened: Opened | None, look: Look) -> None:
+        """Menus are hidden and used again, as mounting one takes longer than painting it."""
+        old, self.dialog = self.dialog, None
+        self._focus_before = self._focus_before if old else self.focused
         with self.app.batch_update():
-            self.set_focus(None if new else self._focus_before, scroll_visible=False)
-            await self._overlay.remove_children()
-            if new:
-                new.border_title = Content(new.page.title)
+            self.set_focus(None if opened else self._focus_before, scroll_visible=False)
+            if old and old in self._menus.values():
+                old.display = False
+            elif old:
+                await old.remove()
+            if opened:
+                shape = shape_of(opened.page)
+                self.dialog = new = self._menus.get(shape) or view_for(self._client, opened, look)
+                self._menus |= {shape: new} if shape else {}
+                new.border_title = Content(opened.page.title)
                 self._overlay.styles.align_vertical = "bottom" if new.SITS_LOW else "middle"
-                await self._overlay.mount(new)
+                await (new.begin(opened) if new.is_mounted else self._overlay.mount(new))
 
     def on_resize(self) -> None:
         notices = self.query_children(TooSmallNotice)

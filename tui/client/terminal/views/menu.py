@@ -43,9 +43,7 @@ class MenuView(View[Menu]):
 
     async def show(self, is_first: bool) -> None:
         self.list.display = bool(self.page.entries)
-        self.list.offer(self.page.entries)
-        if is_first and self.page.first_entry:
-            self.list.highlighted = self.page.first_entry
+        self.list.offer(self.page.entries, self.page.first_entry if is_first else None)
         if self.page.entries and self.is_on_top and not self.list.has_focus:
             self.screen.set_focus(self.list, scroll_visible=False)
 
@@ -63,7 +61,8 @@ class MenuView(View[Menu]):
         self._text.show(list(chain(*rows)))
         if self._figure:
             self._figure.draw(width + 1, height - _FRAME_ROWS - len(self.page.entries))
-        if above := sum(map(len, rows[: self.page.first_line])):
+        above = sum(map(len, rows[: self.page.first_line]))
+        if above or (self.page.is_dialog and self._reading.scroll_y):
             self.call_after_refresh(self._reading.scroll_to, y=above, animate=False)
 
     def usual_keys(self) -> Keys:

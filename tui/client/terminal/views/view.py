@@ -6,11 +6,11 @@ from typing import ClassVar, Generic, TypeVar, cast
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
-from textual.widgets import Input
 
 from whomp.tui.client.lines import Keys, Line, Span, line, width_of, wrap
 from whomp.tui.client.model.client import Client, Opened
 from whomp.tui.client.model.pages import Action, Page
+from whomp.tui.client.terminal.input_order import is_typing
 from whomp.tui.client.terminal.look.look import Look
 from whomp.tui.client.terminal.widgets.text import KeyBar, Lines
 
@@ -42,10 +42,14 @@ class View(Vertical, Generic[P]):
         yield from ()
 
     async def on_mount(self) -> None:
-        await self.follow()
-        self.screen.set_focus(next(iter(self.screen.focus_chain), None), scroll_visible=False)
+        await self.begin(self.opened)
         if self.page.every:
             self.set_interval(self.page.every, self.client.refresh_soon)
+
+    async def begin(self, opened: Opened) -> None:
+        self.opened, self._shown, self.display = opened, None, True
+        await self.follow()
+        self.screen.set_focus(next(iter(self.screen.focus_chain), None), scroll_visible=False)
 
     async def follow(self) -> None:
         """Show the page, if it is another than was shown."""
@@ -80,14 +84,14 @@ class View(Vertical, Generic[P]):
 
     def takes(self, letter: str) -> bool:
         """Whether the letter means something as it is, so that it is not read as another."""
-        return isinstance(self.screen.focused, Input) or self._action_for(letter) is not None
+        return is_typing(self.app) or self._action_for(letter) is not None
 
     def _action_for(self, key: str) -> Action | None:
         return next((each for each in self.actions() if key in each.key.split()), None)
 
     async def press(self, key: str) -> bool:
         """Handle a key, or return False to leave it to the widget that has the focus."""
-        if isinstance(self.screen.focused, Input) and key != "escape":
+        if is_typing(self.app) and key != "escape":
             return False
         if action := self._action_for(key):
             await self.client.choose(self.opened, action)

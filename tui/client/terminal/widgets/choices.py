@@ -21,17 +21,17 @@ class ChoiceList(OptionList):
         self.entries: Sequence[Action] = ()
         self._lit: int | None = None
 
-    def offer(self, entries: Sequence[Action]) -> None:
-        """Show `entries`. The cursor keeps its entry, so that a key does not land on another."""
+    def offer(self, entries: Sequence[Action], start: int | None) -> None:
+        """With no `start`, the cursor keeps its entry, so that a key does not land on another."""
         chosen, is_same, self.entries = self.chosen, entries == self.entries, entries
-        if is_same:
+        if is_same and start in (None, self.highlighted):
             return
         self._label_width = max((cell_len(each.label) for each in entries if each.run), default=0)
         self._key_width = max((len(KEY_NAMES.get(e.key, e.key)) for e in entries), default=0)
         names = [each.key or each.label for each in entries]
         usable = [at for at, each in enumerate(entries) if each.run]
         kept = [at for at in usable if chosen and names[at] == (chosen.key or chosen.label)]
-        self._lit = next(iter(kept + usable), None)
+        self._lit = next(iter((kept if start is None else usable[start:]) + usable), None)
         self.set_options(Option(self._prompt(n), disabled=not e.run) for n, e in enumerate(entries))
         self.highlighted = self._lit
 
