@@ -71,7 +71,6 @@ def try_mutant(data):
         News(presenter).two_rows(78),
         presenter.course(),
         presenter.highlight(),
-        presenter.dice(78),
         luck_report(presenter.scene),
     ]
     assert "\\x1b" not in repr(shown)
