@@ -199,3 +199,18 @@ async def test_a_deleted_account_leaves_only_results_under_no_name(host, by_host
     assert await again.ask(m.ListSaves()) == [] == await again.ask(solo.ListResults())
     await again.ask(m.Join(room.match.id))
     assert not any(seat.mine for seat in again.status.seats)
+
+
+async def test_a_full_disk_does_not_keep_a_struck_off_players_devices_connected(closed):
+    ada, *others = devices(closed, "ada", "ada-laptop", "phone", "tablet")
+    assert await closed.arrive(ada)
+    for device in others:
+        assert await closed.arrive(device, await link_code(ada))
+    await link_code(ada)
+    closed.listed.remove("ada")
+    closed.write_list()
+    closed.is_disk_full = True
+    with closed.on_its_disk():
+        closed.check_list_again()
+    closed.is_disk_full = False
+    assert closed.connected == []

@@ -68,6 +68,7 @@ class Gate:
         With `forgiving` it takes two failures in a row, since one may have met an editor in the
         middle of saving the list.
         """
+        unwelcome = []
         for visit in self._online.visits:
             objection = "" if visit.has_ended else self._objection_to_visit(visit)
             failed_before, visit.failed_check = visit.failed_check, bool(objection)
@@ -76,7 +77,9 @@ class Gate:
                 told = objection if objection in (BANNED, _REMOVED) else _NO_LONGER_ALLOWED
                 visit.player.is_removed = objection == _REMOVED
                 visit.end(f"{told.capitalize()}.")
-                self._codes.cancel_link(visit.player.id)
+                unwelcome.append(visit.player.id)
+        for account_id in unwelcome:  # last, as it fails on a full disk
+            self._codes.cancel_link(account_id)
 
     def _objection_to_visit(self, visit: Visit) -> str:
         if self._accounts.opened_by(visit.player.credential_id) is None:
