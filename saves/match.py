@@ -1,6 +1,7 @@
 """Everything that is saved of a game: the table, who sits at it, and on what terms."""
 
 import secrets
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
@@ -163,6 +164,11 @@ class Match:
     def join_key(self) -> str:
         """What `Join` finds the table by: its code if it is private, or else its id."""
         return self.terms.code or self.id
+
+    def free_seat(self, identities: Collection[str]) -> Seat | None:
+        """The seat that is kept for that player, or else the first that is kept for nobody."""
+        seats = [seat for seat in self.open_seats if seat.invited in {"", *identities}]
+        return max(seats, key=lambda seat: bool(seat.invited), default=None)
 
     @property
     def open_seats(self) -> list[Seat]:

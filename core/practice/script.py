@@ -28,8 +28,7 @@ class Lesson(Struct, frozen=True):
     def check(self) -> None:
         """Raise `WhompError` unless the script can be played to the end of its game."""
         table = ScriptedTable(self)
-        while table.wanted:
-            table.play(0, table.wanted[0])
+        table.play_until(len(self.stages) + 1)
         if not table.state.over:
             raise SetupError("the lesson's script stops before its game is over")
 
@@ -64,6 +63,11 @@ class ScriptedTable(Table[State]):
         del self.wanted[: len(moves)]
         if not self.wanted:
             self._begin_stage(self._stages.pop(0).then)
+
+    def play_until(self, stage: int) -> None:
+        """Make the player's moves for them, up to the start of `stage`."""
+        while self.wanted and self.progress.stage < stage:
+            self.play(0, self.wanted[0])
 
     def play_automatic(self, orders: Orders) -> bool:
         return False

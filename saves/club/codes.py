@@ -17,9 +17,13 @@ def _letters(count: int) -> str:
     return "".join(secrets.choice(_ALPHABET) for _ in range(count))
 
 
+def grouped(letters: str) -> str:
+    """Part a code into groups of four characters. Each has 20 random bits."""
+    return "-".join(letters[at : at + 4] for at in range(0, len(letters), 4))
+
+
 def _groups(count: int) -> str:
-    """Return `count` groups of four characters, joined by dashes. Each has 20 random bits."""
-    return "-".join(_letters(4) for _ in range(count))
+    return grouped(_letters(4 * count))
 
 
 def _digest(text: str) -> str:
@@ -43,7 +47,19 @@ def key_id(fingerprint: str) -> str:
     return KEY_PREFIX + _digest(fingerprint)
 
 
-def browser_id(cookie: str) -> str:
+def rejoin_code_of(cookie: str) -> str:
+    """Return the code that brings a browser's guest back once the cookie is gone."""
+    digest = hashlib.sha256(f"rejoin {cookie}".encode()).digest()
+    return grouped("".join(_ALPHABET[byte % len(_ALPHABET)] for byte in digest[:16]))
+
+
+def browser_id(rejoin_code: str) -> str:
+    """A browser is known by its cookie's code, so that removing the one voids the other."""
+    return BROWSER_PREFIX + _digest(normalized_code(rejoin_code))
+
+
+def former_browser_id(cookie: str) -> str:
+    """Return the id of a browser that has not been here since database version 2."""
     return BROWSER_PREFIX + _digest(cookie)
 
 

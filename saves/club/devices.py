@@ -58,6 +58,9 @@ class Devices:
     def rename(self, credential_id: str, name: str) -> None:
         self._db.change("UPDATE credentials SET name = ? WHERE id = ?", name, credential_id)
 
+    def change_id(self, former: str, credential_id: str) -> None:
+        self._db.change("UPDATE credentials SET id = ? WHERE id = ?", credential_id, former)
+
     def set_unlisted(self, credential_id: str) -> None:
         self._db.change("UPDATE credentials SET listed = 0 WHERE id = ?", credential_id)
 

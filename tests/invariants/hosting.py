@@ -4,8 +4,10 @@ from tests.invariants.machine import Machine, action, tally
 from tests.support.clocks import DAY, HOUR
 from whomp.core import WhompError
 from whomp.saves.club.backup import restore_backup, write_backup
+from whomp.saves.club.codes import rejoin_code_of
 from whomp.tui.protocol import club, host
 from whomp.tui.protocol import requests as ask
+from whomp.tui.server.club.guesses import Guesses
 
 
 class Hosting(Machine):
@@ -79,6 +81,27 @@ class Hosting(Machine):
             assert world.account_of(device.credential_id).id == older.id, (
                 "the older account is lost"
             )
+
+    @action
+    async def clear_cookies_and_rejoin(self, rng):
+        world = self.world
+        device = rng.choice([each for each in world.devices if each.kind == "browser"])
+        former, code = device.credential_id, rejoin_code_of(device.cookie)
+        if device.connection:
+            await world.leave(device)
+        device.clear_cookies()
+        world.club.guesses = Guesses()  # or the wrong codes of a long run would be held against it
+        account = world.account_of(former)
+        may_return = account and account.is_guest and not self.observer.objection(former)
+        if await self.come_back(device):
+            is_back = await self.does(device, club.EnterCode(code))
+        else:
+            is_back = await world.arrive(device, code)
+        if is_back:
+            assert may_return, "the code of a browser that is shut out still works"
+            assert world.account_of(device.credential_id).id == account.id
+        else:
+            assert world.is_disk_full or not may_return, "a guest has no way back"
 
     @action
     async def remove_a_device(self, rng):

@@ -9,6 +9,7 @@ from whomp.saves.match import Terms
 from whomp.tui.protocol import club, solo
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol.errors import Unconfirmed
+from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.tables import BotSeat, OpenSeat, Person, TableSpec
 
 GAMES = "propaganda", "capitals"
@@ -114,6 +115,14 @@ class Playing(Machine):
         if (device := self.someone(rng)) and tables:
             table = rng.choice(sorted(tables, key=lambda table: table.saved)[-4:])
             await self.ask(device, ask.Join(table.code or table.id, watch=rng.random() < 0.3))
+
+    @action
+    async def sit_down_after_a_look(self, rng):
+        device = self.someone(rng)
+        may_sit = device and (status := device.status) and status.permissions.allows(Right.SIT)
+        if may_sit and await self.does(device, ask.Join(status.code or status.id)):
+            await self.world.settle()
+            assert any(seat.mine for seat in device.status.seats), "an offered seat is not given"
 
     @action
     async def move(self, rng):

@@ -16,7 +16,7 @@ from whomp.ai.runtime.jobs import perform
 from whomp.core import WhompError
 from whomp.core.folders import HOSTED
 from whomp.core.packing import unpack_state
-from whomp.saves.club.codes import browser_id, key_id
+from whomp.saves.club.codes import browser_id, key_id, rejoin_code_of
 from whomp.tui.protocol.updates import Update
 from whomp.tui.server.club.arrival import AccessLevel, Arrival
 from whomp.tui.server.club.notifier import Notifier
@@ -53,8 +53,14 @@ class Device:
 
     def __post_init__(self):
         self.fingerprint = public_key(self.name).get_fingerprint() if self.kind == "key" else ""
-        self.cookie_id = browser_id(self.name) if self.kind == "browser" else ""
-        self.credential_id = key_id(self.fingerprint) if self.fingerprint else self.cookie_id
+        self.credential_id = key_id(self.fingerprint) if self.fingerprint else ""
+        self.cookie = self.name
+        if self.kind == "browser":
+            self.clear_cookies()
+
+    def clear_cookies(self):
+        self.cookie, self.rejoin_code = self.cookie + "+", ""
+        self.credential_id = browser_id(rejoin_code_of(self.cookie))
 
     def __repr__(self):
         return self.name
@@ -214,6 +220,8 @@ class World:
             device.name, f"10.0.0.{self.devices.index(device)}", fingerprint=device.fingerprint
         )
         arrival.credential_id = device.credential_id if device.kind != "guest" else ""
+        if device.kind == "browser":
+            self.server.membership.recognise_browser(arrival, device.cookie)
         arrival.level = self.admission.at_login(arrival.credential_id, arrival.address).level
         is_asked = arrival.level is AccessLevel.NEEDS_CODE
         try:

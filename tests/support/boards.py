@@ -3,7 +3,7 @@
 from itertools import pairwise
 from random import Random
 
-from whomp.tui.client.terminal.map.steering import DIRECTIONS, Steering
+from whomp.tui.client.geometry.steering import DIRECTIONS
 
 DOMINATION = """\
 ; Two small islands
@@ -79,7 +79,7 @@ def check_layout(layout):
 
 def check_steering(layout):
     """The arrows lead from the first territory to every other, and back."""
-    steering, lands = Steering(layout), range(layout.board.size)
+    steering, lands = layout.steering, range(layout.board.size)
     links = {(land, steering.step(land, key)) for land in lands for key in DIRECTIONS}
     for pairs in (links, {(b, a) for a, b in links}):
         reached = {0}

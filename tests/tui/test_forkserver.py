@@ -12,11 +12,11 @@ import pytest
 
 from tests.support.screens import server_at
 from whomp.saves.settings import Settings
-from whomp.tui.server.host.doors.screen_process import ScreenSpec
+from whomp.tui.server.host.ssh.screen_process import ScreenSpec
 from whomp.tui.server.policy.players import Player
 
 SERVE = """import os, time
-from whomp.tui.server.host.doors.forkserver import serve_forks
+from whomp.tui.server.host.ssh.forkserver import serve_forks
 
 def linger(host, greeting):
     os.write(1, b"ready")

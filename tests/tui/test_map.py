@@ -14,7 +14,6 @@ from whomp.core.board.files import builtin_map, parse_map
 from whomp.saves.settings import Settings
 from whomp.tui.client.terminal.look.look import Look
 from whomp.tui.client.terminal.map.layout import lay_out
-from whomp.tui.client.terminal.map.steering import Steering
 
 SIZES = [(80, 18), (80, 19), (91, 22), (100, 25), (120, 28), (150, 48), (190, 30), (250, 70)]
 
@@ -34,7 +33,7 @@ def test_no_border_is_false_or_missing_and_the_arrows_reach_everything(name, dep
 @pytest.mark.parametrize("size", SIZES)
 def test_down_from_venezuela_is_a_neighbour(size):
     board = builtin_map()
-    below = Steering(lay_out(board, *size, 2)).step(board.find("Venezuela"), "down")
+    below = lay_out(board, *size, 2).steering.step(board.find("Venezuela"), "down")
     assert board.names[below] in ("Peru", "Brazil")
 
 

@@ -210,9 +210,22 @@ async def test_a_hint_that_failed_is_tried_again(server, monkeypatch):
 
 def test_one_household_is_one_address_in_ipv6_too():
     occupancy = Occupancy(Limits(per_address=1))
-    occupancy.addresses.append("2001:db8::1")
-    assert "too many" in occupancy.objection("2001:db8::2")
-    assert not occupancy.objection("2001:db8:0:1::1")
+    occupancy.add("2001:db8::1", is_terminal=True)
+    assert "too many" in occupancy.objection("2001:db8::2", is_terminal=False)
+    assert not occupancy.objection("2001:db8:0:1::1", is_terminal=True)
+
+
+@pytest.mark.parametrize(
+    ("given", "terminals", "in_all"),
+    [({}, 100, 500), ({"connections": "200"}, 200, 200), ({"terminals": "5"}, 5, 500)],
+)
+def test_browsers_have_room_when_terminals_have_none(given, terminals, in_all):
+    occupancy, count = Occupancy(Limits.read(given)), 0
+    for is_terminal, most in ((True, terminals), (False, in_all)):
+        while not occupancy.objection(address := f"10.0.{count // 250}.{count % 250}", is_terminal):
+            occupancy.add(address, is_terminal)
+            count += 1
+        assert count == most
 
 
 async def test_two_who_ask_for_a_rematch_at_once_meet_at_one_table(server):

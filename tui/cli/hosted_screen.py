@@ -17,7 +17,7 @@ from whomp.tui.client.terminal.app import WhompApp
 from whomp.tui.client.terminal.gc_tuning import shorten_collections
 from whomp.tui.protocol.updates import Greeting
 from whomp.tui.protocol.wire import SocketLink
-from whomp.tui.server.host.doors.forkserver import serve_forks
+from whomp.tui.server.host.ssh.forkserver import serve_forks
 
 
 def _run_screen(host: socket.socket, greeting: Greeting) -> str:
@@ -39,6 +39,7 @@ def _run_screen(host: socket.socket, greeting: Greeting) -> str:
 if __name__ == "__main__":
     # Whatever is imported now, every fork shares.
     for module in pkgutil.walk_packages(client.__path__, f"{client.__name__}."):
-        importlib.import_module(module.name)
+        if not module.name.startswith(f"{client.__name__}.web."):
+            importlib.import_module(module.name)
     shorten_collections("fork server")
     serve_forks(_run_screen)

@@ -8,7 +8,7 @@ import sys
 import warnings
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -20,14 +20,17 @@ from whomp.tui.cli.failure import require_unix
 from whomp.tui.cli.options import full_path, library
 from whomp.tui.server.club.club import Club
 from whomp.tui.server.club.notifier import Notifier
-from whomp.tui.server.host.web.site import Site, read_proxies, read_url
 from whomp.tui.server.policy.access import HostedAccess
 from whomp.tui.server.policy.addresses import is_loopback
 from whomp.tui.server.policy.clock import Clock
 from whomp.tui.server.policy.limits import Limits
 from whomp.tui.server.server import Server
 
+if TYPE_CHECKING:
+    from whomp.tui.server.host.web.site import Site
+
 _LOOPBACK = "127.0.0.1"
+_WEB_EXTRA = "aiohttp", "htpy", "segno", "shapely"
 
 
 def _program(name: str) -> str:
@@ -37,18 +40,25 @@ def _program(name: str) -> str:
     raise SetupError(f"--notify: {name[:200]!r} is not a program; {advice}")
 
 
-def _site(port: int | None, host: str | None, url: str | None, proxies: list[str]) -> Site | None:
+def _site(port: int | None, host: str | None, url: str | None, proxies: list[str]) -> "Site | None":
     if port is None:
         if host or url or proxies:
             raise SetupError("--web-host, --web-url and --web-proxy need --web PORT")
         return None
-    if not (find_spec("textual_serve") and find_spec("aiohttp")):
+    if not all(map(find_spec, _WEB_EXTRA)):
         how = "in Whomp's folder, run pip install '.[web]' or pipx install --force '.[web]'"
         raise SetupError(f"--web needs the extra web: {how}")
+    from whomp.tui.server.host.web.site import Site, read_proxies, read_url
+
     return Site(host or _LOOPBACK, port, read_url(url) if url else "", read_proxies(proxies))
 
 
-def _exposure(host: str, site: Site | None) -> str:
+def _command(module: str) -> list[str]:
+    # -P: a file named like a module, where the host was started, must not be imported.
+    return [sys.executable, "-P", "-m", f"whomp.tui.cli.{module}"]
+
+
+def _exposure(host: str, site: "Site | None") -> str:
     """Describe how other machines can reach the server, or return "" if they cannot."""
     for address in (host, site.host if site else _LOOPBACK):
         if not is_loopback(address):
@@ -107,12 +117,11 @@ def serve(
         (data_folder() / "maps").mkdir(parents=True, exist_ok=True)
     club = Club(folder, Clock(), Notifier(program))
     server = Server(Store(folder / "saves"), library(), HostedAccess(limits), club)
-    # -P: a file named like a module, where the host was started, must not be imported.
-    screens = [sys.executable, "-P", "-m", "whomp.tui.cli.hosted_screen"]
-    doors = Doors(server, keys, screens)
-    gateways: list[Door] = [SshGateway(doors, Address(host, port))]
+    doors = Doors(server, keys)
+    gateways: list[Door] = [SshGateway(doors, Address(host, port), _command("hosted_screen"))]
     if site:
+        from whomp.tui.client.web import STATIC_FILES
         from whomp.tui.server.host.web.gateway import WebGateway
 
-        gateways.insert(0, WebGateway(doors, site))
+        gateways.insert(0, WebGateway(doors, site, _command("hosted_pages"), STATIC_FILES))
     asyncio.run(host_until_stopped(server, doors, gateways))

@@ -22,6 +22,7 @@ class Span(NamedTuple):
     role: str = ""  # one of `Look.roles`, which gives its colours
     click: str | Adjust | None = None  # a str names the key that a click presses
     speech: str | None = None  # for a screen reader, where the text would not do
+    touch: str | None = None  # for a touch screen, where the text names a key
 
 
 Line = list[Span]
@@ -36,6 +37,9 @@ KEY_NAMES = {
     "pageup": "pgup",
     "pagedown": "pgdn",
 }
+ANY_WIDTH = 10**6
+ANY_DIGIT = "1-9"  # in a key bar
+NEXT_CELL = Span("", "cell")
 _SIGNS_IN_WORDS = {" · ": "; ", ">99%": "over 99%", "<1%": "under 1%"}
 
 
@@ -47,6 +51,18 @@ def line(*parts: str | Span | Line) -> Line:
         elif part:
             spans.append(Span(part) if isinstance(part, str) else part)
     return spans
+
+
+def cells(*parts: str | Span | Line) -> Line:
+    """Return a row of a table. Each part is padded for a terminal; a page aligns them itself."""
+    return line(*(line(NEXT_CELL, part) for part in parts))[1:]
+
+
+def with_keys(text: str) -> Line:
+    """Read Whomp's own text, in which "{press e|tap End}" has words for keys and for touch."""
+    first, *parts = re.split(r"\{(.*?)\|(.*?)\}", text)
+    triples = zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+    return line(first, *(line(Span(keys, touch=tap), after) for keys, tap, after in triples))
 
 
 def paragraph(text: str) -> list[Line]:

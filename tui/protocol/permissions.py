@@ -25,6 +25,7 @@ class Right(StrEnum):
     SET_PACE = auto()
     PAUSE = auto()
     RESEAT = auto()
+    SIT = auto()
     BEGIN = auto()
     CHAT = auto()
     REMATCH = auto()

@@ -98,6 +98,7 @@ class Resume(Request[None], frozen=True):
 
 class StartLesson(Request[None], frozen=True):
     lesson: Lesson
+    stage: int = 1
 
 
 class Join(Request[None], frozen=True):

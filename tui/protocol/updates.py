@@ -17,13 +17,6 @@ Presence = Literal["here", "away", "held", "open"]  # held: by a bot, for its ow
 WayOut = Literal["leave-seat", "call-off", "resign"]  # what quitting a table means, mildest first
 
 
-class Destination(Struct, frozen=True):
-    """The table that a link leads to, as `Join` takes it."""
-
-    table: str
-    watch: bool
-
-
 class Greeting(Struct, frozen=True):
     """All that a client needs to draw its first screen."""
 
@@ -34,7 +27,7 @@ class Greeting(Struct, frozen=True):
     notices: tuple[str, ...] = ()
     taken_name: str = ""  # the name that the player logged in under, if it is someone else's
     is_unnamed: bool = False  # whether the player still has a host's placeholder name
-    destination: Destination | None = None
+    web_url: str = ""  # of the host's page, if it serves browsers
 
 
 class Bulletin(Struct, frozen=True, tag=True):

@@ -31,7 +31,8 @@ class Server:
         self.alarms, self.daily_deals = Alarms(club.clock), DailyDeals(club)
         self.pool = BotPool(int(access.limits.workers))
         self.trusted_bots: set[str] = set()  # the files that a user has named to this program
-        self.services = Services(store, access, club, Notices(club), self.pool, self.trusted_bots)
+        notices = Notices(club, access)
+        self.services = Services(store, access, club, notices, self.pool, self.trusted_bots)
         self.rooms: dict[str, Room] = {}
 
     def trust_bots(self, match: Match) -> None:

@@ -16,7 +16,7 @@ _NAME_WIDTH, _FIGURE_WIDTH, _LABEL_WIDTH = 15, 6, 16
 class Ending:
     def __init__(self, presenter: Presenter[State]) -> None:
         self._presenter, self.scene = presenter, presenter.scene
-        self._series, self._ranking = presenter.course()
+        self.series, self._ranking = presenter.course()
 
     def banner(self) -> Banner:
         scene, winners = self.scene, self.scene.winners
@@ -42,15 +42,15 @@ class Ending:
         scene = self.scene
         if scene.status.called_off:
             return []
-        each = (width - _NAME_WIDTH) // len(self._series)
+        each = (width - _NAME_WIDTH) // len(self.series)
         columns = stretched(len(self._ranking[0]), each - _FIGURE_WIDTH)
-        highest = {name: max(1, *map(max, values)) for name, values in self._series.items()}
+        highest = {name: max(1, *map(max, values)) for name, values in self.series.items()}
         headings = (dim(cell(f"{name}, up to {top}", each)) for name, top in highest.items())
         lines = [line(" " * _NAME_WIDTH, *headings)]
         for seat in sorted(range(scene.game.players), key=scene.place):
             name = fit(line(scene.chip(seat), " ", scene.who(seat)), _NAME_WIDTH - 1)
             rows = [line(" " * _NAME_WIDTH) for _ in range(rows_each - 1)] + [line(name, " ")]
-            for measure, values in self._series.items():
+            for measure, values in self.series.items():
                 shares = [values[seat][at] / highest[measure] for at in columns]
                 bands = band(shares, rows_each, scene.who(seat).role)
                 for row, bars in zip(rows, bands, strict=True):

@@ -3,7 +3,7 @@
 from whomp.ai.roster import LEVEL_TITLES
 from whomp.core.text import counted, round_name
 from whomp.saves.schema import Summary
-from whomp.tui.client.lines import Line, bold, cell, dim, line, seat_chip
+from whomp.tui.client.lines import Line, bold, cell, cells, dim, line, seat_chip
 from whomp.tui.protocol.requests import SaveInfo
 
 _UNITS = ("day", "d", 86_400), ("hour", "h", 3600), ("minute", "min", 60)
@@ -49,10 +49,14 @@ def game_of(save: Summary) -> str:
 
 def standings(save: Summary, unit: str) -> list[Line]:
     rows = [
-        line(seat_chip(n), " ", cell(name, 17), bold(f"{value:4}"), " won" * (n in save.winners))
+        cells(
+            line(seat_chip(n), " ", cell(name, 17)),
+            bold(f"{value:4}"),
+            " won" * (n in save.winners),
+        )
         for n, (name, value) in enumerate(zip(save.players, save.scores, strict=False))
     ]
-    return [line(cell(save.map, 13), dim(f"{unit:>12}")), *rows, [dim(save.name)]]
+    return [cells(cell(save.map, 13), dim(f"{unit:>12}")), *rows, [dim(save.name)]]
 
 
 def deletion_question(info: SaveInfo) -> str:

@@ -4,7 +4,7 @@ from statistics import NormalDist
 
 from whomp.core.game import State, Tally
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, Span, column, dim, line
+from whomp.tui.client.lines import Line, Span, cells, column, dim, line
 
 _TOO_FEW = 2.0  # with less variance than this, the normal curve says little
 
@@ -28,13 +28,13 @@ def verdict(tally: Tally) -> Span:
 
 
 def luck_report(scene: Scene[State]) -> list[Line]:
-    lines = [[dim(f"{'':28}{'actual':>7}{'expected':>10}")]]
+    lines = [cells(" " * 28, "", dim(f"{'actual':>7}"), dim(f"{'expected':>10}"))]
     for seat, tallies in enumerate(scene.game.luck(scene.events())):
         for index, tally in enumerate(tallies):
             name = Span(column("" if index else scene.name(seat), 12), scene.who(seat).role)
-            figures = f" {tally.name:11}{tally.observed:7.0f}{tally.expected:10.1f}  "
+            figures = f" {tally.name:11}", f"{tally.observed:7.0f}", f"{tally.expected:10.1f}  "
             chip = "   " if index else scene.chip(seat)
-            lines.append(line(chip, " ", name, figures, verdict(tally)))
+            lines.append(cells(line(chip, " ", name), *figures, verdict(tally)))
     if any(row[-1].role != "dim" for row in lines):
         footnote = dim("The odds say how often fair dice are at least that lucky, or unlucky.")
         lines += [[], [footnote]]

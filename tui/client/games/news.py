@@ -8,6 +8,7 @@ from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import Alert, Digest, Panel, Presenter
 from whomp.tui.client.lines import (
+    ANY_WIDTH,
     Line,
     Span,
     Wordings,
@@ -24,7 +25,7 @@ from whomp.tui.client.lines import (
 from whomp.tui.protocol.permissions import Right
 
 _LOST, _CHANGED, _THREAT = Span("✗", "alarm"), bold("•"), Span("!", "tag")
-_MOST_ALERTS = 2
+_MOST_ALERTS, _DIGEST = 2, "Since your last turn"
 
 
 class News:
@@ -52,6 +53,11 @@ class News:
         if self.opens_turn and not losses:
             losses = [[line("You lost nothing.")]]
         return [*losses, *self._digest.major, *self._digest.minor]
+
+    def in_full(self) -> Panel:
+        """Return the briefing, or the worst threats and all the digest, with nothing left out."""
+        items = *map(_flagged, self._alerts[:_MOST_ALERTS]), *self._items()
+        return self.briefing(ANY_WIDTH) or Panel(_DIGEST, [wordings[0] for wordings in items])
 
     def tags(self) -> dict[int, Span]:
         """Return marks for the territories that were lost or changed, and for the worst threat."""
@@ -90,7 +96,7 @@ class News:
         rows = one_under_another([*urgent, losses, *lesser, *others], width, height - 1)
         footer = self._again("watch again")
         padding = [Line()] * (height - 1 - len(rows))
-        return Panel("Since your last turn", [*rows, *padding, spread(footer, key, width)])
+        return Panel(_DIGEST, [*rows, *padding, spread(footer, key, width)])
 
     def two_rows(self, width: int) -> list[Line]:
         """Return the news for a small terminal: the two things that matter most, neither cut."""

@@ -53,3 +53,9 @@ class Picture:
     arrows: Sequence[Arrow] = ()
     cursor: int | None = None
     traveller: Traveller | None = None
+
+    @classmethod
+    def of_continents(cls, board: Board) -> "Picture":
+        """The land with each continent in a player's colour, as behind the menu."""
+        colour_of = list(board.continents).index
+        return cls(board, [Tile(colour_of(land.continent)) for land in board.data.territories])

@@ -16,10 +16,18 @@ def rating_text(rating: float, games: int) -> str:
     return f"{rating:.0f}{'?' if games < PROVISIONAL_GAMES else ''}"
 
 
+def charted_course(record: Record) -> tuple[float, ...]:
+    return record.against_people.course or record.against_bots.course
+
+
+def chart_range(course: tuple[float, ...]) -> tuple[float, float]:
+    return min(min(course), max(course) - _LEAST_RANGE), max(course)
+
+
 def record_rows(record: Record, puzzles: PuzzleRecord, width: int, chart_rows: int) -> list[Line]:
     kinds = ("people", record.against_people), ("bots", record.against_bots)
     ratings = [_rating_row(rating, against) for against, rating in kinds if rating.games]
-    course = record.against_people.course or record.against_bots.course
+    course = charted_course(record)
     streaks = f" · streak {record.streak}, best {record.best_streak}" if record.won else ""
     games = f"Won {record.won} of {record.played}" if record.played else "No game finished yet"
     solved = f"{puzzles.solved} of {counted(puzzles.total, 'puzzle')}"
@@ -39,8 +47,7 @@ def _rating_row(rating: Rating, against: str) -> Line:
 
 def _chart(course: tuple[float, ...], width: int, rows: int) -> list[Line]:
     """Draw a chart of ratings over time, the oldest on the left."""
-    high = max(course)
-    low = min(min(course), high - _LEAST_RANGE)
+    low, high = chart_range(course)
     room, floor = width - _AXIS_WIDTH, 1 / (8 * rows)
     step = min(_WIDEST_STEP, room // len(course))
     columns = [at for at in range(len(course)) for _ in range(step)] or stretched(len(course), room)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from whomp.tui.client.lines import Line, Span, cell, line, text_of, width_of
+from whomp.tui.client.lines import Line, Span, cell, cells, line, text_of, width_of
 
 _ROLES = {"code_inline": "accent", "strong": "bold", "em": "bold", "heading": "title", "th": "dim"}
 
@@ -19,7 +19,7 @@ def rule_lines(markdown: str) -> list[Line]:
         elif block.type.endswith("_list"):
             marks = [f"{item.info}. " if item.info else "• " for item in block.children]
             pairs = zip(marks, block.children, strict=True)
-            lines += [line(Span(mark, "key", speech=""), _spans(item)) for mark, item in pairs]
+            lines += [cells(Span(mark, "key", speech=""), _spans(item)) for mark, item in pairs]
         else:
             lines.append(_spans(block))
         lines.append([])
@@ -34,11 +34,11 @@ def _spans(node: SyntaxTreeNode, role: str = "") -> Line:
 
 
 def _table(rows: Sequence[SyntaxTreeNode]) -> list[Line]:
-    cells = [[_spans(each) for each in row.children] for row in rows]
-    widths = [max(map(width_of, column)) + 2 for column in zip(*cells, strict=True)]
+    table = [[_spans(each) for each in row.children] for row in rows]
+    widths = [max(map(width_of, column)) + 2 for column in zip(*table, strict=True)]
     lines = []
-    for *first, last in cells:
-        texts = list(map(text_of, first))
-        lead = "".join(map(cell, texts, widths))
-        lines.append(line(Span(lead, "key", speech="".join(f"{text}: " for text in texts)), last))
+    for *first, last in table:
+        texts = zip(map(text_of, first), widths, strict=False)
+        leads = (Span(cell(text, width), "key", speech=f"{text}: ") for text, width in texts)
+        lines.append(cells(*leads, last))
     return lines

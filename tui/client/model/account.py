@@ -8,9 +8,9 @@ from whomp.saves.club.codes import LINK_SECONDS, MAX_CODE
 from whomp.saves.club.devices import MAX_DEVICE_NAME
 from whomp.saves.match import MAX_NAME
 from whomp.tui.client.games.listing import age
-from whomp.tui.client.lines import Line, Span, bold, column, dim, line
+from whomp.tui.client.lines import Line, Span, bold, cells, column, dim, line
 from whomp.tui.client.model.client import Client
-from whomp.tui.client.model.pages import Action, Menu, Setter
+from whomp.tui.client.model.pages import Action, Menu, QrCode, Setter
 from whomp.tui.protocol import club as ask
 from whomp.tui.protocol.errors import Refused
 
@@ -25,7 +25,7 @@ _NOTES = {
 async def open_account(client: Client) -> None:
     async def page() -> Menu:
         devices = await client.call(ask.ListKeys())
-        rows = [line("  ", column(each.name, _NAME_WIDTH), _about(each)) for each in devices]
+        rows = [cells("  " + column(each.name, _NAME_WIDTH), _about(each)) for each in devices]
         if not any(each.is_key for each in devices):
             advice = "You are a guest. To become an account, link a device that has an SSH key."
             rows += [[], [Span(advice, "accent")]]
@@ -46,14 +46,19 @@ def _about(device: ask.KeyInfo) -> Line:
 async def link(client: Client, code: str) -> None:
     if code:
         return await _enter_code(client, code)
+    code, url = await client.call(ask.NewLinkCode()), client.greeting.web_url
+    how = "Connect from the other device, choose Account, and enter it there."
     lines = [
-        line("Your link code: ", Span(await client.call(ask.NewLinkCode()), "title")),
+        line("Your link code: ", Span(code, "title")),
         [],
-        line("Connect from the other device, choose Account, and enter it there."),
+        line(how, " Or scan this with a phone." * bool(url)),
         line(f"It works once, within {duration(LINK_SECONDS)}."),
         line("Show it to nobody: it gives them your account."),
     ]
-    return client.tell(lines, "Link another device")
+    if not url:
+        return client.tell(lines, "Link another device")
+    figure = QrCode(f"{url}#link={code}", lines)  # a browser sends what follows # to no proxy
+    return client.show(Menu(title="Link another device", figure=figure, is_dialog=True))
 
 
 async def _enter_code(client: Client, code: str) -> None:
@@ -63,9 +68,11 @@ async def _enter_code(client: Client, code: str) -> None:
     client.say(f"you are {client.settings.name}", "good")
 
 
-async def ask_for_link(client: Client) -> None:
+async def ask_for_link(client: Client, code: str = "") -> None:
     text = "The two accounts become one, with all their games and the older one's name."
-    client.ask("Your link code", partial(_enter_code, client), MAX_CODE, text)
+    if code:  # anyone can send a link
+        text += " Go on only if a device of your own showed you this code."
+    client.ask("Your link code", partial(_enter_code, client), MAX_CODE, text, code[:MAX_CODE])
 
 
 async def rejoin(client: Client) -> None:

@@ -16,6 +16,8 @@ from whomp.tui.client.model.commands import Command
 from whomp.tui.protocol.permissions import Permissions
 from whomp.tui.protocol.updates import Update
 
+_SLOWNESS = {"instant": 0.0, "fast": 0.5, "normal": 1.0, "slow": 1.8}
+
 
 class Change(NamedTuple):
     """A step to another position. A face may first show what `happened`, and then must `finish`."""
@@ -23,6 +25,11 @@ class Change(NamedTuple):
     happened: Callable[[], Sequence[Event]]
     finish: Callable[[], None]
     pace: Pace
+
+    @property
+    def slowness(self) -> float:
+        """What to multiply the seconds of its frames by."""
+        return _SLOWNESS[self.pace]
 
 
 class Board(BoardPage):
@@ -63,6 +70,10 @@ class Board(BoardPage):
     def marks(self) -> Marks:
         return Marks()
 
+    def choices(self) -> list[int]:
+        """The territories that a move can be made with, or go on to."""
+        return []
+
     def status(self) -> Wordings:
         return self.illustrator.view.describe(self.scene.cursor)
 
@@ -81,6 +92,17 @@ class Board(BoardPage):
 
     def seconds_left(self) -> float | None:
         return None
+
+    @property
+    def proposed(self) -> int | None:
+        """The territory that enter would make a move with, after `propose`."""
+        return None
+
+    @property
+    def tick_seconds(self) -> float | None:
+        """How often to `tick`: for a replay, or for the time left, each second near the end."""
+        left = self.seconds_left()
+        return self.autoplay_seconds or ((1 if left < 150 else 30) if left else None)
 
     def commands(self) -> list[Command]:
         """The commands that are allowed here and now."""
@@ -104,11 +126,28 @@ class Board(BoardPage):
             await self.client.run(command)
         return command is not None
 
+    async def run(self, word: str) -> None:
+        """Do what a command's own button stands for, whatever its key would mean now."""
+        self.message = []
+        for command in self.client.commands(*self.places):
+            if command.word == word:
+                return await self.client.run(command)
+        return None
+
     async def choose(self, land: int) -> None:
+        self.move_cursor(land)
+
+    async def propose(self, land: int) -> None:
+        """Like `choose`, but it never makes a move, so that a stray tap does no harm."""
         self.move_cursor(land)
 
     def adjust(self, change: Adjust) -> None:
         pass
+
+    async def tick(self) -> None:
+        if self.autoplay_seconds and self.client.pages[-1].page is self and not self.changes:
+            await self.client.perform(self.advance)
+        self.client.on_change()
 
     async def advance(self) -> None:
         pass

@@ -17,7 +17,7 @@ from whomp.saves.settings import Settings
 from whomp.tui.client.lines import Line, paragraph
 from whomp.tui.client.model.commands import COMMANDS, Command, Face, Place, resolve
 from whomp.tui.client.model.pages import Action, Menu, Page, Question, Setter, Work, nothing
-from whomp.tui.protocol.club import EnterCode, SetName
+from whomp.tui.protocol.club import Agenda, EnterCode, GetAgenda, SetName
 from whomp.tui.protocol.link import Link, Pushed
 from whomp.tui.protocol.permissions import Permissions, Right
 from whomp.tui.protocol.requests import PutSettings, R, Request
@@ -39,6 +39,7 @@ class Opened:
     page: Page
     source: Source | None = None
     is_stale: bool = False
+    word: str = ""  # of the command that opened it
 
 
 class BoardPage(Page):
@@ -52,6 +53,11 @@ class BoardPage(Page):
     def permissions(self) -> Permissions:
         return Permissions()
 
+    @property
+    def address(self) -> dict[str, str]:
+        """What `addresses.py` opens it again by."""
+        return {}
+
     def receive(self, update: Update) -> None:
         pass
 
@@ -64,6 +70,7 @@ class Client:
         self.pages: list[Opened] = []
         self.notices = deque(Notice(text, "warn") for text in greeting.notices)
         self.has_ended, self.needs_letters = False, True  # as the face may lack colours
+        self.waiting_games: list[str] = []  # their ids, as of the last agenda
         self.on_change: Callable[[], object] = lambda: None
         self._link, self.has_menu = link, menu
         self._pushed, self._tasks = deque[Pushed](), set[asyncio.Task[None]]()
@@ -121,6 +128,11 @@ class Client:
 
     def _greet(self, greeting: Greeting) -> None:
         self.greeting, self.settings = greeting, greeting.settings
+
+    async def fetch_agenda(self) -> Agenda:
+        agenda = await self.call(GetAgenda())
+        self.waiting_games = [turn.table for turn in agenda.turns]
+        return agenda
 
     async def enter_code(self, code: str) -> None:
         """Become the player that a link code or a rejoin code stands for."""
@@ -280,8 +292,10 @@ class Client:
         """Raises `WhompError`, which says why if the command is not allowed now."""
         if command.right:
             self._permissions(command).require(command.right)
-        typed = [argument] if command.argument else []
+        typed, before = [argument] if command.argument else [], list(self.pages)
         await resolve(command.handler)(self._subject(command), *command.given, *typed)
+        if self.pages and self.pages[-1] not in before:
+            self.pages[-1].word = command.word
 
     def action(self, command: Command, note: Line | None = None) -> Action:
         return Action(command.label, partial(self.run, command), command.key, note or [])

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from whomp.tui.protocol.permissions import Right
 
-Face = Literal["terminal", "plain"]
+Face = Literal["terminal", "plain", "web"]
 # Where a command applies. A board says which of all but the first two it is now.
 Place = Literal[
     "menu", "account", "board", "table", "waiting", "ending", "link", "other turns", "daily result",
@@ -42,7 +42,7 @@ def resolve(handler: str) -> Callable[..., Any]:
 
 
 def _typed_only(reason: str) -> Mapping[Face, str]:
-    return {"terminal": reason}
+    return {"terminal": reason, "web": reason}
 
 
 def _drawn_only(reason: str) -> Mapping[Face, str]:
@@ -50,7 +50,7 @@ def _drawn_only(reason: str) -> Mapping[Face, str]:
 
 
 _HOSTED = Right.PLAY_WITH_OTHERS
-_IN_SIGHT = _typed_only("the panes show it all the time")
+_IN_SIGHT: Mapping[Face, str] = {"terminal": "the panes show it all the time"}
 _IN_LOBBY = _typed_only("the lobby has it")
 _FOR_THE_MAP = _drawn_only("it is about the drawn map; look says what is there")
 _BY_PACE = _drawn_only("plain text goes at its reader's pace")
@@ -65,6 +65,8 @@ COMMANDS = (
     C("switch", "w", "Switch to the other game's puzzles", "practice.other_game", "puzzle",
       brief="other game"),
     C("start", "", "Start, with bots in the open seats", "playing.begin", "waiting", Right.BEGIN),
+    C("sit", "j", "Take an open seat", "people.take_seat", "waiting", Right.SIT,
+      brief="take a seat"),
     C("review", "", "Review the game", "playing.review", "ending", Right.REPLAY),
     C("rematch", "", "Offer a rematch, or accept one", "playing.rematch", "ending", Right.REMATCH),
     C("share", "", "Copy the result, to share", "playing.copy_result", "daily result"),
@@ -118,7 +120,8 @@ COMMANDS = (
     C("leave", "q escape backspace", "Back", "replay.leave", "replay", brief="back"),
     # At both
     C("look", "", "A place and its neighbours, or a continent", "looking.look", "board",
-      argument="[TERRITORY]", exempt=_IN_SIGHT),
+      argument="[TERRITORY]", exempt=_typed_only("the map shows it")),
+    C("news", "", "What happened since your last turn", "looking.news", "board", exempt=_IN_SIGHT),
     C("armies", "", "How the players stand", "looking.armies", "board", exempt=_IN_SIGHT),
     C("threats", "", "What rivals can do to you next turn", "looking.threats", "board",
       exempt=_IN_SIGHT),
@@ -133,7 +136,8 @@ COMMANDS = (
     C("luck", "k", "Luck of the dice", "looking.luck", "board"),
     C("replay", "R", "Replay so far", "playing.replay", "table", Right.REPLAY),
     C("leave", "q", "Leave; a game saves itself", "playing.leave", "table"),
-    C("url", "@", "Copy the link to this table", "people.copy_link", "link", brief="copy link"),
+    C("url", "@", "Copy the link to this table, and show its QR code", "people.copy_link", "link",
+      brief="copy link"),
     C("menu", "m", "This menu", "looking.menu", "board", exempt=_BY_HELP),
     C("keys", "?", "The keys, and the rule that applies now", "looking.help", "board", brief="help",
       exempt=_BY_HELP),
@@ -170,7 +174,7 @@ COMMANDS = (
       argument="on|off", exempt=_typed_only("Settings has it")),
     C("account", "a", "Account", "account.open_account", "menu", _HOSTED),
     C("rejoin", "r", "Rejoin", "account.rejoin", "menu", Right.REJOIN),
-    C("quit", "q", "Quit", "menu.leave_whomp", "menu"),
+    C("quit", "q", "Quit", "menu.leave_whomp", "menu", exempt={"web": "a tab is just closed"}),
     # Under Account
     C("link", "l", "Link another device", "account.link", "account", _HOSTED, "[CODE]"),
     C("code", "e", "Enter a link code", "account.ask_for_link", "account", _HOSTED),

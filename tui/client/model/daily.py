@@ -3,7 +3,7 @@
 from whomp.ai.roster import BOT_TITLES
 from whomp.core.registry import game_type
 from whomp.core.text import duration, ordinal
-from whomp.tui.client.lines import Line, Span, bold, column, dim, line
+from whomp.tui.client.lines import Line, Span, bold, cells, column, dim, line
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.pages import Action, Menu
 from whomp.tui.protocol.solo import DailyDeal, GetDailies, StartDaily
@@ -70,7 +70,7 @@ def _own_result(deal: DailyDeal) -> list[Line]:
 
 def _ranking(deal: DailyDeal) -> list[Line]:
     rows = [
-        line(
+        cells(
             dim(f"{place:3}  "),
             (bold if each == deal.own_try else Span)(column(each.name, 18)),
             column(each.score.words, 33),

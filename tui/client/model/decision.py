@@ -21,6 +21,7 @@ class Decision:
         self._last_person: int | None = None  # who last had the keyboard
         self._uncovered: tuple[int, int] | None = None  # the turn whose hand may be shown
         self.hint: tuple[str, Advice] | None = None  # its move in notation, and in words
+        self.proposed: int | None = None  # the territory whose choice would make a move
         self._asking_to_end = False
         self.follow_scene()
 
@@ -50,7 +51,13 @@ class Decision:
         return None if self.awaits_next_person else self._flow
 
     def stop_telling(self) -> None:
-        self.hint, self._asking_to_end = None, False
+        self.hint, self.proposed, self._asking_to_end = None, None, False
+
+    def propose(self, land: int) -> None:
+        """Choose `land`, unless that would make a move: then enter is left to make it."""
+        if self.flow and (play := self.flow.choose(land)):
+            self._scene.game.check(self._scene.state, play.moves[0])
+            self.proposed = land
 
     def handler_for(self, key: str) -> Handler | None:
         flow, hint, scene = self.flow, self.hint, self._scene
@@ -75,6 +82,9 @@ class Decision:
         self._uncovered = self._scene.state.round, self._scene.state.turn
         self._scene.hand_covered = False
 
+    def choices(self) -> list[int]:
+        return self.flow.choices() if self.flow and not self.hint else []
+
     def marks(self) -> Marks:
         if self.hint:
             return self.hint[1].marks
@@ -90,7 +100,7 @@ class Decision:
         scene, status, actor = self._scene, self._scene.status, self._scene.state.actor
         keys_for = self._keys_for
         if not status.begun:
-            return line("Waiting to start"), keys_for("invite", "chat", "resign", "leave")
+            return line("Waiting to start"), keys_for("sit", "invite", "chat", "resign", "leave")
         if scene.state.over:
             return line("The game is over"), [("enter", "what next"), *keys_for("next", "leave")]
         pause = [(key, "go on" if status.paused else does) for key, does in keys_for("pause")]
@@ -118,7 +128,7 @@ class Decision:
         scene = self._scene
         if not scene.status.begun:
             start = [("enter", "start, with bots in open seats")] if self._keys_for("start") else []
-            keys = [*start, *self._keys_for("invite", "url", "chat")]
+            keys = [*start, *self._keys_for("sit", "invite", "url", "chat")]
             title = f"{scene.game.name.title()}: waiting for players"
             return Panel(title, seats_waiting(scene), keys=keys)
         if self.awaits_next_person:

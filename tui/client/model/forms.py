@@ -27,7 +27,7 @@ from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person
 Ratings = Mapping[str, int]  # by bot
 _SETTINGS = {
     "pace": "How long bots linger over each move.",
-    "animation": "Travel, dice and big moments. Any key skips them; so does the pace instant.",
+    "animation": "Travel, dice and big moments. A key or a tap skips them; so does the pace instant.",
     "theme": "With no colour, your terminal's own background shows.",
     "palette": "The players' colours. With colour-blind, letters mark the map as well.",
     "colours": "auto follows TERM, COLORTERM and NO_COLOR.",
@@ -36,6 +36,7 @@ _SETTINGS = {
     "mouse": "From the next start. With it off, a lost link leaves no mouse codes in your shell.",
     "plain": "From the next start: sentences in place of the map, for a screen reader.",
 }
+_TERMINALS_ONLY = "theme", "colours", "characters", "mouse", "plain"
 
 
 def choice(name: str, options: Mapping[Any, str], value: Any, setter: Setter, help: str) -> Field:
@@ -86,6 +87,8 @@ async def open_settings(client: Client) -> None:
         )
         rows: list[Field | Action] = [name]
         for key, help in _SETTINGS.items():
+            if client.face == "web" and key in _TERMINALS_ONLY:
+                continue
             options: Mapping[Any, str] = words(*get_args(kinds[key])) or {False: "off", True: "on"}
             rows.append(choice(key, options, getattr(settings, key), partial(change, key), help))
         for game in GAMES:

@@ -8,14 +8,25 @@ from whomp.core.spelling import find_choice, read_choice
 from whomp.tui.client.games.luck import luck_report
 from whomp.tui.client.games.presenter import Presenter
 from whomp.tui.client.games.rule_text import rule_lines
-from whomp.tui.client.lines import KEY_NAMES, Keys, Line, Span, cell, line, spoken, text_of
+from whomp.tui.client.lines import (
+    ANY_WIDTH,
+    KEY_NAMES,
+    Keys,
+    Line,
+    Span,
+    cell,
+    cells,
+    line,
+    spoken,
+    text_of,
+)
 from whomp.tui.client.model.board import Board
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.pages import Action, Menu, Question
 from whomp.tui.client.model.table import TableSession
 from whomp.tui.protocol.errors import Refused
 
-_ANY_WIDTH, _MOST_THREATS = 10**6, 8
+_MOST_THREATS = 8
 _MOST_MOVES = 12  # more are too many to listen to
 _DECIDING: Keys = (
     ("arrows, mouse", "move among the territories"),
@@ -76,7 +87,7 @@ async def help(board: Board) -> None:
         rule = f"**House rules here:** {listed}\n\n{told}\n{rule}"
     keys = [*_DECIDING, *presenter.key_help] if is_at_table else []
     keys += [(KEY_NAMES.get(c.key, c.key), c.label.lower()) for c in board.commands() if c.key]
-    rows = (line(Span(cell(key, 15), "key"), does) for key, does in keys)
+    rows = (cells(Span(cell(key, 15), "key"), does) for key, does in keys)
     named = [[Span("Keys", "title")], *rows, []]
     text = [*rule_lines(rule), *named] if is_at_table else [*named, *rule_lines(rule)]
     show_all = partial(all_rules, board.client, type(presenter), presenter.topic())
@@ -101,7 +112,15 @@ async def rules(board: Board, heading: str) -> None:
 
 
 async def armies(board: Board) -> None:
-    board.client.tell(board.presenter.standings())
+    board.client.tell(board.presenter.standings(), "Armies")
+
+
+async def news(board: Board) -> None:
+    news = board.illustrator.news
+    title, told, *_ = news.in_full()
+    again = [board.client.action(c) for c in board.commands() if c.word == "rewatch" and news.steps]
+    text = told or [line("Nothing has happened.")]
+    board.client.show(Menu(title=title, text=text, entries=again, is_dialog=True))
 
 
 async def look(board: Board, name: str) -> None:
@@ -120,10 +139,12 @@ async def look(board: Board, name: str) -> None:
 async def threats(board: Board) -> None:
     scene, presenter = board.scene, board.presenter
     if scene.reader is None or not scene.state.round or scene.state.over:
-        return board.client.tell([line("There are no threats to you.")])
+        return board.client.tell([line("There are no threats to you.")], "Threats")
     warnings = [alert.wordings[0] for alert in presenter.alerts(scene.reader) if alert.urgent]
-    legend = presenter.views()[1].legend(0, _ANY_WIDTH, _MOST_THREATS)
-    return board.client.tell(warnings + [said for said in legend if said not in warnings])
+    legend = presenter.views()[1].legend(0, ANY_WIDTH, _MOST_THREATS)
+    return board.client.tell(
+        warnings + [said for said in legend if said not in warnings], "Threats"
+    )
 
 
 async def moves(table: TableSession, name: str) -> None:

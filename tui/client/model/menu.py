@@ -5,12 +5,11 @@ from functools import partial
 
 from whomp.core.errors import WhompError
 from whomp.core.text import counted, duration
-from whomp.saves.match import MAX_NAME
 from whomp.tui.client.lines import Line, Span, bold, dim, line
 from whomp.tui.client.model.client import Client, Opened
 from whomp.tui.client.model.pages import Action, Menu
-from whomp.tui.protocol.club import Agenda, GetAgenda
-from whomp.tui.protocol.requests import GetOverview, Join, Overview
+from whomp.tui.protocol.club import Agenda
+from whomp.tui.protocol.requests import GetOverview, Overview
 from whomp.tui.protocol.solo import GetSoloSummary, SoloSummary
 
 _NOTHING_WAITS = Agenda([], [], "", 0)
@@ -28,27 +27,10 @@ async def solo_summary(client: Client) -> SoloSummary:
 def front_page(client: Client) -> Opened:
     async def fetch() -> Menu:
         overview = await client.call(GetOverview())
-        agenda = await client.call(GetAgenda()) if client.is_hosted else _NOTHING_WAITS
+        agenda = await client.fetch_agenda() if client.is_hosted else _NOTHING_WAITS
         return _menu(client, agenda, _notes(client, overview, agenda, await solo_summary(client)))
 
     return Opened(_menu(client, _NOTHING_WAITS, {}), fetch, is_stale=True)
-
-
-async def follow_link(client: Client) -> None:
-    """Join the table that a link names, if one did, first asking a newcomer for their name."""
-    if (destination := client.greeting.destination) is None:
-        return
-    join = partial(client.call, Join(destination.table, destination.watch))
-
-    async def join_as(name: str) -> None:
-        await client.set_name(name)
-        await client.perform(join)
-
-    if client.greeting.is_unnamed and not destination.watch:
-        text = "You are invited to a table. What should the others call you?"
-        client.ask("Your name", join_as, MAX_NAME, text)
-    else:
-        await join()
 
 
 async def leave_whomp(client: Client) -> None:

@@ -62,6 +62,19 @@ class Preview:
 
 
 @dataclass(frozen=True)
+class QrCode:
+    url: str
+    caption: Sequence[Line]
+
+    def modules(self) -> list[list[bool]]:
+        """Return the rows of squares, with a margin. True is dark."""
+        import segno  # of the extra web, as any host has that gives out addresses
+
+        rows = segno.make_qr(self.url, error="l").matrix_iter(border=2)
+        return [list(map(bool, row)) for row in rows]
+
+
+@dataclass(frozen=True)
 class Row:
     id: str  # by which the cursor keeps its place
     cells: Sequence[str]

@@ -32,8 +32,12 @@ async def undo(table: TableSession) -> None:
     await table.call(ask.Undo(table.scene.revision, table.scene.state.actor))
 
 
-async def hint(table: TableSession) -> None:
+async def hint(table: TableSession, confirmed: bool = False) -> None:
     _require_own_decision(table)
+    if table.scene.status.rated and table.client.face == "web" and not confirmed:  # a stray tap
+        text = "With a hint, this game is no longer rated."
+        table.client.confirm("Hint", text, "Show a hint", partial(hint, table, True))
+        return
     table.message = [dim("Looking for a good move…")]
     table.client.spawn(_fetch_hint(table, table.scene.revision))
 

@@ -9,7 +9,7 @@ from whomp.core.registry import GAMES
 from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.games.registry import PRESENTERS
-from whomp.tui.client.lines import Keys, Line, Span, bold, dim, line
+from whomp.tui.client.lines import Keys, Line, Span, bold, dim, line, with_keys
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.commands import Place
 from whomp.tui.client.model.looking import all_rules
@@ -24,6 +24,7 @@ from whomp.tui.protocol import solo
 from whomp.tui.protocol.updates import PuzzleStatus, RetryStatus, Update
 
 A = TypeVar("A")
+LESSONS = [lesson for each in PRESENTERS.values() for lesson in each.lessons.values()]
 
 
 class Practice(TableSession, Generic[A]):
@@ -33,9 +34,16 @@ class Practice(TableSession, Generic[A]):
 
 
 class Lesson(Practice[Progress]):
+    @property
+    def address(self) -> dict[str, str]:
+        for number, lesson in enumerate(LESSONS, 1):
+            if any(stage.text == self.activity.text for stage in lesson.stages):
+                return {"lesson": str(number), "stage": str(self.activity.stage)}
+        return {}
+
     def instruction(self) -> list[Line]:
         stage = Span(f"{self.activity.stage}/{self.activity.stages} ", "title")
-        return [] if self.scene.state.over else [line(stage, self.activity.text)]
+        return [] if self.scene.state.over else [line(stage, with_keys(self.activity.text))]
 
     async def go_on(self) -> None:
         if not self.scene.state.over:
@@ -48,10 +56,15 @@ class Lesson(Practice[Progress]):
             Action("Try a puzzle", partial(next_puzzle, client, game), "z"),
             Action("Back to the menu", partial(leave, self), "q"),
         ]
-        client.offer("Lesson complete", entries, self.activity.text)
+        text = [with_keys(self.activity.text)]
+        client.show(Menu(title="Lesson complete", entries=entries, text=text, is_dialog=True))
 
 
 class Puzzle(Practice[PuzzleStatus]):
+    @property
+    def address(self) -> dict[str, str]:
+        return {"puzzle": self.activity.id}
+
     @property
     def places(self) -> list[Place]:
         return [*super().places, "puzzle", "repeatable"]

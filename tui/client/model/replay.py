@@ -25,6 +25,7 @@ class Replay(Board):
         super().__init__(client, game)
         scene = self.scene
         self.last_state = scene.state
+        self.request: OpenReplay | None = None  # which opened it
         self.review: object = None  # once it has been begun
         self.steps = range(len(scene.steps))  # those that it plays
         first = 0 if scene.from_position else 1  # before the deal there is nothing to see
@@ -40,6 +41,12 @@ class Replay(Board):
     @property
     def places(self) -> list[Place]:
         return ["board", "replay"]
+
+    @property
+    def address(self) -> dict[str, str]:
+        if (request := self.request) is None:
+            return {}
+        return {"result": request.result, "save": request.file, "step": str(self.scene.shown)}
 
     @property
     def pace(self) -> Pace:
@@ -80,6 +87,11 @@ class Replay(Board):
             self.autoplay_seconds = None
         return await super().press(key)
 
+    async def run(self, word: str) -> None:
+        if word != "autoplay":
+            self.autoplay_seconds = None
+        await super().run(word)
+
 
 class Rewatch(Replay):
     """Plays the turns since the player's last once more, until they end or a key is pressed."""
@@ -105,12 +117,15 @@ class Rewatch(Replay):
         self.client.close(self)
         return True
 
+    async def run(self, word: str) -> None:
+        self.client.close(self)
+
 
 async def open_replay(client: Client, request: OpenReplay, review: bool = False) -> None:
-    await show_replay(client, await client.call(request), review)
+    (await show_replay(client, await client.call(request), review)).request = request
 
 
-async def show_replay(client: Client, game: Update, review: bool = False) -> None:
+async def show_replay(client: Client, game: Update, review: bool = False) -> Replay:
     replay = Replay(client, game)
     if review:
         replay.permissions.require(Right.REVIEW)
@@ -121,6 +136,7 @@ async def show_replay(client: Client, game: Update, review: bool = False) -> Non
     client.show(replay)
     if review:
         await resolve("review.open_review")(replay)
+    return replay
 
 
 async def watch_again(table: Board) -> None:

@@ -10,7 +10,7 @@ from whomp.saves.club.ratings import PROVISIONAL_GAMES
 from whomp.saves.club.results import Result, Rivalry
 from whomp.tui.client.games.listing import age
 from whomp.tui.client.games.record import rating_text
-from whomp.tui.client.lines import bold, cell, column, dim, joined, line, unspoken
+from whomp.tui.client.lines import bold, cell, cells, column, dim, joined, unspoken
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.pages import Action, Listing, Paged, Row
 from whomp.tui.client.model.replay import open_replay
@@ -56,7 +56,9 @@ def _row(client: Client, result: Result, profile: ask.Profile | None) -> Row:
 
 async def _head_to_head(client: Client, rivalries: Sequence[Rivalry]) -> None:
     rows = [
-        line(column(each.name, 18), f"ahead {each.ahead}, level {each.level}, behind {each.behind}")
+        cells(
+            column(each.name, 18), f"ahead {each.ahead}, level {each.level}, behind {each.behind}"
+        )
         for each in rivalries
     ]
     client.tell(rows, "Head to head")

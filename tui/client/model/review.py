@@ -29,10 +29,10 @@ class GameReview:
     """A game's review, worked out a turn at a time."""
 
     def __init__(self, replay: Replay) -> None:
-        self._presenter, self._scene, self._call = replay.presenter, replay.scene, replay.call
-        self._result = shares(replay.last_state, self._scene.game.players)
-        self.players = self._scene.game.players
-        self.starts = [start + 1 for start in self._scene.turn_starts]
+        self._presenter, self.scene, self._call = replay.presenter, replay.scene, replay.call
+        self._result = shares(replay.last_state, self.scene.game.players)
+        self.players = self.scene.game.players
+        self.starts = [start + 1 for start in self.scene.turn_starts]
         self.turns: list[TurnReview] = []
         self.own_turns: list[Finding] = []
 
@@ -41,7 +41,7 @@ class GameReview:
         return len(self.turns) == len(self.starts)
 
     async def judge_next_turn(self) -> None:
-        game, step, advice = self._scene.game, self.starts[len(self.turns)], ""
+        game, step, advice = self.scene.game, self.starts[len(self.turns)], ""
         start, turn = step, await self._call(ReviewTurn(step))
         verdict = "bad dice" if turn.dice < -_NOTICEABLE else "sound"
         if turn.instead and turn.choices < -_NOTICEABLE:
@@ -64,27 +64,28 @@ class GameReview:
         costly = [(turn.choices, finding) for turn, finding in pairs if finding.advice]
         return min(costly, key=lambda pair: pair[0])[1] if costly else None
 
-    def _chances(self) -> list[list[float]]:
+    def chances(self) -> list[list[float]]:
+        """Return each player's chance as each judged turn starts, and last at the end."""
         chances = [turn.chances for turn in self.turns]
-        last = chances[-1:] if self._scene.ended_early else [self._result]  # no turn caused it
+        last = chances[-1:] if self.scene.ended_early else [self._result]  # no turn caused it
         return chances + last if self.done else chances
 
     def _label(self, number: int) -> str:
-        began = self._scene.turn_began(self.starts[number] - 1)
-        return f"Round {began.round}, {self._scene.name(began.side)}"
+        began = self.scene.turn_began(self.starts[number] - 1)
+        return f"Round {began.round}, {self.scene.name(began.side)}"
 
     def turning_points(self) -> list[Finding]:
-        chances, findings = self._chances(), []
+        chances, findings = self.chances(), []
         for number, seat in turning_points(chances):
             shift = f" from {chances[number][seat]:.0%} to {chances[number + 1][seat]:.0%}"
-            figures = line(self._scene.who(seat), shift)
+            figures = line(self.scene.who(seat), shift)
             step = self.starts[number]
             own_turn = step if self.turns[number].judged else None
             findings.append(Finding(step, self._label(number), figures, own_turn=own_turn))
         return findings
 
     def chart(self, width: int, rows_each: int) -> list[Line]:
-        scene, chances, span, lines = self._scene, self._chances(), len(self.starts) + 1, []
+        scene, chances, span, lines = self.scene, self.chances(), len(self.starts) + 1, []
         columns = [column * span // (width - 14) for column in range(width - 14)]
         for seat in range(scene.game.players):
             known = [chances[number][seat] for number in columns if number < len(chances)]

@@ -15,27 +15,38 @@ from whomp.tui.client.model.board import Board, Change
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.commands import Place, resolve
 from whomp.tui.client.model.decision import Decision
-from whomp.tui.protocol.club import GetAgenda
 from whomp.tui.protocol.errors import Refused, Stale
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import Begin, SetPace, Submit
 from whomp.tui.protocol.updates import DailyStatus, Update
 
 
+def _badge(key: str, text: str) -> Span:
+    return Span(f" {key} {text} ", "chosen", key, touch=text)
+
+
 class TableSession(Board):
     def __init__(self, client: Client, first: Update) -> None:
         super().__init__(client, first)
         self.decision = Decision(self.presenter, self.keys_for)
-        self.other_turns: list[str] = []  # the ids of other games that wait for this player
         self.focus, self._updated_at = self.scene.cursor, monotonic()
         self._has_shown_ending = self._others_played = False
 
     async def fetch_other_turns(self) -> "TableSession":
         if self.client.is_hosted:
             with contextlib.suppress(WhompError):
-                turns = (await self.call(GetAgenda())).turns
-                self.other_turns = [t.table for t in turns if t.table != self.scene.status.id]
+                await self.client.fetch_agenda()
         return self
+
+    @property
+    def other_turns(self) -> list[str]:
+        """The ids of other games that wait for this player."""
+        return [each for each in self.client.waiting_games if each != self.scene.status.id]
+
+    @property
+    def address(self) -> dict[str, str]:
+        status = self.scene.status
+        return {} if status.is_practice else {"table": status.code or status.id}
 
     @property
     def places(self) -> list[Place]:
@@ -93,6 +104,9 @@ class TableSession(Board):
     def marks(self) -> Marks:
         return self.decision.marks()
 
+    def choices(self) -> list[int]:
+        return self.decision.choices()
+
     def status(self) -> Wordings:
         return self.decision.status() or super().status()
 
@@ -111,11 +125,11 @@ class TableSession(Board):
         if status.save_fault:
             badges.append(Span(sentence(status.save_fault), "warn"))
         if self.scene.unread:
-            badges.append(Span(f" c chat: {self.scene.unread} new ", "chosen", "c"))
+            badges.append(_badge("c", f"chat: {self.scene.unread} new"))
         if status.paused:
             badges.append(Span(" Paused ", "chosen", "p"))
         elif askers := [seat.name for seat in status.seats if seat.wants_pause]:
-            badges.append(Span(f" p pause, as {askers[0]} asks ", "chosen", "p"))
+            badges.append(_badge("p", f"pause, as {askers[0]} asks"))
         if status.watchers:
             badges.append(dim(f"{status.watchers} watching"))
         if (left := self.seconds_left()) is not None:
@@ -148,6 +162,14 @@ class TableSession(Board):
     async def choose(self, land: int) -> None:
         self.move_cursor(land)
         await self._act(partial(flow.choose, land) if (flow := self.decision.flow) else None)
+
+    async def propose(self, land: int) -> None:
+        self.move_cursor(land)
+        await self._act(partial(self.decision.propose, land))
+
+    @property
+    def proposed(self) -> int | None:
+        return self.decision.proposed
 
     def adjust(self, change: Adjust) -> None:
         if self.decision.flow:

@@ -10,7 +10,7 @@ from whomp.tui.client.games.presenter import Presenter
 from whomp.tui.client.games.record import Profile, record_rows
 from whomp.tui.client.lines import Line, line, listed, paragraph, spoken
 from whomp.tui.client.model.client import Client, Opened
-from whomp.tui.client.model.pages import Action, Field, Form, Listing, Menu, Page, Question
+from whomp.tui.client.model.pages import Action, Field, Form, Listing, Menu, Page, QrCode, Question
 from whomp.tui.protocol.errors import Refused
 
 _MOST_ROWS, _MOST_HISTORY = 20, 20
@@ -121,6 +121,8 @@ def _with_note(label: str, note: Line) -> Line:
 def figure_in_words(figure: object) -> list[Line]:
     if isinstance(figure, Ending):
         return [*figure.facts_in_full(), *map(line, figure.daily_result())]
+    if isinstance(figure, QrCode):
+        return list(figure.caption)
     if isinstance(figure, Profile):
         pairs = zip(figure.records, figure.puzzles, strict=True)
         return [said for record, puzzles in pairs for said in record_rows(record, puzzles, 0, 0)]

@@ -9,7 +9,6 @@ from textual.message_pump import MessagePump
 from whomp.tui.client.games.presenter import Frame
 from whomp.tui.client.model.board import Board, Change
 
-_SLOWNESS = {"instant": 0.0, "fast": 0.5, "normal": 1.0, "slow": 1.8}
 _HURRY = 0.35  # how much faster it plays for each change that waits, so as never to fall far behind
 
 
@@ -46,7 +45,7 @@ class Animator:
             if self._frames:
                 self.frame = frame = self._frames.popleft()
                 hurry = 1 + (0 if frame.banner else _HURRY * (len(changes) - 1))
-                seconds = frame.seconds * _SLOWNESS[changes[0].pace] / hurry
+                seconds = frame.seconds * changes[0].slowness / hurry
                 self._owner.set_timer(seconds, partial(self._after, frame))
                 return
             changes.popleft().finish()

@@ -25,7 +25,6 @@ from whomp.core.text import sanitized
 from whomp.saves.settings import Settings
 from whomp.tui.client.lines import Line, Span, line, sentence, text_of
 from whomp.tui.client.model.client import Client, Notice, Opened
-from whomp.tui.client.model.menu import follow_link
 from whomp.tui.client.terminal.input_order import InputQueue
 from whomp.tui.client.terminal.keyboard import command_letter
 from whomp.tui.client.terminal.look.ascii import AsciiOnly
@@ -105,7 +104,6 @@ class WhompApp(App[None], inherit_bindings=False):
         client = self.client
         client.on_change = self._note_change
         client.start()
-        client.spawn(follow_link(client))
         self.run_worker(self.input.run())
 
     def _report_loop_error(self, loop: object, context: dict[str, object]) -> None:

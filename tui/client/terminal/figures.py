@@ -1,4 +1,4 @@
-"""A page's figure in cells: an ending, a review, a record, or the armies and the log in full."""
+"""A page's figure in cells: an ending, a review, a record, the full log, or a QR code."""
 
 from itertools import zip_longest
 from typing import Any, ClassVar
@@ -11,6 +11,7 @@ from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.presenter import Presenter
 from whomp.tui.client.games.record import Profile, record_rows
 from whomp.tui.client.lines import Line, Span, bar, centred, fit, line, wrap
+from whomp.tui.client.model.pages import QrCode
 from whomp.tui.client.model.review import GameReview
 from whomp.tui.client.terminal.big_letters import big_letters
 from whomp.tui.client.terminal.look.look import Look
@@ -96,11 +97,31 @@ class LogFigure(Figure):
         return [*self.subject.army(76, 40), *self.subject.hands(76)]
 
 
+class QrFigure(Figure):
+    subject: QrCode
+    WIDTH, _LEAST_CAPTION = 80, 28
+
+    def rows(self, width: int, height: int) -> list[Line]:
+        """Return the code beside its caption, or the caption alone if it cannot be drawn whole."""
+        modules = self.subject.modules()
+        pairs = zip_longest(modules[::2], modules[1::2], fillvalue=[False] * len(modules))
+        halves = (zip(upper, lower, strict=True) for upper, lower in pairs)
+        code = ["".join(" ▀▄█"[top + 2 * bottom] for top, bottom in row) for row in halves]
+        room = width - len(modules) - 2
+        if not self.look.unicode or len(code) > height or room < self._LEAST_CAPTION:
+            return [row for said in self.subject.caption for row in wrap(said, width)]
+        caption = [row for said in self.subject.caption for row in wrap(said, room)]
+        blank = Span(" " * len(modules))
+        drawn = [Span(row, "cursor") for row in code] + [blank] * (len(caption) - len(code))
+        return [line(row, "  ", *caption[at : at + 1]) for at, row in enumerate(drawn)]
+
+
 def figure_for(subject: object, look: Look) -> Figure:
     kinds = {
         Ending: EndingFigure,
         GameReview: ReviewFigure,
         Profile: RecordFigure,
         Presenter: LogFigure,
+        QrCode: QrFigure,
     }
     return next(make(subject, look) for kind, make in kinds.items() if isinstance(subject, kind))

@@ -9,7 +9,15 @@ from msgspec.structs import replace
 
 from whomp.core.text import sanitized
 from whomp.saves.club.accounts import Account
-from whomp.saves.club.codes import OneTimeCode, guest_id, normalized_code
+from whomp.saves.club.codes import (
+    OneTimeCode,
+    browser_id,
+    former_browser_id,
+    grouped,
+    guest_id,
+    normalized_code,
+    rejoin_code_of,
+)
 from whomp.saves.club.devices import Credential
 from whomp.saves.club.names import is_unnamed
 from whomp.saves.envelope import SaveError
@@ -29,6 +37,12 @@ _NAME_KEPT_SECONDS = 30 * 86_400  # for a guest who has only talked or been invi
 _log = logging.getLogger("whomp")
 
 
+def _withhold_members_code(player: Player, account: Account) -> None:
+    """A browser's rejoin code is good only until its account has a key to come back with."""
+    if player.is_in_browser and not account.is_guest:
+        player.rejoin_code = ""
+
+
 class Membership:
     def __init__(self, club: Club, store: Store, most_accounts: float) -> None:
         self._club, self._accounts, self._store = club, club.accounts, store
@@ -42,7 +56,19 @@ class Membership:
         settings = replace(read_settings(file)[0], name=account.name)
         identities = self._accounts.identities(account.id)
         muted = self._accounts.muted_by(account.id)
-        return Player(account.id, file, settings, identities, muted, credential_id, rejoin_code)
+        player = Player(account.id, file, settings, identities, muted, credential_id, rejoin_code)
+        _withhold_members_code(player, account)
+        return player
+
+    def recognise_browser(self, arrival: Arrival, cookie: str) -> None:
+        """Give the arrival the credential and the rejoin code that its cookie stands for."""
+        code, former = rejoin_code_of(cookie), former_browser_id(cookie)
+        arrival.credential_id, arrival.rejoin_code = browser_id(code), code
+        if self._accounts.opened_by(former):
+            try:
+                self._club.devices.change_id(former, arrival.credential_id)
+            except SaveError:  # a full disk keeps no member out
+                arrival.credential_id, arrival.rejoin_code = former, ""
 
     def check_welcome(self, credential_id: str, address: str) -> None:
         if objection := self._club.gate.objection(credential_id, address):
@@ -77,10 +103,10 @@ class Membership:
         """Let a stranger into a closed server by the code that they typed. Raises `WrongCode`."""
         club, credential = self._club, self._credential_of(arrival)
         guest = self._accounts.opened_by(guest_id(typed))
-        may_rejoin = guest and arrival.rejoin_code
+        may_rejoin = guest and arrival.rejoin_code and not credential.is_browser
         if may_rejoin and not club.gate.objection(guest_id(typed), arrival.address):
             return self.rejoin(typed, arrival.address)
-        code, target = self._find(typed, arrival.address)
+        code, target = self._find(typed, arrival.address, credential.is_browser)
         own = self._accounts.opened_by(credential.id)
         if own and own.is_banned:
             raise Refused(BANNED)
@@ -97,9 +123,18 @@ class Membership:
             self._after_link(target, own)
         return self.log_in(arrival)
 
-    def _find(self, typed: str, address: str) -> tuple[OneTimeCode, Account | None]:
-        """Return a good code, and the account that it links to if it is no invitation."""
+    def _find(
+        self, typed: str, address: str, by_browser: bool
+    ) -> tuple[OneTimeCode, Account | None]:
+        """Return a good code, and the account that it links to if it is no invitation.
+
+        A rejoin code that is a browser's, or is typed in one, is a link code that is never used up.
+        """
         code = self._club.codes.find(typed, self._club.clock.unix())
+        if ((guest := self._accounts.opened_by(browser_id(typed))) and guest.is_guest) or (
+            by_browser and (guest := self._accounts.opened_by(guest_id(typed)))
+        ):
+            code = OneTimeCode("", guest.id)
         target = self._accounts.get(code.account_id) if code and code.account_id else None
         if code is None or (target and self._club.gate.objection_to_account(target, address)):
             raise WrongCode(NO_SUCH_CODE)
@@ -108,12 +143,13 @@ class Membership:
     def enter_code(self, visit: Visit, typed: str) -> None:
         """Apply a link code, or a guest's earlier rejoin code, to the visit's player."""
         player = visit.player
-        if self._accounts.opened_by(guest_id(typed)):
+        if not player.is_in_browser and self._accounts.opened_by(guest_id(typed)):
             if not player.rejoin_code:
                 raise Refused("that is a guest's rejoin code: rejoin with it, and link this device")
             visit.player = self.rejoin(typed, visit.address)
             return self.log_out(player)
-        (code, target), own = self._find(typed, visit.address), self._accounts.get(player.id)
+        code, target = self._find(typed, visit.address, player.is_in_browser)
+        own = self._accounts.get(player.id)
         if own is None or target is None:
             raise Refused("that is an invitation to this host, and you are in already")
         with self._club.database.transaction():
@@ -122,8 +158,7 @@ class Membership:
         return self._after_link(target, own)
 
     def rejoin(self, typed: str, address: str) -> Player:
-        letters = normalized_code(typed)
-        shown = "-".join(letters[at : at + 4] for at in range(0, len(letters), 4))
+        shown = grouped(normalized_code(typed))
         return self.log_in(Arrival("", address, guest_id(typed), rejoin_code=shown))
 
     def _merge(self, own: Account, target: Account) -> None:
@@ -147,6 +182,7 @@ class Membership:
         linked = self.player(account)
         for visit in [each for each in online.visits if each.player.id in linked.identities]:
             visit.player.become(linked)
+            _withhold_members_code(visit.player, account)
             visit.on_account_changed("Another device is now linked to your account.")
         _log.info("%r is linked to the account %r", own.name if own else "a device", target.name)
 

@@ -6,13 +6,14 @@ from whomp.saves.club.results import Result
 from whomp.saves.match import Match
 from whomp.tui.server.club.club import Club
 from whomp.tui.server.club.notifier import Notification, Occasion
+from whomp.tui.server.policy.access import Access
 
 _NEWS_SECONDS = 3 * 86_400  # a result that is counted later than this is not announced
 
 
 class Notices:
-    def __init__(self, club: Club) -> None:
-        self._club = club
+    def __init__(self, club: Club, access: Access) -> None:
+        self._club, self._access = club, access
         club.once_counted.append(self._announce_result)
 
     def _announce_result(self, match: Match, result: Result) -> None:
@@ -39,6 +40,7 @@ class Notices:
             players=tuple(seat.name for seat in match.seats if seat.player),
             at_table=any(visit.is_at(match) for visit in visits),
             text=text,
+            url=self._access.url_of(match) or None,
         )
         club.notifier.send(notification)
 

@@ -28,6 +28,7 @@ class Notification(Struct, frozen=True):
     players: tuple[str, ...]
     at_table: bool
     text: str
+    url: str | None  # of the table, if the host serves browsers
 
 
 class Notifier:

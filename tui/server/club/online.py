@@ -11,6 +11,7 @@ from whomp.tui.protocol.updates import Bulletin
 from whomp.tui.server.policy.players import Player
 
 _LOBBY_BATCH_SECONDS = 0.2
+_BROWSERS_TO_A_TERMINAL = 5
 
 
 @dataclass(eq=False)
@@ -21,7 +22,6 @@ class Visit:
     push: Callable[[Pushed], object]
     hang_up: Callable[[str], object] = lambda farewell: None
     address: str = ""
-    on_move: Callable[[str], object] = lambda table: None  # gets the new table's `join_key`, or ""
     match: Match | None = None  # of the table that it is at
     follows_lobby: bool = False
     last_input: float = field(default_factory=monotonic)
@@ -46,6 +46,20 @@ class Online:
     def __init__(self) -> None:
         self.visits: list[Visit] = []
         self._timer: asyncio.TimerHandle | None = None
+        self._browsers = 0
+
+    def add(self, visit: Visit) -> None:
+        self.visits.append(visit)
+        self._browsers += visit.player.is_in_browser
+
+    def remove(self, visit: Visit) -> None:
+        self.visits.remove(visit)
+        self._browsers -= visit.player.is_in_browser
+
+    @property
+    def load(self) -> float:
+        """How many terminals would keep the host as busy as these visits do."""
+        return len(self.visits) - self._browsers + self._browsers / _BROWSERS_TO_A_TERMINAL
 
     def of(self, identity: str) -> list[Visit]:
         return [visit for visit in self.visits if identity in visit.player.identities]

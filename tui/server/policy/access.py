@@ -71,6 +71,7 @@ class Access(ABC):
             notices=notices,
             taken_name=player.taken_name,
             is_unnamed=self.is_hosted and is_unnamed(player.name),
+            web_url=self.web_url,
         )
 
     def url_of(self, match: Match) -> str:
@@ -121,12 +122,14 @@ class Access(ABC):
             alone = "there is nobody to resign to; leave, and delete the game"
             resign = stage or in_play or ("" if match.is_contest or match.bots_in_play else alone)
         waiting = "" if match.open_seats else "no seat is open"
+        has_free_seat = match.free_seat(player.identities) is not None
         stallers = seats_to_hand_over(match, own, now)
         return {
             Right.PAUSE: pause,
             Right.RESIGN: resign if begun or not (own or opener) else "",
             Right.REMATCH: "" if played and over else _NO_REMATCH,
             Right.BEGIN: _objection_to_beginning(match, opener, bool(own) and not opener_here),
+            Right.SIT: "you have a seat" if own else "" if has_free_seat else "no seat is free",
             Right.INVITE: waiting if own or opener else "you are only watching",
             Right.START_CLOCK: stage or objection_to_clock(match, own, now),
             Right.HAND_OVER: stage or ("" if stallers else NOBODY_TO_HAND_OVER),

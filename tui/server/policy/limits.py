@@ -11,8 +11,9 @@ from whomp.core.spelling import read_choice
 
 
 class Limits(Struct, frozen=True):
-    connections: float = 100
-    animated: float = 40  # with more connections than this, moves are not animated
+    connections: float = 500
+    terminals: float = 100  # of those, over SSH: each has a process of its own
+    animated: float = 40  # with a greater `Online.load` than this, moves are not animated
     per_address: float = 10
     tables: float = 50  # unfinished, opened by one player
     saves: float = 200  # of one player: named ones, and those of unfinished games
@@ -41,6 +42,8 @@ class Limits(Struct, frozen=True):
             least = {"columns": 80, "rows": 24, "workers": 1}.get(key, 0.01)
             if not least <= value < 1e9:
                 raise SetupError(f"limit {key} must be a number, at least {least}, not {text!r}")
+        if "connections" in values:
+            values.setdefault("terminals", values["connections"])
         return cls(**values)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from whomp.core.text import sanitized
 from whomp.saves.club.accounts import LOCAL_ACCOUNT
+from whomp.saves.club.devices import Credential
 from whomp.saves.match import MAX_NAME
 from whomp.saves.settings import Settings
 from whomp.saves.settings_file import read_settings
@@ -31,6 +32,10 @@ class Player:
     @property
     def account_id(self) -> str:
         return self.id or LOCAL_ACCOUNT
+
+    @property
+    def is_in_browser(self) -> bool:
+        return Credential(self.credential_id).is_browser
 
     @property
     def name(self) -> str:

@@ -139,9 +139,6 @@ class AccountChanges:
         match.terms = replace(match.terms, code=new_table_code())
         if not match.terms.begun:
             room.log("This table has a new code: send it again to those whom you expect.")
-        for visit in self._club.online.visits:
-            if visit.is_at(match):
-                visit.on_move(match.join_key)
         room.save_and_publish()
 
     async def _withdraw_invitations(self) -> None:

@@ -60,7 +60,7 @@ class Dispatcher:
         self.state_of_saving = ""  # of the game that the player was at, once disconnected
         visit.leave_table = partial(self._move_to, None)
         visit.on_account_changed = self._greet_again
-        self._club.online.visits.append(visit)
+        self._club.online.add(visit)
         self._club.online.lobby_changed()
 
     @property
@@ -98,7 +98,7 @@ class Dispatcher:
     async def disconnect(self) -> None:
         async with self._one_at_a_time:
             if self.visit in self._club.online.visits:
-                self._club.online.visits.remove(self.visit)
+                self._club.online.remove(self.visit)
                 room = self._room
                 await self._move_to(None)
                 if room and room.is_kept and room.seats_of(self.player):
@@ -158,8 +158,8 @@ class Dispatcher:
                     await asyncio.to_thread(remember_table, player, spec, remember)
             case ask.Resume():
                 await self._resume(request)
-            case ask.StartLesson(lesson):
-                await self._move_to(LessonRoom(lesson, player, server.services))
+            case ask.StartLesson(lesson, stage):
+                await self._move_to(LessonRoom(lesson, stage, player, server.services))
             case solo.StartPuzzle():
                 await self._start_puzzle(request)
             case solo.RetryTurn(step):
@@ -243,7 +243,6 @@ class Dispatcher:
             self._check_not_ended()
         before, self._room = self._room, room
         self.visit.match = room.match if room else None
-        self.visit.on_move(room.match.join_key if room and room.is_kept else "")
         self._hints.cancel()
         if before:
             before.leave(self.visit)

@@ -28,7 +28,7 @@ from whomp.tui.server.requests.saved_games import SavedGames
 from whomp.tui.server.requests.table_requests import TableRequests
 from whomp.tui.server.server import Server
 from whomp.tui.server.table.room import Room
-from whomp.tui.server.table.seating import free_seat, new_match, new_seats, rematch_of
+from whomp.tui.server.table.seating import new_match, new_seats, rematch_of
 
 
 class RoomOpener:
@@ -133,7 +133,7 @@ class RoomOpener:
         except Refused as refusal:
             no_space = refusal
         room = await self._server.room_of(await self._find(wanted))
-        if watch or room.seats_of(player) or not free_seat(room.match, player):
+        if watch or room.seats_of(player) or not room.match.free_seat(player.identities):
             return room
         async with self._server.changing(room.match.id, stays_open=True):
             if no_space:

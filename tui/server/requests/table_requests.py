@@ -19,7 +19,7 @@ from whomp.tui.server.requests.saved_games import SavedGames
 from whomp.tui.server.server import Server
 from whomp.tui.server.table.quitting import give_up_seat, way_out
 from whomp.tui.server.table.room import Room
-from whomp.tui.server.table.seating import free_seat, new_seat
+from whomp.tui.server.table.seating import new_seat
 
 _WAYS_OUT = get_args(WayOut)
 _RIGHTS: dict[type[object], Right] = {
@@ -165,7 +165,7 @@ class TableRequests:
     def take_seat(self) -> None:
         """Seat the player in the seat that is kept for them, or else the first free one, if any."""
         room, match, player = self._room, self._match, self._player
-        if (first := free_seat(match, player)) is None:
+        if (first := match.free_seat(player.identities)) is None:
             return
         others = [seat for seat in match.open_seats if seat.invited and seat is not first]
         # In a rematch, several seats may be kept for one player.

@@ -22,7 +22,7 @@ from whomp.tui.server.table.services import Services
 
 _NOT_IN_PRACTICE = {Right.UNDO, Right.SAVE, Right.LOAD, Right.REPLAY, Right.SET_ORDERS}
 _NOT_IN_PRACTICE |= {Right.SET_PACE, Right.PAUSE, Right.RESEAT, Right.CHAT, Right.REMATCH}
-_NOT_IN_PRACTICE |= {Right.INVITE, Right.RESIGN, Right.START_CLOCK, Right.HAND_OVER}
+_NOT_IN_PRACTICE |= {Right.INVITE, Right.RESIGN, Right.START_CLOCK, Right.HAND_OVER, Right.SIT}
 
 
 class PracticeRoom(Room):
@@ -51,9 +51,10 @@ class LookingRoom(Room):
 class LessonRoom(PracticeRoom):
     refused, why = _NOT_IN_PRACTICE, "that is for real games; the lesson keeps to its script"
 
-    def __init__(self, lesson: Lesson, player: Player, services: Services) -> None:
+    def __init__(self, lesson: Lesson, stage: int, player: Player, services: Services) -> None:
         lesson.check()
         self._table = ScriptedTable(lesson)
+        self._table.play_until(stage)
         super().__init__(self._table, 0, player, services)
 
     def known_hint(self) -> tuple[str, ...]:

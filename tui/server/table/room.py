@@ -72,7 +72,7 @@ class Room:
     @property
     def is_crowded(self) -> bool:
         """Whether the host has too many screens to show each move by itself."""
-        return len(self._club.online.visits) > self._access.limits.animated
+        return self._club.online.load > self._access.limits.animated
 
     def seats_of(self, player: Player) -> list[int]:
         return self._access.seats(player, self.match)

@@ -57,12 +57,6 @@ def new_seats(
     return seats
 
 
-def free_seat(match: Match, player: Player) -> Seat | None:
-    """The seat that is kept for `player`, or else the first that is kept for nobody."""
-    seats = [seat for seat in match.open_seats if seat.invited in {"", *player.identities}]
-    return max(seats, key=lambda seat: bool(seat.invited), default=None)
-
-
 def without_others(match: Match, own: Collection[int], player: Player) -> list[Seat]:
     """The seats for a game that branches off `match`: those of other people go to bots.
 

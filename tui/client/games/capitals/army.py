@@ -12,6 +12,7 @@ from whomp.tui.client.lines import (
     bar,
     bold,
     cell,
+    cells,
     dim,
     first_fitting,
     fit,
@@ -75,26 +76,26 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
     name_width = min(24, max(11, width - figures_width - 6))
     bar_width = max(0, min(12, width - name_width - figures_width))
     leader = fit(line(" ", lead_words(scene, _ranks(scene), name_width - 2)), name_width)
-    headings = f"capitals land units{'':{bar_width}}income cards"
+    headings = ["capitals ", "land ", f"units{'':{bar_width}}", "income ", "cards"]
     if target:
         goal = cell(f"crowns/{target}", bar_width + _CROWNS_WIDTH + stars_width)
-        headings = f"{goal}land units income cards"
-    table = [line(leader, dim(headings))]
+        headings = [goal, "land ", "units ", "income ", "cards"]
+    table = [cells(leader, *map(dim, headings))]
     for side in (*state.order, *range(game.players, game.sides)):
         name = line(turn_mark(scene, side), scene.chip(side), " ", scene.who(side))
         kind, role = line(name, dim(" " + scene.name_tag(side))), scene.who(side).role
-        row = fit(first_fitting([kind, name], name_width), name_width)
+        who = fit(first_fitting([kind, name], name_width), name_width)
         if not (lands := state.owners.count(side)):
-            table.append(line(row, dim(" eliminated")))
+            table.append(cells(who, dim(" eliminated")))
             continue
-        if target:
-            row += fit(_crowns(scene, side, bar_width), bar_width + _CROWNS_WIDTH)
+        crowns = fit(_crowns(scene, side, bar_width), bar_width + _CROWNS_WIDTH) if target else []
         stars = fit(line(" ", _stars(scene, side)), stars_width)
-        row += line(stars, f"{lands:4}", bold(f"{totals[side]:6} "))
-        row += [] if target else bar(totals[side], max(totals), bar_width, role)
+        units = line(bold(f"{totals[side]:6} "))
+        units += [] if target else bar(totals[side], max(totals), bar_width, role)
+        row = [who, crowns + stars, line(f"{lands:4}"), units]
         if side < game.players:
-            row += line(f"{game.next_income(state, side):5}{len(state.hands[side]):6}")
-        table.append(row)
+            row += [line(f"{game.next_income(state, side):5}"), line(f"{len(state.hands[side]):6}")]
+        table.append(cells(*row))
     return table
 
 

@@ -13,7 +13,8 @@ CAMPAIGN_LESSON = Lesson(
         Stage(
             "Campaign is won by crowns: one for each capital (★) that you hold as your turn "
             "starts. Here 4 win, and you have 1. Only 3 units of each kind fight at once, so mix "
-            "them: press enter on Brazil, type 1/2/1 and press enter.",
+            "them: {press enter on Brazil, type 1/2/1 and press enter|tap Brazil, and buy 1 "
+            "infantry, 2 cavalry and 1 cannon}.",
             ("buy Bra 1/2/1",),
             ("end",),
         ),
@@ -25,7 +26,8 @@ CAMPAIGN_LESSON = Lesson(
         ),
         Stage(
             "A turn allows 4 conquests, and you have made 1. Quebec pays only if you still hold it "
-            "next turn, so stay: press e to stop attacking, and e to end the turn.",
+            "next turn, so stay: {press e to stop attacking, and e to end the turn|end your "
+            "attacks, and then your turn}.",
             ("end", "end"),
             (
                 "draw EUS", "buy Egy 8/0/0", "end", "end", "move Egy NAf 8/0/0", "end",
@@ -33,7 +35,8 @@ CAMPAIGN_LESSON = Lesson(
         ),
         Stage(
             "Two capitals gave you 2 crowns, so one more wins. Blue has 10 infantry next to "
-            "Brazil. Fill its ranks: press enter on Brazil, type 2/1/2 and press enter.",
+            "Brazil. Fill its ranks: {press enter on Brazil, type 2/1/2 and press enter|tap "
+            "Brazil, and buy 2 infantry, 1 cavalry and 2 cannon}.",
             ("buy Bra 2/1/2",),
             ("end",),
         ),
@@ -44,7 +47,8 @@ CAMPAIGN_LESSON = Lesson(
             ("defend 10/0/0", "dice 156236145 146", "lose 1/0/0", "fight", "dice 246135346 356"),
         ),
         Stage(
-            "Blue has no army near your capitals now. Press e twice to end the turn.",
+            "Blue has no army near your capitals now. {Press e twice to end the turn|End your "
+            "attacks, and then your turn}.",
             ("end", "end"),
             ("draw Per", "buy Egy 8/0/0", "end", "end", "end"),
         ),

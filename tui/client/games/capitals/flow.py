@@ -29,6 +29,7 @@ from whomp.tui.client.games.capitals.wording import (
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import (
+    ANY_DIGIT,
     Adjust,
     Keys,
     Line,
@@ -84,8 +85,8 @@ class TurnFlow(Flow[Position]):
             keys = ROLL_KEYS if phase == "attack" else [("enter", phase)]
             return "with what?", [keys[0], _BACK, *keys[1:]]
         if self._origin is not None:
-            wanted = "attack where? (or its number)" if phase == "attack" else "move where?"
-            return wanted, [_CHOOSE, _BACK, _NEXT]
+            by_number = [(ANY_DIGIT, "by number")] if phase == "attack" else []
+            return f"{phase} where?", [_CHOOSE, *by_number, _BACK, _NEXT]
         if phase == "place":
             left = write_force(state.unplaced[self._seat])
             return f"place {left}", [_CHOOSE, ("a", "place for me"), _NEXT, _UNDO]

@@ -12,15 +12,15 @@ LESSON = Lesson(
     stages=(
         Stage(
             "You are Red: take every capital (★) to win. A turn is buy, attack, move. Your 14 "
-            "territories bring 8 points: infantry cost 1, cavalry 2, cannon 3. Press enter on "
-            "your capital, Brazil, and again to buy 8 infantry.",
+            "territories bring 8 points: infantry cost 1, cavalry 2, cannon 3. {Press enter "
+            "on|Tap} your capital, Brazil, {and again|and then Buy,} to buy 8 infantry.",
             ("buy Bra 8/0/0",),
             ("end",),
         ),
         Stage(
             "Now attack: choose Brazil, then North Africa. A force such as 9/5/3 is its infantry, "
             "cavalry and cannon. You are offered all but the one unit that must stay, with your "
-            "exact odds. Press enter to roll.",
+            "exact odds. {Press enter to roll|Tap Fight it out}.",
             ("attack Bra NAf 9/5/3",),
             ("dice 11255666633556446 351246", "lose 2/0/0"),
         ),
@@ -33,18 +33,19 @@ LESSON = Lesson(
         ),
         Stage(
             "One capital to go, the neutral's. Attack Quebec from Ontario. The odds are poor, so "
-            "press r in the picker to roll just one round.",
+            "{press r in the picker to roll just one round|roll just once, with One round}.",
             ("attack Ont Que 0/0/2",),
             ("dice 56 3456",),
         ),
         Stage(
             "Nobody hit. You may roll again, or retreat, which costs one unit of the attacking "
-            "force. Two cannon will not beat four defenders: press x to retreat.",
+            "force. Two cannon will not beat four defenders: {press x to retreat|retreat}.",
             ("retreat 0/0/1",),
         ),
         Stage(
-            "Press e to stop attacking. Now each unit may move up to two steps through your own "
-            "land. Move the spare cannon from Ontario to Eastern United States, then end with e.",
+            "{Press e to stop attacking|Tap End attacks}. Now each unit may move up to two steps "
+            "through your own land. Move the spare cannon from Ontario to Eastern United States, "
+            "then {end with e|end your turn}.",
             ("end", "move Ont EUS 0/0/1", "end"),
             (
                 "draw EUS", "depot MEa", "buy MEa 8/0/0", "end",
@@ -53,8 +54,8 @@ LESSON = Lesson(
         ),
         Stage(
             "Conquering earned you a card. Blue attacks with 7, so you must defend with at least "
-            "half that, 4; the rest would wait in reserve. More defenders roll more dice, so "
-            "press enter to defend with everything.",
+            "half that, 4; the rest would wait in reserve. More defenders roll more dice, so press "
+            "enter to def{end with e|end your turn}verything.",
             ("defend 6/5/3",),
             (
                 "dice 1234566 11245633356126", "lose 2/0/0",
@@ -63,12 +64,12 @@ LESSON = Lesson(
         ),
         Stage(
             "Units arrive only at your own capital or a depot (◆). Holding a territory and its "
-            "card lets you found one: press d. Three cards alike, or one of each, would trade "
-            "for points.",
+            "card lets you found one: {press d.|tap Depot.} Three cards alike, or one of each, "
+            "would trade for points.",
             ("depot EUS",),
         ),
         Stage(
-            "Buy 10 infantry at the new depot in Eastern United States (tab goes there).",
+            "Buy 10 infantry at the new depot in Eastern United States{ (tab goes there)|}.",
             ("buy EUS 10/0/0",),
             ("end",),
         ),
@@ -79,6 +80,7 @@ LESSON = Lesson(
         ),
     ),
     farewell="Every capital is yours: you win. Your rivals will try the same rush, so guard your "
-    "own. In play, h gives a hint, u undoes, and ? explains the rule that applies.",
+    "own. In play, {h gives a hint, u undoes, and ? explains|you have Hint and Undo, and the menu "
+    "has} the rule that applies.",
     rules={},
 )  # fmt: skip

@@ -6,7 +6,18 @@ from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.wording import values_words
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.standings import lead_words, row_words, turn_mark
-from whomp.tui.client.lines import Line, Span, bar, bold, dim, first_fitting, fit, joined, line
+from whomp.tui.client.lines import (
+    Line,
+    Span,
+    bar,
+    bold,
+    cells,
+    dim,
+    first_fitting,
+    fit,
+    joined,
+    line,
+)
 
 _NAME_WIDTH, _FIGURES_WIDTH = 24, 15
 
@@ -43,7 +54,7 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
     name_width = min(_NAME_WIDTH, width // 2 - 3)
     bar_width = min(20, width - name_width - _FIGURES_WIDTH)
     leader = lead_words(scene, [(score,) for score in state.scores], name_width - 1)
-    table = [line(fit(line(" ", leader), name_width + 1), dim(f"points, of {target} to call"))]
+    table = [cells(fit(line(" ", leader), name_width + 1), dim(f"points, of {target} to call"))]
     needed = rules_of(scene).points_to_declare(state)
     for seat in state.order or range(scene.game.players):
         name = line(turn_mark(scene, seat), scene.chip(seat), " ", scene.who(seat))
@@ -54,7 +65,7 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
             note = Span(" called ", "alarm")
         who = fit(first_fitting([kind, name], name_width), name_width)
         progress = fit(_progress(scene, seat, bar_width), bar_width + 5)
-        table.append(line(who, " ", progress, "" if state.over else note))
+        table.append(cells(line(who, " "), progress, "" if state.over else note))
     return table
 
 

@@ -134,14 +134,14 @@ class PropagandaFlow(Flow[Position]):
         if token is not None and (land in self._walks[token] or not here):
             return Play(walk_to(self.scene, token, land))
         if here == [token]:
-            raise IllegalAction("now choose where it goes: use the arrows, or tab")
+            raise IllegalAction("now choose where it goes: one of the lit territories")
         if here:
             # Choosing the same territory again takes its next token.
             self._pick(here[(here.index(token) + 1) % len(here) if token in here else 0])
             return None
         if tokens := state.tokens_on(land):
             raise IllegalAction(self._why_not(tokens[-1]))
-        raise IllegalAction("pick a token first: tab goes to the next one that can move")
+        raise IllegalAction("pick a token first: those that can move are lit")
 
     def _pick(self, token: int) -> None:
         self._token, self.scene.cursor = token, self.state.tokens[token]

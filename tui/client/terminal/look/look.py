@@ -87,6 +87,7 @@ class Look:
         roles = {name: Paint(surface[name]) for name in _INKS}
         roles |= {
             "": Paint(surface["text"]),
+            "cell": Paint(surface["text"]),
             "bold": Paint(surface["text"], effect=strong),
             "key": Paint(surface["accent"], effect=strong),
             "title": Paint(surface["accent"], effect=strong),
@@ -105,7 +106,7 @@ class Look:
     def _colourless_roles(self) -> dict[str, Paint]:
         sides = range(NEUTRAL + 1)
         effects = {
-            "": ["", "dim", "frame", "accent", "good", "route", "miss"],
+            "": ["", "dim", "frame", "accent", "good", "route", "miss", "cell"],
             "bold": ["bold", "key", "title", "warn", "tag", *map(ink_role, sides)],
             "reverse": ["chosen", "alarm", "cursor", "selected", *map(chip_role, sides)],
         }

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from math import ceil, sqrt
 
 from whomp.core.board.model import Board, Point
+from whomp.tui.client.geometry.points import Bounds, bounds, given_centre
 from whomp.tui.client.terminal.map import raster
-from whomp.tui.client.terminal.map.raster import SEA, Bounds, Grid
+from whomp.tui.client.terminal.map.raster import SEA, Grid
 
 NARROW_LABEL, WIDE_LABEL = 5, 8
 _GROWTH = 1.15  # of each side, when labels do not fit
@@ -34,10 +35,10 @@ def drawings(board: Board, pane: tuple[int, int], depth: int, labelled: bool) ->
     if covered := raster.usable_outlines(board):
         for size, label in _canvases(board, _fitted(pane, covered, 1.25), labelled, (30, 68)):
             yield _from_outlines(board, covered, size, depth, label)
-    from whomp.tui.client.terminal.map.placement import centres  # brings in numpy
+    from whomp.tui.client.geometry.placement import centres  # brings in numpy
 
     points = centres(board)
-    fitted = _fitted(pane, raster.bounds(points), 2.0)
+    fitted = _fitted(pane, bounds(points), 2.0)
     for size, label in _canvases(board, fitted, labelled, (34, 80)):
         yield _from_centres(board, points, size, depth, label)
     yield _on_grid(board, points, fitted[0], depth)
@@ -90,7 +91,7 @@ def _from_outlines(
     points, extent = [], (size[0], size[1] * depth)
     pixels = [[SEA] * extent[0] for _ in range(extent[1])]
     for land, territory in enumerate(board.data.territories):
-        outline, middle = territory.outline, raster.given_centre(territory)
+        outline, middle = territory.outline, given_centre(territory)
         assert middle
         points.append(to_pixels(middle, covered, extent))
         raster.fill_outline(pixels, [to_pixels(at, covered, extent) for at in outline], land)
@@ -100,12 +101,12 @@ def _from_outlines(
 def _from_centres(
     board: Board, centres: list[Point], size: tuple[int, int], depth: int, label: int
 ) -> Drawing:
-    from whomp.tui.client.terminal.map.spacing import spread_out  # brings in numpy
+    from whomp.tui.client.geometry.spacing import spread_out  # brings in numpy
 
     width, height = size[0], size[1] * depth
     gap = (label + 1.6, 3.1 * depth) if label else (2.0, 1.0 * depth)
     left, top = max(gap[0] * 0.7, width / 22), max(gap[1] * 0.6, height / 14)
-    shown, inner = raster.bounds(centres), (width - 2 * left, height - 2 * top)
+    shown, inner = bounds(centres), (width - 2 * left, height - 2 * top)
     points = [(left + x, top + y) for x, y in (to_pixels(at, shown, inner) for at in centres)]
     points = spread_out(points, gap, (width, height))
     pixels = raster.grow((width, height), board, points, 2 / depth, gap[0] * 0.7)
@@ -113,9 +114,9 @@ def _from_centres(
 
 
 def _on_grid(board: Board, centres: list[Point], least: tuple[int, int], depth: int) -> Drawing:
-    from whomp.tui.client.terminal.map.spacing import grid_shape, snap_to_grid  # brings in numpy
+    from whomp.tui.client.geometry.spacing import grid_shape, snap_to_grid  # brings in numpy
 
-    _, _, across, down = raster.bounds(centres)
+    _, _, across, down = bounds(centres)
     columns, rows = grid_shape(board.size, min(max(across / down, 0.5), 8))
     wide, tall = max(_SLOT[0], least[0] // columns), max(_SLOT[1], least[1] // rows)
     size = columns * wide, rows * tall

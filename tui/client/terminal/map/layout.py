@@ -3,12 +3,14 @@
 import contextlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, compress, count, pairwise
 from math import ceil, dist, inf
 from operator import ne
 
 from whomp.core.board.model import Board, Point
+from whomp.tui.client.geometry.points import wraps
+from whomp.tui.client.geometry.steering import Steering
 from whomp.tui.client.terminal.map.drawings import Drawing, drawings, to_pixels
 from whomp.tui.client.terminal.map.raster import SEA
 
@@ -159,9 +161,12 @@ class Layout:
         return all(row[cell[0]] == SEA for row in rows)
 
     def wraps(self, *pair: int) -> bool:
-        """Whether the border of two neighbours runs round the edge of the world."""
-        west, east = sorted(self.centre(land)[0] for land in pair)
-        return west < self.width * 0.15 and east > self.width * 0.85
+        return wraps(self.centre(pair[0]), self.centre(pair[1]), self.width)
+
+    @cached_property
+    def steering(self) -> Steering:
+        centres = [(x, 2 * y) for x, y in map(self.centre, range(self.board.size))]
+        return Steering(self.board, centres, self.width)  # a cell is twice as tall as wide
 
     def _draw_routes(self, pairs: list[Pair]) -> None:
         given: dict[Pair, list[list[Point]]] = {}

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import ceil, dist
-from statistics import fmean, median
+from statistics import median
 
-from whomp.core.board.model import Board, Point, Territory
+from whomp.core.board.model import Board, Point
+from whomp.tui.client.geometry.points import Bounds, bounds
 
 SEA = -1
 Grid = list[list[int]]  # [row][column]: a territory, or SEA
-Bounds = tuple[float, float, float, float]  # left, top, width and height, in the map's own units
 # Filling costs a step for each row that an edge spans; no true coastlines come near this.
 _MOST_EDGE_HEIGHTS = 300
 
@@ -26,20 +26,8 @@ def usable_outlines(board: Board) -> Bounds | None:
     return covered if climb <= _MOST_EDGE_HEIGHTS * covered[3] else None
 
 
-def given_centre(land: Territory) -> Point | None:
-    """Return the centre that the map gives, or else the middle of the outline, or else None."""
-    if land.centre or not land.outline:
-        return land.centre
-    return fmean(x for x, _ in land.outline), fmean(y for _, y in land.outline)
-
-
 def _edges(outline: Sequence[Point]) -> Iterator[tuple[Point, Point]]:
     return pairwise([*outline, outline[0]])
-
-
-def bounds(points: Sequence[Point]) -> Bounds:
-    xs, ys = [x for x, _ in points], [y for _, y in points]
-    return min(xs), min(ys), max(max(xs) - min(xs), 1), max(max(ys) - min(ys), 1)
 
 
 def fill_outline(grid: Grid, outline: Sequence[Point], land: int) -> None:

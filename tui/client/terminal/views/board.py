@@ -11,6 +11,7 @@ from textual.timer import Timer
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.presenter import Banner, Frame, Panel
 from whomp.tui.client.games.registry import presenter_for
+from whomp.tui.client.geometry.steering import DIRECTIONS
 from whomp.tui.client.lines import Keys, Line, Span, centred, dim, wrap
 from whomp.tui.client.model.board import Board, Change
 from whomp.tui.client.model.client import Client, Opened
@@ -18,7 +19,6 @@ from whomp.tui.client.terminal.animator import Animator
 from whomp.tui.client.terminal.big_letters import big_letters
 from whomp.tui.client.terminal.gc_tuning import shorten_collections
 from whomp.tui.client.terminal.look.look import Look
-from whomp.tui.client.terminal.map.steering import DIRECTIONS
 from whomp.tui.client.terminal.views.view import View
 from whomp.tui.client.terminal.widgets.army_pane import ArmyPane
 from whomp.tui.client.terminal.widgets.floating_panel import FloatingPanel
@@ -73,19 +73,12 @@ class BoardView(View[Board]):
         return self.board.presenter.animate(change.happened(), width)
 
     def _keep_time(self) -> None:
-        """Play a replay on, or redraw the time left: each second near the end, or else every 30."""
-        left = self.board.seconds_left()
-        seconds = self.board.autoplay_seconds or ((1 if left < 150 else 30) if left else None)
+        seconds = self.board.tick_seconds
         if seconds != self._timer_for:
             if self._timer:
                 self._timer.stop()
             self._timer_for = seconds
-            self._timer = self.set_interval(seconds, self._tick) if seconds else None
-
-    async def _tick(self) -> None:
-        if self.board.autoplay_seconds and self.is_on_top and not self.board.changes:
-            await self.client.perform(self.board.advance)
-        self.client.on_change()
+            self._timer = self.set_interval(seconds, self.board.tick) if seconds else None
 
     async def skip_animation(self) -> bool:
         if not self.board.changes:

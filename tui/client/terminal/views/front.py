@@ -52,17 +52,14 @@ class FrontView(MenuView):
         return [("enter", "choose")]
 
     async def _draw_backdrop(self) -> None:
-        """Draw the world, unlabelled, with each continent in a player's colour."""
         from whomp.core.board.files import builtin_map
-        from whomp.tui.client.games.picture import Picture, Tile
+        from whomp.tui.client.games.picture import Picture
         from whomp.tui.client.terminal.widgets.map_pane import MapPane
 
         if self.screen.is_active and self.look is not self._backdrop_look:
             self._backdrop_look = self.look
-            board = builtin_map()
             pane = MapPane(self.look, labelled=False)
             await self.remove_children("MapPane")
-            tint_of = list(board.continents).index
-            pane.show(Picture(board, [Tile(tint_of(t.continent)) for t in board.data.territories]))
+            pane.show(Picture.of_continents(builtin_map()))
             if self.look.half_blocks:
                 await self.mount(pane)

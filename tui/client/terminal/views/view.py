@@ -1,6 +1,7 @@
 """What every view shares: a heading or a frame, the key bar, and the keys of its page's actions."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import ClassVar, Generic, TypeVar, cast
 
 from textual.app import ComposeResult
@@ -102,7 +103,7 @@ class View(Vertical, Generic[P]):
 
 def wrapped(lines: Sequence[Line], width: int) -> list[list[Line]]:
     """Return the rows of each line. They hang under its text if a `key` leads it."""
-    leads = (width_of(said[:1]) if said and said[0].role == "key" else 0 for said in lines)
+    leads = (width_of(takewhile(lambda span: span.role in ("key", "cell"), said)) for said in lines)
     return [wrap(said, width, min(next(leads), width // 2)) for said in lines]
 
 

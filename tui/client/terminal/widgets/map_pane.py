@@ -19,7 +19,6 @@ from whomp.tui.client.terminal.look.look import Look, style
 from whomp.tui.client.terminal.map.layout import Cell, Layout, lay_out
 from whomp.tui.client.terminal.map.overlays import Window
 from whomp.tui.client.terminal.map.painter import Painter
-from whomp.tui.client.terminal.map.steering import steering_for
 
 # Textual repaints a changed row from its widget's left edge, so the map is cut into narrow
 # widgets: a cursor move then sends a fraction of the bytes.
@@ -126,7 +125,7 @@ class MapPane(Horizontal):
         return [int(y) - self._scrolled.y + row for _, y in centres for row in (-1, 0)]
 
     def next_land(self, land: int, direction: str) -> int:
-        return steering_for(self.painter.layout).step(land, direction) if self.painter else land
+        return self.painter.layout.steering.step(land, direction) if self.painter else land
 
     def row(self, y: int, left: int, width: int) -> Strip:
         if not (painter := self.painter):

@@ -25,8 +25,8 @@ def content(lines: Iterable[Line]) -> Content:
     """Convert lines to `Content` without parsing markup. Its colours follow the theme."""
     rows, styles, at = [], [], 0
     for spans in lines:
-        for text, role, click, _ in _merged(spans):
-            if role:
+        for text, role, click, *_ in _merged(spans):
+            if role and text:
                 styles.append(ContentSpan(at, at + len(text), f"$role-{role}"))
             if click:
                 styles.append(ContentSpan(at, at + len(text), Style.from_meta({"click": click})))

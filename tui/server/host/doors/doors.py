@@ -12,16 +12,19 @@ from whomp.core.errors import SetupError
 from whomp.saves.envelope import SaveError
 from whomp.tui.server.host.doors.admission import Admission
 from whomp.tui.server.host.doors.allow_list import AllowList
+from whomp.tui.server.host.doors.client_program import ClientProgram
 from whomp.tui.server.host.doors.occupancy import Occupancy
-from whomp.tui.server.host.doors.screen_process import ScreenStarter
 from whomp.tui.server.server import Server
 
 _log = logging.getLogger("whomp")
 RECHECK_SECONDS = 3
-_DESCRIPTORS_EACH, _DESCRIPTORS_SPARE = 12, 256  # for each player, with their table and refusals
+_DESCRIPTORS_SPARE = 256
 
 
 class Door(Protocol):
+    program: ClientProgram  # which runs the clients of those who come in
+    descriptors: float  # that it needs when the host is full
+
     async def listen(self) -> None:
         """Take the port. Raises `SetupError`."""
 
@@ -38,8 +41,8 @@ def cannot_listen(host: str, port: int, error: OSError, option: str) -> SetupErr
     return SetupError(f"cannot listen on {host} port {port}: {cause}")
 
 
-def _raise_descriptor_limit(connections: float) -> None:
-    wanted = int(connections) * _DESCRIPTORS_EACH + _DESCRIPTORS_SPARE
+def _raise_descriptor_limit(for_visitors: float) -> None:
+    wanted = int(for_visitors) + _DESCRIPTORS_SPARE
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft == resource.RLIM_INFINITY or soft >= wanted:
         return
@@ -48,17 +51,13 @@ def _raise_descriptor_limit(connections: float) -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
         soft = most
     if soft < wanted:
-        _log.warning("only %d files may be open; %d connections need %d", soft, connections, wanted)
+        _log.warning("only %d files may be open; the limit on connections needs %d", soft, wanted)
 
 
 class Doors:
-    def __init__(
-        self, server: Server, allow: AllowList | None, screen_command: Sequence[str]
-    ) -> None:
-        """`screen_command` starts the fork server: a program that calls `serve_forks`."""
+    def __init__(self, server: Server, allow: AllowList | None) -> None:
         self.server, self.limits = server, server.access.limits
         self.admission, self.occupancy = Admission(server.club, allow), Occupancy(self.limits)
-        self.screens = ScreenStarter(screen_command)
         self.is_stopping = False
         self._listening: list[Door] = []
         self._visits: dict[asyncio.Task[None], Callable[[str], None]] = {}
@@ -66,16 +65,16 @@ class Doors:
 
     async def listen(self, doors: Sequence[Door]) -> None:
         """Have each door take its port. Raises `SetupError`."""
-        _raise_descriptor_limit(self.limits.connections)
+        _raise_descriptor_limit(sum(door.descriptors for door in doors))
         for door in doors:
             await door.listen()
             self._listening.append(door)
 
     def open(self) -> None:
-        self.screens.start_fork_server()
         if allow := self.admission.allow:
             self._watching = asyncio.create_task(self._watch_keys(allow))
         for door in self._listening:
+            door.program.start()
             door.announce()
 
     def start_visit(
@@ -107,6 +106,6 @@ class Doors:
     def close(self) -> None:
         for door in self._listening:
             door.close()
+            door.program.close()
         if self._watching:
             self._watching.cancel()
-        self.screens.close()

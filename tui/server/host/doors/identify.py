@@ -1,13 +1,13 @@
 """Finding out which player a connection belongs to."""
 
 import asyncio
+from typing import Protocol
 
 from whomp.saves.club.codes import guest_id, new_rejoin_code
 from whomp.saves.club.devices import Credential
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.server.club.arrival import AccessLevel, Arrival
 from whomp.tui.server.club.guesses import WrongCode
-from whomp.tui.server.host.doors.code_prompt import CodePrompt
 from whomp.tui.server.policy.players import Player
 from whomp.tui.server.server import Server
 
@@ -19,6 +19,17 @@ If you have none, ask the host for an invitation.
 _OTHER_KEY = "If another key of yours is a member's, press Ctrl+C and name it: ssh -i KEY.\n"
 
 
+class Prompt(Protocol):
+    """How a door asks a stranger for a code."""
+
+    def say(self, text: str) -> None: ...
+
+    async def ask(self) -> str | None:
+        """The next code, or None if they give up."""
+
+    def cancel(self) -> None: ...
+
+
 def known_player(server: Server, arrival: Arrival) -> Player | None:
     """Return the arrival's player, or None if they have no account yet. Raises `Refused`."""
     if arrival.level is AccessLevel.NEEDS_CODE:
@@ -28,7 +39,7 @@ def known_player(server: Server, arrival: Arrival) -> Player | None:
     return server.membership.player(account) if account else None
 
 
-async def log_in(server: Server, arrival: Arrival, prompt: CodePrompt | None) -> Player:
+async def log_in(server: Server, arrival: Arrival, prompt: Prompt | None) -> Player:
     """Log the arrival in, asking for a code if there is a `prompt`. Raises `WhompError`."""
     if arrival.level is AccessLevel.REFUSED:
         raise Refused("this host cannot let you in just now")
@@ -46,7 +57,7 @@ async def log_in(server: Server, arrival: Arrival, prompt: CodePrompt | None) ->
     return player
 
 
-async def _log_in_by_code(server: Server, arrival: Arrival, prompt: CodePrompt) -> Player:
+async def _log_in_by_code(server: Server, arrival: Arrival, prompt: Prompt) -> Player:
     prompt.say(_WELCOME if Credential(arrival.credential_id).is_browser else _WELCOME + _OTHER_KEY)
     for _ in range(_TRIES):
         try:

@@ -1,6 +1,7 @@
 """The SSH server, as a door."""
 
 import logging
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -9,11 +10,13 @@ import asyncssh
 
 from whomp.core.errors import SetupError
 from whomp.saves.atomic import write_atomically
+from whomp.tui.server.host.doors.client_program import ClientProgram
 from whomp.tui.server.host.doors.doors import Doors, cannot_listen
 from whomp.tui.server.host.ssh.login import Login
 
 _log = logging.getLogger("whomp")
 _KEEPALIVE_SECONDS = 15  # three missed, and a silent connection counts as dropped
+_DESCRIPTORS_EACH = 12  # for each player, with their table and refusals
 
 
 class Address(NamedTuple):
@@ -32,8 +35,10 @@ def _host_key(path: Path) -> asyncssh.SSHKey:
 
 
 class SshGateway:
-    def __init__(self, doors: Doors, address: Address) -> None:
-        self._doors, self._address = doors, address
+    def __init__(self, doors: Doors, address: Address, screens: Sequence[str]) -> None:
+        """`screens` is the command of the fork server: a program that calls `serve_forks`."""
+        self._doors, self._address, self.program = doors, address, ClientProgram(screens)
+        self.descriptors = _DESCRIPTORS_EACH * min(doors.limits.terminals, doors.limits.connections)
 
     async def listen(self) -> None:
         host, port = self._address
@@ -42,7 +47,7 @@ class SshGateway:
             self._listener = await asyncssh.listen(
                 host,
                 port,
-                server_factory=partial(Login, self._doors),
+                server_factory=partial(Login, self._doors, self.program),
                 server_host_keys=[key],
                 config=None,
                 encoding=None,

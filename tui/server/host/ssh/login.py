@@ -9,6 +9,7 @@ import asyncssh
 from whomp.saves.club.codes import key_id
 from whomp.saves.envelope import SaveError
 from whomp.tui.server.club.arrival import AccessLevel, Arrival
+from whomp.tui.server.host.doors.client_program import ClientProgram
 from whomp.tui.server.host.doors.doors import RECHECK_SECONDS, Doors
 from whomp.tui.server.host.ssh.session import ShellSession
 
@@ -23,7 +24,8 @@ _WHAT_TO_ASK = (
 class Login(asyncssh.SSHServer):
     """Authenticates one connection. Forwarding, subsystems and the like stay refused."""
 
-    def __init__(self, doors: Doors) -> None:
+    def __init__(self, doors: Doors, fork_server: ClientProgram) -> None:
+        self._fork_server = fork_server
         self._doors, self._limits, self._devices = doors, doors.limits, doors.server.club.devices
         self._admission, self._occupancy = doors.admission, doors.occupancy
         self._offered = "", AccessLevel.REFUSED  # a key's fingerprint, if any; not yet proved
@@ -36,15 +38,15 @@ class Login(asyncssh.SSHServer):
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self.connection, self.address = conn, conn.get_extra_info("peername")[0]
-        self._refusal = self._occupancy.objection(self.address)
-        self._occupancy.addresses.append(self.address)
+        self._refusal = self._occupancy.objection(self.address, is_terminal=True)
+        self._occupancy.add(self.address, is_terminal=True)
         if self._occupancy.is_far_beyond_limits(self.address):
             conn.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
         if self._timer:
             self._timer.cancel()
-        self._occupancy.addresses.remove(self.address)
+        self._occupancy.remove(self.address, is_terminal=True)
 
     def begin_auth(self, username: str) -> bool:
         if self._refusal:
@@ -115,5 +117,5 @@ class Login(asyncssh.SSHServer):
     def session_requested(self) -> ShellSession | bool:
         if self.session or self._arrival is None:
             return False
-        self.session = ShellSession(self._doors, self._arrival)
+        self.session = ShellSession(self._doors, self._fork_server, self._arrival)
         return self.session

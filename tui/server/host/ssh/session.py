@@ -10,9 +10,11 @@ import asyncssh
 
 from whomp.core.errors import WhompError
 from whomp.tui.server.club.arrival import Arrival
+from whomp.tui.server.host.doors.client_program import ClientProgram
 from whomp.tui.server.host.doors.doors import Doors
 from whomp.tui.server.host.doors.identify import known_player
-from whomp.tui.server.host.doors.terminal import WAIT_FOR_EXIT, Farewell, Terminal
+from whomp.tui.server.host.doors.visit_runner import WAIT_FOR_EXIT, Farewell
+from whomp.tui.server.host.ssh.terminal import Terminal
 from whomp.tui.server.host.ssh.turns_command import report, wants_json
 from whomp.tui.server.requests.listings import turns_of
 
@@ -21,7 +23,8 @@ _SIMPLE_TERMS = ("linux", "ansi", "vt100", "vt102", "vt220", "cons25")
 
 
 class ShellSession(asyncssh.SSHServerSession[bytes]):
-    def __init__(self, doors: Doors, arrival: Arrival) -> None:
+    def __init__(self, doors: Doors, fork_server: ClientProgram, arrival: Arrival) -> None:
+        self._fork_server = fork_server
         self._doors, self._server, self._arrival = doors, doors.server, arrival
         self._wants_json: bool | None = None  # None unless the command `turns` was asked for
         self._term: str | None = None
@@ -29,7 +32,7 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
         self._channel, self._ssh_connection = chan, chan.get_connection()
-        self.terminal = Terminal(self._doors, self._arrival, chan)
+        self.terminal = Terminal(self._doors, self._fork_server, self._arrival, chan)
 
     def pty_requested(
         self, term_type: str, term_size: tuple[int, int, int, int], term_modes: Mapping[int, int]
@@ -94,7 +97,8 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
         elif self._term is None and self.terminal.mode == "keys":
             self._close(Farewell("Whomp needs a terminal: connect with ssh -t."))
         else:
-            self._close(await self.terminal.run(self._environ()))
+            self.terminal.environ = self._environ()
+            self._close(await self.terminal.run())
 
     async def _report_turns(self, as_json: bool) -> Farewell:
         try:

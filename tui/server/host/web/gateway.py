@@ -1,47 +1,44 @@
-"""The web server: one page, textual-serve's terminal for it, and a WebSocket."""
+"""The web server: the page's few files, its cookie, and its WebSocket."""
 
 import asyncio
+import contextlib
 import logging
 import re
 import secrets
 import socket
+from collections.abc import Sequence
 from functools import partial
-from importlib.resources import files
 from pathlib import Path
 
-import msgspec
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from whomp.saves.club.codes import browser_id
+from whomp.core.errors import WhompError
 from whomp.saves.club.names import UNNAMED_GUEST
-from whomp.tui.protocol.updates import Destination
+from whomp.tui.protocol.pages import MAX_FROM_BROWSER
 from whomp.tui.server.club.arrival import Arrival
+from whomp.tui.server.host.doors.client_program import ClientProgram
 from whomp.tui.server.host.doors.doors import Doors, cannot_listen
+from whomp.tui.server.host.doors.identify import known_player
 from whomp.tui.server.host.web.device_names import device_name
-from whomp.tui.server.host.web.session import BrowserSession, Size
+from whomp.tui.server.host.web.session import BrowserSession
 from whomp.tui.server.host.web.site import Site
+from whomp.tui.server.requests.listings import turns_of
 
-_PAGE, _TERMINAL = Path(__file__).with_name("page"), Path(str(files("textual_serve"))) / "static"
-_FILES = {
-    "/whomp.js": _PAGE / "whomp.js",
-    "/whomp.css": _PAGE / "whomp.css",
-    "/textual.js": _TERMINAL / "js/textual.js",
-    "/xterm.css": _TERMINAL / "css/xterm.css",
-    "/font.ttf": _TERMINAL / "fonts/RobotoMono-VariableFont_wght.ttf",
-}
+_INDEX = "index.html"
 _HEADERS = {
-    # The terminal writes its own styles.
-    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "img-src data:; base-uri 'none'; frame-ancestors 'none'",
+    # The map's labels are placed by their style attributes.
+    "Content-Security-Policy": "default-src 'self'; style-src-attr 'unsafe-inline'; "
+    "object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",  # an address can hold a table's code
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
 _COOKIE, _COOKIE_SECONDS = "whomp", 400 * 86_400  # the longest that browsers keep one
 _SECRET_BYTES = 32
-_HEARTBEAT_SECONDS, _MAX_MESSAGE = 20, 1 << 16
+_HEARTBEAT_SECONDS, _MAX_ADDRESS = 20, 500
 _SOCKETS_EACH = 4  # for each connection that is allowed: a browser fetches files side by side
+_DESCRIPTORS_EACH = _SOCKETS_EACH + 3  # with its link, its channel and its table
 _VISITORS_FAULTS = HttpProcessingError, ConnectionError
 _log = logging.getLogger("whomp")
 
@@ -61,17 +58,21 @@ async def _send_file(path: Path, request: web.Request) -> web.FileResponse:
 
 
 class WebGateway:
-    def __init__(self, doors: Doors, site: Site) -> None:
-        self._doors, self._site = doors, site
+    def __init__(self, doors: Doors, site: Site, pages: Sequence[str], files: Path) -> None:
+        """`pages` is the command of the program that makes them. `files` are served as they are."""
+        self._doors, self._site, self._files = doors, site, files
+        self.program = ClientProgram(pages)
+        self.descriptors = _DESCRIPTORS_EACH * doors.limits.connections
         self._playing: set[web.RequestHandler] = set()
 
     async def listen(self) -> None:
         app, site = web.Application(), self._site
         app.router.add_get("/", self._send_page)
         app.router.add_get("/socket", self._play)
-        app.router.add_get(r"/socket/{how:table|at}/{table:[\w-]{1,40}}", self._play)
-        for route, path in _FILES.items():
-            app.router.add_get(route, partial(_send_file, path))
+        app.router.add_post("/turns", self._count_turns)
+        for path in self._files.iterdir():
+            if path.name != _INDEX:
+                app.router.add_get(f"/{path.name}", partial(_send_file, path))
         # Its own log would have a traceback for every scanner's bad request.
         await (runner := web.AppRunner(app, access_log=None, logger=_quiet_log())).setup()
         assert runner.server
@@ -107,7 +108,7 @@ class WebGateway:
             handler.transport.abort()
 
     async def _send_page(self, request: web.Request) -> web.Response:
-        page, headers = (_PAGE / "index.html").read_bytes(), {"Cache-Control": "no-store"}
+        page, headers = (self._files / _INDEX).read_bytes(), {"Cache-Control": "no-store"}
         response = web.Response(body=page, content_type="text/html", headers=_HEADERS | headers)
         response.set_cookie(
             _COOKIE,
@@ -120,31 +121,50 @@ class WebGateway:
         )
         return response
 
-    async def _play(self, request: web.Request) -> web.StreamResponse:
-        doors, peer, secret = self._doors, request.remote or "", _secret_of(request)
-        address = self._site.client_address(peer, request.headers.getall("X-Forwarded-For", []))
-        arrival = Arrival(UNNAMED_GUEST, address, browser_id(secret))
-        arrival.device = device_name(request.headers.get("User-Agent", ""))
-        if not self._site.is_own_origin(peer, request.headers):
-            origin = request.headers.get("Origin", "")[:100]
-            _log.info("refused %s: its page is at %r; see --web-url", arrival, origin)
-            raise web.HTTPForbidden(text="That page is not this host's own.")
+    def _arrival(self, request: web.Request) -> Arrival:
+        """Raises `HTTPForbidden`, with words for the player, unless the page is this host's."""
+        doors, site, peer, secret = (
+            self._doors,
+            self._site,
+            request.remote or "",
+            _secret_of(request),
+        )
+        address = site.client_address(peer, request.headers.getall("X-Forwarded-For", []))
+        arrival = Arrival(
+            UNNAMED_GUEST, address, device=device_name(request.headers.get("User-Agent", ""))
+        )
+        origin, own = request.headers.get("Origin", "")[:100], doors.server.access.web_url
+        if not site.is_own_origin(peer, request.headers):
+            _log.info(
+                "refused a browser from %s: its page is at %r; see --web-url", address, origin
+            )
+            raise web.HTTPForbidden(text=f"This host's page is at {own}")
         if not secret:
-            _log.info("refused %s: it sent no cookie", arrival)
-            raise web.HTTPForbidden(text="This host needs its cookie.")
-        try:
-            size = msgspec.convert({"width": 0, "height": 0, **request.query}, Size, strict=False)
-        except msgspec.ValidationError:
-            size = Size(0, 0)
+            _log.info("refused a browser from %s: it sent no cookie", address)
+            if own.startswith("https:") and not origin.startswith("https:"):
+                raise web.HTTPForbidden(text=f"This host's page is at {own}")
+            raise web.HTTPForbidden(text="Whomp knows you by a cookie. Please allow it.")
+        doors.server.membership.recognise_browser(arrival, secret)
         arrival.level = doors.admission.at_login(arrival.credential_id, address).level
-        table, watch = request.match_info.get("table"), request.match_info.get("how") == "at"
-        link = web.WebSocketResponse(heartbeat=_HEARTBEAT_SECONDS, max_msg_size=_MAX_MESSAGE)
+        return arrival
+
+    async def _count_turns(self, request: web.Request) -> web.Response:
+        """Tell a page that has no socket how many games wait for it, or why it is refused."""
+        arrival, server, count = self._arrival(request), self._doors.server, 0
+        with contextlib.suppress(WhompError):  # the socket will say why
+            if player := known_player(server, arrival):
+                count = len(await turns_of(server, player))
+        return web.json_response(count, headers=_HEADERS)
+
+    async def _play(self, request: web.Request) -> web.StreamResponse:
+        arrival, handler = self._arrival(request), request.protocol
+        link = web.WebSocketResponse(heartbeat=_HEARTBEAT_SECONDS, max_msg_size=MAX_FROM_BROWSER)
         await link.prepare(request)
-        session, handler = BrowserSession(doors, arrival, link), request.protocol
+        address = request.rel_url.raw_query_string[:_MAX_ADDRESS]
+        session = BrowserSession(self._doors, self.program, arrival, link, address)
         self._playing.add(handler)
         try:
-            visit = session.run(size, Destination(table, watch) if table else None)
-            await doors.start_visit(visit, session.terminal.end)
+            await self._doors.start_visit(session.serve(), session.end)
         finally:
             self._playing.discard(handler)
             self._expect_game(handler)

@@ -1,122 +1,127 @@
-"""One WebSocket, in the messages of textual-serve's terminal."""
+"""One browser's visit: its WebSocket, relayed to the program that makes the pages."""
 
 import asyncio
 import contextlib
 import logging
-from typing import Annotated
+import socket
 
-import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
-from msgspec import Meta, Struct
 
-from whomp.tui.protocol.updates import Destination
+from whomp.core.framing import framed, receive_frame
+from whomp.tui.protocol import wire
+from whomp.tui.protocol.pages import PageSpec
 from whomp.tui.server.club.arrival import Arrival
+from whomp.tui.server.host.doors.client_program import ClientProgram
 from whomp.tui.server.host.doors.doors import Doors
-from whomp.tui.server.host.doors.terminal import WAIT_FOR_EXIT, Terminal
+from whomp.tui.server.host.doors.visit_runner import WAIT_FOR_EXIT, VisitRunner
+from whomp.tui.server.policy.players import Player
 
-_ENVIRON = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
-_MOST_UNSENT = 4  # messages, beyond which the screen is made to wait
+_LEAST_INPUT = 100  # bytes that a message counts as, since each has a page made
+_IDLE = 4000  # the close code after which a page comes back once it is looked at
 _log = logging.getLogger("whomp")
 
 
-class Size(Struct):
-    width: Annotated[int, Meta(ge=0)]
-    height: Annotated[int, Meta(ge=0)]
+async def _tell(link: web.WebSocketResponse, kind: str, text: str) -> None:
+    with contextlib.suppress(ConnectionError):
+        await link.send_json({kind: text})
 
 
-class _Input(Struct, array_like=True, tag="stdin"):
-    text: str
+class _CodeForm:
+    """Asks a stranger for a code, in the form that the page comes with."""
+
+    def __init__(self, link: web.WebSocketResponse) -> None:
+        self._link, self._said = link, ""
+        self.answers = asyncio.Queue[str | None]()
+
+    def say(self, text: str) -> None:
+        self._said = " ".join(text.split())
+
+    async def ask(self) -> str | None:
+        await _tell(self._link, "ask", self._said)
+        return await self.answers.get()
+
+    def cancel(self) -> None:
+        self.answers.put_nowait(None)
 
 
-class _Resize(Struct, array_like=True, tag="resize"):
-    size: Size
+class BrowserSession(VisitRunner):
+    def __init__(
+        self,
+        doors: Doors,
+        pages: ClientProgram,
+        arrival: Arrival,
+        link: web.WebSocketResponse,
+        address: str,
+    ) -> None:
+        self._form = _CodeForm(link)
+        super().__init__(doors, arrival, self._form)
+        self._pages, self._link, self._address = pages, link, address
+        self._channel: asyncio.StreamWriter | None = None
+        self._tasks: list[asyncio.Task[None]] = []
+        self._is_to_come_back = self._has_failed = False
 
-
-_MESSAGES = msgspec.json.Decoder(_Input | _Resize)
-
-
-class BrowserSession:
-    """One browser's visit over a WebSocket. It is also the `Channel` of its terminal."""
-
-    def __init__(self, doors: Doors, arrival: Arrival, socket: web.WebSocketResponse) -> None:
-        self.address = arrival.address
-        self._doors, self._arrival, self._socket = doors, arrival, socket
-        self._unsent = asyncio.Queue[bytes | str]()
-        self._may_read, self._has_gone = asyncio.Event(), False
-        self._may_read.set()
-        self.terminal = Terminal(doors, arrival, self)
-        self.terminal.on_move = lambda table: self._tell_page("at", table)
-
-    def write(self, data: bytes) -> None:
-        self._unsent.put_nowait(data)
-        if self._unsent.qsize() > _MOST_UNSENT:
-            self.terminal.relay.pause_output()
-
-    def pause_reading(self) -> None:
-        self._may_read.clear()
-
-    def resume_reading(self) -> None:
-        self._may_read.set()
-
-    def is_closing(self) -> bool:
-        return self._has_gone
-
-    def _tell_page(self, kind: str, text: str) -> None:
-        self._unsent.put_nowait(msgspec.json.encode([kind, text]).decode())
-
-    async def run(self, size: Size, destination: Destination | None) -> None:
-        tasks = [asyncio.create_task(self._send()), asyncio.create_task(self._receive())]
-        self.terminal.resize(size.width, size.height)
-        self.terminal.destination = destination
+    async def serve(self) -> None:
+        self._tasks.append(asyncio.create_task(self._receive()))
         try:
-            self._tell_page("farewell", await self._play())
-            code = WSCloseCode.SERVICE_RESTART if self._doors.is_stopping else WSCloseCode.OK
+            farewell = await self._run_if_there_is_room()
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(WAIT_FOR_EXIT):
-                    await self._unsent.join()
-                    await self._socket.close(code=code)
+                    await _tell(self._link, "farewell", farewell)
+                    await self._link.close(code=self._close_code())
         finally:
-            for task in tasks:
+            for task in self._tasks:
                 task.cancel()
 
-    async def _play(self) -> str:
-        """Run the terminal if the host has room, and return the farewell or the refusal."""
-        occupancy = self._doors.occupancy
-        if objection := occupancy.objection(self.address):
+    def _close_code(self) -> int:
+        if self._doors.is_stopping or self._is_to_come_back:
+            return WSCloseCode.SERVICE_RESTART
+        return _IDLE if self._is_idle else WSCloseCode.OK
+
+    async def _run_if_there_is_room(self) -> str:
+        occupancy, address = self._doors.occupancy, self._arrival.address
+        if objection := occupancy.objection(address, is_terminal=False):
             _log.info("refused %s: %s", self._arrival, objection)
             return objection
-        occupancy.addresses.append(self.address)
+        occupancy.add(address, is_terminal=False)
         try:
-            return (await self.terminal.run(_ENVIRON)).text
+            return (await self.run()).text
         finally:
-            occupancy.addresses.remove(self.address)
+            occupancy.remove(address, is_terminal=False)
 
-    async def _send(self) -> None:
-        while True:
-            message = await self._unsent.get()
-            with contextlib.suppress(ConnectionError):  # `_receive` learns of that too
-                if isinstance(message, str):
-                    await self._socket.send_str(message)
-                else:
-                    await self._socket.send_bytes(message)
-            self._unsent.task_done()
-            if self._unsent.empty():
-                self.terminal.relay.resume_output()
+    async def _start_client(self, host: socket.socket, player: Player) -> None:
+        self._is_to_come_back = True  # if this fails: many may be coming at once, after a restart
+        ours, theirs = socket.socketpair()
+        with theirs, contextlib.ExitStack() as on_failure:
+            on_failure.enter_context(ours)
+            socket.send_fds(self._pages.start(), [b"."], [host.fileno(), theirs.fileno()])
+            on_failure.pop_all()
+        reader, self._channel = await asyncio.open_connection(sock=ours)
+        wire.send(self._channel, PageSpec(self._server.access.greeting(player), self._address))
+        self._tasks.append(asyncio.create_task(self._send(reader)))
+        self._is_to_come_back = False
+
+    async def _stop_client(self) -> bool:
+        assert self._channel
+        self._channel.transport.abort()
+        return self._has_failed
+
+    async def _send(self, channel: asyncio.StreamReader) -> None:
+        with contextlib.suppress(*wire.BROKEN):
+            while True:
+                message = await receive_frame(channel, wire.MAX_ANSWER)
+                with contextlib.suppress(ConnectionError):  # `_receive` learns of that too
+                    await self._link.send_frame(message, WSMsgType.TEXT)
+        if not self._ended.is_set():
+            self._is_to_come_back = self._has_failed = True
+            self.end("")
 
     async def _receive(self) -> None:
-        async for message in self._socket:
-            if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
-                self._take(message.data)
-            await self._may_read.wait()
-        self._has_gone = True
-        self.terminal.end("")
-
-    def _take(self, data: str | bytes) -> None:
-        try:
-            message = _MESSAGES.decode(data)
-        except (msgspec.DecodeError, UnicodeError, RecursionError):
-            message = None  # such as its pings, and news of its focus
-        if isinstance(message, _Input):
-            self.terminal.take_input(message.text.encode())
-        elif self.terminal.count_input(len(data)) and message:
-            self.terminal.resize(message.size.width, message.size.height)
+        async for message in self._link:
+            data = message.data.encode() if message.type is WSMsgType.TEXT else b""
+            if not self._accept_input(max(len(data), _LEAST_INPUT)):
+                return
+            if self._prompt:
+                self._form.answers.put_nowait(data.decode())
+            elif self._channel and not self._channel.is_closing():
+                self._channel.write(framed(data))
+        self.end("")

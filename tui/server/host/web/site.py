@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from urllib.parse import urlsplit
 
+from yarl import URL
+
 from whomp.core.errors import SetupError
 from whomp.tui.server.policy.addresses import is_loopback
 
@@ -60,9 +62,12 @@ def _origin_of(url: str) -> tuple[str, str, int] | None:
 
 
 def read_url(text: str) -> str:
-    if _origin_of(text := text.strip()) is None or set("?# ") & set(text) or not text.isprintable():
-        raise SetupError(f"--web-url must be like https://games.example.org/, not {text[:80]!r}")
-    return urlsplit(text).geturl().rstrip("/") + "/"
+    """Return the address as a browser spells it, such as with its name in punycode."""
+    text = text.strip()
+    if _origin_of(text) and not set("?# ") & set(text) and text.isprintable():
+        with contextlib.suppress(ValueError):
+            return str(URL(text)).rstrip("/") + "/"
+    raise SetupError(f"--web-url must be like https://games.example.org/, not {text[:80]!r}")
 
 
 def read_proxies(texts: Sequence[str]) -> list[IPv4Network | IPv6Network]:

@@ -1,31 +1,25 @@
 """Moving a cursor among territories with the arrow keys."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from math import hypot, inf
 
-from whomp.core.board.model import Point, reversed_borders
-from whomp.tui.client.terminal.map.layout import Layout
+from whomp.core.board.model import Board, Point, reversed_borders
+from whomp.tui.client.geometry.points import wraps
 
 DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _SIDEWAYS = 2.2  # how much worse it is to be off the line than far along it
 # The most that a territory may lie aside, for each step ahead: a neighbour, and any other.
 _NEIGHBOUR_SLANT, _SLANT = 1.8, 2.5
-_FARTHEST_NEIGHBOUR = 45  # columns; a longer route would carry the cursor past what is in sight
+_FARTHEST_NEIGHBOUR = 45  # a longer route would carry the cursor past what is in sight
 _MENDING_CHOICES = 30  # the nearest territories, among which a missing way is sought
-
-
-@lru_cache(maxsize=4)
-def steering_for(layout: Layout) -> "Steering":
-    return Steering(layout)
 
 
 class Steering:
     """Where each arrow key leads: to a neighbour if one lies that way. All can be reached."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout, lands = layout, range(layout.board.size)
-        self._centres = [(x, 2 * y) for x, y in map(layout.centre, lands)]  # a cell is two tall
+    def __init__(self, board: Board, centres: Sequence[Point], width: float) -> None:
+        """The units are such that neighbours lie about ten apart."""
+        self._board, self._centres, self._width, lands = board, centres, width, range(board.size)
         self._moves = [{key: self._plainest(land, key) for key in DIRECTIONS} for land in lands]
         self._connect()
 
@@ -38,12 +32,12 @@ class Steering:
 
     def _way_over_border(self, land: int, other: int) -> Point:
         across, down = self._way(land, other)
-        if self._layout.wraps(land, other):
-            across += self._layout.width if across < 0 else -self._layout.width
+        if wraps(self._centres[land], self._centres[other], self._width):
+            across += self._width if across < 0 else -self._width
         return across, down
 
     def _plainest(self, land: int, key: str) -> int:
-        board, (x, y) = self._layout.board, self._centres[land]
+        board, (x, y) = self._board, self._centres[land]
         neighbours = {*board.neighbours[land], *board.entrances[land]}
         ways = ((other, self._way_over_border(land, other)) for other in neighbours)
         near = [(other, way) for other, way in ways if hypot(*way) <= _FARTHEST_NEIGHBOUR]

@@ -9,13 +9,12 @@ import contextlib
 import os
 import signal
 import socket
-import subprocess
-from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct
 
 from whomp.tui.protocol.updates import Greeting
+from whomp.tui.server.host.doors.client_program import ClientProgram
 
 # On its status socket a screen reads a `ScreenSpec`, and answers with its process id, or 0 if it
 # could not be forked. It writes ENDED_WELL as its last act, unless it fails.
@@ -50,40 +49,20 @@ class ScreenProcess:
         return await self._last_words == ENDED_WELL
 
 
-class ScreenStarter:
-    """Has screens forked by the fork server, and replaces that if it fails."""
+async def start_screen(
+    fork_server: ClientProgram, pty: int, host: socket.socket, spec: ScreenSpec
+) -> ScreenProcess:
+    """Start a screen on the terminal `pty`, linked to its `host`. Raises `OSError`.
 
-    def __init__(self, command: Sequence[str]) -> None:
-        self._command = command
-        self._server: tuple[subprocess.Popen[bytes], socket.socket] | None = None
-
-    def start_fork_server(self) -> socket.socket:
-        """Start the fork server unless it is running, and return the socket for its requests."""
-        if self._server is None:
-            ours, theirs = socket.socketpair()
-            with theirs:
-                process = subprocess.Popen(self._command, stdin=theirs.fileno(), process_group=0)
-            self._server = process, ours
-            ours.setblocking(False)
-        return self._server[1]
-
-    def close(self) -> None:
-        """Stop the fork server. Screens that it started run on."""
-        if self._server:
-            (process, requests), self._server = self._server, None
-            requests.close()
-            process.kill()
-            process.wait()
-
-    async def start(self, pty: int, host: socket.socket, spec: ScreenSpec) -> ScreenProcess:
-        """Start a screen on the terminal `pty`, linked to its `host`. Raises `OSError`."""
-        requests = self.start_fork_server()
-        try:
-            return await _fork(requests, pty, host, spec)
-        except _ForkServerGone:
-            if self._server and self._server[1] is requests:  # unless another login replaced it
-                self.close()
-        return await _fork(self.start_fork_server(), pty, host, spec)
+    A fork server that fails is replaced.
+    """
+    requests = fork_server.start()
+    try:
+        return await _fork(requests, pty, host, spec)
+    except _ForkServerGone:
+        if fork_server.start() is requests:  # unless it has been replaced already
+            fork_server.close()
+    return await _fork(fork_server.start(), pty, host, spec)
 
 
 async def _fork(

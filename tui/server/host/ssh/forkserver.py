@@ -13,7 +13,7 @@ from typing import NoReturn
 import msgspec
 
 from whomp.tui.protocol.updates import Greeting
-from whomp.tui.server.host.doors.screen_process import ENDED_WELL, PID_BYTES, ScreenSpec
+from whomp.tui.server.host.ssh.screen_process import ENDED_WELL, PID_BYTES, ScreenSpec
 
 _DESCRIPTORS = 3  # of a request: the terminal, the link to the host, and the status socket
 _NICENESS = 4  # every key and frame passes through the gateway, so it comes before any one screen

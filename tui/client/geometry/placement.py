@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whomp.core.board.model import Board, Point
-from whomp.tui.client.terminal.map.raster import given_centre
+from whomp.tui.client.geometry.points import given_centre
 
 Points = NDArray[np.float32]  # [territory, axis]
 Matrix = NDArray[np.float32]  # [territory, territory]

@@ -37,7 +37,6 @@ class CodePrompt:
         self._lines.put_nowait(None)
 
     async def ask(self) -> str | None:
-        """The next line, or None if they give up."""
         self.say("Code: ")
         line = await self._lines.get()
         self.say("\n")

@@ -1,0 +1,1 @@
+"""Where territories lie, for any face that draws a map."""

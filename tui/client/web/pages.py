@@ -1,0 +1,229 @@
+"""The four kinds of page as HTML, and what their buttons and fields then do."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import count, zip_longest
+
+import htpy as h
+from htpy import Attribute, Node
+from markupsafe import Markup
+
+from whomp.core.board.files import builtin_map
+from whomp.core.errors import WhompError
+from whomp.tui.client.games.picture import Picture
+from whomp.tui.client.lines import Span, ink_role, sentence
+from whomp.tui.client.model.client import Client, Opened
+from whomp.tui.client.model.pages import Action, Field, Form, Listing, Menu, Page, Question, Row
+from whomp.tui.client.web.controls import alerts_button, icon_button, key_hint
+from whomp.tui.client.web.drawing import drawing_of
+from whomp.tui.client.web.figures import figure
+from whomp.tui.client.web.text import capitalised, html, inline, paragraphs, unseen
+
+_SHORT_LABEL, _MOST_SUGGESTIONS = 8, 300
+_numbers = count()
+
+
+@cache
+def _world() -> Markup:
+    picture = Picture.of_continents(builtin_map())
+    return html(drawing_of(picture.board).thumbnail(picture))
+
+
+class PageView:
+    def __init__(self, client: Client, opened: Opened) -> None:
+        self._client, self.opened, self._number = client, opened, next(_numbers)
+        self._actions: dict[str, Action] = {}  # by names that outlast a refresh of the page
+        self._fields: dict[str, Field] = {}
+        self._error, self._answers = "", 0
+        self._html, self._made_for = "", object()
+
+    # What the player does
+
+    async def choose(self, name: str) -> None:
+        if action := self._actions.get(name):
+            if name.endswith("…"):  # it only offers more, so a dialog stays open beneath
+                return await self._client.perform(action.run) if action.run else None
+            return await self._client.choose(self.opened, action)
+        vanished = getattr(self.opened.page, "vanished", "")
+        return self._client.say(vanished) if vanished else None
+
+    async def fill(self, name: str, text: str) -> None:
+        """The value of a field with options is the label of one."""
+        if field := self._fields.get(name):
+            values = [key for key, label in (field.options or {}).items() if label == text]
+            for value in values[:1] if field.options else [text.strip()[: field.limit]]:
+                await self._client.perform(partial(field.set, value))
+
+    async def answer(self, text: str) -> None:
+        """A chat stays open for the next line."""
+        question, self._error = self.opened.page, ""
+        if not isinstance(question, Question):
+            return
+        try:
+            text = text.strip()[: question.limit]
+            if question.history is not None and self.opened.source:
+                await question.answer(text)
+                self._answers, self.opened.is_stale = self._answers + 1, True
+            else:
+                await self._client.answer(self.opened, text)
+        except WhompError as error:
+            self._error = sentence(str(error))
+
+    # What is shown
+
+    def html(self) -> str:
+        page = self.opened.page
+        if self._made_for != (page, self._error):
+            self._made_for, self._actions, self._fields = (page, self._error), {}, {}
+            self._html = html(self._dialog(page) if page.is_dialog else self._whole(page))
+        return self._html
+
+    def _dialog(self, page: Page) -> Node:
+        close = icon_button("close", "Close", data_back=True)
+        heading = h.div(".heading")[h.h2("#dialog-title")[page.title or "Whomp"], close]
+        body = h.div(".body", tabindex="0", role="group", aria_labelledby="dialog-title")
+        sheet = h.div(".sheet", role="dialog", aria_modal="true", aria_labelledby="dialog-title")
+        return h.div(".shade", data_id=self._number)[
+            sheet[heading, body[self._body(page)], self._footer(page)]
+        ]
+
+    def _whole(self, page: Page) -> Node:
+        if isinstance(page, Menu) and page.is_front:
+            word = inline(Span(letter, ink_role(seat)) for seat, letter in enumerate(page.title))
+            title = h.header[_world(), h.h1(aria_label=page.title)[word]]
+            body = [self._entries(page.entries), h.div(".about")[paragraphs(page.text)]]
+            return h.main(".front", data_id=self._number, tabindex="-1")[title, body]
+        back = icon_button("back", "Back", data_back=True)
+        header = h.header[
+            back, h.h1[page.title], self.opened.word == "settings" and alerts_button()
+        ]
+        remark = page.remark and h.p(".remark")[inline(page.remark)]
+        return h.main(".page", data_id=self._number, tabindex="-1")[
+            header, h.div(".body")[remark or None, self._body(page)], self._footer(page)
+        ]
+
+    def _body(self, page: Page) -> Node:
+        first = page.first_line if isinstance(page, Menu) and page.first_line else None
+        text = h.div(".text")[paragraphs(page.text, first)] if page.text else None
+        match page:
+            case Menu() if page.is_dialog:
+                return [figure(page.figure), text, self._entries(page.entries)]
+            case Menu():
+                return [self._entries(page.entries), text]
+            case Listing():
+                return [figure(page.figure), self._rows(page), text, self._boxes(page)]
+            case Form():
+                fields = h.div(".fields")[[self._form_row(row) for row in self._form_rows(page)]]
+                return h.div(".form")[fields, h.div(".beside")[figure(page.preview), text]]
+        assert isinstance(page, Question)
+        said = page.history is not None and h.div(".history")[paragraphs(page.history)]
+        return [text, said]
+
+    def _footer(self, page: Page) -> Node:
+        if isinstance(page, Question):
+            return self._question(page)
+        buttons = [self._button(action) for action in page.actions]
+        if isinstance(page, Form) and page.rows and isinstance(first := page.rows[0], Action):
+            buttons.append(self._button(first, class_="main"))
+        return h.div(".buttons.footer")[buttons] if buttons else None
+
+    def _name(self, action: Action, within: str = "") -> str:
+        name = f"{within}/{action.label}"
+        while name in self._actions:
+            name = f"+{name}"
+        self._actions[name] = action
+        return name
+
+    def _button(self, action: Action, within: str = "", **attributes: Attribute) -> Node:
+        keys = "" if within else action.key  # a row's keys would need a cursor
+        button = h.button(data_action=self._name(action, within), data_keys=keys, **attributes)
+        return button[capitalised(action.label), key_hint(keys.partition(" ")[0])]
+
+    def _others(self, title: str, name: str, others: Sequence[Action], row: Row | None) -> Node:
+        """Return a button for the one other thing to do, or else one that offers them all."""
+        if len(others) == 1 and len(others[0].label) <= _SHORT_LABEL:
+            return self._button(others[0], name)
+
+        async def offer() -> None:
+            entries = [Action(capitalised(a.label), a.run, a.key.partition(" ")[0]) for a in others]
+            preview = await row.preview() if row and row.preview else None
+            self._client.show(Menu(title=title, entries=entries, figure=preview, is_dialog=True))
+
+        action = self._name(Action("…", offer), name) if others else None
+        return action and icon_button("more", f"More for {title}", data_action=action)
+
+    def _entries(self, entries: Sequence[Action]) -> Node:
+        items = []
+        for entry in entries:
+            if entry.run is None:
+                items.append(h.li(".section")[entry.label])
+                continue
+            name, note = self._name(entry), inline(entry.note)
+            button = h.button(".entry", data_action=name, data_keys=entry.key, data_id=name)[
+                h.b[entry.label, key_hint(entry.key)],
+                h.small[note] if note else None,
+                h.small(".dim")[entry.help] if entry.help else None,
+            ]
+            items.append(h.li[button, self._others(entry.label, name, entry.others, None)])
+        return h.ul(".entries")[items] if items else None
+
+    def _rows(self, page: Listing) -> Node:
+        items, headings = [], [heading.strip() for heading in page.headings]
+        if headings and page.rows:
+            items.append(h.li(".headings", aria_hidden="true")[[h.span[t] for t in headings]])
+        for row in page.rows:
+            pairs = zip_longest(headings, row.cells, fillvalue="")
+            cells = [h.span[unseen(heading), text] for heading, text in pairs if text]
+            name = self._name(row.actions[0], row.id)
+            button = h.button(".entry.row", data_action=name, data_id=name)[cells]
+            items.append(h.li[button, self._others(row.cells[0], row.id, row.actions[1:], row)])
+        more = page.more and h.li[self._button(Action("show more", page.more))]
+        return h.ul(class_=["entries", {"columns": bool(headings)}])[items, more] if items else None
+
+    def _boxes(self, page: Listing) -> Node:
+        cards = [h.div(".card")[h.h2[t], paragraphs(said)] for t, said in page.boxes.items()]
+        return h.div(".cards")[cards] if cards else None
+
+    def _form_rows(self, page: Form) -> Sequence[Field | Action]:
+        """An action that leads the form is in the footer."""
+        return page.rows[1:] if page.rows and isinstance(page.rows[0], Action) else page.rows
+
+    def _form_row(self, row: Field | Action) -> Node:
+        if isinstance(row, Action):
+            return self._button(row) if row.run else h.h2[row.label]
+        beside = self._control(row.beside, f"{row.id} name", "Name") if row.beside else None
+        label = h.label[h.span[inline(row.label)], self._control(row, row.id)]
+        return h.div(".field", data_id=row.id)[label, beside, h.p(".dim")[row.help]]
+
+    def _control(self, field: Field, name: str, label: str | None = None) -> Node:
+        self._fields[name] = field
+        if field.options:
+            options = (h.option(selected=key == field.value)[t] for key, t in field.options.items())
+            return h.select(data_field=name)[options]
+        return h.input(
+            data_field=name,
+            value=str(field.value),
+            aria_label=label,
+            maxlength=field.limit,
+            placeholder=field.placeholder or None,
+            inputmode="numeric" if field.is_number else None,
+            autocomplete="off",
+        )
+
+    def _question(self, page: Question) -> Node:
+        offered = page.suggest("")[:_MOST_SUGGESTIONS] if page.suggest else ()
+        typed = h.input(
+            value=page.start,
+            maxlength=page.limit,
+            aria_labelledby="dialog-title",
+            list="offered" if offered else None,
+            autocomplete="off",
+            enterkeyhint="send",
+            data_answers=self._answers,
+        )
+        return h.form(".question.footer")[
+            h.p(".warn", role="alert")[self._error],
+            typed,
+            h.button(".main")["Send" if page.history is not None else "OK"],
+            h.datalist("#offered")[(h.option(value=text) for text in offered)],
+        ]

@@ -1,0 +1,235 @@
+"""One browser's client: it takes the page's input, and sends what has changed."""
+
+import asyncio
+import contextlib
+import logging
+import secrets
+import socket
+from collections import deque
+from functools import partial
+from urllib.parse import parse_qs
+
+import msgspec
+from msgspec.structs import replace
+
+from whomp.core.framing import framed, receive_frame
+from whomp.tui.client.lines import Span, line, sentence
+from whomp.tui.client.model.addresses import address_of, open_address
+from whomp.tui.client.model.board import Board
+from whomp.tui.client.model.client import Client, Opened
+from whomp.tui.client.web import messages as m
+from whomp.tui.client.web.board import BoardView
+from whomp.tui.client.web.pages import PageView
+from whomp.tui.protocol import wire
+from whomp.tui.protocol.pages import MAX_FROM_BROWSER, PageSpec
+
+_log = logging.getLogger("whomp")
+
+
+async def run_session(host: socket.socket, channel: socket.socket) -> None:
+    """Run one visit's client until the host cuts it off. Its failure harms no other."""
+    link = await wire.SocketLink.open(host)
+    reader, writer = await asyncio.open_connection(sock=channel)
+    try:
+        spec = msgspec.msgpack.decode(await receive_frame(reader, wire.MAX_ANSWER), type=PageSpec)
+        await Session(Client(link, spec.greeting, "web"), reader, writer).run(spec.address)
+    except (EOFError, ConnectionError):
+        pass
+    except Exception:
+        _log.exception("a browser's session failed")
+    finally:
+        writer.close()
+        link.close()
+
+
+class Session:
+    def __init__(
+        self, client: Client, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        self._client, self._reader, self._writer = client, reader, writer
+        self._inputs, self._woken = deque[m.Input](), asyncio.Event()
+        self._is_behind, self._is_wide = True, False
+        self._views: dict[Opened, BoardView | PageView] = {}
+        self._sent: m.Parts = {}
+        self._last: m.Screen | None = None
+        self._answered = 0
+        # From a random start, so that a tap which was meant for an earlier session fits no screen.
+        self._serial, self._meaning = secrets.randbelow(10**12), object()
+        self._timer: asyncio.TimerHandle | None = None
+
+    def _note_change(self) -> None:
+        self._is_behind = True
+        self._woken.set()
+
+    async def run(self, address: str) -> None:
+        client, self._is_wide = self._client, "wide" in parse_qs(address)
+        client.on_change = self._note_change
+        self._follow_palette()
+        client.start()
+        await client.perform(partial(open_address, client, address))
+        reading = asyncio.create_task(self._read())
+        try:
+            while not client.has_ended:
+                self._woken.clear()
+                if self._is_behind:  # first, so that input is judged by the true position
+                    await self._draw()
+                if self._inputs:
+                    await self._take(self._inputs.popleft())
+                    self._note_change()
+                await self._woken.wait()
+        finally:
+            reading.cancel()
+            self._keep_time(None)
+
+    async def _read(self) -> None:
+        with contextlib.suppress(*wire.BROKEN):
+            while True:
+                data = await receive_frame(self._reader, MAX_FROM_BROWSER)
+                with contextlib.suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+                    self._inputs.append(m.INPUTS.decode(data))
+                    self._woken.set()
+        self._client.end()
+
+    def _view_of(self, opened: Opened) -> BoardView | PageView:
+        if opened not in self._views:
+            page = opened.page
+            view = BoardView(page) if isinstance(page, Board) else PageView(self._client, opened)
+            self._views[opened] = view
+        return self._views[opened]
+
+    def _follow_palette(self) -> None:
+        self._client.needs_letters = self._client.settings.palette == "colour-blind"
+
+    # Input
+
+    async def _take(self, message: m.Input) -> None:
+        if message.number <= self._answered:
+            return
+        client, self._answered = self._client, message.number
+        if message.seen not in (None, self._serial):  # its button may mean something else by now
+            return
+        match message, self._view_of(client.pages[-1]):
+            case m.Back(depth), _:
+                await client.perform(partial(self._go_back, depth))
+            case m.Go(address), _:
+                await client.perform(partial(open_address, client, address))
+            case m.Resize(is_wide), _:
+                self._is_wide = is_wide
+            case m.Choose(action), PageView() as page:
+                await page.choose(action)
+            case m.Fill(field, value), PageView() as page:
+                await page.fill(field, value)
+                self._follow_palette()
+            case m.Answer(text), PageView() as page:
+                await page.answer(text)
+            case _, BoardView() as view:
+                await client.perform(partial(view.take, message))
+
+    async def _go_back(self, depth: int) -> None:
+        """Close pages, and leave any table, until `depth` are open or one asks a question first."""
+        client = self._client
+        for opened in reversed(client.pages[max(1, depth) :]):
+            if client.pages[-1] is not opened:
+                break
+            leave = opened.page.command_for("q") if isinstance(opened.page, Board) else None
+            await client.run(leave) if leave else client.close(opened)
+
+    # Output
+
+    async def _draw(self) -> None:
+        client = self._client
+        await client.refresh()
+        frames = self._animate()
+        if isinstance(board := client.pages[-1].page, Board):
+            await client.perform(board.on_top)
+            frames += self._animate()
+        notices = self._take_notices()
+        self._is_behind = False
+        screen = self._screen()
+        screen.frames, screen.notices = frames, notices
+        self._keep_time(sum(frame.seconds for frame in frames))
+        last, self._last = self._last, replace(screen, parts={}, frames=[], notices=[])
+        if screen != last:
+            self._writer.write(framed(m.encoded(screen)))
+            await self._writer.drain()
+
+    def _animate(self) -> list[m.Frame]:
+        """Finish the changes of every board, and return the frames of the one that is on top."""
+        client, frames = self._client, []
+        if isinstance(view := self._views.get(client.pages[-1]), BoardView):
+            frames = [replace(frame, parts=self._changed(frame.parts)) for frame in view.frames()]
+        for opened in client.pages:
+            if isinstance(opened.page, Board):
+                opened.page.catch_up()
+        return frames
+
+    def _changed(self, parts: m.Parts) -> m.Parts:
+        sent = self._sent
+        changed = {name: text for name, text in parts.items() if sent.get(name) != text}
+        sent |= changed
+        return changed
+
+    def _take_notices(self) -> list[tuple[str, str]]:
+        """Put what answers the player in a board's status line, and return the other notices."""
+        client, others = self._client, list[tuple[str, str]]()
+        while client.notices:
+            text, kind = client.notices.popleft()
+            if kind in ("news", "copy"):
+                others.append((text, kind))
+            elif isinstance(board := client.pages[-1].page, Board):
+                board.message = line(Span(sentence(text), kind))
+            else:
+                others.append((sentence(text), kind))
+        if any(kind == "news" for _, kind in others):
+            client.spawn(self._count_turns())
+        return others
+
+    async def _count_turns(self) -> None:
+        await self._client.fetch_agenda()
+
+    def _screen(self) -> m.Screen:
+        client = self._client
+        self._views = {each: view for each, view in self._views.items() if each in client.pages}
+        under, top = self._view_of(client.in_sight[0]), self._view_of(client.pages[-1])
+        dialog = top.html() if top is not under and isinstance(top, PageView) else ""
+        title, waiting = client.in_sight[0].page.title, set(client.waiting_games)
+        state, meaning, rings = None, object(), False
+        if isinstance(under, BoardView):
+            parts, state = under.parts(self._is_wide)
+            board, scene = under.board, under.board.scene
+            meaning = scene.status.deciding and scene.revision, under.keys
+            title, rings, board.wants_bell = scene.game.name.title(), board.wants_bell, False
+        else:
+            parts = {"page": under.html()}
+        if isinstance(table := client.board, Board):
+            status = table.scene.status
+            waiting = waiting - {status.id} | ({status.id} if status.deciding else set())
+        meaning = client.pages[-1], meaning if top is under and state else None
+        if meaning != self._meaning:
+            self._serial, self._meaning = self._serial + 1, meaning
+        has_come = bool(waiting and self._last and not self._last.is_my_turn and not state)
+        return m.Screen(
+            self._changed(parts | {"dialog": dialog}),
+            self._serial,
+            self._answered,
+            title,
+            address_of(client),
+            len(client.pages),
+            bool(waiting),
+            client.settings.palette,
+            state,
+            rings=rings or (has_come and client.settings.bell),
+        )
+
+    def _keep_time(self, busy_seconds: float | None) -> None:
+        """Set the timer of the page in sight, to run once its animation has. None stops it."""
+        if self._timer:
+            self._timer.cancel()
+        client = self._client
+        page = None if busy_seconds is None else client.in_sight[0].page
+        if page and (seconds := page.tick_seconds if isinstance(page, Board) else page.every):
+            work = partial(self._tick, page) if isinstance(page, Board) else client.refresh_soon
+            self._timer = asyncio.get_running_loop().call_later(seconds + (busy_seconds or 0), work)
+
+    def _tick(self, board: Board) -> None:
+        self._client.spawn(board.tick())

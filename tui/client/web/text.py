@@ -1,0 +1,79 @@
+"""`Line`s as HTML. htpy escapes all text, so no name or chat can become markup."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
+
+import htpy as h
+from htpy import Node
+from markupsafe import Markup
+
+from whomp.tui.client.lines import NEXT_CELL, Line, Span, text_of
+
+_BAR_SIGNS = "━", "╌"
+
+
+def html(node: Node) -> Markup:
+    return Markup(h.fragment[node])
+
+
+def unseen(text: str) -> Node:
+    """Return text for screen readers alone."""
+    return h.span(".unseen")[text] if text else None
+
+
+def capitalised(label: str) -> str:
+    return label[:1].upper() + label[1:]
+
+
+@lru_cache(maxsize=8192)
+def _span(span: Span) -> Markup:
+    text, role = span.text, span.role
+    if not text.strip():
+        return html([" " * min(2, len(text)), unseen(span.speech or "")])
+    if text[0] in _BAR_SIGNS and text == text[0] * len(text):
+        return html(h.span(class_=["bar", role], style=f"--cells:{len(text)}"))
+    shown: Node = text
+    if span.touch is not None:
+        shown = [h.span(".by-key")[text], h.span(".by-touch")[span.touch]]
+    if span.speech is not None:
+        return html([h.span(class_=role, aria_hidden="true")[shown], unseen(span.speech)])
+    return html(h.span(class_=role)[shown] if role else shown)
+
+
+def _button(key: str, spans: Line) -> Node:
+    """The name of its key shows only where there is a keyboard, unless that is all it says."""
+    first, *rest = spans
+    if first.role == "key" and rest and not first.text.isdigit():
+        return h.button(data_key=key)[capitalised(text_of(rest).strip()), h.kbd[first.text]]
+    return h.button(data_key=key, aria_label=None if rest else key * (first.role == "key") or None)[
+        list(map(_span, spans))
+    ]
+
+
+def inline(spans: Iterable[Span]) -> Markup:
+    pieces: list[Markup] = []
+    for click, alike in groupby(spans, key=lambda span: span.click):
+        run = list(alike)
+        pieces += [html(_button(click, run))] if isinstance(click, str) else map(_span, run)
+    return Markup("".join(pieces))
+
+
+def _cells(row: Line) -> list[Line]:
+    found: list[Line] = [[]]
+    for span in row:
+        if span == NEXT_CELL:
+            found.append([])
+        else:
+            found[-1].append(span)
+    return found
+
+
+def paragraphs(lines: Iterable[Line], first: int | None = None) -> Iterator[Node]:
+    """Yield a paragraph for each line, or a table for each run of rows. `first` is scrolled to."""
+    for is_table, run in groupby(enumerate(lines), key=lambda each: NEXT_CELL in each[1]):
+        if is_table:
+            rows = (h.tr[(h.td[inline(cell)] for cell in _cells(row))] for _, row in run)
+            yield h.table[list(rows)]
+        else:
+            yield [h.p(data_first=at == first)[inline(said)] for at, said in run]
