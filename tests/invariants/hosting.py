@@ -32,6 +32,7 @@ class Hosting(Machine):
 
     def _note_good_code(self, device):
         self.observer.removed.pop(device.credential_id, None)
+        self.observer.locked_out.discard(device.credential_id)
         self.observer.struck_off.discard(device.credential_id)
 
     # Players
@@ -121,6 +122,7 @@ class Hosting(Machine):
             if self.observer.objection_to_account(account):
                 self.observer.invited.add(account.id)
             self.observer.struck_off.add(lost.credential_id)
+            self.observer.locked_out.add(lost.credential_id)
         world.check_list_again()
         await world.settle()
         assert owner.connection, "locking out a device has locked out its owner"
@@ -189,7 +191,7 @@ class Hosting(Machine):
             await self._strike_off(device)
         elif world.is_closed:
             world.listed.add(device.name)
-            if device.credential_id not in self.observer.removed:
+            if device.credential_id not in self.observer.locked_out:
                 self.observer.struck_off.discard(device.credential_id)
             self._edit_list()
 

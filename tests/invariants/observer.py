@@ -42,6 +42,7 @@ class Observer:
         self.banned, self.invited = set(), set()  # identities
         self.removed = {}  # by credential: the identity that it was removed from
         self.struck_off = set()  # the keys that the host took out of the list
+        self.locked_out = set()  # listed keys that their owners have removed
         self.saves, self._results, self._endings = {}, {}, {}
 
     async def check(self):

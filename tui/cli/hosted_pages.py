@@ -34,4 +34,5 @@ async def _serve(requests: socket.socket) -> None:
 if __name__ == "__main__":
     logging.basicConfig(format="%(asctime)s %(message)s")
     gc.freeze()
+    gc.set_threshold(20_000, 10, 100)  # a full collection stops every page, so make them rare
     asyncio.run(_serve(socket.socket(fileno=os.dup(0))))

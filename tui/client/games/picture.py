@@ -10,7 +10,7 @@ from whomp.tui.client.lines import Line
 NEUTRAL, OPEN_LAND, RICH_LAND, FIRST_CONTINENT = range(6, 10)  # colours beyond the six players
 CONTINENT_TINTS = 7  # each face has this many
 Light = Literal["faded", "plain", "target", "selected", "cursor"]
-Label = tuple[Line, Line]  # a name, and what is written under it
+Label = tuple[Line, Line]  # what is written after a name, and under it
 
 
 class Landmark(NamedTuple):
@@ -24,8 +24,9 @@ class Tile(NamedTuple):
     """One territory. Its label comes in several wordings: the first that fits is used."""
 
     colour: int  # a seat, or one of those that `look.py` names
-    labels: Sequence[Label] = ()
-    brief: Sequence[Label] = ()  # labels that use its code, for small maps
+    names: Sequence[str] = ()  # in full, short, and as a code; none if it has no label
+    name_role: str = ""
+    wordings: Sequence[Label] = ()  # the fullest first
     landmark: Landmark | None = None
     light: Light = "plain"
     beside_cursor: bool = False

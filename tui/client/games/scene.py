@@ -25,6 +25,11 @@ class Scene(Generic[S]):
         self.game = cast(Game[S], first.game.setup.build())
         self.from_position = first.game.from_position
         self.board = self.game.board
+        # Without zero-width joiners: a terminal's map is drawn cell by cell.
+        self.land_names = [
+            [name.replace(ZERO_WIDTH_JOINER, "") for name in (land.name, land.short, land.code)]
+            for land in self.board.data.territories
+        ]
         self.steps: list[tuple[Event, ...]] = []
         self.turn_starts: list[int] = []  # the steps whose events begin a turn
         self.notes: list[Note] = []
@@ -189,15 +194,6 @@ class Scene(Generic[S]):
         if seat and seat.bot in RIVALS:  # whose name says which bot it is
             return str(ratings_at(self.game.name, self.game.players)[seat.bot])
         return (LEVEL_TITLES.get(seat.bot, seat.bot) or words[seat.presence]) if seat else ""
-
-    def land_names(self, land: int) -> list[str]:
-        """Return a territory's name, short name and code, without zero-width joiners.
-
-        The map is drawn cell by cell, so it cannot join characters.
-        """
-        territory = self.board.data.territories[land]
-        names = territory.name, territory.short, territory.code
-        return [name.replace(ZERO_WIDTH_JOINER, "") for name in names]
 
     def land_name(self, land: int, short: bool = False) -> str:
         territory = self.board.data.territories[land]

@@ -53,12 +53,7 @@ class MapView(ABC, Generic[S]):
         return []
 
     def labelled(self, land: int, colour: int, wordings: Sequence[Label], role: str = "") -> Tile:
-        """Build a tile from pairs of (text after the name, text under it), the fullest first."""
-        name, short, code = (Span(text, role) for text in self.scene.land_names(land))
-        labels = [(line(top, after), under) for after, under in wordings for top in (name, short)]
-        brief = [(line(code, after), under) for after, under in wordings]
-        brief.append((line(code._replace(text=code.text[:2]), wordings[-1][0]), wordings[-1][1]))
-        return Tile(colour, labels, brief)
+        return Tile(colour, self.scene.land_names[land], role, wordings)
 
 
 @lru_cache(maxsize=4)

@@ -1,7 +1,7 @@
 """What playing a game and replaying one have in common: a position to show, and its commands."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from whomp.core.game import Event, State
@@ -47,6 +47,7 @@ class Board(BoardPage):
         self.needs_overview = False  # whether the face has no room for the whole map
         self.autoplay_seconds: float | None = None  # between calls of `advance`, while it is set
         self.wants_bell = False
+        self.words_in_sight: Collection[str] = ("keys",)  # of commands that its menu need not list
 
     @property
     def permissions(self) -> Permissions:
@@ -114,7 +115,8 @@ class Board(BoardPage):
 
     def keys_for(self, *words: str) -> Keys:
         """Return the keys of those among `words` that are allowed, for a key bar."""
-        allowed = {each.word: (each.key, each.brief or each.word) for each in self.commands()}
+        named = (each for each in self.client.commands(*self.places) if each.word in words)
+        allowed = {c.word: (c.key, c.brief or c.word) for c in filter(self.client.allows, named)}
         return [allowed[word] for word in words if word in allowed]
 
     # What a face passes on. Each may raise `WhompError`.

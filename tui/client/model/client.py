@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from whomp.core.errors import WhompError
 from whomp.saves.settings import Settings
 from whomp.tui.client.lines import Line, paragraph
-from whomp.tui.client.model.commands import COMMANDS, Command, Face, Place, resolve
+from whomp.tui.client.model.commands import Command, Face, Place, commands_of, resolve
 from whomp.tui.client.model.pages import Action, Menu, Page, Question, Setter, Work, nothing
 from whomp.tui.protocol.club import Agenda, EnterCode, GetAgenda, SetName
 from whomp.tui.protocol.link import Link, Pushed
@@ -274,9 +274,9 @@ class Client:
 
     # Commands
 
-    def commands(self, *places: Place) -> list[Command]:
+    def commands(self, *places: Place) -> Sequence[Command]:
         """The commands of those places that this face has, whether or not they are allowed."""
-        return [each for each in COMMANDS if each.place in places and self.face not in each.exempt]
+        return commands_of(self.face, places)
 
     def allows(self, command: Command) -> bool:
         return command.right is None or self._permissions(command).allows(command.right)

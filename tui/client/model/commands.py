@@ -5,6 +5,7 @@ A handler is named, not imported, so that the menu need not wait for the games' 
 """
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any, Literal, NamedTuple
 
@@ -33,6 +34,11 @@ class Command(NamedTuple):
     @property
     def key(self) -> str:
         return self.keys.partition(" ")[0]
+
+
+@cache
+def commands_of(face: Face, places: tuple[Place, ...]) -> tuple[Command, ...]:
+    return tuple(each for each in COMMANDS if each.place in places and face not in each.exempt)
 
 
 def resolve(handler: str) -> Callable[..., Any]:

@@ -27,7 +27,7 @@ from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person
 Ratings = Mapping[str, int]  # by bot
 _SETTINGS = {
     "pace": "How long bots linger over each move.",
-    "animation": "Travel, dice and big moments. A key or a tap skips them; so does the pace instant.",
+    "animation": "Travel, dice and big moments. Any key or tap skips them, as does pace instant.",
     "theme": "With no colour, your terminal's own background shows.",
     "palette": "The players' colours. With colour-blind, letters mark the map as well.",
     "colours": "auto follows TERM, COLORTERM and NO_COLOR.",

@@ -74,7 +74,9 @@ async def luck(board: Board) -> None:
 
 
 async def menu(board: Board) -> None:
-    commands = [each for each in board.commands() if each.word not in ("menu", "keys")]
+    commands = [
+        each for each in board.commands() if each.word not in ("menu", *board.words_in_sight)
+    ]
     board.client.offer("Menu", list(map(board.client.action, commands)))
 
 

@@ -18,11 +18,12 @@ from whomp.tui.client.web.controls import alerts_button, icon, icon_button, slot
 from whomp.tui.client.web.figures import armies, log_turn
 from whomp.tui.client.web.map import MapView
 from whomp.tui.client.web.messages import MapState, Parts
-from whomp.tui.client.web.text import capitalised, html, inline, paragraphs
+from whomp.tui.client.web.text import capitalised, html, inline, paragraphs, phrases
 
 _TURN_WIDTH, _ROW_WIDTH, _LEGEND_ROWS = 76, 52, 3
 _TABS = "news", "threats", "armies", "log", "chat"
 _LOGGED_TURNS = 8
+_MOST_PINS, _BEST_PINS = 6, 3
 _numbers = count()
 
 
@@ -34,7 +35,7 @@ def _skeleton(number: int) -> Node:
     ]
     viewport = h.div("#viewport", role="group", aria_label="Map")[slot(h.div, "canvas")]
     question = h.section(".dock", aria_label="Your move")[
-        h.div(".said")[
+        h.div(".said", tabindex="0", role="group", aria_label="The question")[
             slot(h.p, "status", aria_live="polite"),
             h.p(".asked")[slot(h.span, "prompt", aria_live="polite"), slot(h.span, "badges")],
             slot(h.div, "panel", aria_live="polite"),
@@ -76,10 +77,16 @@ def _tabs(words: tuple[str, ...]) -> str:
 class BoardView:
     def __init__(self, board: Board) -> None:
         self.board, self.map = board, MapView(board.scene)
-        board.needs_overview = True
+        board.needs_overview, board.is_overview = True, not board.scene.status.begun
+        board.words_in_sight = *_TABS, *dock.TRANSPORT, "view", "overview"
+        if not board.scene.status.deciding:
+            tiles = enumerate(board.illustrator.picture(Marks()).tiles)
+            weights = {land: tile.landmark.weight for land, tile in tiles if tile.landmark}
+            board.move_cursor(max(weights, key=weights.__getitem__, default=0))
         self.keys: Keys = ()  # those that have a button now
         self.dice = ""  # the last roll stays in sight until something else happens
         self._page = {"page": html(_skeleton(next(_numbers)))}
+        self._has_begun = False
         self._panes: Parts = {}
         self._panes_for: object = None
         self._logged: dict[tuple[int, ...], str] = {}
@@ -108,18 +115,24 @@ class BoardView:
 
     def parts(self, is_wide: bool) -> tuple[Parts, MapState]:
         board, scene, illustrator = self.board, self.board.scene, self.board.illustrator
+        if scene.status.begun and not self._has_begun:
+            self._has_begun, board.is_overview = True, False
         marks, panel = board.marks(), board.panel(dock.WIDTH)
-        self.keys = dock.buttons_now(board, panel)
+        prompt, keys = board.prompt()
+        self.keys = dock.buttons_now(board, panel, keys)
         wanted = board.version, is_wide, illustrator.view, scene.hand_covered, board.instruction()
         if (*wanted, illustrator.view.title and scene.cursor) != self._panes_for:
             self._panes_for = *wanted, illustrator.view.title and scene.cursor
             self._panes = self._beside_map() | (self._side() if is_wide else {})
         parts = self._page | self._panes | self.map.parts(illustrator.picture(marks))
-        parts |= dock.dock_parts(board, panel, self.keys)
+        parts |= dock.dock_parts(board, panel, prompt, self.keys)
         parts["tools"] = _tools(illustrator.view.title, board.is_overview, scene.status.shared)
         parts["moment"] = "" if panel else self.dice
         about, board.focus = self._about(marks, panel), None
-        return parts, MapState(scene.cursor, board.choices(), about, board.is_overview)
+        choices = board.choices()
+        best = choices[:_BEST_PINS] if marks.targets and marks.selected is None else []
+        pins = [*(panel.about if panel else choices if len(choices) <= _MOST_PINS else best)]
+        return parts, MapState(scene.cursor, choices, pins, about, board.is_overview)
 
     def _about(self, marks: Marks, panel: Panel | None) -> list[int] | None:
         """Return the territories to bring into view, the most needed last."""
@@ -134,8 +147,8 @@ class BoardView:
         board, presenter = self.board, self.board.presenter
         words = {command.word for command in board.commands()}
         return {
-            "turn": inline(presenter.turn_row(_TURN_WIDTH)),
-            "standings": inline(presenter.army(_ROW_WIDTH, 1)[0]),
+            "turn": phrases(presenter.turn_row(_TURN_WIDTH)),
+            "standings": phrases(presenter.army(_ROW_WIDTH, 1)[0]),
             "ticker": html(self._ticker()),
             "tabs": _tabs(tuple(word for word in _TABS if word in words)),
         }

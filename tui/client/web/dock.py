@@ -7,7 +7,7 @@ from htpy import Node
 from markupsafe import Markup
 
 from whomp.tui.client.games.presenter import Panel, Stepper
-from whomp.tui.client.lines import ANY_DIGIT, Keys, first_fitting
+from whomp.tui.client.lines import ANY_DIGIT, Keys, Line, first_fitting
 from whomp.tui.client.model.board import Board
 from whomp.tui.client.web.controls import icon_button, key_hint
 from whomp.tui.client.web.text import capitalised, html, inline, paragraphs
@@ -17,16 +17,16 @@ _STATUS_WIDTH = 90
 _MAIN_KEYS = "enter", "j"
 _OFFERED_ELSEWHERE = "tab", ANY_DIGIT, "c", "q", "v"
 # A replay's commands, each with its icon.
-_TRANSPORT = {
+TRANSPORT = {
     "first": "first", "back": "rewind", "unstep": "back", "autoplay": "play", "step": "on",
     "forward": "wind", "last": "last",
 }  # fmt: skip
 _TRANSPORT_KEYS = "left", "right", "up", "down", "space", "[", "]"
 
 
-def buttons_now(board: Board, panel: Panel | None) -> Keys:
+def buttons_now(board: Board, panel: Panel | None, asked: Keys) -> Keys:
     """Return the keys that need a button. Enter has none while it would only choose on the map."""
-    keys = dict(panel.keys if panel else board.prompt()[1])
+    keys = dict(panel.keys if panel else asked)
     if board.proposed is not None and not panel:
         keys["enter"] = f"{keys['enter']}: {board.scene.land_name(board.proposed)}"
     elif board.choices() and not panel:
@@ -76,18 +76,18 @@ def panel_html(panel: Panel) -> Node:
 
 def _transport(board: Board) -> Node:
     labels = {command.word: command.label for command in board.commands()}
-    icons = _TRANSPORT | ({"autoplay": "stop"} if board.autoplay_seconds else {})
+    icons = TRANSPORT | ({"autoplay": "stop"} if board.autoplay_seconds else {})
     buttons = (icon_button(icons[word], labels[word], data_run=word) for word in icons)
     return h.div(".transport")[buttons]
 
 
-def dock_parts(board: Board, panel: Panel | None, keys: Keys) -> dict[str, str]:
+def dock_parts(board: Board, panel: Panel | None, prompt: Line, keys: Keys) -> dict[str, str]:
     status = board.message or ([] if panel else first_fitting(board.status(), _STATUS_WIDTH))
     shortcuts = panel and panel.shortcuts and h.div(".buttons.small")[_buttons(panel.shortcuts)]
     return {
         "status": inline(status),
-        "prompt": inline(board.prompt()[0]),
+        "prompt": inline(prompt),
         "badges": inline(board.badges()),
         "panel": html(panel and [panel_html(panel), shortcuts or None]),
-        "buttons": html([_buttons(keys), "replay" in board.places and _transport(board)]),
+        "buttons": "".join([*_buttons(keys), html("replay" in board.places and _transport(board))]),
     }

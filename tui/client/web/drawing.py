@@ -1,7 +1,7 @@
 """A board's shapes as SVG: what never changes of its map, and arrows over that."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from math import hypot
 
 import htpy as h
@@ -51,16 +51,20 @@ class Drawing:
         rings = (shapely.get_rings(shapely.get_parts(land)) for land in self.shapes.lands)
         self._outlines = ["".join(path_through(r.coords[:-1]) + "z" for r in own) for own in rings]
         self._view_box = "0 0 {:.0f} {:.0f}".format(*self.shapes.size)
+        self.own_routes, self.arrow = cache(self._own_routes), lru_cache(1024)(self._arrow)
 
     def place(self, point: Point) -> str:
         """Return the style that puts an element at `point`, however large the map is shown."""
         width, height = self.shapes.size
         return f"left:{point[0] / width:.2%};top:{point[1] / height:.2%}"
 
-    def routes(self, land: int | None = None) -> str:
+    def _routes(self, land: int | None = None) -> str:
         """Return the path of one territory's routes, or of them all."""
         own = (ways for pair, ways in self.shapes.routes.items() if land in (*pair, None))
         return "".join(path_through(way) for ways in own for way in ways)
+
+    def _own_routes(self, land: int) -> Markup:
+        return html(h.path(".routes.own", d=self._routes(land)))
 
     def _one_way_signs(self) -> str:
         board, signs = self._board, []
@@ -75,7 +79,7 @@ class Drawing:
         return "".join(signs)
 
     def _borders(self) -> Node:
-        return [h.path(".routes", d=self.routes()), h.path(".one-way", d=self._one_way_signs())]
+        return [h.path(".routes", d=self._routes()), h.path(".one-way", d=self._one_way_signs())]
 
     @cached_property
     def canvas(self) -> Markup:
@@ -99,7 +103,7 @@ class Drawing:
             slot(h.span, f"u{land}", class_="under"),
         ]
 
-    def arrow(self, arrow: Arrow) -> Element:
+    def _arrow(self, arrow: Arrow) -> Markup:
         ways = self.shapes.ways(arrow.origin, arrow.target)
         (start, bend), (turn, end) = ways[0], ways[-1]
 
@@ -110,12 +114,12 @@ class Drawing:
         start, end = clear_of(start, bend), clear_of(end, turn)
         shafts = [(start, end)] if len(ways) == 1 else [(start, bend), (turn, end)]
         path = "".join(map(path_through, shafts)) + _head(turn, end, _HEAD)
-        return h.g(class_=["arrow", arrow.role])[h.path(".edge", d=path), h.path(d=path)]
+        return html(h.g(class_=["arrow", arrow.role])[h.path(".edge", d=path), h.path(d=path)])
 
     def thumbnail(self, picture: Picture) -> Element:
         """Return the land in its colours, with no labels."""
         pairs = zip(picture.tiles, self._outlines, strict=True)
         lands = (h.path(class_=f"land c{tile.colour}", d=outline) for tile, outline in pairs)
         return h.svg(".thumbnail", viewBox=self._view_box, aria_hidden="true")[
-            lands, h.path(".routes", d=self.routes())
+            lands, h.path(".routes", d=self._routes())
         ]

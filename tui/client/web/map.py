@@ -42,8 +42,8 @@ class MapView:
         is_lit = tile.light in ("target", "selected")
         light = " lit" if is_lit else " faded" if tile.light == "faded" else ""
         self._parts[f"f{land}"] = _shape(land, f"land c{tile.colour}{light}")
-        if not before or (tile.labels[0], tile.colour) != (before.labels[0], before.colour):
-            (_, *after), under = tile.labels[0]
+        if not before or (tile.wordings[0], tile.colour) != (before.wordings[0], before.colour):
+            after, under = tile.wordings[0]
             owner = _owner(self._scene.name(tile.colour)) if tile.colour <= NEUTRAL else ""
             self._parts[f"t{land}"], self._parts[f"u{land}"] = inline(after), inline(under) + owner
 
@@ -56,12 +56,8 @@ class MapView:
             for land, tile in tiles
             if tile.light == light
         ]
-        routes = "" if cursor is None else self.drawing.routes(cursor)
-        over = [
-            routes and h.path(".routes.own", d=routes),
-            *map(self.drawing.arrow, picture.arrows),
-        ]
-        return "".join([*outlines, html(over)])
+        routes = "" if cursor is None else self.drawing.own_routes(cursor)
+        return "".join([*outlines, routes, *map(self.drawing.arrow, picture.arrows)])
 
     def _traveller(self, traveller: Traveller) -> Node:
         ways = self.drawing.shapes.ways(traveller.origin, traveller.target)

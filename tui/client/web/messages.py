@@ -21,6 +21,7 @@ class Frame(Struct):
 class MapState(Struct):
     cursor: int
     choices: list[int]
+    pins: list[int]  # those whose labels stay at the edge while they are out of sight
     about: list[int] | None  # None to leave the view where the player has put it
     is_overview: bool
 

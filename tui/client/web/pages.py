@@ -1,6 +1,6 @@
 """The four kinds of page as HTML, and what their buttons and fields then do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import count, zip_longest
 
@@ -11,7 +11,7 @@ from markupsafe import Markup
 from whomp.core.board.files import builtin_map
 from whomp.core.errors import WhompError
 from whomp.tui.client.games.picture import Picture
-from whomp.tui.client.lines import Span, ink_role, sentence
+from whomp.tui.client.lines import Span, ink_role, sentence, width_of
 from whomp.tui.client.model.client import Client, Opened
 from whomp.tui.client.model.pages import Action, Field, Form, Listing, Menu, Page, Question, Row
 from whomp.tui.client.web.controls import alerts_button, icon_button, key_hint
@@ -19,7 +19,7 @@ from whomp.tui.client.web.drawing import drawing_of
 from whomp.tui.client.web.figures import figure
 from whomp.tui.client.web.text import capitalised, html, inline, paragraphs, unseen
 
-_SHORT_LABEL, _MOST_SUGGESTIONS = 8, 300
+_SHORT_LABEL, _SHORT_REMARK, _MOST_SUGGESTIONS = 8, 16, 300
 _numbers = count()
 
 
@@ -84,22 +84,23 @@ class PageView:
         body = h.div(".body", tabindex="0", role="group", aria_labelledby="dialog-title")
         sheet = h.div(".sheet", role="dialog", aria_modal="true", aria_labelledby="dialog-title")
         return h.div(".shade", data_id=self._number)[
-            sheet[heading, body[self._body(page)], self._footer(page)]
+            sheet[heading, body[figure(page.figure), self._body(page)], self._footer(page)]
         ]
 
     def _whole(self, page: Page) -> Node:
         if isinstance(page, Menu) and page.is_front:
             word = inline(Span(letter, ink_role(seat)) for seat, letter in enumerate(page.title))
             title = h.header[_world(), h.h1(aria_label=page.title)[word]]
-            body = [self._entries(page.entries), h.div(".about")[paragraphs(page.text)]]
-            return h.main(".front", data_id=self._number, tabindex="-1")[title, body]
+            menu = [self._entries(page.entries), h.div(".about")[paragraphs(page.text)]]
+            return h.main(".front", data_id=self._number, tabindex="-1")[title, menu]
         back = icon_button("back", "Back", data_back=True)
-        header = h.header[
-            back, h.h1[page.title], self.opened.word == "settings" and alerts_button()
-        ]
-        remark = page.remark and h.p(".remark")[inline(page.remark)]
+        is_short = width_of(page.remark) <= _SHORT_REMARK
+        heading = h.h1[page.title, " ", is_short and h.small[inline(page.remark)]]
+        header = h.header[back, heading, self.opened.word == "settings" and alerts_button()]
+        remark = not is_short and h.p[inline(page.remark)]
+        body = h.div(".body")[figure(page.figure), remark, self._body(page)]
         return h.main(".page", data_id=self._number, tabindex="-1")[
-            header, h.div(".body")[remark or None, self._body(page)], self._footer(page)
+            header, body, self._footer(page)
         ]
 
     def _body(self, page: Page) -> Node:
@@ -107,13 +108,13 @@ class PageView:
         text = h.div(".text")[paragraphs(page.text, first)] if page.text else None
         match page:
             case Menu() if page.is_dialog:
-                return [figure(page.figure), text, self._entries(page.entries)]
+                return [text, self._entries(page.entries)]
             case Menu():
                 return [self._entries(page.entries), text]
             case Listing():
-                return [figure(page.figure), self._rows(page), text, self._boxes(page)]
+                return [self._rows(page), text, self._boxes(page)]
             case Form():
-                fields = h.div(".fields")[[self._form_row(row) for row in self._form_rows(page)]]
+                fields = h.div(".fields")[list(self._form_rows(page))]
                 return h.div(".form")[fields, h.div(".beside")[figure(page.preview), text]]
         assert isinstance(page, Question)
         said = page.history is not None and h.div(".history")[paragraphs(page.history)]
@@ -184,16 +185,16 @@ class PageView:
         cards = [h.div(".card")[h.h2[t], paragraphs(said)] for t, said in page.boxes.items()]
         return h.div(".cards")[cards] if cards else None
 
-    def _form_rows(self, page: Form) -> Sequence[Field | Action]:
-        """An action that leads the form is in the footer."""
-        return page.rows[1:] if page.rows and isinstance(page.rows[0], Action) else page.rows
-
-    def _form_row(self, row: Field | Action) -> Node:
-        if isinstance(row, Action):
-            return self._button(row) if row.run else h.h2[row.label]
-        beside = self._control(row.beside, f"{row.id} name", "Name") if row.beside else None
-        label = h.label[h.span[inline(row.label)], self._control(row, row.id)]
-        return h.div(".field", data_id=row.id)[label, beside, h.p(".dim")[row.help]]
+    def _form_rows(self, page: Form) -> Iterator[Node]:
+        told = ""  # the same help is not given twice running
+        for at, row in enumerate(page.rows):
+            if isinstance(row, Field):
+                label = h.label[h.span[inline(row.label)], self._control(row, row.id)]
+                name = self._control(row.beside, f"{row.id} name", "Name") if row.beside else None
+                help, told = row.help != told and h.p(".dim")[row.help], row.help
+                yield h.div(".field", data_id=row.id)[label, name, help]
+            elif at:  # an action that leads the form is in the footer
+                yield self._button(row) if row.run else h.h2[row.label]
 
     def _control(self, field: Field, name: str, label: str | None = None) -> Node:
         self._fields[name] = field

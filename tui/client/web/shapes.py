@@ -7,6 +7,8 @@ that do not touch are joined by a route.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import dist
+from statistics import median
 
 import numpy as np
 import shapely
@@ -21,8 +23,8 @@ from whomp.tui.client.geometry.spacing import spread_out
 from whomp.tui.client.geometry.steering import Steering
 
 SPACING = 100  # the usual distance from one label to the next, which sets the units
-_MARGIN, _REACH = 40, 95  # round the land; of a cell, from its centre
-_NEAR, _GAP, _LEAST_BORDER = 3, 5, 18
+_MARGIN, _REACH = 40, 140  # round the land; the most that a cell runs from its centre
+_NEAR, _GAP, _LEAST_BORDER = 3, 7, 18
 _LANDING = 12  # how far a route runs into the land at its ends
 _MOST_CONTACTS = 12  # for each territory; outlines with more are lying on one another
 _LABEL_HEIGHT, _MOST_ROOM = 55, 250
@@ -112,14 +114,18 @@ def _from_outlines(board: Board) -> Shapes | None:
 
 def _from_centres(board: Board) -> Shapes:
     points = np.array(centres(board))
-    points = points * SPACING / max(_usual_spacing(centres(board)), 250 / board.size) + SPACING
-    width, height = (points.max(axis=0) + SPACING).tolist()
+    points *= 0.8 * SPACING / max(_usual_spacing(centres(board)), 250 / board.size)
+    points += SPACING / 2
+    width, height = (points.max(axis=0) + SPACING / 2).tolist()
     labels = spread_out(points.tolist(), (SPACING, 0.8 * SPACING), (width, height))
     labels = [(x + _REACH, y + _REACH) for x, y in labels]
     size = width + 2 * _REACH, height + 2 * _REACH
     whole = shapely.box(0, 0, *size)
     cells = shapely.voronoi_polygons(shapely.MultiPoint(labels), extend_to=whole, ordered=True)
-    discs = shapely.buffer(shapely.points(labels), _REACH, quad_segs=3)
+    around = ({*exits, *board.entrances[land]} for land, exits in enumerate(board.neighbours))
+    spans = [median(dist(labels[n], labels[at]) for at in own) for n, own in enumerate(around)]
+    reaches = np.clip(0.65 * np.array(spans), 0.6 * SPACING, _REACH)
+    discs = shapely.buffer(shapely.points(labels), reaches, quad_segs=5)
     lands = list(shapely.intersection(shapely.get_parts(cells), discs))
     return _joined_up(board, size, lands, labels, {}) or Shapes(board, size, lands, labels, {})
 

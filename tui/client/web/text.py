@@ -1,5 +1,6 @@
 """`Line`s as HTML. htpy escapes all text, so no name or chat can become markup."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
@@ -11,10 +12,11 @@ from markupsafe import Markup
 from whomp.tui.client.lines import NEXT_CELL, Line, Span, text_of
 
 _BAR_SIGNS = "━", "╌"
+_GAP = "\N{EN SPACE} "  # for two or more blanks, which HTML would show as one
 
 
 def html(node: Node) -> Markup:
-    return Markup(h.fragment[node])
+    return Markup(str(h.fragment[node]) if node else "")
 
 
 def unseen(text: str) -> Node:
@@ -28,9 +30,9 @@ def capitalised(label: str) -> str:
 
 @lru_cache(maxsize=8192)
 def _span(span: Span) -> Markup:
-    text, role = span.text, span.role
+    text, role = re.sub("  +", _GAP, span.text), span.role
     if not text.strip():
-        return html([" " * min(2, len(text)), unseen(span.speech or "")])
+        return html([text, unseen(span.speech or "")])
     if text[0] in _BAR_SIGNS and text == text[0] * len(text):
         return html(h.span(class_=["bar", role], style=f"--cells:{len(text)}"))
     shown: Node = text
@@ -59,6 +61,28 @@ def inline(spans: Iterable[Span]) -> Markup:
     return Markup("".join(pieces))
 
 
+def _unpadded(spans: Line) -> Line:
+    """Return the spans without the blanks that a terminal indents or aligns them by."""
+    spans = list(spans)
+    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        while spans and not (spans[end].text.strip() or spans[end].speech):
+            del spans[end]
+        if spans:
+            spans[end] = spans[end]._replace(text=strip(spans[end].text))
+    return spans
+
+
+@lru_cache(maxsize=4096)
+def _phrase(spans: tuple[Span, ...]) -> Markup:
+    return html(h.span(".phrase")[inline(spans)])
+
+
+def phrases(spans: Line) -> Markup:
+    """Return a line that is broken only at its gaps, as far as may be."""
+    runs = groupby(spans, key=lambda span: span.text.isspace() and len(span.text) > 1)
+    return Markup(" ".join(_phrase(tuple(run)) for is_gap, run in runs if not is_gap))
+
+
 def _cells(row: Line) -> list[Line]:
     found: list[Line] = [[]]
     for span in row:
@@ -73,7 +97,7 @@ def paragraphs(lines: Iterable[Line], first: int | None = None) -> Iterator[Node
     """Yield a paragraph for each line, or a table for each run of rows. `first` is scrolled to."""
     for is_table, run in groupby(enumerate(lines), key=lambda each: NEXT_CELL in each[1]):
         if is_table:
-            rows = (h.tr[(h.td[inline(cell)] for cell in _cells(row))] for _, row in run)
+            rows = (h.tr[(h.td[inline(_unpadded(cell))] for cell in _cells(row))] for _, row in run)
             yield h.table[list(rows)]
         else:
-            yield [h.p(data_first=at == first)[inline(said)] for at, said in run]
+            yield [h.p(data_first=at == first)[inline(_unpadded(said))] for at, said in run]

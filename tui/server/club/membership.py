@@ -131,10 +131,10 @@ class Membership:
         A rejoin code that is a browser's, or is typed in one, is a link code that is never used up.
         """
         code = self._club.codes.find(typed, self._club.clock.unix())
-        if ((guest := self._accounts.opened_by(browser_id(typed))) and guest.is_guest) or (
-            by_browser and (guest := self._accounts.opened_by(guest_id(typed)))
-        ):
-            code = OneTimeCode("", guest.id)
+        owner = self._accounts.opened_by(browser_id(typed))
+        if owner is None or not owner.is_guest:
+            owner = self._accounts.opened_by(guest_id(typed)) if by_browser else None
+        code = OneTimeCode("", owner.id) if owner else code
         target = self._accounts.get(code.account_id) if code and code.account_id else None
         if code is None or (target and self._club.gate.objection_to_account(target, address)):
             raise WrongCode(NO_SUCH_CODE)

@@ -34,7 +34,7 @@ from whomp.tui.client.games.presenter import (
 )
 from whomp.tui.client.games.standings import phases_line
 from whomp.tui.client.games.views import MapView
-from whomp.tui.client.lines import Line, Wordings, dim, first_fitting, spread, width_of
+from whomp.tui.client.lines import Line, Span, Wordings, dim, first_fitting, spread, width_of
 
 _BIG_MAP = 100  # territories
 _TOPICS = {
@@ -167,7 +167,7 @@ class CapitalsPresenter(Presenter[Position]):
         notes = ["truce"] if under_truce(state, options, state.turn, state.round) else []
         if options.conquests and state.phase not in ("buy", "depot"):
             notes.append(f"{state.taken}/{options.conquests} taken")
-        return [dim(" " + ", ".join(notes))] if notes else []
+        return [Span("  "), dim(", ".join(notes))] if notes else []
 
     def narrate(self, events: Sequence[Event], detail: bool) -> list[Line]:
         return wording.narrate(self.scene, events, detail)

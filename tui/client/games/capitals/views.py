@@ -116,11 +116,11 @@ class DangerView(ForcesView):
             figure = rough_percent(threat.chance)
             chance = Span(figure, "alarm" if threat.chance >= PROBABLE else "selected")
             symbol = line(tag or bold(self._symbol(land)))
-            wordings: list[Label] = [([], line(u, " ", chance)) for _, u in tile.brief[:2]]
+            wordings: list[Label] = [([], line(u, " ", chance)) for _, u in tile.wordings[:2]]
             if sum(self.state.garrison(land)) == 1:
                 wordings.append((symbol, line(self._letter(land), chance)))
             else:  # its size matters more than the last letter of its code
-                wordings.append(([chance], tile.brief[-1][1]))
+                wordings.append(([chance], tile.wordings[-1][1]))
             marked = self.labelled(land, tile.colour, wordings, "bold")
             return marked._replace(landmark=tile.landmark)
         matters = self.state.owners[land] == self._seat or land in self._origins

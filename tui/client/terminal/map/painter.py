@@ -7,7 +7,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from whomp.tui.client.games.picture import OPEN_LAND, Arrow, Picture, Tile
-from whomp.tui.client.lines import Line, fit, width_of
+from whomp.tui.client.lines import Line, Span, fit, width_of
 from whomp.tui.client.terminal.look.look import Look, style
 from whomp.tui.client.terminal.map.drawings import NARROW_LABEL
 from whomp.tui.client.terminal.map.layout import BRIDGE, Cell, Layout, Pair
@@ -20,6 +20,15 @@ _NO_DOTS = 0x2800
 # On a map of more territories, a route of more cells shows only its ends until it is lit.
 _BIG_MAP, _LONG_ROUTE = 50, 6
 _PATTERNS = {"cursor": "#", "selected": "@", "target": ":"}  # where there is no colour
+
+
+def _labels_of(tile: Tile, codes_only: bool) -> Iterator[tuple[Line, Line]]:
+    """Yield the two rows of each way to write a tile, the fullest first."""
+    name, short, code = (Span(text, tile.name_role) for text in tile.names)
+    for tops in ([code],) if codes_only else ([name, short], [code]):
+        yield from (([top, *after], under) for after, under in tile.wordings for top in tops)
+    after, under = tile.wordings[-1]
+    yield [code._replace(text=code.text[:2]), *after], under
 
 
 class Painter:
@@ -85,7 +94,7 @@ class Painter:
         self._fills[land] = self._look.fill(tile.colour, tile.light)
         for cell in self._label_cells[land]:
             del self._labels[cell]
-        label = dict(self._label(land, tile)) if self.layout.labels and tile.brief else {}
+        label = dict(self._label(land, tile)) if self.layout.labels and tile.names else {}
         self._labels |= label
         self._label_cells[land] = list(label)
         only_the_name = tile._replace(beside_cursor=before.beside_cursor) == before
@@ -111,7 +120,7 @@ class Painter:
         left, top = layout.labels[land]
         rooms = [layout.room(land, row) for row in (0, 1)]
         # A small map looks calmer with codes throughout.
-        wordings = tile.brief if layout.label_width == NARROW_LABEL else (*tile.labels, *tile.brief)
+        wordings = list(_labels_of(tile, codes_only=layout.label_width == NARROW_LABEL))
         fitting = (
             label
             for label in wordings

@@ -6,7 +6,6 @@ const CLOSEST = 2.4;
 const LEAST_FOR_NAMES = 0.45;
 const LETTER = 7.6; // pixels, on average
 const MARGIN = 44;
-const MOST_PINS = 6;
 
 let viewport, canvas, drawing, size, labels;
 let x = 0, y = 0, scale = 1;
@@ -128,7 +127,7 @@ export function followMap(state) {
   }
   if (state.choices) {
     const { choices, cursor } = state;
-    pinned = [...new Set([...(state.about ?? []).slice(-2), ...choices.slice(0, choices.length > MOST_PINS ? 3 : MOST_PINS)])];
+    pinned = state.pins;
     if (state.is_overview !== isOverview) [isOverview, chosenScale] = [state.is_overview, null];
     labels.forEach(({ button }, land) => {
       button.tabIndex = land === cursor || choices.includes(land) ? 0 : -1;
