@@ -1,15 +1,23 @@
-"""Draws the README's recording and pictures from the real screens: `make pictures`."""
+"""Draws the README's pictures from the real screens, and the page's icons: `make pictures`."""
 
 import asyncio
+import io
 import tempfile
 from itertools import pairwise
 from pathlib import Path
 from time import monotonic
 
+from PIL import Image
+
+from tests.benchmarks.common import fresh_home
+from tests.support.chromium import PHONE, chromium
 from tests.support.games import some_match
+from tests.support.openssh import ClubServer
 from tests.support.png import picture_of
 from tests.support.screens import Player, running
+from tests.web.tour import lay_tables, tour
 from whomp.core.notation import SEAT_NAMES
+from whomp.tui.client.web import STATIC_FILES
 
 DOCS = Path(__file__).parents[1] / "docs"
 LOOK = {"colours": "truecolor", "characters": "unicode"}
@@ -63,6 +71,31 @@ async def record(path, match, size):
     first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)
 
 
+def draw_icons(browser):
+    """For a home screen, which rounds the corners itself."""
+    for size in (192, 512):
+        page = browser.new_page(viewport={"width": size, "height": size})
+        page.set_content(f"<body style='margin:0'>{(STATIC_FILES / 'icon.svg').read_text()}")
+        page.evaluate("document.querySelector('rect').removeAttribute('rx')")
+        page.screenshot(path=STATIC_FILES / f"icon-{size}.png")
+
+
+def draw_phones(browser):
+    wanted, shots = {"menu": "dark", "force": "dark", "propaganda": "light"}, []
+    with fresh_home() as home:
+        addresses = lay_tables(home)
+        with ClubServer(home, "--web", 0) as server:
+            for name, tab in tour(browser, server, addresses, PHONE):
+                if name in wanted:
+                    tab.page.emulate_media(color_scheme=wanted[name])
+                    shots.append(Image.open(io.BytesIO(tab.page.screenshot())))
+    (width, height), gap = PHONE, 24
+    picture = Image.new("RGBA", (len(shots) * (width + gap) - gap, height))
+    for number, shot in enumerate(shots):
+        picture.paste(shot, (number * (width + gap), 0))
+    picture.save(DOCS / "phones.png", optimize=True)
+
+
 async def main():
     campaign = match_at("capitals", 3, 5, 2, preset="campaign")
     await record(DOCS / "capitals.gif", campaign, (100, 30))
@@ -72,3 +105,6 @@ async def main():
 
 if __name__ == "__main__":
     asyncio.run(main())
+    with chromium() as browser:
+        draw_icons(browser)
+        draw_phones(browser)

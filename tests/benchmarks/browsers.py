@@ -12,11 +12,9 @@ import psutil
 
 from tests.benchmarks.common import fresh_home, percentile
 from tests.benchmarks.hosting import megabytes, store_resting_games
-from tests.support.browser import Browser, web_port
-from tests.support.games import some_match, store_match
+from tests.support.browser import Browser, seat_browsers, web_port
+from tests.support.games import some_match
 from tests.support.hosting import Server
-from whomp.saves.club.codes import browser_id, rejoin_code_of
-from whomp.saves.match import Terms
 from whomp.tui.client.web import STATIC_FILES
 
 TABLES, SECONDS, BETWEEN_TAPS = int(sys.argv[1]) if sys.argv[1:] else 250, 60, 2
@@ -24,14 +22,10 @@ GAMES = "propaganda", "capitals"
 
 
 def seat(home, number, people):
-    """A campaign for three in its third round. Returns its id, and the people's cookies."""
+    """A campaign for three in its third round. Returns its address, and the people's names."""
     match = some_match(GAMES[number % 2], 3, number, preset="campaign")
-    cookies = [f"{number:060x}{person:04x}" for person in range(people)]
-    for own, cookie in zip(match.seats, cookies, strict=False):
-        own.bot, own.owner = None, browser_id(rejoin_code_of(cookie))
-    match.terms = Terms(match.seats[0].owner, loading=False)
-    store_match(home / "hosted", match)
-    return match.id, cookies
+    names = [f"Player {number}-{person}" for person in range(people)]
+    return seat_browsers(home, match, *names), names
 
 
 async def tap(page, rng):
@@ -90,16 +84,16 @@ class Meter:
         await asyncio.gather(copy(from_browser, to_host, 0), copy(from_host, to_browser, 1))
 
 
-async def weigh(server, http, game, table, cookie):
+async def weigh(server, http, game, table, name):
     """Play alone on a wide screen, with animation: that makes the biggest updates."""
     meter, sizes, rng = Meter(web_port(server)), [], Random(0)
     with contextlib.closing(await asyncio.start_server(meter.connect, "127.0.0.1", 0)) as proxy:
-        browser = Browser(server, http, Cookie=f"whomp={cookie}")
+        browser = Browser.of(name, server, http)
         browser.url = f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}/"
         for path in STATIC_FILES.iterdir():
             async with http.get(browser.url + path.name, headers={"Connection": "close"}) as file:
                 await file.read()
-        page = await browser.visit(f"table={table}&wide=1")
+        page = await browser.visit(f"{table}&wide=1")
         await page.until(lambda: "map" in page.screen)
         first = meter.bytes
         while len(sizes) < 150 and "Game over" not in page.text:
@@ -130,13 +124,13 @@ async def main(home):
     jar, unlimited = aiohttp.DummyCookieJar(), aiohttp.TCPConnector(limit=0)
     with Server(home, "--web", 0, "--limit", "per-address=500") as server:
         async with aiohttp.ClientSession(cookie_jar=jar, connector=unlimited) as http:
-            for game, (table, cookies) in zip(GAMES, alone, strict=True):
-                await weigh(server, http, game, table, *cookies)
+            for game, (table, names) in zip(GAMES, alone, strict=True):
+                await weigh(server, http, game, table, *names)
             empty, pages, latencies = megabytes(server), [], []
-            for table, cookies in tables:
-                for number, cookie in enumerate(cookies):  # a phone and a desktop
-                    browser = Browser(server, http, Cookie=f"whomp={cookie}")
-                    pages.append(await browser.visit(f"table={table}{'&wide=1' * number}"))
+            for table, names in tables:
+                for number, name in enumerate(names):  # a phone and a desktop
+                    browser = Browser.of(name, server, http)
+                    pages.append(await browser.visit(f"{table}{'&wide=1' * number}"))
                     await pages[-1].until(lambda: "map" in pages[-1].screen)
             for page in pages:
                 await page.send("Point", land=0)

@@ -382,3 +382,15 @@ def test_one_folder_has_one_server(server):
     assert done.returncode == 2 and "a server is running in" in done.stderr
     with server.visit("ada", wanted=MENU):
         assert [row["name"] for row in host("who", "--json")] == ["ada"]
+
+
+@pytest.mark.parametrize("options", [(), ("--web", 0, "--open", "--web-url", "https://a.example")])
+def test_a_notification_has_the_tables_url_where_there_is_a_page(tmp_path, home, options):
+    match = store_game(home, "ada", "bea", days=1)
+    with ClubServer(tmp_path, "--notify", notifier(tmp_path), *options) as server:
+        with server.visit("ada", wanted="Your turn") as ada:
+            ada.send("y")
+            end_turn(ada, "ada")
+        wait_for(lambda: ("turn", "bea") in notified(tmp_path))
+    told = json.loads((tmp_path / "notified").read_text().splitlines()[-1])
+    assert told["url"] == (f"https://a.example/?table={match.id}" if options else None)

@@ -3,14 +3,16 @@
 import inspect
 import re
 from collections import Counter
+from typing import get_args
 
 import pytest
 
 from tests.club.tables import table_for
 from tests.support.clients import Client, shared
+from tests.support.pages import browsing
 from tests.support.screens import visiting
 from tests.support.talking import listening
-from whomp.tui.client.model.commands import COMMANDS, resolve
+from whomp.tui.client.model.commands import COMMANDS, Face, resolve
 from whomp.tui.client.model.table import TableSession
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Permissions
@@ -72,12 +74,32 @@ async def test_plain_text_offers_each_by_its_word(server):
         await check(IN_REPLAYS)
 
 
+async def test_the_page_offers_each_by_a_button_or_in_a_menu(server):
+    def check(places, *more):
+        buttons = re.findall(r'data-run="(\w+)"', page.html("page"))
+        for command in owed("web", places):
+            assert command.label in page.text or command.word in (*buttons, *more), command.word
+
+    async with browsing(server, "ada") as page:
+        assert re.search("Your turn in 1 game.*1 invitation.*Play alone", page.text, re.S)
+        check({"menu"}, "next", "invitation", "new")
+        await page.choose("Account")
+        check({"account"})
+        await page.send("Back", depth=1)
+        await page.choose("Your turn")
+        await page.send("Run", word="menu")
+        check(AT_TABLES)
+        await page.choose("Replay so far")
+        await page.send("Run", word="menu")
+        check(IN_REPLAYS)
+
+
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.word)
 def test_a_command_fits_its_handler_and_some_face_has_it(command):
     handler, typed = resolve(command.handler), [""] if command.argument else []
     assert inspect.iscoroutinefunction(handler)
     inspect.signature(handler).bind("its subject", *command.given, *typed)
-    assert len(command.exempt) < 2 and all(command.exempt.values())
+    assert set(command.exempt) < set(get_args(Face)) and all(command.exempt.values())
 
 
 @pytest.mark.parametrize("places", [{"menu"}, {"account"}, AT_TABLES, IN_REPLAYS])

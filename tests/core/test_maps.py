@@ -8,12 +8,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from tests.support.boards import CONQUEST, DOMINATION, check_layout, check_steering, grid_map
+from tests.support.boards import (
+    CONQUEST,
+    DOMINATION,
+    check_layout,
+    check_shapes,
+    check_steering,
+    grid_map,
+)
 from tests.support.games import advance
 from whomp.core import MapError, SetupError, Table, new_game, read_map
 from whomp.core.board.files import builtin_map, parse_map
 from whomp.core.registry import GAMES, Setup
 from whomp.tui.client.terminal.map.layout import lay_out
+from whomp.tui.client.web.shapes import shapes_of
 
 
 def read(text):
@@ -187,6 +195,7 @@ def test_outside_maps_are_counted_drawn_and_played(path, expected):
     for size in (80, 18), (120, 28):
         check_layout(layout := lay_out(board, *size, 2))
         check_steering(layout)
+    check_shapes(shapes_of(board))
     for name in GAMES:
         table = advance(Table(new_game(name, 3, board=board), 1), rounds=2)
         table.game.validate(table.state)

@@ -1,7 +1,10 @@
 """Maps written for the tests."""
 
-from itertools import pairwise
+from itertools import combinations, pairwise
+from math import dist
 from random import Random
+
+import shapely
 
 from whomp.tui.client.geometry.steering import DIRECTIONS
 
@@ -86,3 +89,18 @@ def check_steering(layout):
         while more := {b for a, b in pairs if a in reached} - reached:
             reached |= more
         assert reached == set(lands)
+
+
+def check_shapes(shapes):
+    """Each label lies on its land, and each border is a contact or a route. No other is either."""
+    lands, borders = shapes.lands, shapes.board.borders
+    for land, (x, y) in zip(lands, shapes.labels, strict=True):
+        assert (
+            land.distance(shapely.Point(x, y)) < 1
+            and 0 < x < shapes.size[0]
+            and 0 < y < shapes.size[1]
+        )
+    near = shapely.STRtree(lands).query(lands, "dwithin", distance=3).T.tolist()
+    touching = {(a, b) for a, b in near if a < b}
+    assert touching | set(shapes.routes) == borders and all(shapes.routes.values())
+    assert min(dist(*pair) for pair in combinations(shapes.labels, 2)) > 25

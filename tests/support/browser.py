@@ -1,10 +1,19 @@
 """A browser without a page: its cookie, and a bare WebSocket that reads the HTML as text."""
 
 import asyncio
+import hashlib
 import html
 import re
+from contextlib import closing
 
 import aiohttp
+
+from tests.support.games import store_match
+from whomp.saves.club.accounts import Accounts
+from whomp.saves.club.codes import browser_id, rejoin_code_of
+from whomp.saves.club.database import ClubDatabase
+from whomp.saves.club.devices import Credential
+from whomp.saves.match import Terms
 
 _SLOT = re.compile(r'<[^>]* id="(\w+)" data-part[^>]*>')
 _BLOCK_END = re.compile(r"</(p|h1|h2|li|tr|button|div|b)>")
@@ -16,6 +25,24 @@ def web_port(server):
 
 def page_url(server):
     return f"http://127.0.0.1:{web_port(server)}/"
+
+
+def cookie_of(name):
+    return hashlib.sha256(name.encode()).hexdigest()
+
+
+def seat_browsers(home, match, *names, **terms):
+    """Store `match` on the host, with each name's browser in a seat. Returns its address."""
+    for seat, name in zip(match.seats, names, strict=False):
+        seat.name, seat.bot, seat.owner = name, None, browser_id(rejoin_code_of(cookie_of(name)))
+    with closing(ClubDatabase(home / "hosted")) as database:
+        accounts = Accounts(database)
+        for seat in match.seats[: len(names)]:
+            if not accounts.opened_by(seat.owner):
+                accounts.create(Credential(seat.owner), seat.name)
+    match.terms = Terms(match.seats[0].owner, loading=False, **terms)
+    store_match(home / "hosted", match)
+    return f"table={match.id}"
 
 
 class Socket:
@@ -100,6 +127,10 @@ class Browser:
 
     def __init__(self, server, http, **headers):
         self.url, self._http, self._headers, self.cookie = page_url(server), http, headers, None
+
+    @classmethod
+    def of(cls, name, server, http):
+        return cls(server, http, Cookie=f"whomp={cookie_of(name)}")
 
     async def get_page(self):
         async with self._http.get(self.url, headers=self._all_headers()) as response:

@@ -1,12 +1,14 @@
-"""The page itself, in a real browser."""
+"""Playing on the page, in a real browser."""
 
-import io
+import re
 
 import pytest
-from PIL import Image
 
-from tests.support.browser import Tab, chromium, needs_chromium, page_url, web_port
+from tests.support.browser import cookie_of, page_url, seat_browsers, web_port
+from tests.support.chromium import DESKTOP, Tab, needs_chromium
+from tests.support.games import some_match
 from tests.support.openssh import MENU, ClubServer, host, identity_of, needs_ssh
+from tests.support.waiting import wait_for
 from whomp.saves.settings import Settings
 from whomp.saves.settings_file import write_settings
 from whomp.tui.protocol.tables import OpenSeat, Person, TableSpec
@@ -14,53 +16,41 @@ from whomp.tui.server.policy.players import Player
 from whomp.tui.server.requests.last_tables import remember_table
 
 pytestmark = needs_chromium
-_ANSWERS = {"are you sure": "y", "place your": "\r", "will you declare": "n", "": "e"}
+_ANSWERS = {"sure": "y", "place your": "\r", "place": "a", "declare": "n", "defend": "\r", "": "e"}
+_BUTTONS = "End anyway", "Place", "Not yet", "Defend", "End", "Done"
 
 
-@pytest.fixture
-def browser():
-    with chromium() as browser:
-        yield browser
+def play_until(ada, tab, is_done):
+    """Each takes the simplest way on: Ada by keys over SSH, and Bea by touch."""
 
+    def prompt():
+        ada.read()
+        return ada.text.rstrip().split("\n")[-1]
 
-def prompt_of(screen):
-    return screen.text.rstrip().split("\n")[-1]
+    def is_beas_turn():
+        return tab.page.title().startswith("Your turn")
 
-
-def play_until(screens, wanted):
-    """Each takes the first thing that they are offered."""
-    tab = screens["Bea"]
-
-    def asked():
-        for screen in screens.values():
-            screen.read()
-        return [each for name, each in screens.items() if f"{name}: " in prompt_of(each)]
-
-    while tab.until(lambda: wanted() or asked()) or not wanted():
-        for screen in asked():
-            before = screen.text
-            screen.send(next(key for words, key in _ANSWERS.items() if words in prompt_of(screen)))
-            tab.until(lambda: (asked(), screen.text != before)[1])  # noqa: B023
-
-
-def has_stripes(tab, rows):
-    """Whether the map's colours change along most of any one line of pixels."""
-    picture = Image.open(io.BytesIO(tab.page.locator(".xterm-screen").screenshot())).convert("L")
-    xs, height = range(0, picture.width // 2, 3), picture.height * rows // tab.size[1]
-    changes = (
-        sum(picture.getpixel((x, y)) != picture.getpixel((x, y + 1)) for x in xs)
-        for y in range(2, height)
-    )
-    return max(changes) > 0.8 * len(xs)
+    while wait_for(lambda: "Ada: " in prompt() or is_done() or is_beas_turn()) and not is_done():
+        if "Ada: " in (asked := prompt()):
+            before = ada.text
+            ada.send(next(key for words, key in _ANSWERS.items() if words in asked))
+            wait_for(lambda: ada.text != before, ada.read)  # noqa: B023
+        else:
+            offered = tab.page.inner_text("#buttons")
+            if name := next((name for name in _BUTTONS if name in offered), None):
+                tab.tap(name)
+            else:
+                tab.tap("The whole map")
+                tab.press(tab.page.locator(".label.choice").first)
 
 
 @needs_ssh
-def test_a_browser_and_openssh_finish_a_game_across_a_reload_and_a_restart(home, browser):
+@pytest.mark.parametrize("game", ["propaganda", "capitals"])
+def test_a_phone_and_openssh_finish_a_game_across_a_reload_and_a_restart(home, browser, game):
     file = home / "hosted" / "players" / f"{identity_of('Ada')}.json"
     write_settings(file, Settings(), settings := Settings(name="Ada", pace="instant"))
-    table = TableSpec(
-        "propaganda", (Person(), OpenSeat()), rules={"round-limit": "2"}, private=True
-    )
+    rules, seats = {"round-limit": "2"}, (Person(), OpenSeat())
+    table = TableSpec(game, seats, "narrows", "campaign", rules, private=True)
     remember_table(Player("", file, settings), table, "shared")
     with ClubServer(home, "--web", 0) as server:
         server.keep_options("--web", web_port(server))
@@ -68,46 +58,132 @@ def test_a_browser_and_openssh_finish_a_game_across_a_reload_and_a_restart(home,
             ada.does("o", "Joining")
             ada.does("\r", "waiting for players")
             tab = Tab(browser, ada.finds(r"(http://\S+table=\w+)"))
-            tab.sees("Your name")
-            tab.does("Bea\r", "waiting for players")
+            assert "Rules: Campaign, with round-limit=2" in tab.sees("waiting for players")
+            tab.tap("Take a seat")
+            tab.page.get_by_role("textbox").fill("Bea")
+            tab.tap("OK")
             ada.sees("Bea")
             ada.send("\r")
-            screens = {"Ada": ada, "Bea": tab}
-            play_until(screens, lambda: "Bea: place your 4" in prompt_of(tab))
-            tab.reload()
-            tab.sees("Bea: place your 4")
-            assert not has_stripes(tab, rows=14)
+            play_until(ada, tab, lambda: re.search(r"Round 1.*Bea: ", tab.text, re.S))
+            asked = tab.page.inner_text("#prompt")
+            tab.page.reload()
+            tab.sees(asked)
             server.process.terminate()
-            tab.until(lambda: "Reconnecting" in tab.notice)
-        sockets = tab.sockets
+            tab.sees("Reconnecting")
         server.restart()
-        tab.until(lambda: tab.sockets > sockets)
-        tab.sees("Bea: place your 4")
+        tab.page.wait_for_selector("body[data-link=open]")
+        assert asked in tab.text and "Reconnecting" not in tab.text
         with server.visit("Ada") as ada:
             ada.send("c")
-            play_until({"Ada": ada, "Bea": tab}, lambda: "The last round is over" in tab.text)
+            play_until(ada, tab, lambda: "Game over" in tab.text)
             ada.sees("The last round is over")
         assert [url for url in tab.requested if not url.startswith(page_url(server))] == []
         assert tab.errors == []
 
 
-def test_the_screen_fills_the_window_follows_it_and_takes_the_mouse(tmp_path, browser):
+def test_a_finger_drags_and_pinches_the_map_and_a_double_tap_does_one_thing(tmp_path, browser):
     with ClubServer(tmp_path, "--web", 0) as server:
-        tab = Tab(browser, f"{page_url(server)}?ping=elsewhere&delay=1", window=(700, 420))
+        tab = Tab(browser, f"{page_url(server)}?lesson=2&stage=6", reduced_motion="reduce")
+        asked, canvas = tab.sees("attack from?"), tab.page.locator("#canvas")
+        before = canvas.bounding_box()
+        tab.touch([(300, 400), (200, 400)])
+        assert canvas.bounding_box()["x"] == pytest.approx(before["x"] - 100, abs=20)
+        tab.touch([(170, 400), (120, 400)], [(220, 400), (270, 400)])
+        assert canvas.bounding_box()["width"] > 2 * before["width"]
+        assert tab.page.inner_text("#prompt") in asked
+        tab.tap("The whole map")
+        assert canvas.bounding_box()["width"] == pytest.approx(390)
+
+        tab.button("End attacks").tap(trial=True)
+        box = tab.button("End attacks").bounding_box()
+        for _ in range(2):
+            tab.page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+        tab.sees("move from?")
+        assert "Red has 2 capitals" in tab.tap("Armies") and "6/10" in tab.text
+        assert "legal" not in tab.text and "move from?" in tab.text
+
+
+def test_a_lesson_goes_by_the_terminals_keys_and_back_and_reload_are_the_browsers(
+    tmp_path, browser
+):
+    with ClubServer(tmp_path, "--web", 0) as server:
+        tab = Tab(browser, page_url(server), DESKTOP)
+        page, keys = tab.page, tab.page.keyboard
         tab.sees(MENU)
-        assert tab.size[0] >= 80 and tab.size[1] >= 24
-        small = tab.size
-        tab.page.set_viewport_size({"width": 1100, "height": 700})
-        tab.until(lambda: tab.size != small and "enter choose" in tab.text.split("\n")[-1])
-        box = tab.page.locator(".xterm-screen").bounding_box()
-        assert box["width"] > 1070 and box["height"] > 670
-        tab.click("Settings")
+        keys.press("s")
         tab.sees("Palette")
-        tab.page.mouse.click(500, 500, button="right")
+        page.reload()
+        tab.sees("Palette")
+        page.go_back()
+        tab.sees(MENU)
+        page.go_forward()
+        tab.sees("Palette")
+        for key, wanted in [
+            ("Escape", MENU),
+            ("t", "five-minute lesson"),
+            ("Enter", "press enter, or click"),
+            ("Enter", "2/10"),
+            ("2", "where to with the 2?"),
+            ("ArrowRight", "costs 2 of 9"),
+            ("Enter", "3/10"),
+            ("?", "House rules here"),
+        ]:
+            keys.press(key)
+            tab.sees(wanted)
+        page.go_back()
+        page.wait_for_selector("#dialog .sheet", state="detached")
+        page.reload()
+        tab.sees("3/10")
+        page.locator(".label.choice", has_text="North Africa").focus()
+        keys.press("Shift+Tab")
+        keys.press("Tab")
+        tab.sees("6 points · Red's 4")
+        keys.press("Enter")
+        tab.sees("where to with the 4?")
+        page.go_back()
         tab.sees(MENU)
         host("kick", "Guest")
-        tab.until(lambda: "Play again" in tab.notice)
-        tab.page.click("button")
-        tab.until(lambda: tab.sockets == 2)
+        tab.button("Play again").click()
         tab.sees(MENU)
-        assert not any("elsewhere" in url for url in tab.requested[1:])
+        assert tab.errors == []
+
+
+def test_a_hidden_tab_says_that_it_is_my_turn(home, browser):
+    address = seat_browsers(home, some_match(), "Ada", "Bea", days=3)
+    with ClubServer(home, "--web", 0) as server:
+        bea = Tab(browser, page_url(server), cookie=cookie_of("Bea"), permissions=["notifications"])
+        bea.sees(MENU)
+        bea.page.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
+        assert bea.page.title() == "Whomp"
+        ada = Tab(browser, f"{page_url(server)}?{address}", cookie=cookie_of("Ada"))
+        ada.sees("Ada: ")
+        while ada.page.title().startswith("Your turn"):
+            ada.tap(next(name for name in _BUTTONS if name in ada.page.inner_text("#buttons")))
+        bea.sees("Your turn in 1 game")
+        assert bea.page.title() == "Your turn · Whomp"
+        assert bea.page.get_attribute("link[rel=icon]", "href") == "icon-turn.svg"
+        shown = (
+            "async () => (await (await navigator.serviceWorker.ready).getNotifications())[0]?.body"
+        )
+        assert "turn" in wait_for(lambda: bea.page.evaluate(shown))
+
+
+def test_over_plain_http_copying_works_or_says_so_and_an_https_host_names_itself(home, browser):
+    address = seat_browsers(home, some_match(), "Ada", "Bea")
+    options = "--web", 0, "--open", "--web-proxy", "127.0.0.1"
+    with ClubServer(home, *options) as server:
+        url = f"http://whomp.example:{web_port(server)}/"
+        tab = Tab(browser, f"{url}?{address}", DESKTOP, cookie_of("Ada"))
+        tab.sees("Ada: ")
+        tab.page.keyboard.press("@")
+        tab.page.wait_for_selector("#copying input")
+        assert "Copied" not in tab.text
+        tab.page.click("#copying .main")
+        tab.sees("Copied.")
+        tab.tap("Close", "Chat")
+        tab.page.keyboard.press("Control+v")
+        assert tab.page.input_value("#dialog input").endswith(address)
+    with ClubServer(home, *options, "--web-url", "https://games.example/") as server:
+        tab = Tab(browser, f"http://whomp.example:{web_port(server)}/?{address}")
+        tab.sees("This host's page is at https://games.example/")
+        assert tab.page.get_attribute("#door a", "href") == f"https://games.example/?{address}"

@@ -6,19 +6,15 @@ import subprocess
 import sys
 
 import aiohttp
+import psutil
 import pytest
 
-from tests.support.browser import Browser, page_url, web_port
+from tests.support.browser import Browser, page_url, seat_browsers, web_port
+from tests.support.games import some_match
 from tests.support.hosting import key_of
 from tests.support.openssh import MENU, ClubServer, host
 from tests.support.terminal import whomp
 from whomp.tui.server.host.web.site import Site, read_proxies, read_url
-
-
-@pytest.fixture
-async def http():
-    async with aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as session:
-        yield session
 
 
 async def link_code(visitor):
@@ -27,30 +23,58 @@ async def link_code(visitor):
     return re.search(r"code: (\w{4}-\w{4})", await visitor.does("l", "Your link code"))[1]
 
 
+def rejoin_code(text):
+    return re.search(r"rejoin code: (\S+)", text)[1]
+
+
 async def test_a_visitor_is_a_guest_with_a_cookie_until_a_link_code_or_a_ban(tmp_path, http):
     with ClubServer(tmp_path, "--web", 0) as server:
         assert "browsers on 127.0.0.1" in server.log
         one, other = Browser(server, http), Browser(server, http)
-        assert "default-src 'self'" in (await one.get_page()).headers["Content-Security-Policy"]
+        policy = (await one.get_page()).headers["Content-Security-Policy"]
+        assert "default-src 'self'" in policy and "script" not in policy
         assert one.cookie["httponly"] and one.cookie["samesite"] == "Lax"
         assert not one.cookie["secure"] and not one.cookie["path"]
         await (first := await one.visit()).sees("You are Guest.")
         await (second := await other.visit()).sees("You are Guest 2.")
-        await second.does("a", "Change my name")
-        await second.does("n", "Your name")
-        await second.does("\x15Bea\r", "Account  Bea")
+        await second.choose("Account", "Change my name")
+        assert "Account Bea" in await second.answer("Bea")
         await second.socket.close()
         await (await other.visit()).sees("You are Bea.")
 
         code = await link_code(await server.visit_by_library(key_of("Ada"), username="Ada"))
-        await first.does("a", "Enter a link code")
-        await first.does("e", "Your link code")
-        assert "Browser" in await first.does(f"{code}\r", "Account  Ada")
-        await (await one.visit()).sees("You are Ada.")
+        await second.socket.close()
+        asked = await (linking := await other.visit(f"link={code}")).sees("a device of your own")
+        assert "You are Bea." in asked and len(host("players", "--json")) == 3
+        await linking.socket.close()
+        await first.choose("Account", "Enter a link code")
+        assert "Browser" in await first.answer(code)
+        assert "rejoin code" not in await (await one.visit()).sees("You are Ada.")
         host("ban", "Ada")
         assert "banned" in await first.farewell()
         assert "banned" in await (await one.visit()).farewell()
         assert one.cookie.value not in server.log
+
+
+async def test_a_guest_comes_back_by_the_rejoin_code_until_that_browser_is_removed(tmp_path, http):
+    async def rejoin(code):
+        page = await Browser(server, http).visit()
+        await page.choose("Rejoin")
+        await page.answer(code)
+        return page
+
+    with ClubServer(tmp_path, "--web", 0) as server:
+        lost = await Browser(server, http).visit()
+        code = rejoin_code(await lost.sees("rejoin code"))
+        await lost.choose("Account", "Change my name")
+        await lost.answer("Bea")
+        await lost.socket.close()
+        server.keep_options("--web", web_port(server))
+        server.restart()
+        new = await rejoin(code.lower().replace("-", " "))
+        assert rejoin_code(await new.sees("You are Bea.")) != code
+        await new.choose("Account", "Remove a device", "Browser", "Remove it")
+        assert "wrong, used or too old" in (await rejoin(code)).text
 
 
 async def test_only_the_sites_own_page_gets_a_socket_and_no_other_file_is_served(tmp_path, http):
@@ -66,19 +90,20 @@ async def test_only_the_sites_own_page_gets_a_socket_and_no_other_file_is_served
                 await browser.visit(origin=origin)
         with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
             await http.ws_connect(f"{url}socket", origin=url)  # with no cookie
-        for path in ("index.html", "static/js/textual.js", "%2e%2e/gateway.py", "download/x"):
+        for path in ("index.html", "static/main.js", "%2e%2e/session.py"):
             assert (await http.get(url + path)).status == 404
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         writer.write(b"\x16\x03\x01 not HTTP\r\n\r\n")
         assert b"400" in await reader.read()
 
-        visitor = await Browser(server, http).visit("socket/at/nowhere?width=x&height=-1")
-        for odd in ('["resize", {"width": -1}]', "[", '["stdin", 5]', '["stdin", "\\ud800"]', "{}"):
-            await visitor.socket.send_str(odd)
+        visitor = await Browser(server, http).visit("at=nowhere&step=x")
         await visitor.sees("There is no such table")
+        for odd in ('{"type": "Tap", "number": 1, "land": -1}', "[", '"\\ud800"', "{}", "[" * 900):
+            await visitor.socket.send_str(odd)
         assert await asyncio.wait_for(silent.read(), 20) == b""
-        await visitor.does("s", "Palette")  # a socket that plays outlives that limit
-        await visitor.socket.send_json(["stdin", "x" * 20_000])
+        assert "Palette" in await visitor.choose("Settings")  # a socket that plays outlives that
+        for _ in range(3):
+            await visitor.post("Answer", text="x" * 8000)
         assert "more input" in await visitor.farewell()
 
 
@@ -86,21 +111,23 @@ async def test_a_closed_server_is_closed_to_browsers_too(tmp_path, http):
     (keys := tmp_path / "keys").write_bytes(key_of("Ada").export_public_key())
     with ClubServer(tmp_path, "--web", 0, "--allow", keys) as server:
         friend, adas = Browser(server, http), Browser(server, http)
-        visitor = await friend.visit("socket/table/ABCDEF")
+        visitor = await friend.visit("table=ABCDEF")
         await visitor.sees("Whomp host is for its members")
-        await visitor.sees("Code: ")
-        await visitor.does("AAAA\r", "wrong")
-        assert host("players", "--json") == []
-        invitation = re.search(r"\w{4}-\w{4}-\w{4}", host("invite"))[0]
-        await visitor.does(f"{invitation.lower()}\r", "Your name")
-        await (await friend.visit()).sees(MENU)
+        await visitor.give_code("AAAA")
+        await visitor.sees("wrong")
+        assert host("players", "--json") == [] and visitor.parts == {}
+        await visitor.give_code(re.search(r"\w{4}-\w{4}-\w{4}", host("invite"))[0].lower())
+        await visitor.sees("There is no such table")
+        code = rejoin_code(await (await friend.visit()).sees(MENU))
+        await (again := await Browser(server, http).visit()).give_code(code)
+        await again.sees("You are Guest.")
 
         code = await link_code(await server.visit_by_library(key_of("Ada"), username="Ada"))
-        await (linked := await adas.visit()).sees("Code: ")
-        await linked.does(f"{code}\r", "You are Ada.")
+        await (linked := await adas.visit()).give_code(code)
+        await linked.sees("You are Ada.")
         keys.write_text("")
         assert "no longer allowed" in await linked.farewell()
-        await (await adas.visit()).sees("Code: ")
+        await (await adas.visit()).sees("for its members")
 
         keys.unlink()
         keys.mkdir()  # while the file cannot be read, not even an invited friend comes in
@@ -150,6 +177,32 @@ def test_a_clients_address_is_the_last_before_the_named_proxies(peer, forwarded,
     assert site.client_address(peer, forwarded) == address
 
 
+def test_a_name_that_is_not_ascii_is_the_origin_that_a_browser_sends():
+    site = Site("127.0.0.1", 0, read_url("https://Straße.example/jeux"))
+    assert site.url == "https://xn--strae-oqa.example/jeux/"
+    assert site.is_own_origin("127.0.0.1", {"Origin": "https://xn--strae-oqa.example"})
+
+
+async def test_an_idle_page_is_hung_up_on_and_can_still_count_its_turns(home, http):
+    address = seat_browsers(home, some_match(), "Ada", "Bea", days=3)
+    with ClubServer(home, "--web", 0, "--limit", "idle-seconds=1") as server:
+        ada, bea = Browser.of("Ada", server, http), Browser.of("Bea", server, http)
+        assert "idle" in await (page := await ada.visit(address)).farewell()
+        assert page.socket.close_code == 4000
+        assert [await ada.count_turns(), await bea.count_turns()] == [1, 0]
+
+
+async def test_if_the_program_of_the_pages_dies_they_are_told_to_come_back(home, http):
+    address = seat_browsers(home, some_match(), "Ada", "Bea")
+    with ClubServer(home, "--web", 0) as server:
+        await (page := await Browser.of("Ada", server, http).visit(address)).sees("Ada: ")
+        children = psutil.Process(server.process.pid).children()
+        next(each for each in children if each.cmdline()[-1].endswith("hosted_pages")).kill()
+        assert "Your game is saved" in await page.farewell()
+        assert page.socket.close_code == aiohttp.WSCloseCode.SERVICE_RESTART
+        await (await Browser.of("Ada", server, http).visit(address)).sees("Ada: ")
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [
@@ -166,7 +219,7 @@ def test_mistakes_in_the_options_are_named(options, words):
 
 
 def test_without_the_extra_the_option_says_how_to_install_it():
-    program = "import sys, whomp.tui.cli as cli; sys.modules['textual_serve'] = None; cli.main()"
+    program = "import sys, whomp.tui.cli as cli; sys.modules['htpy'] = None; cli.main()"
     command = [sys.executable, "-c", program, "serve", "--port", "0", "--web", "0"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.returncode == 2 and "pip install '.[web]'" in done.stderr

@@ -60,7 +60,7 @@ class WhompApp(App[None], inherit_bindings=False):
         # No traceback on the player's screen: whoever ran the app reports `failure`.
         self._failure = io.StringIO()
         self.error_console = Console(file=self._failure, color_system=None)
-        self._is_behind = False
+        self._is_behind = True  # until the first screen is up
         # Set without its watcher, which would parse the stylesheet a second time.
         self.set_reactive(App.theme, self._register_look())
         self.stylesheet.set_variables(self.get_css_variables())
@@ -105,6 +105,10 @@ class WhompApp(App[None], inherit_bindings=False):
         client.on_change = self._note_change
         client.start()
         self.run_worker(self.input.run())
+
+    def on_ready(self) -> None:
+        self._is_behind = False
+        self._note_change()
 
     def _report_loop_error(self, loop: object, context: dict[str, object]) -> None:
         """End the app on an error in a local server's task, as on an error in a screen."""

@@ -53,16 +53,19 @@ class Shapes:
         np.fill_diagonal(across, _MOST_ROOM)
         return [max(1.0, min(room, _MOST_ROOM)) for room in across.min(axis=1).tolist()]
 
+    @cached_property
+    def _is_round(self) -> bool:
+        return any(wraps(self.labels[a], self.labels[b], self.size[0]) for a, b in self.routes)
+
     def ways(self, origin: int, target: int) -> list[tuple[Point, Point]]:
         """Return the way from one label to another: two stretches if it goes round the world."""
-        return _ways(self.labels[origin], self.labels[target], self.size[0])
+        start, end, width = self.labels[origin], self.labels[target], self.size[0]
+        return _ways(start, end, width, self._is_round and abs(start[0] - end[0]) > 0.6 * width)
 
 
-def _ways(start: Point, end: Point, width: float) -> list[tuple[Point, Point]]:
-    if not wraps(start, end, width):
-        return [(start, end)]
-    leaves, y = (0, width)[start[0] > end[0]], (start[1] + end[1]) / 2
-    return [(start, (leaves, y)), ((width - leaves, y), end)]
+def _ways(start: Point, end: Point, width: float, goes_round: bool) -> list[tuple[Point, Point]]:
+    leaves, y = width if start[0] > end[0] else 0, (start[1] + end[1]) / 2
+    return [(start, (leaves, y)), ((width - leaves, y), end)] if goes_round else [(start, end)]
 
 
 def shapes_of(board: Board) -> Shapes:
@@ -153,7 +156,8 @@ def _joined_up(
     touching = {(a, b) for a, b in pairs if (parted[a].boundary & edges[b]).length >= _LEAST_BORDER}
     for a, b in sorted(board.borders - touching):
         backwards = [path[::-1] for path in reversed(given.get((b, a), []))]
-        paths = given.get((a, b)) or backwards or _ways(labels[a], labels[b], size[0])
+        ends = labels[a], labels[b], size[0]
+        paths = given.get((a, b)) or backwards or _ways(*ends, goes_round=wraps(*ends))
         visible = [LineString(path) - inland[a] - inland[b] for path in paths]
         stretches = [part for path in visible for part in shapely.get_parts(path) if part.length]
         routes[a, b] = [list(each.coords) for each in stretches] or [[labels[a], labels[b]]]

@@ -54,8 +54,8 @@ LESSON = Lesson(
         ),
         Stage(
             "Conquering earned you a card. Blue attacks with 7, so you must defend with at least "
-            "half that, 4; the rest would wait in reserve. More defenders roll more dice, so press "
-            "enter to def{end with e|end your turn}verything.",
+            "half that, 4; the rest would wait in reserve. More defenders roll more dice, so "
+            "{press enter to defend|defend} with everything.",
             ("defend 6/5/3",),
             (
                 "dice 1234566 11245633356126", "lose 2/0/0",

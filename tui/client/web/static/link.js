@@ -22,6 +22,7 @@ function setState(next) {
 export function send(type, fields = {}) {
   if (state !== "open") return wake();
   socket.send(JSON.stringify({ type, number: ++sent, ...fields }));
+  document.body.classList.add("asking");
   watchdog ??= setTimeout(checkSocket, PATIENCE);
   return sent;
 }
@@ -89,6 +90,7 @@ function connect() {
     clearTimeout(watchdog);
     watchdog = null;
     const isFirst = state !== "open";
+    if (isFirst || message.answered === sent) document.body.classList.remove("asking");
     if (isFirst) {
       tries = 0;
       setState("open");
