@@ -152,3 +152,11 @@ async def test_a_page_is_never_sent_a_card_that_its_player_may_not_see(server):
             cards = [card for card in state.hands[holder] if card < board.size]
             named = [re.search(_CARD.format(board.names[card]), sent) for card in cards]
             assert cards and (all(named) if holder == seat else not any(named)), (name, named)
+
+
+async def test_back_closes_the_choice_of_a_force_before_it_leaves_the_table(server):
+    async with browsing(server, "ada", "lesson=2") as page:
+        assert "Buy in Brazil" in await page.send("Tap", land=page.screen["map"]["cursor"])
+        text = await page.send("Back", depth=page.screen["depth"] - 1)
+        assert "Buy in Brazil" not in text and "1/10" in text
+        assert "Play alone" in await page.send("Back", depth=page.screen["depth"] - 1)

@@ -93,7 +93,7 @@ async def test_a_phase_with_nothing_useful_left_ends_unasked(home):
 async def test_one_key_takes_a_stack_back_to_its_capital(home):
     lands = {"Arg": "R", "Per": "R", "Ven": "R6/1/0", "Bra": "R2"}
     async with running(home, capitals(lands, "move")) as player:
-        await player.sees("x go home")
+        await player.sees("x to capital")
         await player.press("x")
         units, find = player.scene.state.units, player.scene.board.find
         assert (sum(units[find("Arg")]), sum(units[find("Ven")])) == (7, 1)

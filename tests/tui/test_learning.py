@@ -6,6 +6,7 @@ from tests.support.games import some_match, store_match
 from tests.support.screens import running
 from whomp.saves.files import read_save
 from whomp.tui.client.games.registry import PRESENTERS
+from whomp.tui.client.lines import text_of, with_keys
 from whomp.tui.client.model.replay import Replay
 
 GAMES = list(PRESENTERS)
@@ -29,7 +30,7 @@ async def test_each_lesson_is_offered_and_can_be_completed_at_80x24(home, number
         await player.sees("Start with a lesson")
         await player.press("t", *["down"] * number, "enter")
         for stage in LESSONS[number].stages:
-            assert stage.text in " ".join((await player.text()).split())
+            assert text_of(with_keys(stage.text)) in " ".join((await player.text()).split())
             for move in stage.moves:
                 await player.key_in(player.scene.game.parse(move, player.scene.state))
         await player.sees("Lesson complete")

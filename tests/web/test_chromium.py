@@ -1,7 +1,5 @@
 """Playing on the page, in a real browser."""
 
-import re
-
 import pytest
 
 from tests.support.browser import cookie_of, page_url, seat_browsers, web_port
@@ -64,7 +62,11 @@ def test_a_phone_and_openssh_finish_a_game_across_a_reload_and_a_restart(home, b
             tab.tap("OK")
             ada.sees("Bea")
             ada.send("\r")
-            play_until(ada, tab, lambda: re.search(r"Round 1.*Bea: ", tab.text, re.S))
+            play_until(
+                ada,
+                tab,
+                lambda: "Round 1" in tab.text and "Bea: " in tab.page.inner_text("#prompt"),
+            )
             asked = tab.page.inner_text("#prompt")
             tab.page.reload()
             tab.sees(asked)

@@ -14,6 +14,7 @@ from tests.support.games import some_match
 from tests.support.hosting import key_of
 from tests.support.openssh import MENU, ClubServer, host
 from tests.support.terminal import whomp
+from whomp.tui.client.model.pages import QrCode
 from whomp.tui.server.host.web.site import Site, read_proxies, read_url
 
 
@@ -188,7 +189,7 @@ async def test_an_idle_page_is_hung_up_on_and_can_still_count_its_turns(home, ht
     with ClubServer(home, "--web", 0, "--limit", "idle-seconds=1") as server:
         ada, bea = Browser.of("Ada", server, http), Browser.of("Bea", server, http)
         assert "idle" in await (page := await ada.visit(address)).farewell()
-        assert page.socket.close_code == 4000
+        assert page.told["comes_back"] == "when used"
         assert [await ada.count_turns(), await bea.count_turns()] == [1, 0]
 
 
@@ -199,7 +200,7 @@ async def test_if_the_program_of_the_pages_dies_they_are_told_to_come_back(home,
         children = psutil.Process(server.process.pid).children()
         next(each for each in children if each.cmdline()[-1].endswith("hosted_pages")).kill()
         assert "Your game is saved" in await page.farewell()
-        assert page.socket.close_code == aiohttp.WSCloseCode.SERVICE_RESTART
+        assert page.told["comes_back"] == "soon"
         await (await Browser.of("Ada", server, http).visit(address)).sees("Ada: ")
 
 
@@ -223,3 +224,21 @@ def test_without_the_extra_the_option_says_how_to_install_it():
     command = [sys.executable, "-c", program, "serve", "--port", "0", "--web", "0"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.returncode == 2 and "pip install '.[web]'" in done.stderr
+
+
+async def test_the_terminal_shows_qr_codes_of_a_tables_link_and_of_a_link_code(tmp_path):
+    def check_code(text, url):
+        rows = QrCode(url, []).modules()
+        drawn = [row[2 : 2 + len(rows)] for row in text.split("\n") if row.startswith("│ ")]
+        for y, row in enumerate(rows):
+            assert [sign in ("▄█" if y % 2 else "▀█") for sign in drawn[y // 2]] == row, text
+
+    site = "https://games.example.org/whomp/"
+    with ClubServer(tmp_path, "--web", 0, "--open", "--web-url", site) as server:
+        ada = await server.visit_by_library(key_of("Ada"))
+        code = await link_code(ada)
+        check_code(await ada.sees("esc close"), f"{site}#link={code}")
+        await ada.does("qqo", "Joining")
+        await ada.does("\r", "waiting for players")
+        text = await ada.does("@", "Copied, if")
+        check_code(await ada.sees("esc close"), re.search(r"https://\S+table=\w+", text)[0])

@@ -52,7 +52,7 @@ def tour(browser, server, addresses, window, **options):
         tab.tap(name)
         yield name.lower() + " dialog", tab
         tab.tap("Close")
-    tab.tap("Menu", "The keys")
+    tab.tap("Menu", "Help")
     yield "help", tab
     tab.tap("Close", "Menu", "Luck")
     yield "luck", tab

@@ -38,7 +38,10 @@ class Illustrator:
     def picture(self, marks: Marks) -> Picture:
         board, cursor, view = self._scene.board, self._scene.cursor, self.view
         tags = {} if view.title else self._tags
-        tags = tags | {land: Span(text, "tag") for land, text in marks.targets.items() if text}
+        touch = "»" if marks.are_keys else None
+        tags = tags | {
+            land: Span(text, "tag", touch=touch) for land, text in marks.targets.items() if text
+        }
         tiles = [self._tile(self._chosen, land, tags.get(land)) for land in range(board.size)]
         # A titled view lights its own territories, so in one a choice shows only by its tag.
         lit = view.lit(cursor) if view.title else marks.targets

@@ -99,6 +99,7 @@ class Marks:
     selected: int | None = None
     targets: dict[int, str] = field(default_factory=dict)  # lit territories, each with a tag
     arrows: list[Arrow] = field(default_factory=list)
+    are_keys: bool = False  # whether the tags are the keys that choose the targets
 
     @classmethod
     def journey(cls, origin: int, target: int, tag: str = "") -> "Marks":

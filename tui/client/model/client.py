@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from whomp.core.errors import WhompError
+from whomp.saves.match import MAX_NAME
 from whomp.saves.settings import Settings
 from whomp.tui.client.lines import Line, paragraph
 from whomp.tui.client.model.commands import Command, Face, Place, commands_of, resolve
@@ -143,6 +144,18 @@ class Client:
         if wanted != self.settings.name:
             self.settings = replace(self.settings, name=await self.call(SetName(wanted)))
             self.greeting = replace(self.greeting, taken_name="", is_unnamed=False)
+
+    async def once_named(self, work: Work) -> None:
+        """Do something that puts the player before others, first asking a newcomer for a name."""
+
+        async def name_and_go_on(name: str) -> None:
+            await self.set_name(name)
+            await self.perform(work)
+
+        if self.greeting.is_unnamed:
+            self.ask("Your name", name_and_go_on, MAX_NAME, "What should the others call you?")
+        else:
+            await work()
 
     async def remember(self, **changes: object) -> None:
         """Change the player's settings."""

@@ -145,7 +145,7 @@ COMMANDS = (
     C("url", "@", "Copy the link to this table, and show its QR code", "people.copy_link", "link",
       brief="copy link"),
     C("menu", "m", "This menu", "looking.menu", "board", exempt=_BY_HELP),
-    C("keys", "?", "The keys, and the rule that applies now", "looking.help", "board", brief="help",
+    C("keys", "?", "Help: the rules, and the keys", "looking.help", "board", brief="help",
       exempt=_BY_HELP),
     # In the main menu
     C("next", "y", "The next game that waits for you", "lobby.next_turn", "menu", _HOSTED),

@@ -127,10 +127,12 @@ class Decision:
     def panel(self, width: int) -> Panel | None:
         scene = self._scene
         if not scene.status.begun:
-            start = [("enter", "start, with bots in open seats")] if self._keys_for("start") else []
+            is_full = all(seat.presence != "open" for seat in scene.status.seats)
+            does = "start" if is_full else "start, with bots in open seats"
+            start = [("enter", does)] if self._keys_for("start") else []
             keys = [*start, *self._keys_for("sit", "invite", "url", "chat")]
-            title = f"{scene.game.name.title()}: waiting for players"
-            return Panel(title, seats_waiting(scene), keys=keys)
+            stage = "ready to start" if is_full else "waiting for players"
+            return Panel(f"{scene.game.name.title()}: {stage}", seats_waiting(scene), keys=keys)
         if self.awaits_next_person:
             text = line("Pass the keyboard to ", scene.who(scene.state.actor), ".")
             return Panel("Next player", [text], keys=[("enter", "show my cards and play")])

@@ -52,8 +52,9 @@ def _row(client: Client, table: ask.TableInfo) -> Row:
     stage += f", {table.watchers} watching" if table.watchers else ""
     game = f"{table.game.title()} on {table.map}"[:22]
     terms = terms_in_short(table.days, table.rated)
+    join = partial(client.call, Join(table.id))
     actions = [
-        Action("open", partial(client.call, Join(table.id))),
+        Action("open", partial(client.once_named, join) if table.open_seats else join),
         Action("watch", partial(client.call, Join(table.id, True)), "w"),
         *[Action("decline", partial(client.call, ask.Decline(table.id)), "d")] * table.invites_me,
     ]

@@ -77,6 +77,7 @@ async def menu(board: Board) -> None:
     commands = [
         each for each in board.commands() if each.word not in ("menu", *board.words_in_sight)
     ]
+    commands.sort(key=lambda command: command.word != "keys")  # help comes first
     board.client.offer("Menu", list(map(board.client.action, commands)))
 
 
@@ -89,8 +90,8 @@ async def help(board: Board) -> None:
         rule = f"**House rules here:** {listed}\n\n{told}\n{rule}"
     keys = [*_DECIDING, *presenter.key_help] if is_at_table else []
     keys += [(KEY_NAMES.get(c.key, c.key), c.label.lower()) for c in board.commands() if c.key]
-    rows = (cells(Span(cell(key, 15), "key"), does) for key, does in keys)
-    named = [[Span("Keys", "title")], *rows, []]
+    rows = (cells(Span(cell(key, 15), "key", touch=""), Span(does, touch="")) for key, does in keys)
+    named = [[Span("Keys", "title", touch="")], *rows, []]
     text = [*rule_lines(rule), *named] if is_at_table else [*named, *rule_lines(rule)]
     show_all = partial(all_rules, board.client, type(presenter), presenter.topic())
     more = Action("all the rules", show_all, "r")

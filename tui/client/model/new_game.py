@@ -68,7 +68,8 @@ class NewGame:
 
     async def _start(self) -> None:
         start = Start(self.spec, "shared" if self._shared else "alone", self.invite)
-        await self._client.call(start)
+        go = partial(self._client.call, start)
+        await (self._client.once_named(go) if self._shared else go())
 
     # Changes
 

@@ -65,6 +65,7 @@ class Preview:
 class QrCode:
     url: str
     caption: Sequence[Line]
+    is_to_share: bool = False  # if so, the address is spelled out too
 
     def modules(self) -> list[list[bool]]:
         """Return the rows of squares, with a margin. True is dark."""

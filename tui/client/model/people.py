@@ -6,7 +6,7 @@ from functools import partial
 from whomp.core.text import folded
 from whomp.saves.match import MAX_NAME
 from whomp.tui.client.games.log import chat_line
-from whomp.tui.client.lines import Span, dim, line
+from whomp.tui.client.lines import dim, line
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.pages import Action, Menu, QrCode, Question, Setter
 from whomp.tui.client.model.table import TableSession
@@ -50,28 +50,14 @@ async def invite(table: TableSession) -> None:
 
 async def copy_link(table: TableSession) -> None:
     url = table.scene.status.url
-    caption = [
-        line("Send the link, or let a friend scan this with a phone."),
-        [],
-        [Span(url, "accent")],
-    ]
-    table.client.show(Menu(title="This table", figure=QrCode(url, caption), is_dialog=True))
+    code = QrCode(url, [line("Send the link, or let a friend scan this with a phone.")], True)
+    table.client.show(Menu(title="This table", figure=code, is_dialog=True))
     table.client.say(url, "copy")
 
 
 async def take_seat(table: TableSession) -> None:
-    """A newcomer is asked for their name first."""
-    client, status = table.client, table.scene.status
-    join = partial(table.call, ask.Join(status.code or status.id))
-
-    async def join_as(name: str) -> None:
-        await client.set_name(name)
-        await client.perform(join)
-
-    if client.greeting.is_unnamed:
-        client.ask("Your name", join_as, MAX_NAME, "What should the others call you?")
-    else:
-        await join()
+    status = table.scene.status
+    await table.client.once_named(partial(table.call, ask.Join(status.code or status.id)))
 
 
 async def start_clock(table: TableSession) -> None:

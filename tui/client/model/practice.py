@@ -51,7 +51,13 @@ class Lesson(Practice[Progress]):
         client, game = self.client, self.scene.game.name
         await client.remember(has_had_lesson=True)
         play = partial(quick_play, client, game, afresh=True)
+        lessons = list(self.presenter.lessons.items())
+        done = [lesson.farewell for _, lesson in lessons].index(self.activity.text)
         entries = [
+            *(
+                Action(f"Next lesson: {title}", partial(client.call, ask.StartLesson(lesson)), "n")
+                for title, lesson in lessons[done + 1 : done + 2]
+            ),
             Action("Play a real game, against rivals of your level", play, "p"),
             Action("Try a puzzle", partial(next_puzzle, client, game), "z"),
             Action("Back to the menu", partial(leave, self), "q"),

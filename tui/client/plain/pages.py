@@ -122,7 +122,7 @@ def figure_in_words(figure: object) -> list[Line]:
     if isinstance(figure, Ending):
         return [*figure.facts_in_full(), *map(line, figure.daily_result())]
     if isinstance(figure, QrCode):
-        return list(figure.caption)
+        return [] if figure.is_to_share else list(figure.caption)
     if isinstance(figure, Profile):
         pairs = zip(figure.records, figure.puzzles, strict=True)
         return [said for record, puzzles in pairs for said in record_rows(record, puzzles, 0, 0)]

@@ -25,6 +25,7 @@ from whomp.core.text import sanitized
 from whomp.saves.settings import Settings
 from whomp.tui.client.lines import Line, Span, line, sentence, text_of
 from whomp.tui.client.model.client import Client, Notice, Opened
+from whomp.tui.client.model.pages import QrCode
 from whomp.tui.client.terminal.input_order import InputQueue
 from whomp.tui.client.terminal.keyboard import command_letter
 from whomp.tui.client.terminal.look.ascii import AsciiOnly
@@ -32,10 +33,10 @@ from whomp.tui.client.terminal.look.look import Look
 from whomp.tui.client.terminal.look.terminal import locale_name
 from whomp.tui.client.terminal.look.theme import NoColours, theme_for
 from whomp.tui.client.terminal.screen import PageScreen, is_too_small
+from whomp.tui.client.terminal.widgets.text import COPIED
 
 _RIGHT_BUTTON = 3
 _SYSTEMS: dict[str, Literal["standard", "256"]] = {"16": "standard", "256": "256"}
-_COPIED = "copied, if your terminal allows that"
 
 
 def _look_name(settings: Settings) -> str:
@@ -150,7 +151,9 @@ class WhompApp(App[None], inherit_bindings=False):
         for text, kind in notices:
             if kind == "copy":
                 self.copy_to_clipboard(text)
-                text, kind = f"{_COPIED}: {text}", "accent"
+                if isinstance(self.client.pages[-1].page.figure, QrCode):  # which says so itself
+                    continue
+                text, kind = f"{COPIED}: {text}", "accent"
             if kind == "news":
                 self.notify(text, timeout=60, markup=False)
             else:

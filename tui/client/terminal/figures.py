@@ -10,13 +10,13 @@ from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.presenter import Presenter
 from whomp.tui.client.games.record import Profile, record_rows
-from whomp.tui.client.lines import Line, Span, bar, centred, fit, line, wrap
+from whomp.tui.client.lines import Line, Span, bar, centred, dim, fit, line, sentence, wrap
 from whomp.tui.client.model.pages import QrCode
 from whomp.tui.client.model.review import GameReview
 from whomp.tui.client.terminal.big_letters import big_letters
 from whomp.tui.client.terminal.look.look import Look
 from whomp.tui.client.terminal.widgets.log_pane import LogPane
-from whomp.tui.client.terminal.widgets.text import Lines
+from whomp.tui.client.terminal.widgets.text import COPIED, Lines
 
 
 class Figure(Vertical):
@@ -103,17 +103,20 @@ class QrFigure(Figure):
 
     def rows(self, width: int, height: int) -> list[Line]:
         """Return the code beside its caption, or the caption alone if it cannot be drawn whole."""
-        modules = self.subject.modules()
+        said, modules, address = list(self.subject.caption), self.subject.modules(), []
+        if self.subject.is_to_share:
+            said += [[], [dim(sentence(COPIED))]]
+            address = wrap([Span(self.subject.url, "accent")], width)
         pairs = zip_longest(modules[::2], modules[1::2], fillvalue=[False] * len(modules))
         halves = (zip(upper, lower, strict=True) for upper, lower in pairs)
         code = ["".join(" ▀▄█"[top + 2 * bottom] for top, bottom in row) for row in halves]
         room = width - len(modules) - 2
-        if not self.look.unicode or len(code) > height or room < self._LEAST_CAPTION:
-            return [row for said in self.subject.caption for row in wrap(said, width)]
-        caption = [row for said in self.subject.caption for row in wrap(said, room)]
-        blank = Span(" " * len(modules))
-        drawn = [Span(row, "cursor") for row in code] + [blank] * (len(caption) - len(code))
-        return [line(row, "  ", *caption[at : at + 1]) for at, row in enumerate(drawn)]
+        if not self.look.unicode or len(code) + len(address) > height or room < self._LEAST_CAPTION:
+            return [*(row for text in said for row in wrap(text, width)), *address]
+        caption = [row for text in said for row in wrap(text, room)]
+        drawn = [Span(row, "cursor") for row in code]
+        rows = zip_longest(drawn, caption, fillvalue="")
+        return [*(line(left or " " * len(modules), "  ", right) for left, right in rows), *address]
 
 
 def figure_for(subject: object, look: Look) -> Figure:

@@ -20,7 +20,7 @@ from whomp.tui.client.web.map import MapView
 from whomp.tui.client.web.messages import MapState, Parts
 from whomp.tui.client.web.text import capitalised, html, inline, paragraphs, phrases
 
-_TURN_WIDTH, _ROW_WIDTH, _LEGEND_ROWS = 76, 52, 3
+_TURN_WIDTH, _ROW_WIDTH, _LEGEND_ROWS = 76, 84, 3
 _TABS = "news", "threats", "armies", "log", "chat"
 _LOGGED_TURNS = 8
 _MOST_PINS, _BEST_PINS = 6, 3
@@ -91,6 +91,12 @@ class BoardView:
         self._panes_for: object = None
         self._logged: dict[tuple[int, ...], str] = {}
 
+    @property
+    def is_mid_move(self) -> bool:
+        """Whether a panel is open that Back should close, as it would a dialog."""
+        panel = self.board.panel(dock.WIDTH)
+        return panel is not None and "escape" in dict(panel.keys)
+
     async def take(self, message: m.Input) -> None:
         """Do what a key, a tap or a button stands for. Raises `WhompError`."""
         board, size = self.board, self.board.scene.board.size
@@ -106,6 +112,7 @@ class BoardView:
             case m.Tap(land) if land < size:
                 self.dice, board.is_overview = "", board.is_overview and not board.choices()
                 await board.propose(land)
+                board.focus = land  # wherever the cursor goes, the map keeps still under a finger
             case m.Point(land) if land < size and board.proposed is None:
                 board.scene.cursor = board.scene.cursor if board.panel(dock.WIDTH) else land
             case m.Step(which, step) if (panel := board.panel(dock.WIDTH)) and panel.steppers[
@@ -139,9 +146,9 @@ class BoardView:
         focus = self.board.focus
         if panel and panel.about:
             return list(panel.about)
-        if focus is None or marks.selected is None or self.board.proposed is not None:
-            return None if focus is None else [focus]
-        return [*marks.targets, marks.selected]
+        if focus is None:
+            return None
+        return [focus] if marks.selected is None else [marks.selected, focus]
 
     def _beside_map(self) -> Parts:
         board, presenter = self.board, self.board.presenter
@@ -158,13 +165,15 @@ class BoardView:
         board, illustrator = self.board, self.board.illustrator
         if instruction := board.instruction():
             return h.div(".instruction", tabindex="0")[paragraphs(instruction)]
+        if not board.scene.status.begun:
+            return None
         if illustrator.view.title:
-            legend = illustrator.view.legend(board.scene.cursor, _ROW_WIDTH, _LEGEND_ROWS)
+            legend = illustrator.view.legend(board.scene.cursor, dock.WIDTH, _LEGEND_ROWS)
             return h.div(".legend")[paragraphs(legend)]
         briefing = illustrator.news.briefing(10 * dock.WIDTH)
         rows: list[Line] = [*briefing.lines] if briefing else illustrator.news.two_rows(dock.WIDTH)
         said = [[inline(span for span in row if not span.click), " "] for row in rows if row]
-        return said and h.button(data_run="news")[h.span[said]]
+        return said and h.button(data_run="news")[h.span(class_={"brief": not briefing})[said]]
 
     def _side(self) -> Parts:
         title, told, *_ = self.board.illustrator.news.in_full()

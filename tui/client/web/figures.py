@@ -55,7 +55,7 @@ def _key(scene: Scene[Any]) -> Node:
 
 def _ending(ending: Ending) -> Node:
     scene, banner = ending.scene, ending.banner()
-    word = h.strong(class_=scene.who(banner.side).role)[banner.word]
+    word = h.strong(".accent")[banner.word]
     told = paragraphs([banner.text, *([Span(text, "accent")] for text in ending.afterwords())])
     charts = []
     for name, values in {} if scene.status.called_off else ending.series.items():
@@ -99,8 +99,8 @@ def _qr_code(code: QrCode) -> Node:
     dark = (f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, on in enumerate(row) if on)
     box = f"0 0 {len(rows)} {len(rows)}"
     drawn = h.svg(".qr", viewBox=box, role="img", aria_label="QR code")[h.path(d="".join(dark))]
-    share = h.button(data_share=code.url)["Share…"]
-    return [drawn, paragraphs(code.caption), "#" not in code.url and share]
+    share = [h.p(".accent")[code.url], h.button(data_share=code.url)["Share…"]]
+    return [drawn, paragraphs(code.caption), code.is_to_share and share]
 
 
 def _preview(preview: Preview) -> Node:

@@ -32,7 +32,7 @@ class Screen(Struct, omit_defaults=True):
     answered: int  # the number of the last input that has been dealt with
     title: str
     address: str
-    depth: int  # how many pages are open
+    depth: int  # how many pages are open, and a panel that Back closes
     is_my_turn: bool
     palette: str
     map: MapState | None = None

@@ -91,7 +91,7 @@ class PageView:
         if isinstance(page, Menu) and page.is_front:
             word = inline(Span(letter, ink_role(seat)) for seat, letter in enumerate(page.title))
             title = h.header[_world(), h.h1(aria_label=page.title)[word]]
-            menu = [self._entries(page.entries), h.div(".about")[paragraphs(page.text)]]
+            menu = [h.div(".about")[paragraphs(page.text)], self._entries(page.entries)]
             return h.main(".front", data_id=self._number, tabindex="-1")[title, menu]
         back = icon_button("back", "Back", data_back=True)
         is_short = width_of(page.remark) <= _SHORT_REMARK
@@ -161,7 +161,9 @@ class PageView:
                 continue
             name, note = self._name(entry), inline(entry.note)
             button = h.button(".entry", data_action=name, data_keys=entry.key, data_id=name)[
-                h.b[entry.label, key_hint(entry.key)],
+                h.b[f"{entry.key}. {entry.label}"]
+                if entry.key.isdigit()
+                else h.b[entry.label, key_hint(entry.key)],
                 h.small[note] if note else None,
                 h.small(".dim")[entry.help] if entry.help else None,
             ]

@@ -111,7 +111,7 @@ class Session:
         match message, self._view_of(client.pages[-1]):
             case m.Back(depth), _:
                 await client.perform(partial(self._go_back, depth))
-            case m.Go(address), _:
+            case m.Go(address), _ if address != address_of(client):
                 await client.perform(partial(open_address, client, address))
             case m.Resize(is_wide), _:
                 self._is_wide = is_wide
@@ -128,11 +128,17 @@ class Session:
     async def _go_back(self, depth: int) -> None:
         """Close pages, and leave any table, until `depth` are open or one asks a question first."""
         client = self._client
+        if depth == len(client.pages) < self._depth() and isinstance(client.board, Board):
+            await client.board.press("escape")
         for opened in reversed(client.pages[max(1, depth) :]):
             if client.pages[-1] is not opened:
                 break
             leave = opened.page.command_for("q") if isinstance(opened.page, Board) else None
             await client.run(leave) if leave else client.close(opened)
+
+    def _depth(self) -> int:
+        view = self._view_of(self._client.pages[-1])
+        return len(self._client.pages) + (isinstance(view, BoardView) and view.is_mid_move)
 
     # Output
 
@@ -214,7 +220,7 @@ class Session:
             self._answered,
             title,
             address_of(client),
-            len(client.pages),
+            self._depth(),
             bool(waiting),
             client.settings.palette,
             state,

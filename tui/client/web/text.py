@@ -12,6 +12,7 @@ from markupsafe import Markup
 from whomp.tui.client.lines import NEXT_CELL, Line, Span, text_of
 
 _BAR_SIGNS = "━", "╌"
+_BADGES = "chip-", "chosen", "alarm", "cursor", "miss", "tag", "selected"
 _GAP = "\N{EN SPACE} "  # for two or more blanks, which HTML would show as one
 
 
@@ -35,6 +36,8 @@ def _span(span: Span) -> Markup:
         return html([text, unseen(span.speech or "")])
     if text[0] in _BAR_SIGNS and text == text[0] * len(text):
         return html(h.span(class_=["bar", role], style=f"--cells:{len(text)}"))
+    if role.startswith(_BADGES):  # the style pads those
+        text = text.strip()
     shown: Node = text
     if span.touch is not None:
         shown = [h.span(".by-key")[text], h.span(".by-touch")[span.touch]]

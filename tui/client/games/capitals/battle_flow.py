@@ -17,9 +17,10 @@ from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import force_words, odds_line
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Adjust, Keys, Line, Span, buttons, dim, line, spoken_as
+from whomp.tui.client.lines import Adjust, Keys, Line, Span, dim, line, spoken_as
 
 ROLL_KEYS: Keys = (("enter", "fight it out"), ("r", "one round"), ("t", "until N left"))
+LIMIT_KEYS: Keys = (("enter", "roll"), ("escape", "back"))
 
 
 class Rolling:
@@ -47,10 +48,9 @@ class Rolling:
         self.limit = typed
 
     def question(self) -> Line:
-        number = Span(f" {self.limit or '_'} ", "chosen")
-        steppers = Span(" ‹ ", "key", "down"), number, Span(" › ", "key", "up")
-        keys = buttons([("enter", "roll"), ("escape", "back")])
-        return line("Stop when I am down to", *steppers, "units  ", keys)
+        number = Span(f" {self.limit or '_'} ", "chosen", touch=self.limit or "0")
+        fewer, more = Span(" ‹ ", "key", "down", touch="−"), Span(" › ", "key", "up", touch="+")
+        return line("Stop when I am down to", fewer, number, more, "units")
 
 
 def _forces(scene: Scene[Position], battle: Battle, width: int) -> list[Line]:
@@ -117,7 +117,7 @@ class BattleFlow(Flow[Position]):
             keys += picker.keys if state.phase != "losses" else ()
         ends, notes = (battle.origin, battle.target), self._prospects()
         if self._rolling.limit is not None:
-            notes, keys = [*notes, self._rolling.question()], []
+            notes, keys = [*notes, self._rolling.question()], [*LIMIT_KEYS]
         steppers = picker.steppers() if picker else []
         return Panel(battle_title(scene, *ends), lines, ends, steppers, notes, keys=keys)
 

@@ -16,7 +16,7 @@ from whomp.core.errors import IllegalAction
 from whomp.core.game import Action
 from whomp.core.text import counted
 from whomp.tui.client.games.capitals.alerts import PROBABLE
-from whomp.tui.client.games.capitals.battle_flow import ROLL_KEYS, Rolling
+from whomp.tui.client.games.capitals.battle_flow import LIMIT_KEYS, ROLL_KEYS, Rolling
 from whomp.tui.client.games.capitals.picker import Picker
 from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import (
@@ -83,7 +83,11 @@ class TurnFlow(Flow[Position]):
             return "found a depot where?", [_BACK]
         if self._picker:
             keys = ROLL_KEYS if phase == "attack" else [("enter", phase)]
-            return "with what?", [keys[0], _BACK, *keys[1:]]
+            return f"{phase} what?" if self._origin is None else "with what?", [
+                keys[0],
+                _BACK,
+                *keys[1:],
+            ]
         if self._origin is not None:
             by_number = [(ANY_DIGIT, "by number")] if phase == "attack" else []
             return f"{phase} where?", [_CHOOSE, *by_number, _BACK, _NEXT]
@@ -96,7 +100,7 @@ class TurnFlow(Flow[Position]):
         if self._depot_sites:
             extras.append(("d", "depot"))
         if phase == "move" and self.choices():
-            extras.append(("x", "go home"))
+            extras.append(("x", "to capital"))
         if phase == "buy" and len(state.hands[self._seat]) >= MUST_TRADE_AT:
             return "you must trade a set", extras
         wanted, end = {
@@ -114,7 +118,9 @@ class TurnFlow(Flow[Position]):
             return Marks(None, {target: ""}) if origin is None else Marks.journey(origin, target)
         if origin is not None and self.state.phase == "attack":
             numbered = enumerate(self.choices(), 1)
-            return Marks(origin, {land: f"»{n}" if n < 10 else "»" for n, land in numbered})
+            return Marks(
+                origin, {land: f"»{n}" if n < 10 else "»" for n, land in numbered}, are_keys=True
+            )
         return Marks(origin, dict.fromkeys(self.choices(), "" if origin is None else "»"))
 
     def preview(self) -> Wordings:
@@ -150,10 +156,11 @@ class TurnFlow(Flow[Position]):
         notes = self._exposure(self._target, force)
         if self._origin is None and self._options.dice.front:
             notes = [[dim(front_words(scene, plus(state.units[self._target], force)))]]
+        shortcuts = Picker.keys
         if self._rolling.limit is not None:
-            notes, keys = [*notes, self._rolling.question()], []
+            notes, keys, shortcuts = [*notes, self._rolling.question()], [*LIMIT_KEYS], ()
         about = [land for land in (self._origin, self._target) if land is not None]
-        return Panel(title, [], about, self._picker.steppers(), [facts, *notes], Picker.keys, keys)
+        return Panel(title, [], about, self._picker.steppers(), [facts, *notes], shortcuts, keys)
 
     def _exposure(self, target: int, force: Force) -> list[Line]:
         """Return a warning if the move would leave a capital likely to fall, or else no lines."""

@@ -118,7 +118,8 @@ class BoardView(View[Board]):
         may_overhang = is_short and scene.status.begun and not (instruction or frame)
         if may_overhang and not panel:  # the news pane has no room for it
             panel = illustrator.news.briefing(self.size.width - 4)
-        self.panel.show_panel(panel, scene.cursor, may_overhang)
+        # It would lie over a dialog too.
+        self.panel.show_panel(panel if self.is_on_top else None, scene.cursor, may_overhang)
         said = [board.message] if board.message else [[]] if frame else board.status()
         self.status_rows.show(shown, said, board.badges(), self._view_keys())
         lead, keys = board.prompt()

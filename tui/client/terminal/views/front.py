@@ -56,10 +56,10 @@ class FrontView(MenuView):
         from whomp.tui.client.games.picture import Picture
         from whomp.tui.client.terminal.widgets.map_pane import MapPane
 
-        if self.screen.is_active and self.look is not self._backdrop_look:
+        if self.is_attached and self.screen.is_active and self.look is not self._backdrop_look:
             self._backdrop_look = self.look
             pane = MapPane(self.look, labelled=False)
             await self.remove_children("MapPane")
             pane.show(Picture.of_continents(builtin_map()))
-            if self.look.half_blocks:
+            if self.look.half_blocks and self.is_attached:  # it may have been closed meanwhile
                 await self.mount(pane)

@@ -14,6 +14,8 @@ from textual.widgets import Static
 
 from whomp.tui.client.lines import Adjust, Keys, Line, Span, key_bar, text_of, width_of
 
+COPIED = "copied, if your terminal allows that"
+
 
 def _merged(spans: Line) -> Iterator[Span]:
     """Merge adjacent spans of the same role and click, so that fewer bytes are sent."""

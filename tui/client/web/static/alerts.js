@@ -1,5 +1,5 @@
 // Telling the player things: notices, what was copied, and that it is their turn.
-const NOTICE_SECONDS = { news: 12, warn: 8, other: 4 };
+const NOTICE_SECONDS = { news: 8, warn: 8, other: 4 };
 const mayNotify = "Notification" in window && "serviceWorker" in navigator;
 let isMyTurn = null; // until the first screen
 let pageTitle = "";
@@ -9,9 +9,8 @@ export function say(text, kind) {
   const notice = document.createElement("button");
   notice.textContent = text;
   notice.className = kind;
-  notice.onclick = () => notice.remove();
   const notices = document.querySelector("#notices");
-  notices.replaceChildren(...[...notices.children].slice(-1), notice);
+  notices.replaceChildren(...[...notices.children].filter((each) => each.textContent !== text).slice(-1), notice);
   setTimeout(() => notice.remove(), 1000 * (NOTICE_SECONDS[kind] ?? NOTICE_SECONDS.other));
   if (kind === "news") notify(text);
 }
@@ -84,5 +83,6 @@ export function ring() {
 }
 
 showPermission();
+addEventListener("click", () => document.querySelector("#notices").replaceChildren(), { capture: true });
 // A browser lets a page make sounds only once the player has done something on it.
 for (const kind of ["click", "keydown"]) addEventListener(kind, () => (audio ??= new AudioContext()));

@@ -4,8 +4,10 @@ const USUAL = 0.7;
 const LEAST_WHOLE = 0.55; // a map that fits at this scale starts whole
 const CLOSEST = 2.4;
 const LEAST_FOR_NAMES = 0.45;
-const LETTER = 7.6; // pixels, on average
+const LETTER = 7.2; // pixels, on average
 const MARGIN = 44;
+const EDGE = 30;
+const POINTERS = "→↘↓↙←↖↑↗";
 
 let viewport, canvas, drawing, size, labels;
 let x = 0, y = 0, scale = 1;
@@ -38,13 +40,14 @@ function pinLabels() {
   for (const label of pinned.map((land) => labels[land])) {
     const [left, top] = onScreen(label);
     if (left > 0 && left < width && top > 0 && top < height) continue;
-    const place = [clamp(left, 40, width - 40), clamp(top, 28, height - 28)];
+    const half = Math.max(40, label.button.offsetWidth / 2 + 10);
+    const place = [clamp(left, half, width - half), clamp(top, 28, height - 28)];
     const isTaken = () => taken.some(([a, b]) => Math.abs(a - place[0]) < 76 && Math.abs(b - place[1]) < 50);
     const [axis, step] = left > 0 && left < width ? [0, 78] : [1, 52];
     const way = place[axis] < room()[axis] / 2 ? step : -step;
     while (isTaken()) place[axis] += way;
     taken.push(place);
-    shifts.set(label, `${place[0] - left}px ${place[1] - top}px`);
+    shifts.set(label, [place[0] - left, place[1] - top]);
   }
   return shifts;
 }
@@ -52,13 +55,16 @@ function pinLabels() {
 function showLabels() {
   const shifts = pinLabels();
   for (const label of labels) {
-    const fits = (name) => name.length * LETTER <= label.room * scale;
-    const isPinned = shifts.has(label);
-    const name = isPinned ? label.names[1] : label.names.find(fits) ?? label.names[2];
-    const text = isPinned || scale >= LEAST_FOR_NAMES ? name : "";
+    const fits = (name) => (name.length + label.after.textContent.length + 1) * LETTER <= label.room * scale;
+    const shift = shifts.get(label);
+    let text = scale >= LEAST_FOR_NAMES ? label.names.find(fits) ?? label.names[2] : "";
+    if (shift) {
+      const eighths = Math.round(Math.atan2(-shift[1], -shift[0]) / (Math.PI / 4));
+      text = `${POINTERS.at(eighths)}\ufe0e ${label.names[1]}`;
+    }
     if (label.name.textContent !== text) label.name.textContent = text;
-    label.button.classList.toggle("pinned", isPinned);
-    label.button.style.translate = shifts.get(label) ?? "";
+    label.button.classList.toggle("pinned", Boolean(shift));
+    label.button.style.translate = shift ? `${shift[0]}px ${shift[1]}px` : "";
   }
 }
 
@@ -92,7 +98,9 @@ export function bringIntoView(lands) {
   }
   const [dx, dy] = space.map((length, axis) => {
     const [low, high] = span(places, axis);
-    return !places.length || (low >= MARGIN && high <= length - MARGIN) ? 0 : (length - low - high) / 2;
+    if (!places.length) return 0;
+    const isInSight = low > 0 && high < length; // if so, it moves as little as it can
+    return isInSight ? Math.max(0, EDGE - low) + Math.min(0, length - EDGE - high) : (length - low - high) / 2;
   });
   x += dx;
   y += dy;
@@ -107,6 +115,7 @@ function measure() {
     return {
       button,
       name,
+      after: name.parentElement.lastElementChild,
       names: [name.nextElementSibling.textContent, name.dataset.short, name.dataset.code],
       room: Number(button.dataset.room),
       at: [(parseFloat(button.style.left) * width) / 100, (parseFloat(button.style.top) * height) / 100],

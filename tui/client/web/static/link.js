@@ -2,8 +2,6 @@
 import { showTurn } from "./alerts.js";
 import { askForCode, closeDoor, sayFarewell } from "./door.js";
 
-const ENDED = 1000; // the close code of a visit that is over, and not just cut off
-const IDLE = 4000; // of one that goes on once the player is back
 const PATIENCE = 8000; // for an answer, after which a socket counts as dead
 const POLL = 60_000;
 export const wide = matchMedia("(min-width: 1000px) and (min-height: 560px)");
@@ -50,12 +48,12 @@ async function pollWhileIdle() {
   timer = setTimeout(pollWhileIdle, POLL);
 }
 
-async function onClose(code, farewell, hasOpened) {
-  if (code === ENDED) {
+async function onClose({ farewell, comes_back: comesBack }, hasOpened) {
+  if (comesBack === "never") {
     setState("ended");
     return sayFarewell(farewell, connect);
   }
-  if (code === IDLE) {
+  if (comesBack === "when used") {
     setState("idle");
     timer = setTimeout(pollWhileIdle, POLL);
     return;
@@ -78,14 +76,14 @@ function connect() {
   const own = (socket = new WebSocket(new URL(`socket?${query}`, location).href.replace(/^http/, "ws")));
   before?.close();
   setState("lost");
-  let farewell = "";
+  let lastWords = {};
   let hasOpened = false;
   own.onopen = () => (hasOpened = true);
-  own.onclose = ({ code }) => own === socket && onClose(code, farewell, hasOpened);
+  own.onclose = () => own === socket && onClose(lastWords, hasOpened);
   own.onmessage = ({ data }) => {
     const message = JSON.parse(data);
     if (own !== socket) return;
-    if ("farewell" in message) return (farewell = message.farewell);
+    if ("farewell" in message) return (lastWords = message);
     if ("ask" in message) return askForCode(message.ask, (code) => own.send(code));
     clearTimeout(watchdog);
     watchdog = null;

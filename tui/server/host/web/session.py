@@ -5,7 +5,7 @@ import contextlib
 import logging
 import socket
 
-from aiohttp import WSCloseCode, WSMsgType, web
+from aiohttp import WSMsgType, web
 
 from whomp.core.framing import framed, receive_frame
 from whomp.tui.protocol import wire
@@ -17,13 +17,12 @@ from whomp.tui.server.host.doors.visit_runner import WAIT_FOR_EXIT, VisitRunner
 from whomp.tui.server.policy.players import Player
 
 _LEAST_INPUT = 100  # bytes that a message counts as, since each has a page made
-_IDLE = 4000  # the close code after which a page comes back once it is looked at
 _log = logging.getLogger("whomp")
 
 
-async def _tell(link: web.WebSocketResponse, kind: str, text: str) -> None:
+async def _tell(link: web.WebSocketResponse, **message: str) -> None:
     with contextlib.suppress(ConnectionError):
-        await link.send_json({kind: text})
+        await link.send_json(message)
 
 
 class _CodeForm:
@@ -37,7 +36,7 @@ class _CodeForm:
         self._said = " ".join(text.split())
 
     async def ask(self) -> str | None:
-        await _tell(self._link, "ask", self._said)
+        await _tell(self._link, ask=self._said)
         return await self.answers.get()
 
     def cancel(self) -> None:
@@ -66,16 +65,17 @@ class BrowserSession(VisitRunner):
             farewell = await self._run_if_there_is_room()
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(WAIT_FOR_EXIT):
-                    await _tell(self._link, "farewell", farewell)
-                    await self._link.close(code=self._close_code())
+                    await _tell(self._link, farewell=farewell, comes_back=self._comes_back())
+                    await self._link.close()
         finally:
             for task in self._tasks:
                 task.cancel()
 
-    def _close_code(self) -> int:
+    def _comes_back(self) -> str:
+        """When the page is to connect again by itself."""
         if self._doors.is_stopping or self._is_to_come_back:
-            return WSCloseCode.SERVICE_RESTART
-        return _IDLE if self._is_idle else WSCloseCode.OK
+            return "soon"
+        return "when used" if self._is_idle else "never"
 
     async def _run_if_there_is_room(self) -> str:
         occupancy, address = self._doors.occupancy, self._arrival.address
