@@ -123,7 +123,7 @@ class BoardView:
     def parts(self, is_wide: bool) -> tuple[Parts, MapState]:
         board, scene, illustrator = self.board, self.board.scene, self.board.illustrator
         if scene.status.begun and not self._has_begun:
-            self._has_begun, board.is_overview = True, False
+            self._has_begun, board.is_overview = True, scene.is_puzzle
         marks, panel = board.marks(), board.panel(dock.WIDTH)
         prompt, keys = board.prompt()
         self.keys = dock.buttons_now(board, panel, keys)
