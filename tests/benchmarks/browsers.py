@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import sys
+from itertools import product
 from random import Random
 from statistics import median
 from time import perf_counter
@@ -10,12 +11,14 @@ from time import perf_counter
 import aiohttp
 import psutil
 
-from tests.benchmarks.common import fresh_home, percentile
+from tests.benchmarks.common import fresh_home, milliseconds, percentile
 from tests.benchmarks.hosting import megabytes, store_resting_games
 from tests.support.browser import Browser, seat_browsers, web_port
 from tests.support.games import some_match
 from tests.support.hosting import Server
+from tests.support.shapes import BORDERS, PLACES, shaped_board
 from whomp.tui.client.web import STATIC_FILES
+from whomp.tui.client.web.drawing import Drawing
 
 TABLES, SECONDS, BETWEEN_TAPS = int(sys.argv[1]) if sys.argv[1:] else 250, 60, 2
 GAMES = "propaganda", "capitals"
@@ -117,6 +120,12 @@ def processor_seconds(server):
     return [sum(each.cpu_times()[:2]) for each in (host, pages, psutil.Process())]
 
 
+def draw_awkward_maps():
+    boards = (shaped_board(1000, *kind) for kind in product(BORDERS, PLACES))
+    times = [milliseconds(lambda board=board: Drawing(board).canvas) / 1000 for board in boards]
+    print(f"drawing {len(times)} maps: median {median(times):.1f} s, most {max(times):.1f}")
+
+
 async def main(home):
     tables = [seat(home, number, people=2) for number in range(TABLES)]
     alone = [seat(home, 1000 + number, people=1) for number in range(len(GAMES))]
@@ -150,3 +159,4 @@ async def main(home):
 if __name__ == "__main__":
     with fresh_home() as folder:
         asyncio.run(main(folder))
+    draw_awkward_maps()
