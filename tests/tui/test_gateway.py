@@ -140,7 +140,7 @@ async def test_a_low_limit_on_descriptors_is_raised_and_visits_leak_none(tmp_pat
             await visitor.sees(MENU)
         for visitor in visitors:
             visitor.drop()
-        await eventually(lambda: gateway.num_fds() == before)
+        await eventually(lambda: gateway.num_fds() <= before)  # starting had some open
 
 
 @pytest.mark.skipif(not shutil.which("ssh"), reason="needs the OpenSSH client")

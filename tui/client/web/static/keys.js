@@ -1,7 +1,7 @@
 // The terminal's keys. Tab, and whatever goes with Ctrl, Alt or Meta, stay the browser's own.
 import { goBack } from "./history.js";
 import { send } from "./link.js";
-import { current, skipAnimation } from "./screen.js";
+import { current, focusOnCursor, skipAnimation } from "./screen.js";
 
 const NAMES = {
   ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down", " ": "space",
@@ -21,7 +21,7 @@ function pressAtBoard(key, event) {
     send("Key", { key });
   }
   if (/^(left|right|up|down)$/.test(key) && !event.target.matches(".label")) {
-    document.querySelector(`.label[data-land="${current.map.cursor}"]`).focus();
+    focusOnCursor();
   }
   return true;
 }

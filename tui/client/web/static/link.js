@@ -17,6 +17,9 @@ function setState(next) {
   document.querySelector("#offline").hidden = next !== "lost" || tries < 2;
 }
 
+// Whether the host has yet to answer some input, so that what is shown may be about to change.
+export const isAsking = () => document.body.classList.contains("asking");
+
 export function send(type, fields = {}) {
   if (state !== "open") return wake();
   socket.send(JSON.stringify({ type, number: ++sent, ...fields }));

@@ -3,7 +3,7 @@ import { copy, ring, say, showTurn } from "./alerts.js";
 import { followMap } from "./camera.js";
 import { takeLinkCode } from "./door.js";
 import { followScreen } from "./history.js";
-import { send } from "./link.js";
+import { isAsking, send } from "./link.js";
 import { showParts } from "./parts.js";
 
 const SETTLING = 350; // milliseconds for which a new button ignores taps, as from a double tap
@@ -27,6 +27,10 @@ function focusOn(element) {
   current.isMovingFocus = false;
 }
 
+export function focusOnCursor() {
+  focusOn(document.querySelector(`.label[data-land="${current.map.cursor}"]`));
+}
+
 function followFocus(topBefore, hadMap) {
   const sheet = document.querySelector("#dialog .sheet");
   const top = sheet ?? document.querySelector("#page > main");
@@ -36,8 +40,8 @@ function followFocus(topBefore, hadMap) {
     const first = sheet && (sheet.querySelector("input") ?? sheet.querySelector(".body"));
     focusOn(first ?? (opener?.isConnected ? opener : top));
     top.querySelector("[data-first]")?.scrollIntoView();
-  } else if (!sheet && hadMap && current.map) {
-    focusOn(document.querySelector(`.label[data-land="${current.map.cursor}"]`));
+  } else if (!sheet && hadMap && current.map && !isAsking()) {
+    focusOnCursor();
   }
   if (document.activeElement === document.body) focusOn(sheet?.querySelector(".body") ?? top);
 }

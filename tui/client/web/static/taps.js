@@ -3,7 +3,7 @@ import { askToNotify, share } from "./alerts.js";
 import { bringIntoView, landNear } from "./camera.js";
 import { hasDragged } from "./gestures.js";
 import { goBack } from "./history.js";
-import { send } from "./link.js";
+import { isAsking, send } from "./link.js";
 import { current, skipAnimation } from "./screen.js";
 
 const DOUBLE_TAP = 350; // milliseconds
@@ -57,7 +57,8 @@ addEventListener("submit", (event) => {
 });
 
 function pointAt(land) {
-  if (land !== undefined && Number(land) !== current.map?.cursor) send("Point", { land: Number(land) });
+  if (land === undefined || (Number(land) === current.map?.cursor && !isAsking())) return;
+  send("Point", { land: Number(land) });
 }
 
 addEventListener("pointermove", (event) => {
