@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 
+from tests.support.waiting import wait_for
+
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
 PHONE, SMALL_PHONE, SIDEWAYS, DESKTOP = (390, 844), (360, 640), (640, 360), (1440, 900)
@@ -45,7 +47,7 @@ class Tab:
         return self.page.inner_text("body")
 
     def sees(self, wanted):
-        self.page.wait_for_function("text => document.body.innerText.includes(text)", arg=wanted)
+        wait_for(lambda: wanted in self.text, lambda: self.page.wait_for_timeout(30))
         return self.text
 
     def button(self, name):
