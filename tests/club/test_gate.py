@@ -8,13 +8,14 @@ from tests.club.tables import RATED, placings, table_for
 from tests.invariants.world import World
 from tests.support.clients import Client, shared
 from whomp.core import WhompError
-from whomp.saves.club.codes import guest_id
+from whomp.saves.club.codes import former_browser_id, guest_id
 from whomp.saves.club.names import name_keys
 from whomp.saves.settings import Settings
 from whomp.tui.protocol import club, solo
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.host import Remove
 from whomp.tui.protocol.tables import BotSeat, Person, TableSpec
+from whomp.tui.server.club.arrival import Arrival
 from whomp.tui.server.host.host_requests import HostRequests
 from whomp.tui.server.host.web.device_names import device_name
 
@@ -214,3 +215,14 @@ async def test_a_full_disk_does_not_keep_a_struck_off_players_devices_connected(
         closed.check_list_again()
     closed.is_disk_full = False
     assert closed.connected == []
+
+
+async def test_a_browser_from_before_rejoin_codes_keeps_its_account_and_gains_one(host):
+    cookie, membership = "ab" * 32, host.server.membership
+    before = Client(host.server, "Bea", former_browser_id(cookie)).visit.player
+    for _ in range(2):
+        membership.recognise_browser(arrival := Arrival("Guest"), cookie)
+        assert (player := membership.log_in(arrival)).id == before.id
+    assert len(host.club.devices.of(before.id)) == 1
+    other = Client(host.server, "Guest", "browser-2")
+    assert (await other.ask(club.EnterCode(player.rejoin_code))).settings.name == "Bea"
