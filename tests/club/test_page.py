@@ -160,3 +160,11 @@ async def test_back_closes_the_choice_of_a_force_before_it_leaves_the_table(serv
         text = await page.send("Back", depth=page.screen["depth"] - 1)
         assert "Buy in Brazil" not in text and "1/10" in text
         assert "Play alone" in await page.send("Back", depth=page.screen["depth"] - 1)
+
+
+async def test_an_entry_closes_its_dialog_whatever_it_is_called(server):
+    _, _, bea = await shared(server)
+    await bea.ask(club.SetName("Bea…"))
+    async with browsing(server, "ada", "page=tables") as page:
+        assert "Invite to a game" in await page.choose("players", "Bea…")
+        assert page.screen["depth"] == 3

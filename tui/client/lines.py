@@ -236,5 +236,9 @@ def key_bar(lead: Line, keys: Keys, always: Keys, width: int) -> Line:
     return spread(left, tail, width)
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+    return capitalised(text) + ("" if text.endswith((".", "?", "!")) else ".")

@@ -112,6 +112,11 @@ class Status(Struct, frozen=True):
     crowded: bool = False  # the host has no time to spare for animation
 
     @property
+    def join_key(self) -> str:
+        """What `Join` finds the table by, as in `Match`."""
+        return self.code or self.id
+
+    @property
     def is_practice(self) -> bool:
         return isinstance(self.activity, Progress | PuzzleStatus | RetryStatus)
 

@@ -22,8 +22,8 @@ def address_of(client: Client) -> str:
     for opened in client.pages:
         if isinstance(opened.page, BoardPage):
             parts |= opened.page.address
-        elif opened.word in _PAGES and not parts:
-            parts["page"] = opened.word
+        elif opened.opened_by in _PAGES and not parts:
+            parts["page"] = opened.opened_by
     return urlencode({key: value for key, value in parts.items() if value})
 
 

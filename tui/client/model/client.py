@@ -40,7 +40,7 @@ class Opened:
     page: Page
     source: Source | None = None
     is_stale: bool = False
-    word: str = ""  # of the command that opened it
+    opened_by: str = ""  # the word of a command
 
 
 class BoardPage(Page):
@@ -74,7 +74,7 @@ class Client:
         self.waiting_games: list[str] = []  # their ids, as of the last agenda
         self.on_change: Callable[[], object] = lambda: None
         self._link, self.has_menu = link, menu
-        self._pushed, self._tasks = deque[Pushed](), set[asyncio.Task[None]]()
+        self._pushed, self._tasks = deque[Pushed](), set[asyncio.Task[object]]()
         self._refreshing = asyncio.Lock()
         if menu:
             self.pages.append(resolve("menu.front_page")(self))
@@ -267,10 +267,10 @@ class Client:
             await self.refresh()
         self.on_change()
 
-    def spawn(self, work: Coroutine[None, None, None]) -> None:
+    def spawn(self, work: Coroutine[None, None, object]) -> None:
         """Do `work` meanwhile. A refusal is told, and any other error ends the program."""
 
-        def finish(task: asyncio.Task[None]) -> None:
+        def finish(task: asyncio.Task[object]) -> None:
             self._tasks.discard(task)
             if isinstance(error := None if task.cancelled() else task.exception(), WhompError):
                 self.say(str(error))
@@ -308,7 +308,7 @@ class Client:
         typed, before = [argument] if command.argument else [], list(self.pages)
         await resolve(command.handler)(self._subject(command), *command.given, *typed)
         if self.pages and self.pages[-1] not in before:
-            self.pages[-1].word = command.word
+            self.pages[-1].opened_by = command.word
 
     def action(self, command: Command, note: Line | None = None) -> Action:
         return Action(command.label, partial(self.run, command), command.key, note or [])

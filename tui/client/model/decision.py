@@ -6,7 +6,7 @@ from whomp.core.game import State
 from whomp.tui.client.games.presenter import Advice, Flow, Handler, Marks, Panel, Play, Presenter
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.terms import rules_in_short, terms_in_short
-from whomp.tui.client.lines import Keys, Line, Span, Wordings, bold, dim, line
+from whomp.tui.client.lines import Keys, Line, Span, Wordings, bold, capitalised, dim, line
 from whomp.tui.protocol.permissions import Right
 
 _END_KEYS = ("y", "end anyway"), ("escape", "play on")
@@ -93,7 +93,7 @@ class Decision:
     def status(self) -> Wordings:
         if self.hint:
             words, reason, _ = self.hint[1]
-            return [line(Span(words[0].upper() + words[1:], "title"), f": {reason}")]
+            return [line(Span(capitalised(words), "title"), f": {reason}")]
         return self.flow.preview() if self.flow else []
 
     def prompt(self) -> tuple[Line, Keys]:

@@ -112,7 +112,7 @@ async def _player(client: Client, player: ask.PlayerRow) -> None:
 
 
 async def next_turn(client: Client) -> None:
-    if not (waiting := (await client.call(ask.GetAgenda())).turns):
+    if not (waiting := (await client.fetch_agenda()).turns):
         raise Refused("no game waits for you")
     await client.call(Join(waiting[0].table))
 
@@ -123,7 +123,7 @@ def _about(table: ask.TableInfo) -> str:
 
 
 async def invitation(client: Client) -> None:
-    if not (tables := (await client.call(ask.GetAgenda())).invitations):
+    if not (tables := (await client.fetch_agenda()).invitations):
         raise Refused("you have no invitation")
     entries = [
         Action("Take the seat", partial(client.call, Join(tables[0].id)), "y"),
@@ -133,7 +133,7 @@ async def invitation(client: Client) -> None:
 
 
 async def turns(client: Client, if_any: bool = False) -> None:
-    agenda, entries = await client.call(ask.GetAgenda()), []
+    agenda, entries = await client.fetch_agenda(), []
     for turn in agenda.turns:
         left = f", {duration(turn.deadline - time.time())} left" if turn.deadline else ""
         label = f"Your turn in {turn.game.title()}, {round_name(turn.round)}{left}"

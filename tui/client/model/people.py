@@ -56,8 +56,7 @@ async def copy_link(table: TableSession) -> None:
 
 
 async def take_seat(table: TableSession) -> None:
-    status = table.scene.status
-    await table.client.once_named(partial(table.call, ask.Join(status.code or status.id)))
+    await table.client.once_named(partial(table.call, ask.Join(table.scene.status.join_key)))
 
 
 async def start_clock(table: TableSession) -> None:

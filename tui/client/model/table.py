@@ -46,7 +46,7 @@ class TableSession(Board):
     @property
     def address(self) -> dict[str, str]:
         status = self.scene.status
-        return {} if status.is_practice else {"table": status.code or status.id}
+        return {} if status.is_practice else {"table": status.join_key}
 
     @property
     def places(self) -> list[Place]:

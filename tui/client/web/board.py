@@ -10,7 +10,7 @@ from htpy import Node
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.presenter import Banner, Frame, Marks, Panel
 from whomp.tui.client.geometry.steering import DIRECTIONS
-from whomp.tui.client.lines import Adjust, Keys, Line
+from whomp.tui.client.lines import ANY_WIDTH, Adjust, Keys, Line, capitalised
 from whomp.tui.client.model.board import Board
 from whomp.tui.client.web import dock
 from whomp.tui.client.web import messages as m
@@ -18,7 +18,7 @@ from whomp.tui.client.web.controls import alerts_button, icon, icon_button, slot
 from whomp.tui.client.web.figures import armies, log_turn
 from whomp.tui.client.web.map import MapView
 from whomp.tui.client.web.messages import MapState, Parts
-from whomp.tui.client.web.text import capitalised, html, inline, paragraphs, phrases
+from whomp.tui.client.web.text import html, inline, paragraphs, phrases
 
 _TURN_WIDTH, _ROW_WIDTH, _LEGEND_ROWS = 76, 84, 3
 _TABS = "news", "threats", "armies", "log", "chat"
@@ -74,6 +74,15 @@ def _tabs(words: tuple[str, ...]) -> str:
     return html(h.button(data_run=word)[capitalised(word)] for word in words)
 
 
+def _pins(choices: list[int], marks: Marks, panel: Panel | None) -> list[int]:
+    """Return the territories whose labels stay at the edge while they are out of sight."""
+    if panel:
+        return list(panel.about)
+    if len(choices) <= _MOST_PINS:
+        return choices
+    return choices[:_BEST_PINS] if marks.targets and marks.selected is None else []
+
+
 class BoardView:
     def __init__(self, board: Board) -> None:
         self.board, self.map = board, MapView(board.scene)
@@ -87,6 +96,7 @@ class BoardView:
         self.dice = ""  # the last roll stays in sight until something else happens
         self._page = {"page": html(_skeleton(next(_numbers)))}
         self._has_begun = False
+        self._panel: Panel | None = None  # as last shown; making one works out the odds
         self._panes: Parts = {}
         self._panes_for: object = None
         self._logged: dict[tuple[int, ...], str] = {}
@@ -94,51 +104,45 @@ class BoardView:
     @property
     def is_mid_move(self) -> bool:
         """Whether a panel is open that Back should close, as it would a dialog."""
-        panel = self.board.panel(dock.WIDTH)
-        return panel is not None and "escape" in dict(panel.keys)
+        return self._panel is not None and "escape" in dict(self._panel.keys)
 
     async def take(self, message: m.Input) -> None:
         """Do what a key, a tap or a button stands for. Raises `WhompError`."""
-        board, size = self.board, self.board.scene.board.size
+        board, scene, panel = self.board, self.board.scene, self._panel
         match message:
             case m.Key(key):
                 self.dice = ""
                 if not await board.press(key) and key in DIRECTIONS:
-                    board.move_cursor(
-                        self.map.drawing.shapes.steering.step(board.scene.cursor, key)
-                    )
+                    board.move_cursor(self.map.drawing.shapes.steering.step(scene.cursor, key))
             case m.Run(word):
                 await board.run(word)
-            case m.Tap(land) if land < size:
+            case m.Tap(land) if land < scene.board.size:
                 self.dice, board.is_overview = "", board.is_overview and not board.choices()
                 await board.propose(land)
                 board.focus = land  # wherever the cursor goes, the map keeps still under a finger
-            case m.Point(land) if land < size and board.proposed is None:
-                board.scene.cursor = board.scene.cursor if board.panel(dock.WIDTH) else land
-            case m.Step(which, step) if (panel := board.panel(dock.WIDTH)) and panel.steppers[
-                which:
-            ]:
+            case m.Point(land) if land < scene.board.size and board.proposed is None and not panel:
+                scene.cursor = land
+            case m.Step(which, step) if panel and which < len(panel.steppers):
                 board.adjust(Adjust(which, step))
 
     def parts(self, is_wide: bool) -> tuple[Parts, MapState]:
-        board, scene, illustrator = self.board, self.board.scene, self.board.illustrator
+        board, scene, view = self.board, self.board.scene, self.board.illustrator.view
         if scene.status.begun and not self._has_begun:
             self._has_begun, board.is_overview = True, scene.is_puzzle
-        marks, panel = board.marks(), board.panel(dock.WIDTH)
-        prompt, keys = board.prompt()
+        marks, choices, (prompt, keys) = board.marks(), board.choices(), board.prompt()
+        panel = self._panel = board.panel(dock.WIDTH)
         self.keys = dock.buttons_now(board, panel, keys)
-        wanted = board.version, is_wide, illustrator.view, scene.hand_covered, board.instruction()
-        if (*wanted, illustrator.view.title and scene.cursor) != self._panes_for:
-            self._panes_for = *wanted, illustrator.view.title and scene.cursor
+        cursor = scene.cursor if view.title else None  # only a legend depends on it
+        shown = board.version, is_wide, view, cursor, scene.hand_covered, board.instruction()
+        if shown != self._panes_for:
+            self._panes_for = shown
             self._panes = self._beside_map() | (self._side() if is_wide else {})
-        parts = self._page | self._panes | self.map.parts(illustrator.picture(marks))
+        parts = self._page | self._panes | self.map.parts(board.illustrator.picture(marks))
         parts |= dock.dock_parts(board, panel, prompt, self.keys)
-        parts["tools"] = _tools(illustrator.view.title, board.is_overview, scene.status.shared)
+        parts["tools"] = _tools(view.title, board.is_overview, scene.status.shared)
         parts["moment"] = "" if panel else self.dice
         about, board.focus = self._about(marks, panel), None
-        choices = board.choices()
-        best = choices[:_BEST_PINS] if marks.targets and marks.selected is None else []
-        pins = [*(panel.about if panel else choices if len(choices) <= _MOST_PINS else best)]
+        pins = _pins(choices, marks, panel)
         return parts, MapState(scene.cursor, choices, pins, about, board.is_overview)
 
     def _about(self, marks: Marks, panel: Panel | None) -> list[int] | None:
@@ -170,7 +174,7 @@ class BoardView:
         if illustrator.view.title:
             legend = illustrator.view.legend(board.scene.cursor, dock.WIDTH, _LEGEND_ROWS)
             return h.div(".legend")[paragraphs(legend)]
-        briefing = illustrator.news.briefing(10 * dock.WIDTH)
+        briefing = illustrator.news.briefing(ANY_WIDTH)
         rows: list[Line] = [*briefing.lines] if briefing else illustrator.news.two_rows(dock.WIDTH)
         said = [[inline(span for span in row if not span.click), " "] for row in rows if row]
         return said and h.button(data_run="news")[h.span(class_={"brief": not briefing})[said]]
@@ -198,11 +202,10 @@ class BoardView:
         board = self.board
         while board.changes:
             change, self.dice = board.changes[0], ""
-            is_animated = change.slowness and board.client.settings.animation
-            for frame in (
-                board.presenter.animate(change.happened(), dock.WIDTH) if is_animated else ()
-            ):
-                yield m.Frame(self._frame(frame), frame.seconds * change.slowness, [*frame.about])
+            if change.slowness and board.client.settings.animation:
+                for frame in board.presenter.animate(change.happened(), dock.WIDTH):
+                    seconds = frame.seconds * change.slowness
+                    yield m.Frame(self._frame(frame), seconds, list(frame.about))
             board.changes.popleft().finish()
 
     def _frame(self, frame: Frame) -> Parts:

@@ -7,10 +7,10 @@ from htpy import Node
 from markupsafe import Markup
 
 from whomp.tui.client.games.presenter import Panel, Stepper
-from whomp.tui.client.lines import ANY_DIGIT, Keys, Line, first_fitting
+from whomp.tui.client.lines import ANY_DIGIT, Keys, Line, capitalised, first_fitting
 from whomp.tui.client.model.board import Board
 from whomp.tui.client.web.controls import icon_button, key_hint
-from whomp.tui.client.web.text import capitalised, html, inline, paragraphs
+from whomp.tui.client.web.text import html, inline, paragraphs
 
 WIDTH = 60  # in characters, for the wording that is chosen by a width
 _STATUS_WIDTH = 90

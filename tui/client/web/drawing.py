@@ -41,7 +41,7 @@ def _head(start: Point, tip: Point, size: float) -> str:
     return path_through([(x - dy * 0.6, y + dx * 0.6), tip, (x + dy * 0.6, y - dx * 0.6)])
 
 
-def _along(start: Point, end: Point, share: float) -> Point:
+def along(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
@@ -74,7 +74,7 @@ class Drawing:
                 if route := self.shapes.routes.get((min(land, other), max(land, other))):
                     start, end = route[-1][-2:] if land < other else route[0][1::-1]
                 else:
-                    end = _along(start, end, 0.58)
+                    end = along(start, end, 0.58)
                 signs.append(_head(start, end, _SMALL_HEAD))
         return "".join(signs)
 
@@ -109,7 +109,7 @@ class Drawing:
 
         def clear_of(label: Point, toward: Point) -> Point:
             length = hypot(label[0] - toward[0], label[1] - toward[1]) or 1
-            return _along(label, toward, min(0.3, _CLEAR / length))
+            return along(label, toward, min(0.3, _CLEAR / length))
 
         start, end = clear_of(start, bend), clear_of(end, turn)
         shafts = [(start, end)] if len(ways) == 1 else [(start, bend), (turn, end)]

@@ -8,7 +8,7 @@ from htpy import Node
 from whomp.core.game import State
 from whomp.tui.client.games.picture import NEUTRAL, Picture, Tile, Traveller
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.web.drawing import drawing_of
+from whomp.tui.client.web.drawing import along, drawing_of
 from whomp.tui.client.web.messages import Parts
 from whomp.tui.client.web.text import html, inline, unseen
 
@@ -62,8 +62,7 @@ class MapView:
     def _traveller(self, traveller: Traveller) -> Node:
         ways = self.drawing.shapes.ways(traveller.origin, traveller.target)
         stretch, share = divmod(traveller.share * len(ways), 1)
-        (x, y), (to_x, to_y) = ways[int(stretch)]
-        where = self.drawing.place((x + (to_x - x) * share, y + (to_y - y) * share))
+        where = self.drawing.place(along(*ways[int(stretch)], share))
         journey = f"{traveller.origin} {traveller.target} {stretch}"
         kind = "rising" if traveller.origin == traveller.target else "moving"
         return h.span(class_=kind, style=where, data_id=journey)[inline(traveller.text)]

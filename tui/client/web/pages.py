@@ -11,13 +11,23 @@ from markupsafe import Markup
 from whomp.core.board.files import builtin_map
 from whomp.core.errors import WhompError
 from whomp.tui.client.games.picture import Picture
-from whomp.tui.client.lines import Span, ink_role, sentence, width_of
+from whomp.tui.client.lines import Span, capitalised, ink_role, sentence, width_of
 from whomp.tui.client.model.client import Client, Opened
-from whomp.tui.client.model.pages import Action, Field, Form, Listing, Menu, Page, Question, Row
+from whomp.tui.client.model.pages import (
+    Action,
+    Field,
+    Form,
+    Listing,
+    Menu,
+    Page,
+    Question,
+    Row,
+    Work,
+)
 from whomp.tui.client.web.controls import alerts_button, icon_button, key_hint
 from whomp.tui.client.web.drawing import drawing_of
 from whomp.tui.client.web.figures import figure
-from whomp.tui.client.web.text import capitalised, html, inline, paragraphs, unseen
+from whomp.tui.client.web.text import html, inline, paragraphs, unseen
 
 _SHORT_LABEL, _SHORT_REMARK, _MOST_SUGGESTIONS = 8, 16, 300
 _numbers = count()
@@ -33,6 +43,7 @@ class PageView:
     def __init__(self, client: Client, opened: Opened) -> None:
         self._client, self.opened, self._number = client, opened, next(_numbers)
         self._actions: dict[str, Action] = {}  # by names that outlast a refresh of the page
+        self._offers: dict[str, Work] = {}  # of more actions; unlike those, they close no dialog
         self._fields: dict[str, Field] = {}
         self._error, self._answers = "", 0
         self._html, self._made_for = "", object()
@@ -40,19 +51,22 @@ class PageView:
     # What the player does
 
     async def choose(self, name: str) -> None:
-        if action := self._actions.get(name):
-            if name.endswith("…"):  # it only offers more, so a dialog stays open beneath
-                return await self._client.perform(action.run) if action.run else None
-            return await self._client.choose(self.opened, action)
-        vanished = getattr(self.opened.page, "vanished", "")
-        return self._client.say(vanished) if vanished else None
+        page = self.opened.page
+        if offer := self._offers.get(name):
+            await self._client.perform(offer)
+        elif action := self._actions.get(name):
+            await self._client.choose(self.opened, action)
+        elif isinstance(page, Listing) and page.vanished:
+            self._client.say(page.vanished)
 
     async def fill(self, name: str, text: str) -> None:
         """The value of a field with options is the label of one."""
-        if field := self._fields.get(name):
-            values = [key for key, label in (field.options or {}).items() if label == text]
-            for value in values[:1] if field.options else [text.strip()[: field.limit]]:
-                await self._client.perform(partial(field.set, value))
+        if (field := self._fields.get(name)) is None:
+            return
+        if not field.options:
+            await self._client.perform(partial(field.set, text.strip()[: field.limit]))
+        elif values := [value for value, label in field.options.items() if label == text]:
+            await self._client.perform(partial(field.set, values[0]))
 
     async def answer(self, text: str) -> None:
         """A chat stays open for the next line."""
@@ -74,7 +88,8 @@ class PageView:
     def html(self) -> str:
         page = self.opened.page
         if self._made_for != (page, self._error):
-            self._made_for, self._actions, self._fields = (page, self._error), {}, {}
+            self._made_for = page, self._error
+            self._actions, self._offers, self._fields = {}, {}, {}
             self._html = html(self._dialog(page) if page.is_dialog else self._whole(page))
         return self._html
 
@@ -96,7 +111,7 @@ class PageView:
         back = icon_button("back", "Back", data_back=True)
         is_short = width_of(page.remark) <= _SHORT_REMARK
         heading = h.h1[page.title, " ", is_short and h.small[inline(page.remark)]]
-        header = h.header[back, heading, self.opened.word == "settings" and alerts_button()]
+        header = h.header[back, heading, self.opened.opened_by == "settings" and alerts_button()]
         remark = not is_short and h.p[inline(page.remark)]
         body = h.div(".body")[figure(page.figure), remark, self._body(page)]
         return h.main(".page", data_id=self._number, tabindex="-1")[
@@ -142,6 +157,8 @@ class PageView:
 
     def _others(self, title: str, name: str, others: Sequence[Action], row: Row | None) -> Node:
         """Return a button for the one other thing to do, or else one that offers them all."""
+        if not others:
+            return None
         if len(others) == 1 and len(others[0].label) <= _SHORT_LABEL:
             return self._button(others[0], name)
 
@@ -150,8 +167,8 @@ class PageView:
             preview = await row.preview() if row and row.preview else None
             self._client.show(Menu(title=title, entries=entries, figure=preview, is_dialog=True))
 
-        action = self._name(Action("…", offer), name) if others else None
-        return action and icon_button("more", f"More for {title}", data_action=action)
+        self._offers[f"more {name}"] = offer
+        return icon_button("more", f"More for {title}", data_action=f"more {name}")
 
     def _entries(self, entries: Sequence[Action]) -> Node:
         items = []

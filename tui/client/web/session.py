@@ -79,7 +79,7 @@ class Session:
                 await self._woken.wait()
         finally:
             reading.cancel()
-            self._keep_time(None)
+            self._stop_timer()
 
     async def _read(self) -> None:
         with contextlib.suppress(*wire.BROKEN):
@@ -133,8 +133,10 @@ class Session:
         for opened in reversed(client.pages[max(1, depth) :]):
             if client.pages[-1] is not opened:
                 break
-            leave = opened.page.command_for("q") if isinstance(opened.page, Board) else None
-            await client.run(leave) if leave else client.close(opened)
+            if isinstance(opened.page, Board):
+                await opened.page.run("leave")
+            else:
+                client.close(opened)
 
     def _depth(self) -> int:
         view = self._view_of(self._client.pages[-1])
@@ -153,7 +155,7 @@ class Session:
         self._is_behind = False
         screen = self._screen()
         screen.frames, screen.notices = frames, notices
-        self._keep_time(sum(frame.seconds for frame in frames))
+        self._set_timer(after=sum(frame.seconds for frame in frames))
         last, self._last = self._last, replace(screen, parts={}, frames=[], notices=[])
         if screen != last:
             self._writer.write(framed(m.encoded(screen)))
@@ -187,55 +189,63 @@ class Session:
             else:
                 others.append((sentence(text), kind))
         if any(kind == "news" for _, kind in others):
-            client.spawn(self._count_turns())
+            client.spawn(client.fetch_agenda())
         return others
 
-    async def _count_turns(self) -> None:
-        await self._client.fetch_agenda()
-
     def _screen(self) -> m.Screen:
-        client = self._client
+        client, title = self._client, self._client.in_sight[0].page.title
         self._views = {each: view for each, view in self._views.items() if each in client.pages}
         under, top = self._view_of(client.in_sight[0]), self._view_of(client.pages[-1])
-        dialog = top.html() if top is not under and isinstance(top, PageView) else ""
-        title, waiting = client.in_sight[0].page.title, set(client.waiting_games)
-        state, meaning, rings = None, object(), False
+        is_my_turn = self._is_my_turn()
         if isinstance(under, BoardView):
             parts, state = under.parts(self._is_wide)
-            board, scene = under.board, under.board.scene
-            meaning = scene.status.deciding and scene.revision, under.keys
-            title, rings, board.wants_bell = scene.game.name.title(), board.wants_bell, False
+            title = under.board.scene.game.name.title()
+            rings, under.board.wants_bell = under.board.wants_bell, False
         else:
-            parts = {"page": under.html()}
-        if isinstance(table := client.board, Board):
-            status = table.scene.status
-            waiting = waiting - {status.id} | ({status.id} if status.deciding else set())
-        meaning = client.pages[-1], meaning if top is under and state else None
-        if meaning != self._meaning:
-            self._serial, self._meaning = self._serial + 1, meaning
-        has_come = bool(waiting and self._last and not self._last.is_my_turn and not state)
+            parts, state = {"page": under.html()}, None
+            was_waiting = self._last is not None and not self._last.is_my_turn
+            rings = is_my_turn and was_waiting and client.settings.bell
+        parts["dialog"] = top.html() if top is not under and isinstance(top, PageView) else ""
+        self._follow_buttons(top)
         return m.Screen(
-            self._changed(parts | {"dialog": dialog}),
+            self._changed(parts),
             self._serial,
             self._answered,
             title,
             address_of(client),
             self._depth(),
-            bool(waiting),
+            is_my_turn,
             client.settings.palette,
             state,
-            rings=rings or (has_come and client.settings.bell),
+            rings=rings,
         )
 
-    def _keep_time(self, busy_seconds: float | None) -> None:
-        """Set the timer of the page in sight, to run once its animation has. None stops it."""
+    def _is_my_turn(self) -> bool:
+        """In any game. Of the one that is open, its own status is newer than the agenda."""
+        board, waiting = self._client.board, set(self._client.waiting_games)
+        if not isinstance(board, Board):
+            return bool(waiting)
+        return board.scene.status.deciding or bool(waiting - {board.scene.status.id})
+
+    def _follow_buttons(self, top: BoardView | PageView) -> None:
+        """Count a new serial if the buttons on top may have come to mean something else."""
+        meaning: object = top
+        if isinstance(top, BoardView):
+            scene = top.board.scene
+            meaning = top, scene.revision if scene.status.deciding else None, top.keys
+        if meaning != self._meaning:
+            self._serial, self._meaning = self._serial + 1, meaning
+
+    def _set_timer(self, after: float) -> None:
+        """Have the page in sight tick or refresh, counting from `after` seconds of animation."""
+        self._stop_timer()
+        client, call_later = self._client, asyncio.get_running_loop().call_later
+        page = client.in_sight[0].page
+        if isinstance(page, Board) and (seconds := page.tick_seconds):
+            self._timer = call_later(after + seconds, lambda: client.spawn(page.tick()))
+        elif page.every:
+            self._timer = call_later(after + page.every, client.refresh_soon)
+
+    def _stop_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
-        client = self._client
-        page = None if busy_seconds is None else client.in_sight[0].page
-        if page and (seconds := page.tick_seconds if isinstance(page, Board) else page.every):
-            work = partial(self._tick, page) if isinstance(page, Board) else client.refresh_soon
-            self._timer = asyncio.get_running_loop().call_later(seconds + (busy_seconds or 0), work)
-
-    def _tick(self, board: Board) -> None:
-        self._client.spawn(board.tick())

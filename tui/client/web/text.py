@@ -9,7 +9,7 @@ import htpy as h
 from htpy import Node
 from markupsafe import Markup
 
-from whomp.tui.client.lines import NEXT_CELL, Line, Span, text_of
+from whomp.tui.client.lines import NEXT_CELL, Line, Span, capitalised, text_of
 
 _BAR_SIGNS = "━", "╌"
 _BADGES = "chip-", "chosen", "alarm", "cursor", "miss", "tag", "selected"
@@ -23,10 +23,6 @@ def html(node: Node) -> Markup:
 def unseen(text: str) -> Node:
     """Return text for screen readers alone."""
     return h.span(".unseen")[text] if text else None
-
-
-def capitalised(label: str) -> str:
-    return label[:1].upper() + label[1:]
 
 
 @lru_cache(maxsize=8192)
@@ -51,9 +47,9 @@ def _button(key: str, spans: Line) -> Node:
     first, *rest = spans
     if first.role == "key" and rest and not first.text.isdigit():
         return h.button(data_key=key)[capitalised(text_of(rest).strip()), h.kbd[first.text]]
-    return h.button(data_key=key, aria_label=None if rest else key * (first.role == "key") or None)[
-        list(map(_span, spans))
-    ]
+    is_only_a_sign = first.role == "key" and not rest
+    button = h.button(data_key=key, aria_label=key if is_only_a_sign else None)
+    return button[list(map(_span, spans))]
 
 
 def inline(spans: Iterable[Span]) -> Markup:

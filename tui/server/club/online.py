@@ -46,7 +46,7 @@ class Online:
     def __init__(self) -> None:
         self.visits: list[Visit] = []
         self._timer: asyncio.TimerHandle | None = None
-        self._browsers = 0
+        self._browsers = 0  # kept, not counted, as every update asks for the load
 
     def add(self, visit: Visit) -> None:
         self.visits.append(visit)
