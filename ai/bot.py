@@ -28,3 +28,11 @@ class Bot(Protocol):
 class RandomBot:
     def choose(self, view: View[State], budget: Budget) -> Action:
         return view.game.random_move(view.state, budget.rng)
+
+
+class PassingBot:
+    """Ends every phase at once. Where it must choose, it takes the first of the usual moves."""
+
+    def choose(self, view: View[State], budget: Budget) -> Action:
+        moves = view.moves()
+        return next((move for move in moves if view.game.format(move) == "end"), moves[0])

@@ -16,6 +16,7 @@ class GameBots:
     normal: Callable[[], Bot]
     planner: Callable[[], "PlannerKind"]  # imported only when needed: it brings in numba
     adversaries: tuple[Callable[[], Bot], ...]
+    idlers: tuple[Callable[[], Bot], ...]  # they do so little that they should never win
     rivals: Callable[[Bot], Mapping[str, Bot]]  # makes all but Owl, given a searchless Hard bot
 
     @property

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from numbers import Integral
 from random import Random
 from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
@@ -9,7 +10,9 @@ from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from whomp.core.board.files import built_in_name
 from whomp.core.board.model import Board
+from whomp.core.deals import book_file, read_book
 from whomp.core.errors import IllegalAction, ImpossiblePosition, NotationError, SetupError, require
 from whomp.core.notation import SEAT_LETTERS, read_number, read_order, read_seat, write_order
 from whomp.core.options import HouseRule, resolve_rules
@@ -112,6 +115,40 @@ class Game(ABC, Generic[S]):
     @abstractmethod
     def start(self) -> S:
         """The position before set-up."""
+
+    @property
+    def deals_fairly(self) -> bool:
+        """Whether the first act of chance is a `fair_deal`."""
+        return self.rules["deal"] == "fair"
+
+    @cached_property
+    def book(self) -> Sequence[str]:
+        """The deals that proved even in play at such a table, if it has any."""
+        name = self.deals_fairly and self._suits_book() and built_in_name(self.board)
+        return read_book(book_file(self.name, name, self.players)) if name else ()
+
+    def fair_deal(self, rng: Random, number: int | None = None) -> Action:
+        """Draw the order of play, and deal from the `book`, or else a `likely_even_deal`.
+
+        Consecutive values of `number` go through the whole book before a deal comes again.
+        """
+        order = tuple(rng.sample(range(self.players), self.players))
+        if not self.book:
+            return self._dealt_to(order, self.likely_even_deal(rng))
+        index = rng.randrange(len(self.book)) if number is None else number % len(self.book)
+        return self._dealt_to(order, self.parse(self.book[index], self.start()))
+
+    @abstractmethod
+    def likely_even_deal(self, rng: Random) -> Action:
+        """A deal that is even by rules of thumb, for the seats in their own order."""
+
+    @abstractmethod
+    def _dealt_to(self, order: tuple[int, ...], deal: Action) -> Action:
+        """Return a `likely_even_deal` with its first seat's lot given to `order[0]`, and so on."""
+
+    @abstractmethod
+    def _suits_book(self) -> bool:
+        """Whether the house rules lay out the board as the campaign's do."""
 
     def check(self, state: S, action: Action) -> None:
         """Raise `IllegalAction`, with the reason, unless `action` is legal."""

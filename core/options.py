@@ -40,6 +40,7 @@ def number(key: str) -> HouseRule:
 
 
 ROUND_LIMIT = number("round-limit")
+DEAL = HouseRule("deal", ("random", "fair"))
 
 
 def split_rules(pairs: Iterable[str]) -> dict[str, str]:

@@ -18,8 +18,17 @@ class Table(Generic[S]):
     always meet the same dice.
     """
 
-    def __init__(self, game: Game[S], seed: int | None = None, position: S | None = None) -> None:
-        """A new game, or one from `position`, whose hidden cards are dealt. Raises `SetupError`."""
+    def __init__(
+        self,
+        game: Game[S],
+        seed: int | None = None,
+        position: S | None = None,
+        deal_number: int | None = None,
+    ) -> None:
+        """A new game, or one from `position`, whose hidden cards are dealt. Raises `SetupError`.
+
+        If the game has a book, `deal_number` or else the seed says which of its deals this is.
+        """
         if not isinstance(game, Game):
             raise SetupError("a table needs a game: make one with new_game(name, players)")
         self.game = game
@@ -30,6 +39,9 @@ class Table(Generic[S]):
         else:
             self.state = game.complete(position, Random(_digest(self.seed + b"deal")))
         self.history = History(game, [], [Checkpoint(0, self.state.copy())])
+        if position is None and game.deals_fairly:
+            number = seed if deal_number is None and isinstance(seed, int) else deal_number
+            self._record(game.fair_deal(self._next_dice(), number), follows=True)
         self._roll()
 
     @classmethod
@@ -161,9 +173,12 @@ class Table(Generic[S]):
 
     def _roll(self) -> None:
         while self.state.actor == CHANCE and self.goes_on:
-            rng = Random(_digest(self.seed + f"roll {self.rolls}".encode()))
-            self.rolls += 1
-            self._record(self.game.chance(self.state, rng), follows=True)
+            self._record(self.game.chance(self.state, self._next_dice()), follows=True)
+
+    def _next_dice(self) -> Random:
+        rng = Random(_digest(self.seed + f"roll {self.rolls}".encode()))
+        self.rolls += 1
+        return rng
 
     def _record(self, action: Action, follows: bool) -> None:
         # On a copy, so that an interruption leaves a whole position to save.

@@ -76,6 +76,7 @@ class Terms(Struct, frozen=True):
     unrated_by: Unrated = ""
     daily: Day = ""  # the date of a daily deal
     scored: bool = False  # whether this is the player's one scored try at that deal
+    par: Amount = 0  # the round in which the Normal bot wins it
     copy_of: Word = ""  # the `Match.position_id` of the save that it goes on from
     void: bool = False  # it ended before everyone had had a turn, so it has no result
 

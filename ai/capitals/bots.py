@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING, cast
 
+from whomp.ai.bot import PassingBot
 from whomp.ai.capitals.adversaries import CardHunter, Rusher, Turtle
 from whomp.ai.capitals.greedy import GreedyBot
 from whomp.ai.capitals.normal.bot import NormalBot
 from whomp.ai.capitals.rivals import rivals
+from whomp.ai.capitals.sitter import GrabAndSit
 from whomp.ai.game_bots import GameBots
 
 if TYPE_CHECKING:
@@ -18,4 +20,6 @@ def _planner() -> "PlannerKind":
     return cast("PlannerKind", CapitalsPlanner)
 
 
-BOTS = GameBots(GreedyBot, NormalBot, _planner, (Rusher, Turtle, CardHunter), rivals)
+BOTS = GameBots(
+    GreedyBot, NormalBot, _planner, (Rusher, Turtle, CardHunter), (GrabAndSit, PassingBot), rivals
+)

@@ -1,21 +1,76 @@
 """How the named rivals play Capitals."""
 
 from functools import partial
+from typing import cast
 
 from whomp.ai.bot import Bot, Budget
 from whomp.ai.capitals.adversaries import Rusher, Turtle
 from whomp.ai.capitals.greedy import GreedyBot
 from whomp.ai.capitals.normal.bot import NormalBot
-from whomp.ai.capitals.normal.style import Style
+from whomp.ai.capitals.normal.situation import Situation
+from whomp.ai.capitals.normal.style import NORMAL, Style
 from whomp.ai.slips import FallibleBot
 from whomp.core.capitals.actions import END, Attack, Move
+from whomp.core.capitals.choices import spare
 from whomp.core.capitals.force import cost
+from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.core.game import Action, View
+
+_TURNS_OF_WARNING = 2
+_OUTNUMBERS = 1.2
+_SURE = 0.8
 
 
 class Spoiler(NormalBot):
     style = Style(land=0.5, rivals_land=14, prey=2.5, depot=8)
+
+
+class Awake(NormalBot):
+    """Leaves home, and heads for the capitals that it lacks, whatever that costs in units."""
+
+    style = Style(closing=8, homing=0, site=0, wear=1)
+
+
+def _is_last_chance(view: View[Position]) -> bool:
+    game, state = cast(Capitals, view.game), view.state
+    return any(game.has_enough_capitals(state, seat) for seat in state.order if seat != state.turn)
+
+
+def _is_urgent(view: View[Position]) -> bool:
+    game, state = cast(Capitals, view.game), view.state
+    if any(_is_about_to_win(game, state, seat) for seat in state.order if seat != state.turn):
+        return True
+    return not state.battle and _can_take_back_capital(game, state)
+
+
+def _is_about_to_win(game: Capitals, state: Position, seat: int) -> bool:
+    held = state.capitals_held(seat)
+    if not state.crowns:
+        return held > 1 and game.capitals_short(state, seat) in (0, 1)
+    turns = _TURNS_OF_WARNING
+    if held > max(1, state.capitals_held(state.turn)):  # it gains on the mover with every turn
+        turns *= 4 if _army(state, state.turn) >= _OUTNUMBERS * _army(state, seat) else 2
+    return state.crowns[seat] + turns * held >= game.options.crowns
+
+
+def _army(state: Position, seat: int) -> int:
+    return sum(cost(state.garrison(land)) for land in state.lands_of(seat))
+
+
+def _can_take_back_capital(game: Capitals, state: Position) -> bool:
+    """Whether a capital that a rival has conquered is there for the taking."""
+    conquered = [
+        land
+        for side, land in enumerate(state.capitals)
+        if state.owners[land] not in (side, state.turn)
+    ]
+    if not conquered or not game.options.capitals_win or state.phase == "move":
+        return False
+    situation = Situation(game, state, NORMAL)
+    stacks = (situation.stack(at, spare(state, game.options, at)) for at in situation.origins)
+    marches = map(situation.march, stacks)
+    return any(march.chance.get(land, 0) >= _SURE for march in marches for land in conquered)
 
 
 def _stops_after_one_conquest(view: View[Position], budget: Budget) -> Action | None:
@@ -67,10 +122,12 @@ def rivals(hard_without_search: Bot) -> dict[str, Bot]:
     fallible = partial(FallibleBot[Position], lambda state: (state.capitals, state.crowns))
     timid = _stops_after_one_conquest, _forgets_to_move
     rash = _buys_only_infantry, _attacks_whatever_is_weaker
+    homely = _stops_after_one_conquest, _hurries_home
+    headlong = _buys_only_infantry, _charges_at_a_capital
     return {
-        "duckling": fallible(NormalBot(), (*timid, *rash), 0.95),
-        "tortoise": fallible(Turtle(), (_stops_after_one_conquest, _hurries_home), 0.65),
-        "hare": fallible(Rusher(), (_buys_only_infantry, _charges_at_a_capital), 0.9),
-        "mule": fallible(Spoiler(), timid, 0.03),
-        "fox": fallible(hard_without_search, timid, 0.1),
+        "duckling": fallible(NormalBot(), (*timid, *rash), 0.95, _is_last_chance, Awake()),
+        "tortoise": fallible(Turtle(), homely, 0.9, _is_urgent, Awake()),
+        "hare": fallible(Rusher(), headlong, 0.8, _is_urgent, Awake()),
+        "mule": fallible(Spoiler(), timid, 0.03, _is_urgent, Awake()),
+        "fox": fallible(hard_without_search, timid, 0.1, _is_urgent, hard_without_search),
     }

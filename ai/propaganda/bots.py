@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, cast
 
+from whomp.ai.bot import PassingBot
 from whomp.ai.game_bots import GameBots
 from whomp.ai.propaganda.adversaries import Blocker, Loner
 from whomp.ai.propaganda.greedy import GreedyBot
@@ -18,4 +19,4 @@ def _planner() -> "PlannerKind":
     return cast("PlannerKind", PropagandaPlanner)
 
 
-BOTS = GameBots(GreedyBot, NormalBot, _planner, (Blocker, Loner), rivals)
+BOTS = GameBots(GreedyBot, NormalBot, _planner, (Blocker, Loner), (PassingBot,), rivals)

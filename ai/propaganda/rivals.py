@@ -1,15 +1,18 @@
 """How the named rivals play Propaganda."""
 
 from functools import partial
+from typing import cast
 
 from whomp.ai.bot import Bot, Budget
 from whomp.ai.propaganda.adversaries import Blocker, Loner
 from whomp.ai.propaganda.greedy import GreedyBot
 from whomp.ai.propaganda.normal.bot import NormalBot
+from whomp.ai.propaganda.normal.judge import Judge
 from whomp.ai.slips import FallibleBot
 from whomp.core.game import Action, View
 from whomp.core.propaganda.actions import END
-from whomp.core.propaganda.state import Position
+from whomp.core.propaganda.rules import Propaganda
+from whomp.core.propaganda.state import NO_CALL, Position
 
 
 class Hermit(NormalBot):
@@ -31,6 +34,18 @@ def _overlooks_rivals(view: View[Position], budget: Budget) -> Action | None:
     return GreedyBot().choose(view, budget) if view.state.phase == "move" else None
 
 
+def _is_urgent(view: View[Position]) -> bool:
+    """Whether an opponent has called, or could call in their next turn."""
+    game, state = cast(Propaganda, view.game), view.state
+    judge, needed = Judge(game), max(game.points_to_declare(state), state.scores[state.turn])
+    others = (seat for seat in state.order if seat != state.turn)
+    return state.declarer != NO_CALL or any(
+        state.scores[seat] + max(game.board.points) >= needed
+        and judge.chance_to_reach(state, seat, needed)
+        for seat in others
+    )
+
+
 def rivals(hard_without_search: Bot) -> dict[str, Bot]:
     """Return the rivals by name, each with slips that suit its style.
 
@@ -40,9 +55,11 @@ def rivals(hard_without_search: Bot) -> dict[str, Bot]:
     timid = _forgets_to_push, _stops_after_one_step
     rash = _forgets_to_push, _overlooks_rivals
     return {
-        "duckling": fallible(NormalBot(), (*timid, _overlooks_rivals), 0.95),
-        "tortoise": fallible(Hermit(), timid, 0.7),
-        "hare": fallible(Loner(), rash, 0.95),
-        "mule": fallible(Blocker(), timid, 0.1),
-        "fox": fallible(hard_without_search, timid, 0.06),
+        "duckling": fallible(
+            NormalBot(), (*timid, _overlooks_rivals), 0.95, _is_urgent, NormalBot()
+        ),
+        "tortoise": fallible(Hermit(), timid, 0.88, _is_urgent, NormalBot()),
+        "hare": fallible(Loner(), rash, 0.95, _is_urgent, NormalBot()),
+        "mule": fallible(Blocker(), timid, 0.1, _is_urgent, Blocker()),
+        "fox": fallible(hard_without_search, timid, 0.06, _is_urgent, hard_without_search),
     }

@@ -5,14 +5,15 @@ from functools import lru_cache
 from pathlib import Path
 from random import Random
 from time import perf_counter
-from typing import TypeGuard
+from typing import ClassVar, TypeGuard
 
 import msgspec
 from msgspec import Struct
 
 from whomp.ai.bot import Bot, Budget, Notes
+from whomp.ai.challenge import Challenge, choose_challenge
 from whomp.ai.review import review_turn
-from whomp.ai.roster import BOT_TITLES, COMPILED, load_bot, planner_of
+from whomp.ai.roster import BOT_TITLES, COMPILED, HARD, STAND_IN, load_bot, planner_of
 from whomp.core.errors import WhompError
 from whomp.core.game import Game, State, View
 from whomp.core.packing import unpack_state
@@ -42,9 +43,17 @@ class JudgeTurn(Struct, tag=True):
     setup: bytes
     state: bytes  # at the start of a turn
     moves: list[str]  # the turn's moves, if it is to be judged
+    bot: ClassVar[str] = HARD
 
 
-Job = Decide | Prepare | JudgeTurn
+class ChooseChallenge(Struct, tag=True):
+    setup: bytes
+    rivals: list[str]
+    key: str
+    bot: ClassVar[str] = STAND_IN
+
+
+Job = Decide | Prepare | JudgeTurn | ChooseChallenge
 
 
 class Outcome(Struct):
@@ -53,6 +62,7 @@ class Outcome(Struct):
     seconds: float = 0.0
     then: tuple[str, ...] = ()  # what the search means to do next, if it knows
     review: TurnReview | None = None
+    challenge: Challenge | None = None
     error: str = ""
     timed_out: bool = False
 
@@ -81,6 +91,8 @@ def perform(job: Job) -> Outcome:
         if isinstance(job, Prepare):
             _bot(job.bot, game)
             return Outcome()
+        if isinstance(job, ChooseChallenge):
+            return Outcome(challenge=choose_challenge(game, job.rivals, job.key))
         state = unpack_state(game, job.state)
         if isinstance(job, JudgeTurn):
             return Outcome(review=review_turn(planner_of(game), state, job.moves))
@@ -103,8 +115,7 @@ def perform(job: Job) -> Outcome:
 
 def compiled_game(job: Job) -> str | None:
     """The name of the game whose machine code `job` needs, if it needs any."""
-    is_compiled = isinstance(job, JudgeTurn) or job.bot in COMPILED
-    return _game_name(job.setup) if is_compiled else None
+    return _game_name(job.setup) if job.bot in COMPILED else None
 
 
 @lru_cache(maxsize=64)
@@ -114,4 +125,4 @@ def _game_name(setup: bytes) -> str:
 
 def needs_own_process(job: Job) -> TypeGuard[Decide | Prepare]:
     """Whether `job` runs a user's bot, which must not share a process with any other."""
-    return not isinstance(job, JudgeTurn) and job.bot not in BOT_TITLES
+    return job.bot not in BOT_TITLES

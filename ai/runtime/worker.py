@@ -15,8 +15,8 @@ from typing import IO
 
 import msgspec
 
-from whomp.ai.roster import COMPILED, HARD
-from whomp.ai.runtime.jobs import Job, JudgeTurn, Outcome, Prepare, needs_own_process, perform
+from whomp.ai.roster import COMPILED
+from whomp.ai.runtime.jobs import Job, Outcome, Prepare, needs_own_process, perform
 from whomp.core.framing import framed, read_frame
 from whomp.core.text import sanitized
 
@@ -81,7 +81,7 @@ class _Process:
     def run(self, job: Job, timeout: float) -> Outcome:
         if not self._ready:
             self._ready = self._answer(LOAD_SECONDS) == _READY
-        prepare = Prepare(job.setup, HARD if isinstance(job, JudgeTurn) else job.bot)
+        prepare = Prepare(job.setup, job.bot)
         if job != prepare and prepare != self._loaded:
             # Loading is not thinking, so it does not count against the timeout.
             limit = COMPILING_SECONDS if prepare.bot in COMPILED else LOAD_SECONDS

@@ -9,14 +9,19 @@ from whomp.core.game import CHANCE, Game, State, View
 
 
 def play_until(
-    game: Game[State], bots: Sequence[Bot], round_: int, rng: Random, first_round: int = 1
+    game: Game[State],
+    bots: Sequence[Bot],
+    round_: int,
+    rng: Random,
+    first_round: int = 1,
+    start: State | None = None,
 ) -> list[State]:
-    """Play until `round_` or the game's end.
+    """Play from `start`, or from before the deal, until `round_` or the game's end.
 
     Return the start of each turn from `first_round` on, then the last state.
     """
-    state, starts, notes = game.start(), list[State](), defaultdict[int, Notes](dict)
-    turn = None
+    state = start.copy() if start else game.start()
+    starts, notes, turn = list[State](), defaultdict[int, Notes](dict), None
     while not state.over and state.round < round_:
         if state.round >= first_round and turn != (state.round, state.turn):
             turn = state.round, state.turn

@@ -32,6 +32,11 @@ def builtin_map(name: str = "world") -> Board:
     return _read_built_in(read_choice("map", name, BUILT_IN))
 
 
+def built_in_name(board: Board) -> str | None:
+    """Return the name of the built-in map that `board` is, or None for any other."""
+    return next((name for name in BUILT_IN if builtin_map(name).data == board.data), None)
+
+
 @cache
 def _read_built_in(name: str) -> Board:
     return read_map(Path(__file__).parent / "maps" / f"{name}.json", encoding="utf-8").board

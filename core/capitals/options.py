@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from whomp.core.capitals.dealing import WORLD_SIZE
 from whomp.core.capitals.force import DiceRule
-from whomp.core.options import ROUND_LIMIT, HouseRule, number, number_or, switch
+from whomp.core.options import DEAL, ROUND_LIMIT, HouseRule, number, number_or, switch
 
 HOUSE_RULES = (
     number("crowns"),
@@ -15,6 +15,7 @@ HOUSE_RULES = (
     number("front"),
     switch("truce"),
     number("handicap"),
+    DEAL,
     HouseRule("victory", ("capitals", "world")),
     HouseRule("neutral", ("auto", "on", "off")),
     switch("hold"),
@@ -24,6 +25,7 @@ HOUSE_RULES = (
     switch("all-in"),
     ROUND_LIMIT,
 )
+MOST_WITH_NEUTRAL = 3  # players, in a campaign
 STANDING_ORDERS = (
     HouseRule("defend", ("ask", "all")),
     HouseRule("casualties", ("cheapest", "ask")),
@@ -46,11 +48,12 @@ def campaign_rules(players: int, territories: int) -> dict[str, str]:
         "conquests": str(round(4 * sqrt(scale))),
         "front": str(round(3 * max(scale, 1))),
         "truce": "on",
+        "deal": "fair",
     }
     # Without these, the first of two wins too often, and the first of three too seldom.
     if players == 2:
         rules["handicap"] = str(max(1, round(3 * scale)))
-    elif players == 3:
+    elif players <= MOST_WITH_NEUTRAL:
         rules["neutral"] = "on"
     return rules
 

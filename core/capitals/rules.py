@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from whomp.core.board.model import Board
 from whomp.core.capitals import actions as act
@@ -14,6 +14,7 @@ from whomp.core.capitals.invariants import check_position
 from whomp.core.capitals.legality import seat_objection
 from whomp.core.capitals.options import (
     HOUSE_RULES,
+    MOST_WITH_NEUTRAL,
     STANDING_ORDERS,
     Options,
     balanced_rules,
@@ -111,7 +112,7 @@ class Capitals(Game[Position]):
             return seat_objection(state, action, self.board, self.options)
         match state.phase, action:
             case "deal", act.Deal():
-                fair = dealing.is_fair(action, self.players, self.sides, self.board.size)
+                fair = dealing.has_even_shares(action, self.players, self.sides, self.board.size)
             case "volley", act.Volley() if state.battle:
                 fair = self._combat.fits(state.battle, action)
             case "draw", act.Draw(card):
@@ -125,7 +126,18 @@ class Capitals(Game[Position]):
             return self._combat.roll(state.battle, rng)
         if state.phase == "draw":
             return act.Draw(rng.choice(cards.unseen(state, self.board)))
+        if self.deals_fairly:
+            return self.fair_deal(rng)
         return dealing.shuffle(self.players, self.sides, self.board.size, rng)
+
+    def likely_even_deal(self, rng: Random) -> Action:
+        return dealing.likely_even(self.board, self.players, self.sides, rng)
+
+    def _dealt_to(self, order: tuple[int, ...], deal: Action) -> Action:
+        return dealing.dealt_to(order, cast(act.Deal, deal))
+
+    def _suits_book(self) -> bool:
+        return self.options.neutral == (self.players <= MOST_WITH_NEUTRAL)
 
     def apply(self, state: Position, action: Action, events: Events = None) -> None:
         if state.battle:

@@ -7,6 +7,7 @@ class DrawOrder(Action, frozen=True):
     """Chance: the order of set-up. Play runs the other way."""
 
     order: tuple[int, ...]
+    twos: tuple[int, ...] = ()  # in a fair deal: where the 2s go, in that order
 
 
 class Roll(Action, frozen=True):

@@ -39,6 +39,14 @@ class Whomped(Event, frozen=True, tag="whomped"):
     land: Land
 
 
+class Rewarded(Event, frozen=True, tag="rewarded"):
+    """`side` got the bounty for the tokens that it has just whomped."""
+
+    side: Side
+    points: Amount
+    score: Amount
+
+
 class Claimed(Event, frozen=True, tag="claimed"):
     notable = True
     side: Side
@@ -63,4 +71,6 @@ class Ended(Event, frozen=True, tag="ended"):
     how: Ending
 
 
-EVENT_TYPES = (TurnBegan, Placed, Rolled, Stepped, Whomped, Claimed, Declared, Lapsed, Ended)
+EVENT_TYPES = (
+    TurnBegan, Placed, Rolled, Stepped, Whomped, Rewarded, Claimed, Declared, Lapsed, Ended,
+)  # fmt: skip

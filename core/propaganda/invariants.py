@@ -27,9 +27,9 @@ def check_position(state: Position, board: Board, options: Options, players: int
     for token, land in enumerate(state.tokens):
         holder = holders.setdefault(land, owner_of(token))
         require(land == UNPLACED or holder == owner_of(token), "two players share a territory")
-    for seat, score in enumerate(state.scores):
-        claimed = sum(p for p, by in zip(board.points, state.claims, strict=True) if by == seat)
-        require(score == claimed, "a score is not the sum of its claims")
+    for points in state.bounties(board.points):
+        is_earned = points >= 0 and points % options.bounty == 0 if options.bounty else not points
+        require(is_earned, "a score is not the sum of its claims and bounties")
     require(NO_CALL <= state.declarer < players, "the declarer is no seat")
     actors = {"order": CHANCE, "roll": CHANCE, "over": NOBODY, "place": placer(state, options)}
     require(state.actor == actors.get(state.phase, state.turn), "the wrong seat is to decide")

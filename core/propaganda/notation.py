@@ -36,8 +36,8 @@ def write(action: Action, board: Board) -> str:
             return f"roll {first} {second}"
         case Place(land):
             return f"place {board.codes[land]}"
-        case DrawOrder(order):
-            return f"order {write_order(order)}"
+        case DrawOrder(order, twos):
+            return " ".join(["order", write_order(order), *(board.codes[land] for land in twos)])
     return type(action).__name__.lower()
 
 
@@ -47,8 +47,8 @@ def read(text: str, board: Board, players: int, mover: int) -> Action:
             return _PLAIN[word]
         case ["roll", first, second]:
             return Roll(read_number(first), read_number(second))
-        case ["order", letters]:
-            return DrawOrder(read_order(letters, players))
+        case ["order", letters, *twos]:
+            return DrawOrder(read_order(letters, players), tuple(map(board.find, twos)))
         case ["place", *name] if name:
             return Place(read_land(board, *name))
         case [token, *name] if name and len(token) <= 2 and token[-1] in "8432":

@@ -4,16 +4,19 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from whomp.core.options import ROUND_LIMIT, HouseRule, number_or
+from whomp.core.options import DEAL, ROUND_LIMIT, HouseRule, number, number_or
 
 HOUSE_RULES = (
     HouseRule("push", ("one-each", "any")),
     HouseRule("target", ("auto",), numeric=True),
     HouseRule("twos", ("chosen", "dealt")),
+    DEAL,
+    number("bounty"),
     ROUND_LIMIT,
 )
 TARGETS = {2: 55, 3: 35, 4: 20, 5: 15, 6: 15}
 BALANCED_TARGETS = {4: 30, 5: 25, 6: 25}
+DUEL_RULES = {"target": "40", "bounty": "2"}  # as written, two players seldom meet
 FREE_CALL_ROUND = 31
 HIGHEST_PUSH_ROLL = 6
 
@@ -22,6 +25,7 @@ class Options(Struct, frozen=True):
     push_any: bool
     target: int
     twos_dealt: bool
+    bounty: int  # points for each token that a player whomps with their own
     round_limit: int  # 0 for none
 
     @classmethod
@@ -30,5 +34,6 @@ class Options(Struct, frozen=True):
             push_any=rules["push"] == "any",
             target=number_or(rules["target"], TARGETS[players]),
             twos_dealt=rules["twos"] == "dealt",
+            bounty=number_or(rules["bounty"], 0),
             round_limit=number_or(rules["round-limit"], 0),
         )

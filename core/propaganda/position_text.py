@@ -18,6 +18,7 @@ def write_fields(state: Position, board: Board) -> dict[str, object]:
         return write_list(_IN_HAND if land == UNPLACED else board.codes[land] for land in lands)
 
     claims = [(land, seat) for land, seat in enumerate(state.claims) if seat != UNCLAIMED]
+    bounties = state.bounties(board.points)
     return {
         "dice": write_list(state.dice),
         "budget": state.budget,
@@ -25,6 +26,7 @@ def write_fields(state: Position, board: Board) -> dict[str, object]:
         "declarer": "" if state.declarer == NO_CALL else SEAT_LETTERS[state.declarer],
         "tokens": write_list(map(places, range(len(state.scores))), ";"),
         "claims": write_list(f"{board.codes[land]}:{SEAT_LETTERS[seat]}" for land, seat in claims),
+        "bounties": write_list(bounties) if any(bounties) else "",
     }
 
 
@@ -42,8 +44,11 @@ def read_fields(fields: Fields, board: Board, players: int) -> Position:
             claims[land] = read_seat(letter, players)
         return claims
 
+    def read_bounties(text: str) -> list[int]:
+        return list(map(read_number, split_into(text, players, write_list([2] * players), ",")))
+
     claims = fields.read("claims", read_claims, [UNCLAIMED] * board.size)
-    scores = [0] * players
+    scores = fields.read("bounties", read_bounties, [0] * players)
     for land, seat in enumerate(claims):
         if seat != UNCLAIMED:
             scores[seat] += board.points[land]

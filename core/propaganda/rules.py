@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from whomp.core.board.model import Board
 from whomp.core.game import (
@@ -35,6 +35,7 @@ from whomp.core.propaganda.actions import (
 from whomp.core.propaganda.invariants import check_position, placer, placing_order
 from whomp.core.propaganda.options import (
     BALANCED_TARGETS,
+    DUEL_RULES,
     FREE_CALL_ROUND,
     HIGHEST_PUSH_ROLL,
     HOUSE_RULES,
@@ -78,7 +79,8 @@ class Propaganda(Game[Position]):
     @classmethod
     def presets(cls, players: int, territories: int) -> dict[str, dict[str, str]]:
         longer = {"target": str(BALANCED_TARGETS[players])} if players in BALANCED_TARGETS else {}
-        return {"written": {}, "balanced": longer, "campaign": longer | {"twos": "dealt"}}
+        campaign = {"twos": "dealt", "deal": "fair", **(DUEL_RULES if players == 2 else longer)}
+        return {"written": {}, "balanced": longer, "campaign": campaign}
 
     def start(self) -> Position:
         return Position(
@@ -86,6 +88,24 @@ class Propaganda(Game[Position]):
             claims=(UNCLAIMED,) * self.board.size,
             scores=(0,) * self.players,
         )
+
+    @property
+    def deals_fairly(self) -> bool:
+        return self.options.twos_dealt and super().deals_fairly
+
+    def likely_even_deal(self, rng: Random) -> Action:
+        """Deal two players near each other, so that they meet. No rule of thumb helps more."""
+        twos = rng.sample(range(self.board.size), self.players)
+        if self.players == 2:
+            steps = self.board.distances[twos[0]]
+            twos[1] = rng.choice([land for land, away in enumerate(steps) if 0 < away <= 2])
+        return DrawOrder(tuple(reversed(range(self.players))), tuple(twos))
+
+    def _dealt_to(self, order: tuple[int, ...], deal: Action) -> Action:
+        return DrawOrder(order[::-1], cast(DrawOrder, deal).twos)
+
+    def _suits_book(self) -> bool:
+        return True
 
     # What is allowed
 
@@ -207,15 +227,21 @@ class Propaganda(Game[Position]):
                 return f"{self.board.names[land]} is taken" if land in state.tokens else None
             case "roll", Roll():
                 return None if action in ROLLS else "a die shows 1 to 6"
-            case "order", DrawOrder(order):
-                whole = sorted(order) == list(range(self.players))
-                return None if whole else "the order must name every seat once"
+            case "order", DrawOrder():
+                return self._deal_objection(action)
             case "push" | "move", Declare() if self.may_declare_at_once(state):
                 return None
             case "push" | "move", Declare():
                 needed = self.points_to_declare(state)
                 return f"you declare after ending a turn with {needed} points or more"
         return _WANTED[state.phase]
+
+    def _deal_objection(self, deal: DrawOrder) -> str | None:
+        if sorted(deal.order) != list(range(self.players)):
+            return "the order must name every seat once"
+        lands = {land for land in deal.twos if 0 <= land < self.board.size}
+        fits = len(lands) == len(deal.twos) == (self.players if self.deals_fairly else 0)
+        return None if fits else "the 2s cannot be dealt so"
 
     def _step_objection(self, state: Position, token: int, land: int) -> str | None:
         if not (0 <= token < len(state.tokens) and 0 <= land < self.board.size):
@@ -246,6 +272,8 @@ class Propaganda(Game[Position]):
             return rng.choice(ROLLS)
         if state.phase == "place":
             return rng.choice(self._placings(state))
+        if self.deals_fairly:
+            return self.fair_deal(rng)
         return DrawOrder(tuple(rng.sample(range(self.players), self.players)))
 
     def apply(self, state: Position, action: Action, events: Events = None) -> None:
@@ -269,6 +297,8 @@ class Propaganda(Game[Position]):
         elif type(action) is DrawOrder:
             state.order, state.phase = action.order[::-1], "place"
             self._ask_to_place(state)
+            for land in action.twos:
+                self._place(state, land, events)
         elif state.phase == "declare":
             self._answer_call(state, type(action) is Declare, events)
         else:
@@ -293,16 +323,24 @@ class Propaganda(Game[Position]):
         if events is not None:
             events.append(ev.Stepped(state.turn, owner_of(token), value, tokens[token], land))
         if self.resistance(state, token, land):
-            for victim in state.tokens_on(land):
-                tokens[victim] = home = tokens[eight_of(owner_of(victim))]
-                if events is not None:
-                    events.append(ev.Whomped(owner_of(victim), value_of(victim), land, home))
+            self._whomp(state, land, events)
         tokens[token] = land
         state.budget -= value
         if state.phase == "push":
             if token not in state.pushed:
                 state.pushed += (token,)
             self._pass_idle_push(state)
+
+    def _whomp(self, state: Position, land: int, events: Events) -> None:
+        victims = state.tokens_on(land)
+        for victim in victims:
+            state.tokens[victim] = home = state.tokens[eight_of(owner_of(victim))]
+            if events is not None:
+                events.append(ev.Whomped(owner_of(victim), value_of(victim), land, home))
+        if state.phase == "move" and (points := self.options.bounty * len(victims)):
+            score = state.add_points(state.turn, points)
+            if events is not None:
+                events.append(ev.Rewarded(state.turn, points, score))
 
     def _pass_idle_push(self, state: Position) -> None:
         if state.phase != "push":
@@ -319,9 +357,8 @@ class Propaganda(Game[Position]):
     def _end_turn(self, state: Position, events: Events) -> None:
         seat, state.budget = state.turn, 0
         if (land := self.claimable(state)) is not None:
-            score = state.scores[seat] + self.board.points[land]
+            score = state.add_points(seat, self.board.points[land])
             state.claims = (*state.claims[:land], seat, *state.claims[land + 1 :])
-            state.scores = (*state.scores[:seat], score, *state.scores[seat + 1 :])
             if events is not None:
                 events.append(ev.Claimed(seat, land, score))
             if UNCLAIMED not in state.claims:

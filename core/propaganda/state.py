@@ -1,5 +1,6 @@
 """A position in Propaganda."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta
@@ -27,6 +28,19 @@ class Position(State, kw_only=True):
 
     def copy(self) -> Self:
         return replace(self, tokens=self.tokens[:])
+
+    def add_points(self, seat: int, points: int) -> int:
+        """Add to the seat's score, and return it."""
+        self.scores = (*self.scores[:seat], self.scores[seat] + points, *self.scores[seat + 1 :])
+        return self.scores[seat]
+
+    def bounties(self, points: Sequence[int]) -> list[int]:
+        """The part of each seat's score that is not from its claims, which are worth `points`."""
+        rest = list(self.scores)
+        for seat, worth in zip(self.claims, points, strict=True):
+            if seat != UNCLAIMED:
+                rest[seat] -= worth
+        return rest
 
     def tokens_of(self, seat: int) -> list[int]:
         """Where a seat's 8, 4, 3 and 2 stand."""

@@ -30,6 +30,7 @@ PROPAGANDA = st.sampled_from(
     [
         (2, "world", "written", "target=8"),
         (4, "isles", "written", "push=any"),
+        (2, "isles", "campaign", "target=12"),
         (3, "tangle", "campaign", "round-limit=4"),
         (6, "tree", "written", "target=5 round-limit=6"),
     ]

@@ -4,6 +4,7 @@ import argparse
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from whomp.ai.standings import percentile
 from whomp.core import CHANCE, View, builtin_maps, new_game, read_map
 from whomp.core.capitals.actions import Buy
 from whomp.core.capitals.force import COSTS, cost
+from whomp.core.propaganda.events import Stepped, Whomped
 
 FIRST_SEED = 500_000  # neither tuning nor training has used these
 ROUND_CAP = 60
@@ -33,6 +35,7 @@ class Outcome(NamedTuple):
     places: dict[int, float]  # the winners' places in the order, with their shares
     share: float  # of the win, that went to `bot` and not to `rival`
     early_loss: float  # the largest share of its land that a seat lost before its first turn
+    whomps: int
     spent: Counter  # by `bot`, on each kind
 
 
@@ -48,6 +51,7 @@ def play(table, seed):
     own = make_bot(table.bot, game.name)
     other = own if table.rival in ("", "infantry") else make_bot(table.rival, game.name)
     state, turn, dealt, early_loss = game.start(), None, None, 0.0
+    events = []
     while not state.over and state.round <= ROUND_CAP:
         seat = state.actor
         if turn != (state.round, state.turn):
@@ -68,11 +72,12 @@ def play(table, seed):
         elif isinstance(move, Buy) and table.rival == "infantry":
             move = Buy(move.land, (cost(move.force), 0, 0))
         game.check(state, move)
-        game.apply(state, move)
+        game.apply(state, move, events)
     shares = {seat: 1 / len(state.winners) for seat in state.winners}
     places = {state.order.index(seat): share for seat, share in shares.items()}
     own_share = sum(share for seat, share in shares.items() if seat not in rivals)
-    return Outcome(state.round, places, own_share, early_loss, spent)
+    whomps = sum(isinstance(a, Stepped) and isinstance(b, Whomped) for a, b in pairwise(events))
+    return Outcome(state.round, places, own_share, early_loss, whomps, spent)
 
 
 def report(table, outcomes):
@@ -92,6 +97,8 @@ def report(table, outcomes):
             f"unfinished {share(sum(last > ROUND_CAP for last in rounds))}",
             f"by place {' '.join(map(share, wins))}",
         ]
+    if table.game == "propaganda":
+        parts.append(f"median whomps {percentile([o.whomps for o in outcomes], 50)}")
     if spent := sum((outcome.spent for outcome in outcomes), Counter()):
         parts.append("spent " + "/".join(f"{spent[k] / spent.total():.1%}" for k in range(3)))
         parts.append(f"a quarter lost early {share(sum(o.early_loss >= 0.25 for o in outcomes))}")

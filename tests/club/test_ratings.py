@@ -12,7 +12,7 @@ from tests.support.games import (
 )
 from tests.support.waiting import eventually
 from whomp.ai.runtime.jobs import Outcome
-from whomp.core import Table
+from whomp.core import Table, new_game
 from whomp.core.practice.puzzle import find_puzzle
 from whomp.saves.club.dailies import DailyScore
 from whomp.saves.club.ratings import Skill, after_game
@@ -25,7 +25,7 @@ from whomp.tui.protocol import club, solo
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.tables import BotSeat, OpenSeat, Person, TableSpec
-from whomp.tui.server.club.daily import day_at, deal_for
+from whomp.tui.server.club.daily import daily_table, day_at
 from whomp.tui.server.club.outcome import result_of
 
 
@@ -198,8 +198,18 @@ async def test_a_hosts_daily_has_the_same_dice_for_its_players_and_for_nobody_el
         await (client := Client(host.server, name)).ask(solo.StartDaily("capitals"))
         seeds.add(host.server.rooms[client.status.id].match.table.seed)
         await host.restart()
-    deal = deal_for("capitals", day_at(host.clock.unix()))
-    assert len(seeds) == 1 and Table(deal.game, deal.seed).seed not in seeds
+    table = daily_table("capitals", day_at(host.clock.unix()))
+    at_home = await host.server.daily_deals.choose(table, is_open=True)
+    assert len(seeds) == 1 and Table(table.game, at_home.seed).seed not in seeds
+
+
+async def test_a_club_goes_through_a_whole_book_before_a_deal_comes_again(host):
+    game, deals = new_game("propaganda", 2, board="narrows", preset="campaign"), set()
+    for count in range(len(game.book)):
+        deals.add(tuple(host.club.next_table(game).history.steps[0].move.split()[2:]))
+        if count == 9:
+            await host.restart()
+    assert len(deals) == len(game.book)
 
 
 async def test_deleting_a_scored_daily_resigns_it_and_the_next_try_is_marked(host):

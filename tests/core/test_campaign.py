@@ -3,11 +3,12 @@
 import pytest
 
 from tests.support.boards import grid_map
-from tests.support.games import advance, play, refusal
+from tests.support.games import advance, play, propaganda_match, refusal
 from tests.support.games import capitals_position as position
 from whomp.core import CHANCE, SetupError, Table, new_game
 from whomp.core.board.files import parse_map
 from whomp.core.capitals import events as ev
+from whomp.core.propaganda.events import Rewarded
 
 
 def changed_rules(name, players, board=None):
@@ -17,14 +18,16 @@ def changed_rules(name, players, board=None):
 
 
 def test_the_preset_by_seats_and_by_map():
-    usual = {"crowns": "15", "conquests": "4", "front": "3", "truce": "on"}
+    usual = {"crowns": "15", "conquests": "4", "front": "3", "truce": "on", "deal": "fair"}
     assert changed_rules("capitals", 4) == changed_rules("capitals", 6) == usual
     assert changed_rules("capitals", 3) == usual | {"neutral": "on"}
     assert changed_rules("capitals", 2) == usual | {"handicap": "3"}
     assert changed_rules("capitals", 4, "isles") == usual | {"conquests": "3"}
     big = parse_map(grid_map(15, 12).encode(), "grid", "Grid").board
     assert changed_rules("capitals", 4, big) == usual | {"conquests": "8", "front": "13"}
-    assert changed_rules("propaganda", 5) == {"target": "25", "twos": "dealt"}
+    assert changed_rules("propaganda", 5) == {"target": "25", "twos": "dealt", "deal": "fair"}
+    duel = {"target": "40", "bounty": "2", "twos": "dealt", "deal": "fair"}
+    assert changed_rules("propaganda", 2) == duel
 
 
 def test_each_capital_held_as_a_turn_starts_gives_a_crown():
@@ -131,3 +134,25 @@ def test_dealt_twos_go_down_before_anyone_chooses():
         assert [step.actor for step in table.history.steps] == [CHANCE] * 4
         assert [land >= 0 for land in table.state.tokens] == [False, False, False, True] * 3
         assert table.state.actor == table.state.order[-1]
+
+
+def test_a_bounty_is_paid_for_each_token_whomped_by_ones_own_and_not_by_a_push():
+    table = propaganda_match("tokens=Per,Per,Per,Per;Jpn,Jpn,Bra,Bra", bounty=2).table
+    table.play(0, "R8 Bra")
+    assert table.state.scores == (4, 0) and table.history.steps[-1].events[-1] == Rewarded(0, 4, 4)
+    text = table.game.format_position(table.state)
+    assert "bounties=4,0" in text and table.game.parse_position(text) == table.state
+    table.undo(0)
+    assert table.state.scores == (0, 0)
+    pushing = "phase=push dice=2,2 budget=4 tokens=Per,Per,Per,Bra;Jpn,Ven,Jpn,Jpn"
+    table = propaganda_match(pushing, bounty=2).table
+    table.play(0, "B4 Bra")
+    assert table.state.tokens_of(0).count(table.state.tokens[0]) == 4 and not any(
+        table.state.scores
+    )
+
+
+@pytest.mark.parametrize(("rules", "bounties"), [({}, "2,0"), ({"bounty": 2}, "3,0")])
+def test_bounties_must_fit_the_rule(rules, bounties):
+    with pytest.raises(SetupError, match="not the sum"):
+        propaganda_match(f"tokens=Per,Per,Per,Per;Jpn,Jpn,Bra,Bra bounties={bounties}", **rules)

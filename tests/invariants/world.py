@@ -6,13 +6,15 @@ import resource
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
+from zlib import crc32
 
 import asyncssh
 from msgspec.structs import replace
 
 from tests.support.clocks import ForwardClock
 from tests.support.screens import server_at
-from whomp.ai.runtime.jobs import perform
+from whomp.ai.challenge import Challenge
+from whomp.ai.runtime.jobs import ChooseChallenge, Outcome, perform
 from whomp.core import WhompError
 from whomp.core.folders import HOSTED
 from whomp.core.packing import unpack_state
@@ -109,6 +111,8 @@ class Recorder(Notifier):
 async def _think_here(job, *_, **__):
     """Every bot is the quickest one, in this process: their moves are not what is tested."""
     await asyncio.sleep(0)
+    if isinstance(job, ChooseChallenge):
+        return Outcome(challenge=Challenge(crc32(job.key.encode()), par=9))
     return perform(replace(job, bot="greedy"))
 
 

@@ -75,7 +75,7 @@ def test_capitals_takes_short_forms_and_says_units_in_words():
         *("end", "attack Northern Europe Great Britain 99", "attack Northern Europe Great Britain"),
         *("look Great Britain", "rules", "help"),
     )
-    said = piped(lines, *CAPITALS, "--preset", "campaign")
+    said = piped(lines, *CAPITALS, "--preset", "campaign", "--rule", "deal=random")
     assert said.count("Ada buys 2 infantry in Northern Europe.") == 2
     assert re.search(
         r"Ada takes Great Britain held by \w+, from Northern Europe with \d+ inf", said

@@ -6,9 +6,12 @@ import pytest
 
 from tests.support.screens import running
 from tests.support.terminal import WHOMP, Terminal, whomp
+from whomp.ai.challenge import choose_challenge, winning_round
+from whomp.ai.roster import GAME_BOTS
+from whomp.core import Table
 from whomp.core.registry import GAMES
 from whomp.tui.protocol.solo import StartDaily
-from whomp.tui.server.club.daily import deal_for
+from whomp.tui.server.club.daily import daily_table
 
 
 def moves_of(player):
@@ -29,19 +32,23 @@ async def test_the_same_moves_make_the_same_game_for_anyone_also_across_a_break(
     assert games[0] == games[1] and len(games[0]) > 20
 
 
-def test_a_dates_deal_is_the_same_in_every_version():
-    deals = [deal_for(game, date(2027, 1, 1)) for game in ("propaganda", "capitals")]
-    assert [(deal.game.board.name, deal.rivals, deal.seed) for deal in deals] == [
-        ("The Narrows", ["tortoise"], 7100287627271942356),
-        ("World", ["tortoise", "hare"], 6146147887291697609),
-    ]
+@pytest.mark.parametrize(("game", "chosen"), [("propaganda", (0, 0)), ("capitals", (0, 0))])
+def test_a_dates_deal_is_the_same_anywhere_and_falls_to_normal_but_not_to_less(game, chosen):
+    table, bots = daily_table(game, date(2027, 1, 1)), GAME_BOTS[game]
+    seed, par = challenge = choose_challenge(table.game, table.rivals, table.key())
+    assert challenge == chosen
+    players = bots.normal, bots.greedy, *bots.idlers
+    normal, *others = (
+        winning_round(Table(table.game, seed), bot(), table.rivals) for bot in players
+    )
+    assert normal == par and not any(others)
 
 
-def test_deals_vary_from_day_to_day():
-    deals = [deal_for("capitals", date(2026, 1, 1) + timedelta(days)) for days in range(30)]
-    assert len({deal.seed for deal in deals}) == 30
-    assert len({deal.game.board.name for deal in deals}) == 5
-    assert len({tuple(deal.rivals) for deal in deals}) > 6
+def test_tables_vary_from_day_to_day():
+    tables = [daily_table("capitals", date(2026, 1, 1) + timedelta(days)) for days in range(30)]
+    assert len({table.key() for table in tables}) == 30
+    assert len({table.game.board.name for table in tables}) == 5
+    assert len({tuple(table.rivals) for table in tables}) == 3
 
 
 async def test_one_try_is_scored_with_no_aids_and_its_result_can_be_copied(home):
@@ -51,6 +58,7 @@ async def test_one_try_is_scored_with_no_aids_and_its_result_can_be_copied(home)
         await player.sees("not played yet")
         await player.press("enter")
         await player.decision()
+        await player.sees("Par is a win in round ")
         for key in "hsl":
             await player.press(key)
             await player.sees("one scored try")
@@ -68,7 +76,10 @@ async def test_one_try_is_scored_with_no_aids_and_its_result_can_be_copied(home)
         assert "Propaganda: " in shared and " in round " in shared and "practice" not in shared
         await player.press("q")
         await player.sees("1 day in a row")
-        await player.press("d", "1")
+        await player.press("d")
+        await player.sees("1 day in a row · 20")
+        await player.sees(f"par {shared.rpartition(' Par ')[2].rstrip('.')}")
+        await player.press("1")
         await player.sees("Another try is for practice")
         await player.press("y")
         await player.play(until=lambda state: state.round > 1)

@@ -9,7 +9,7 @@ def lay_tables(home):
     """Return the addresses of two games that wait for Ada, and store one that she has played."""
     addresses = []
     for game, players, seed in ("capitals", 4, 6), ("propaganda", 4, 2):
-        match = some_match(game, players, seed, preset="campaign")
+        match = some_match(game, players, seed, preset="campaign", rules={"deal": "random"})
         for seat, bot in zip(match.seats[2:], ("fox", "mule"), strict=True):
             seat.name, seat.bot = bot.title(), bot
         addresses.append(seat_browsers(home, match, "Ada", "Bea", days=3))

@@ -74,8 +74,10 @@ def daily(
     """Play the deal that everyone has on one date, and print your result."""
     name = game_type(game).name
     deal = next(deal for deal in launch.answer(ask.GetDailies(date)) if deal.game == name)
+    if not deal.par and not deal.is_under_way:
+        print("Choosing the deal, which takes a few seconds.", flush=True)
     status = launch.run(ask.StartDaily(name, deal.day), plain=plain)
     deal = next(deal for deal in launch.answer(ask.GetDailies(deal.day)) if deal.game == name)
     if deal.own_try and deal.own_try.score:
-        print(DailyStatus(name, deal.day, deal.own_try.score).to_share)
+        print(DailyStatus(name, deal.day, deal.own_try.score, par=deal.par).to_share)
     return status

@@ -104,6 +104,8 @@ class DailyDeal(Struct, frozen=True):
     day: str
     map: str
     rivals: tuple[str, ...]
+    par: int  # 0 until the deal has been chosen
+    days_in_a_row: int
     own_try: DailyTry | None
     is_under_way: bool
     seconds_left: float  # until the next day's deal
@@ -112,6 +114,13 @@ class DailyDeal(Struct, frozen=True):
 
 class GetDailies(SoloRequest[list[DailyDeal]], frozen=True):
     day: Text = ""  # empty for today
+
+
+class ChooseDaily(Request[None], frozen=True):
+    """Wait until a daily deal has been chosen, which `StartDaily` would otherwise do."""
+
+    game: Text
+    day: Text = ""
 
 
 class StartDaily(Request[None], frozen=True):

@@ -72,12 +72,15 @@ class DailyStatus(Struct, frozen=True, tag=True):
     day: str
     score: DailyScore | None  # once it is over
     is_scored: bool = True
+    par: int = 0
 
     @property
     def to_share(self) -> str:
         practice, score = "" if self.is_scored else " (practice)", self.score
         title = f"Whomp daily {self.day}, {self.game.title()}{practice}"
-        return f"{title}: {score.words}. {score.course}".rstrip() if score else ""
+        par = f"Par {self.par}." if self.par else ""
+        parts = (f"{title}: {score.words}.", score.course, par) if score else ()
+        return " ".join(filter(None, parts))
 
 
 class Status(Struct, frozen=True):

@@ -28,8 +28,8 @@ class Server:
     def __init__(self, store: Store, maps: MapLibrary, access: Access, club: Club) -> None:
         self.store, self.maps, self.access, self.club = store, maps, access, club
         self.membership = Membership(club, store, access.limits.accounts)
-        self.alarms, self.daily_deals = Alarms(club.clock), DailyDeals(club)
         self.pool = BotPool(int(access.limits.workers))
+        self.alarms, self.daily_deals = Alarms(club.clock), DailyDeals(club, self.pool)
         self.trusted_bots: set[str] = set()  # the files that a user has named to this program
         notices = Notices(club, access)
         self.services = Services(store, access, club, notices, self.pool, self.trusted_bots)

@@ -29,7 +29,7 @@ def fill_setting(setting: Setting, game: Propaganda) -> None:
     fill_graph(setting.graph, board)
     setting.players, setting.target = game.players, options.target
     setting.round_limit, setting.push_any = options.round_limit, options.push_any
-    setting.twos_dealt = options.twos_dealt
+    setting.twos_dealt, setting.bounty = options.twos_dealt, options.bounty
     setting.points[: board.size] = board.points
     setting.richest[: board.size] = np.argsort(-np.array(board.points), kind="stable")
     setting.turns_to_gather.flat[:] = turns_table()

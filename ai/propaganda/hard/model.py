@@ -40,6 +40,7 @@ class Setting(Record):
     round_limit: int
     push_any: bool
     twos_dealt: bool
+    bounty: int
     points: Annotated[Ints, MAX_TERRITORIES]
     richest: Annotated[Ints, MAX_TERRITORIES]
     turns_to_gather: Annotated[Floats, FAR + 1, FAR + 1, FAR + 1, FAR + 1]
@@ -134,6 +135,7 @@ def walk(setting: Setting, model: Model, token: int, goal: int, most_steps: int)
             if model.tokens[victim] == land and owner_of(victim) != seat:
                 model.tokens[victim] = model.tokens[token_of(owner_of(victim), 0)]
                 _count_stacks(model, owner_of(victim))
+                model.scores[seat] += setting.bounty if seat == model.turn else 0
         land = routes.came_from[land]
     model.tokens[token] = stop
     _count_stacks(model, seat)

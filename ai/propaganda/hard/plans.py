@@ -139,7 +139,7 @@ def _try_draft(work: Workspace, start: Model) -> None:
         token = token_of(seat, slot)
         moves.steps[slot] = walk(setting, after, token, moves.goals[slot], moves.steps[slot])
         moves.goals[slot] = after.tokens[token]
-    key = 0
+    key = int(after.scores[seat])
     for token in range(4 * setting.players):
         key += setting.graph.keys[after.tokens[token]] * (2 * token + 1) >> token
     if work.tried[key % _REMEMBERED] == key:

@@ -121,7 +121,7 @@ def _harm_done(
 ) -> list[dict[int, float]]:
     """Return, by slot and destination, how much a walk that whomps or blocks costs the rivals.
 
-    It may be negative, since a whomp often helps them.
+    A bounty counts too. It may be negative, since a whomp often helps them.
     """
     seat, distances = state.turn, judge.game.board.distances
     rivals = [rival for rival in state.order if rival != seat]
@@ -134,7 +134,8 @@ def _harm_done(
         for land, way in walks[slot].items():
             if not occupied.isdisjoint(way) or any(distances[land][goal] <= 1 for goal in goals):
                 after = _after(judge, state, _walk(token, way))
-                harm[slot][land] = base - judge.rivals_total(after, seat)
+                bounty = after.scores[seat] - state.scores[seat]
+                harm[slot][land] = bounty + base - judge.rivals_total(after, seat)
     return harm
 
 

@@ -5,9 +5,6 @@ from pathlib import Path
 
 import msgspec
 
-from whomp.core.board.files import builtin_map
-from whomp.core.board.model import Board
-
 CHARACTERS = {
     "world": "Six continents, and few ways between them.",
     "isles": "Five islands round a keep. A quick game.",
@@ -19,11 +16,6 @@ CHARACTERS = {
 LENGTHS_FILE = Path(__file__).with_name("lengths.json")  # made by `tests.benchmarks.lengths`
 # By game, map, preset and players: the rounds that the middle half of games take.
 Lengths = dict[str, dict[str, dict[str, dict[int, tuple[int, int]]]]]
-
-
-def built_in_name(name: str, board: Board) -> str | None:
-    """Return `name` if `board` is that built-in map, or None if it is an added one."""
-    return name if name in CHARACTERS and builtin_map(name).data == board.data else None
 
 
 @cache

@@ -78,7 +78,7 @@ class News:
     def briefing(self, width: int) -> Panel | None:
         """Return a panel of the house rules that a player must know, or None after set-up."""
         scene = self._scene
-        told = [] if scene.state.round else self._presenter.briefing(scene.game.rules)
+        told = [] if scene.state.round else self._presenter.table_briefing()
         rows = [row for sentence in told for row in wrap(line(sentence), width)]
         return Panel("At this table", rows) if rows else None
 

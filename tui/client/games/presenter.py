@@ -13,6 +13,7 @@ from whomp.tui.client.games.picture import Arrow, Tile, Traveller
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.views import MapView
 from whomp.tui.client.lines import Adjust, Keys, Line, Span, Wordings
+from whomp.tui.protocol.updates import DailyStatus
 
 
 class Play(NamedTuple):
@@ -185,6 +186,12 @@ class Presenter(ABC, Generic[S]):
     def briefing(cls, rules: Mapping[str, str]) -> list[str]:
         """The house rules that a player must know before the first move, a sentence each."""
         return []
+
+    def table_briefing(self) -> list[str]:
+        daily, told = self.scene.status.activity, self.briefing(self.scene.game.rules)
+        if isinstance(daily, DailyStatus) and daily.par:
+            told.append(f"Par is a win in round {daily.par}.")
+        return told
 
     @classmethod
     def idle_rules(cls, rules: Mapping[str, str]) -> Collection[str]:

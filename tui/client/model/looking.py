@@ -86,7 +86,7 @@ async def help(board: Board) -> None:
     rule = presenter.rule_sections()[presenter.topic()]
     if changed := [r.key for r in game.house_rules if game.rules[r.key] != r.words[0]]:
         listed = ", ".join(f"{key}={game.rules[key]}" for key in changed)
-        told = "".join(f"- {text}\n" for text in presenter.briefing(game.rules))
+        told = "".join(f"- {text}\n" for text in presenter.table_briefing())
         rule = f"**House rules here:** {listed}\n\n{told}\n{rule}"
     keys = [*_DECIDING, *presenter.key_help] if is_at_table else []
     keys += [(KEY_NAMES.get(c.key, c.key), c.label.lower()) for c in board.commands() if c.key]

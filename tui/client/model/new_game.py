@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from whomp.ai.rivals import ratings_at
 from whomp.core.board.build import build_board
-from whomp.core.board.files import builtin_map
+from whomp.core.board.files import built_in_name, builtin_map
 from whomp.core.board.model import Board
 from whomp.core.board.source import Source
 from whomp.core.errors import WhompError
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS
 from whomp.core.options import HouseRule
 from whomp.core.registry import GAMES, game_type, with_preset
-from whomp.tui.client.games.map_notes import CHARACTERS, built_in_name, usual_length
+from whomp.tui.client.games.map_notes import CHARACTERS, usual_length
 from whomp.tui.client.games.picture import OPEN_LAND, Picture, Tile
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.client.games.terms import MODE_TITLES, TURN_LIMITS
@@ -114,7 +114,7 @@ class NewGame:
 
     async def _page(self) -> Form:
         spec, board, presenter = self.spec, self._board, PRESENTERS[self.spec.game]
-        known = board and built_in_name(str(spec.map), board)
+        known = board and built_in_name(board)
         about_map = CHARACTERS[known] if known else "whomp maps add brings in more."
         games, about_mode = {n: n.title() for n in GAMES}, "A set of house rules, which More lists."
         counts = {count: str(count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)}

@@ -34,7 +34,7 @@ class Narrator:
             if seat.presence != "open"
         ]
         about = line(f"{scene.game.name.title()}, on the map {scene.board.name}: ", listed(names))
-        rules = map(line, self._presenter.briefing(scene.game.rules))
+        rules = map(line, self._presenter.table_briefing())
         return [line(about, "."), *rules, line("Type help for the commands.")]
 
     def _taken_back(self) -> list[Line]:

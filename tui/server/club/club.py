@@ -2,9 +2,12 @@
 
 import contextlib
 import logging
+import secrets
 from collections.abc import Callable
 from pathlib import Path
 
+from whomp.core.game import Game, State
+from whomp.core.table import Table
 from whomp.saves.club.accounts import LOCAL_ACCOUNT, Account, Accounts
 from whomp.saves.club.chat import LobbyChat
 from whomp.saves.club.codes import Codes
@@ -53,6 +56,16 @@ class Club:
     def note_running_time(self) -> None:
         with contextlib.suppress(SaveError):
             self.database.set_fact(_RUNNING_TIME, self.clock.now())
+
+    def next_table(self, game: Game[State]) -> Table[State]:
+        """Return a new game. A club goes through a whole book of deals before one comes again."""
+        number, fact = None, f"deal {game.name} {game.board.name} {game.players}"
+        if game.book:
+            with contextlib.suppress(SaveError):  # any deal will do then
+                following = (self.database.fact(fact) or secrets.randbelow(len(game.book))) + 1
+                self.database.set_fact(fact, following)
+                number = following
+        return Table(game, deal_number=number)
 
     def named(self, name: str) -> Account:
         if account := self.accounts.named(name):

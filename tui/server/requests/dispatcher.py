@@ -81,6 +81,10 @@ class Dispatcher:
                 return await self._hint(self._current_room(), revision)
             case ask.ReviewTurn(step):
                 return await self._current_replay().review(step)
+            case solo.ChooseDaily(game, text):
+                day = chosen_day(self._server, self.player, text)
+                await RoomOpener(self._server, self.player).choose_daily(game, day)
+                return None
             case solo.CompareTries():
                 if not isinstance(self._room, RetryRoom):
                     raise Refused("no turn is being tried again")

@@ -7,6 +7,7 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from whomp.ai.challenge import Challenge
 from whomp.ai.runtime.clock import checked_think
 from whomp.core.board.build import build_board
 from whomp.core.board.source import Source
@@ -19,7 +20,7 @@ from whomp.saves.schema import Summary
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
-from whomp.tui.server.club.daily import deal_for, is_under_way
+from whomp.tui.server.club.daily import daily_table, is_under_way
 from whomp.tui.server.club.guesses import WrongCode
 from whomp.tui.server.policy.players import Player
 from whomp.tui.server.policy.rating import settle_rating
@@ -61,7 +62,7 @@ class RoomOpener:
         else:
             self._permissions.require(Right.USE_FILES)
             board = build_board(spec.map, Source("the map")).board
-        match = new_match(spec, board, self._player, self._permissions)
+        match = new_match(spec, board, self._player, self._permissions, self._server.club)
         checked_think(spec.think, self._access.limits.think)
         waits = OpenSeat() in spec.seats
         asked = replace(spec.terms, begun=not waits)
@@ -71,10 +72,13 @@ class RoomOpener:
             match.unrate("seed")
         return match
 
+    async def choose_daily(self, game: str, day: date) -> Challenge:
+        is_open = self._permissions.allows(Right.KNOW_DICE)
+        return await self._server.daily_deals.choose(daily_table(game, day), is_open)
+
     async def start_daily(self, game: str, day: date) -> Room:
         server, player, club = self._server, self._player, self._server.club
-        is_open = self._permissions.allows(Right.KNOW_DICE)
-        deal = deal_for(game, day, "" if is_open else server.daily_deals.secret())
+        deal = daily_table(game, day)
         earlier = club.dailies.try_of(player.account_id, deal.game.name, str(day))
         if earlier and is_under_way(earlier, server.store):
             return await server.room_of(earlier.match_id)
@@ -82,10 +86,12 @@ class RoomOpener:
             await self._saves.check_space(new_table=True)
         else:  # a scored try never counts against a player's limits
             await self._saves.check_host_space()
+        seed, par = await self.choose_daily(game, day)
         holders: list[Holder] = [Person(player.name), *map(BotSeat, deal.rivals)]
         seats = new_seats(deal.game, holders, player, self._permissions)
         terms = replace(self._access.terms(player, Terms(), listed=False), daily=str(day))
-        match = Match(Table(deal.game, deal.seed), seats, terms=replace(terms, scored=not earlier))
+        terms = replace(terms, scored=not earlier, par=par)
+        match = Match(Table(deal.game, seed), seats, terms=terms)
         settle_rating(match)
         room = await server.open_new(match)  # first, so that a game that is lost uses up no try
         with contextlib.ExitStack() as on_failure:
@@ -104,7 +110,7 @@ class RoomOpener:
         await self._saves.check_space(new_table=not old.rematch_id)
         if old.rematch_id and old.is_contest and self._is_on_offer(old.rematch_id):
             return await self.join(old.rematch_id, watch=False)
-        match = rematch_of(old, player)
+        match = rematch_of(old, player, self._server.club)
         if old.is_contest:  # at once, so that two who ask together get one table
             old.rematch_id = match.id
         offered = await self._server.open_new(match, {seat.invited for seat in match.open_seats})

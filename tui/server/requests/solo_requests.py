@@ -9,7 +9,7 @@ from whomp.saves.club.records import record_of
 from whomp.saves.club.results import Result
 from whomp.tui.protocol import solo as ask
 from whomp.tui.protocol.permissions import Right
-from whomp.tui.server.club.daily import day_at, deal_for, is_under_way, read_day
+from whomp.tui.server.club.daily import daily_table, day_at, is_under_way, read_day
 from whomp.tui.server.policy.players import Player
 from whomp.tui.server.policy.stalling import DAY
 from whomp.tui.server.server import Server
@@ -89,13 +89,17 @@ class SoloRequests:
         )
 
     def _daily(self, game: str, day: date) -> ask.DailyDeal:
-        server, dailies, deal = self._server, self._club.dailies, deal_for(game, day)
+        server, dailies, deal = self._server, self._club.dailies, daily_table(game, day)
+        is_open = server.access.permissions(self._player).allows(Right.KNOW_DICE)
+        challenge = server.daily_deals.chosen(deal, is_open)
         own = dailies.try_of(self._own, game, str(day))
         return ask.DailyDeal(
             game,
             str(day),
             deal.game.board.name,
             tuple(deal.rivals),
+            challenge.par if challenge else 0,
+            dailies.days_in_a_row(self._own, day),
             own,
             is_under_way=own is not None and is_under_way(own, server.store),
             seconds_left=-server.club.clock.unix() % DAY,

@@ -117,7 +117,8 @@ class Room:
         match.terms = replace(match.terms, begun=True)
         settle_rating(match)
         self.attendance.begin_game(match)
-        if match.terms.rated:  # deal again, or one could open tables until the deal is good
+        # Deal again, or one could open tables until the deal is good. Those of a book all are even.
+        if match.terms.rated and not match.table.game.book:
             match.table = Table(match.table.game)
             self.autosave.follow(match)
             self.publisher.rewind(0)

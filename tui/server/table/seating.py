@@ -18,6 +18,7 @@ from whomp.saves.club.codes import new_table_code
 from whomp.saves.match import MAX_NAME, Match, Seat
 from whomp.tui.protocol.permissions import Permissions, Right
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, TableSpec
+from whomp.tui.server.club.club import Club
 from whomp.tui.server.policy.players import Player
 from whomp.tui.server.policy.rating import settle_rating
 
@@ -77,7 +78,7 @@ def name_own_seats(match: Match, player: Player) -> None:
         seat.name = f"{player.name[: MAX_NAME - 3]} +{count}" if count else player.name
 
 
-def rematch_of(old: Match, player: Player) -> Match:
+def rematch_of(old: Match, player: Player, club: Club) -> Match:
     """A table like `old`, at which the other people's seats wait for them."""
     seats = []
     for number, seat in enumerate(old.seats):
@@ -88,21 +89,24 @@ def rematch_of(old: Match, player: Player) -> Match:
             seats.append(Seat(SEAT_NAMES[number], orders=seat.orders, invited=seat.player))
     waits, code = any(seat.invited for seat in seats), old.terms.code and new_table_code()
     terms = replace(old.terms, opener=player.id, code=code, begun=not waits, rematch=waits)
-    terms = replace(terms, daily="", scored=False, copy_of="", void=False)
-    match = Match(Table(old.table.game), seats, old.think, terms)
+    terms = replace(terms, daily="", scored=False, par=0, copy_of="", void=False)
+    match = Match(club.next_table(old.table.game), seats, old.think, terms)
     if waits:
         name_own_seats(match, player)
     settle_rating(match)
     return match
 
 
-def new_match(spec: TableSpec, board: Board, player: Player, permissions: Permissions) -> Match:
+def new_match(
+    spec: TableSpec, board: Board, player: Player, permissions: Permissions, club: Club
+) -> Match:
     game = new_game(spec.game, len(spec.seats), board=board, preset=spec.preset, rules=spec.rules)
-    if spec.seed is not None or spec.position is not None:
+    if is_chosen := spec.seed is not None or spec.position is not None:
         permissions.require(Right.KNOW_DICE)
     position = None if spec.position is None else game.parse_position(spec.position)
     seats = new_seats(game, spec.seats, player, permissions)
-    match = Match(Table(game, spec.seed, position), seats, spec.think)
+    table = Table(game, spec.seed, position) if is_chosen else club.next_table(game)
+    match = Match(table, seats, spec.think)
     if OpenSeat() in spec.seats:
         name_own_seats(match, player)
     return match

@@ -56,6 +56,7 @@ class CapitalsPresenter(Presenter[Position]):
         "front": "At most this many infantry, cavalry and cannon each roll in a round of battle.",
         "truce": "Nobody may be attacked before their first turn.",
         "handicap": "The first player has this many points fewer in round 1.",
+        "deal": "fair: the capitals lie apart, and no seat has the edge.",
         "victory": "capitals: take every capital. world: only the last player left wins.",
         "neutral": "A passive army with a capital of its own. auto: with two players only.",
         "hold": "Capitals win only if you still hold them all when your next turn starts.",

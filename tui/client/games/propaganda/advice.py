@@ -60,6 +60,8 @@ def _outcome(
     for event in events:
         if isinstance(event, ev.Claimed):
             return f"claims {board.names[event.land]} for {board.points[event.land]} this turn"
+    if any(isinstance(event, ev.Rewarded) for event in events):
+        return f"whomps {text_of(consequences(scene, events))} this turn"
     if after.over:
         return "nothing can get you ahead now"
     _, goal, turns, cost = judge.prospects(after, seat)[0]

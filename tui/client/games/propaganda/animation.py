@@ -29,17 +29,22 @@ class Animation:
                     self._touched.add(land)
                 case ev.Stepped():
                     yield from self._step(event, victims_of.get(id(event), []))
-                case ev.Claimed(side, land, score):
-                    state.scores = (*state.scores[:side], score, *state.scores[side + 1 :])
+                    stepped_to = event.land
+                case ev.Rewarded(side, points, _):
+                    yield self._scoring(side, points, stepped_to)
+                case ev.Claimed(side, land, _):
                     state.claims = (*state.claims[:land], side, *state.claims[land + 1 :])
-                    self._touched.add(land)
-                    gain = scene.chip(side, f" +{scene.board.points[land]} points ")
-                    rising = Traveller(land, land, 0, [gain])
-                    yield Frame(_CLAIM_SECONDS, (land,), self._snapshot(land), rising)
+                    yield self._scoring(side, scene.board.points[land], land)
                 case ev.Declared(side, score):
                     text = line(scene.who(side), f" calls on {score}. One last turn for the rest.")
                     land, banner = state.eights()[side], Banner("Propaganda!", side, text)
                     yield Frame(_CALL_SECONDS, (land,), self._snapshot(land), banner=banner)
+
+    def _scoring(self, side: int, points: int, land: int) -> Frame:
+        self._state.add_points(side, points)
+        self._touched.add(land)
+        rising = Traveller(land, land, 0, [self._scene.chip(side, f" +{points} points ")])
+        return Frame(_CLAIM_SECONDS, (land,), self._snapshot(land), rising)
 
     def _snapshot(self, lit: int) -> Snapshot:
         view = TokensView(self._scene, self._state)

@@ -37,6 +37,9 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
             gain = f" for {scene.board.points[event.land]}, making {event.score}."
             others[ev.Claimed].append([line(said, gain), line(said, ".")])
             changed.add(event.land)
+        elif isinstance(event, ev.Rewarded):
+            said = line(who(event.side), f" scored {event.points} for a whomp")
+            others[ev.Claimed].append([line(said, f", making {event.score}."), line(said, ".")])
         elif isinstance(event, ev.Declared):
             said = line(who(event.side), bold(" declared Propaganda!"))
             others[ev.Declared].append([line(said, f" on {event.score}."), said])

@@ -18,6 +18,8 @@ def course(scene: Scene[Position]) -> Course:
             samples.append(scores[:])
         elif isinstance(event, ev.Claimed):
             scores[event.side] -= scene.board.points[event.land]
+        elif isinstance(event, ev.Rewarded):
+            scores[event.side] -= event.points
     points = [list(values) for values in zip(*reversed(samples), strict=True)]
     return Course({"Points": points}, points)
 

@@ -1,14 +1,16 @@
 """Propaganda on the map and in the panes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
 from pathlib import Path
 
 from whomp.core.game import Action, Event
 from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.actions import MoveToken
+from whomp.core.propaganda.options import Options
 from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, UNPLACED, Position
+from whomp.core.text import counted
 from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import (
     Advice,
@@ -54,7 +56,9 @@ class PropagandaPresenter(Presenter[Position]):
     rule_help = {
         "push": "one-each: push one token of each opponent. any: push whichever you like.",
         "target": "Points needed to declare. auto: 55, 35, 20, 15, 15 for 2 to 6 players.",
-        "twos": "chosen: everyone places their own 2. dealt: the 2s go down at random.",
+        "twos": "chosen: everyone places their own 2. dealt: the 2s are put down for them.",
+        "deal": "fair: dealt 2s lie where no seat has the edge, and two players start close.",
+        "bounty": "Points for each token that you whomp with one of your own.",
         "round-limit": "After this round the top score wins.",
     }
     key_help = (("8 4 3 2", "pick that token; enter on the same territory picks the next"),)
@@ -65,13 +69,27 @@ class PropagandaPresenter(Presenter[Position]):
     rules_file = Path(__file__).with_name("rules.md")
     lessons = {"a five-minute lesson": LESSON}
     modes = {
-        "campaign": "The 2s are dealt, so no seat has the pick of the map. Big tables play longer.",
+        "campaign": "The 2s are dealt fairly. Two players score for whomps; more play longer.",
         "balanced": "As written, but four or more players need more points.",
         "written": "The original game. It is short at big tables.",
     }
 
     @classmethod
+    def briefing(cls, rules: Mapping[str, str]) -> list[str]:
+        if not (bounty := Options.read(rules, players=2).bounty):
+            return []
+        return [
+            f"Each token that you whomp with one of your own scores {counted(bounty, 'point')}."
+        ]
+
+    @classmethod
+    def idle_rules(cls, rules: Mapping[str, str]) -> tuple[str, ...]:
+        return () if rules["twos"] == "dealt" else ("deal",)
+
+    @classmethod
     def written_rules_warning(cls, players: int, territories: int) -> str:
+        if players == 2:
+            return "two players seldom meet"
         return "this table lasts about six rounds" if players >= 5 else ""
 
     @property

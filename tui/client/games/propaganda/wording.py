@@ -95,6 +95,8 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
             push = ": propaganda" if first + second <= HIGHEST_PUSH_ROLL else ""
             dice = spoken_as(f"{first}+{second} = ", "")
             return line(who(side), " rolls ", dice, f"{first + second}{push}.")
+        case ev.Rewarded(side, points, score):
+            return line(who(side), f" scores {points} for the whomp, making {score}.")
         case ev.Claimed(side, land, score):
             gain = f" for {board.points[land]}, making {score}."
             return line(who(side), bold(f" claims {board.names[land]}"), gain)
@@ -109,5 +111,7 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
 
 
 def consequences(scene: Scene[Position], events: Sequence[Event]) -> Line:
-    """Name all the tokens that are whomped in `events`, and where they go."""
-    return joined(" and ", (whomping(scene, victims) for _, victims in whomps_in(events)))
+    """Name all the tokens that are whomped in `events`, where they go, and any bounty."""
+    sent = joined(" and ", (whomping(scene, victims) for _, victims in whomps_in(events)))
+    points = sum(event.points for event in events if isinstance(event, ev.Rewarded))
+    return line(sent, f", for {points}" if points else "")
