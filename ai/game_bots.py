@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from whomp.ai.bot import Bot
+from whomp.ai.partner import Help
 
 if TYPE_CHECKING:
     from whomp.ai.planner import PlannerKind
@@ -18,6 +19,8 @@ class GameBots:
     adversaries: tuple[Callable[[], Bot], ...]
     idlers: tuple[Callable[[], Bot], ...]  # they do so little that they should never win
     rivals: Callable[[Bot], Mapping[str, Bot]]  # makes all but Owl, given a searchless Hard bot
+    follow_pointer: Help[Any]
+    help_partners: Help[Any]  # for the bots that have no network to tell them when
 
     @property
     def league(self) -> tuple[Callable[[], Bot], ...]:

@@ -1,8 +1,8 @@
 """A small network from what each seat has to each seat's chance of winning.
 
 A seat is described by one row of inputs, and by a row for each of a few territories that matter to
-it. The territories are pooled, and then so are the rivals. That is what lets one set of weights
-serve every map and table.
+it. The territories are pooled, and then so are the rivals and the partners. That is what lets one
+set of weights serve every map and table. Partners share their team's chance evenly.
 
 In a game with a score, it also forecasts each seat's next points. That can be learnt from every
 turn, and with far less noise than who wins.
@@ -19,10 +19,11 @@ from numba import types
 from numba.core import cgutils
 
 from whomp.ai.compiling import Floats, Record, Records, compiled, machine_code
+from whomp.ai.sides import Sides, are_hostile
 from whomp.core.game import MAX_PLAYERS
 
-UNITS = 32
-MOST_INPUTS = 80
+UNITS = 64
+MOST_INPUTS = 96
 SITES = 6  # territories to a seat
 _ZERO = np.float32(0)  # a plain 0 would turn the sums into double precision
 
@@ -44,7 +45,7 @@ class Network(Record):
     from_site: Annotated[Floats, MOST_INPUTS, UNITS]
     from_seat: Annotated[Floats, MOST_INPUTS, UNITS]
     from_sites: Annotated[Floats, 2 * UNITS, UNITS]  # their maximum, then their mean
-    from_table: Annotated[Floats, 3 * UNITS, UNITS]  # the seat, its rivals' maximum, their mean
+    from_table: Annotated[Floats, 4 * UNITS, UNITS]  # the seat, rivals' max and mean, partners
     bias: Annotated[Floats, UNITS]
     output: Annotated[Floats, UNITS]
     direct: Annotated[Floats, MOST_INPUTS]
@@ -52,7 +53,8 @@ class Network(Record):
     forecasts: Annotated[Floats, MAX_PLAYERS]  # as last estimated
     # Room to work in
     units: Annotated[Floats, UNITS]
-    pooled: Annotated[Floats, 3 * UNITS]
+    pooled: Annotated[Floats, 4 * UNITS]
+    logits: Annotated[Floats, MAX_PLAYERS]
     seat_units: Annotated[Floats, MAX_PLAYERS, UNITS]
 
 
@@ -97,45 +99,69 @@ def _pool(pooled: Floats, at: int, units: Floats, share: float) -> None:
 
 
 @compiled
-def estimate(network: Network, seen: Description, players: int, chances: Floats) -> None:
+def estimate(
+    network: Network, seen: Description, sides: Sides, players: int, chances: Floats
+) -> None:
     """Fill in each seat's chance."""
-    units, pooled, living = network.units, network.pooled, 0
     for seat in range(players):
-        own, row = network.seat_units[seat], seen.seats[seat].values
-        clear(own)
-        if not row[0]:
-            continue
-        living += 1
-        clear(pooled)
-        for index in range(seat * SITES, (seat + 1) * SITES):
-            site = seen.sites[index].values
-            if site[0]:
-                clear(units)
-                _add_products(units, site, network.from_site, len(site))
-                _pool(pooled, 0, units, 1 / SITES)
-        _add_products(own, pooled, network.from_sites, 2 * UNITS)
-        _add_products(own, row, network.from_seat, len(row))
+        _sum_up_seat(network, seen, seat)
+    for seat in range(players):
+        if seen.seats[seat].values[0]:
+            _judge_seat(network, seen, sides, players, seat)
     total = 0.0
     for seat in range(players):
-        row, chances[seat] = seen.seats[seat].values, 0
-        if not row[0]:
-            continue
-        clear(pooled)
-        for unit in range(UNITS):
-            pooled[unit] = max(network.seat_units[seat, unit], _ZERO)
-            units[unit] = network.bias[unit]
-        for rival in range(players):
-            if rival != seat:
-                _pool(pooled, UNITS, network.seat_units[rival], 1 / max(1, living - 1))
-        _add_products(units, pooled, network.from_table, 3 * UNITS)
-        logit, forecast = 0.0, 0.0
-        for unit in range(UNITS):
-            logit += max(units[unit], _ZERO) * network.output[unit]
-            forecast += max(units[unit], _ZERO) * network.to_forecast[unit]
-        for index in range(len(row)):
-            logit += row[index] * network.direct[index]
-        logit += seen.stakes * (seen.scores[seat] - seen.scores[0] + forecast)
-        chances[seat], network.forecasts[seat] = exp(max(-60.0, min(60.0, logit))), forecast
+        logit, living = 0.0, 0
+        for member in range(players):
+            if seen.seats[member].values[0] and not are_hostile(sides, seat, member):
+                logit, living = logit + network.logits[member], living + 1
+        odds = exp(max(-60.0, min(60.0, logit / living))) if living else 0.0
+        chances[seat] = odds / sides.members[seat]
         total += chances[seat]
     for seat in range(players):
         chances[seat] /= total
+
+
+@compiled
+def _sum_up_seat(network: Network, seen: Description, seat: int) -> None:
+    units, pooled = network.units, network.pooled
+    own, row = network.seat_units[seat], seen.seats[seat].values
+    clear(own)
+    if not row[0]:
+        return
+    clear(pooled)
+    for index in range(seat * SITES, (seat + 1) * SITES):
+        site = seen.sites[index].values
+        if site[0]:
+            clear(units)
+            _add_products(units, site, network.from_site, len(site))
+            _pool(pooled, 0, units, 1 / SITES)
+    _add_products(own, pooled, network.from_sites, 2 * UNITS)
+    _add_products(own, row, network.from_seat, len(row))
+
+
+@compiled
+def _judge_seat(network: Network, seen: Description, sides: Sides, players: int, seat: int) -> None:
+    units, pooled, row = network.units, network.pooled, seen.seats[seat].values
+    clear(pooled)
+    for unit in range(UNITS):
+        pooled[unit] = max(network.seat_units[seat, unit], _ZERO)
+        units[unit] = network.bias[unit]
+    rivals, partners = 0, sides.members[seat] - 1
+    for other in range(players):
+        rivals += seen.seats[other].values[0] > 0 and are_hostile(sides, seat, other)
+    for other in range(players):
+        theirs = network.seat_units[other]
+        if are_hostile(sides, seat, other):
+            _pool(pooled, UNITS, theirs, 1 / max(1, rivals))
+        elif other != seat:
+            for unit in range(UNITS):
+                pooled[3 * UNITS + unit] += max(theirs[unit], _ZERO) / np.float32(partners)
+    _add_products(units, pooled, network.from_table, (4 if partners else 3) * UNITS)
+    logit, forecast = _ZERO, _ZERO
+    for unit in range(UNITS):
+        logit += max(units[unit], _ZERO) * network.output[unit]
+        forecast += max(units[unit], _ZERO) * network.to_forecast[unit]
+    for index in range(len(row)):
+        logit += row[index] * network.direct[index]
+    network.forecasts[seat] = forecast
+    network.logits[seat] = logit + seen.stakes * (seen.scores[seat] - seen.scores[0] + forecast)

@@ -49,6 +49,7 @@ class Judged(NamedTuple):
     seats: NDArray[np.float16]  # [seat, input]
     scores: Floats
     stakes: np.float32
+    teams: Floats
     forecasts: Floats
 
 
@@ -76,6 +77,8 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
         work: Workspace = space[0]
         self._network, self._seen, self._plans = work.network, work.seen, np.asarray(work.plans)
         seen, players = work.seen, game.players
+        self._teams = np.array([team[0] for team in game.team_of[:players]], np.float32)
+        self._members = np.array([len(team) for team in game.team_of[:players]], np.float32)
         self._seat_inputs = np.asarray(seen.seats)["values"][:players]
         self._site_inputs = np.asarray(seen.sites)["values"][: players * SITES]
         self.use(weights or Weights.read(self.weights_file, self.input_names))
@@ -152,7 +155,7 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
         self, model: Records[M], width: int, temperature: float
     ) -> list[tuple[P, float]]:
         plans, seat = self.ranked(model, width), self.actor(model)
-        chances = [float(plan.chances[seat]) for plan in plans]
+        chances = [float(plan.chances[seat] * self._members[seat]) for plan in plans]
         odds = [exp((chance - chances[0]) / temperature) for chance in chances]
         return [(plan, odd / sum(odds)) for plan, odd in zip(plans, odds, strict=True)]
 
@@ -175,7 +178,9 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
         """As `chances`, but to be shown to people: the search needs only their order."""
         chances = self.chances(model)
         if model[0].actor != NOBODY:
-            chances = sharpened(chances, self.last_table_inputs(), self._sharpness)
+            chances = sharpened(chances * self._members, self.last_table_inputs(), self._sharpness)
+            chances /= self._members
+            chances /= chances.sum()
         shown: list[float] = chances.tolist()
         return shown
 
@@ -189,6 +194,7 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
             self._seat_inputs.astype(np.float16),
             seen.scores[:players].copy(),
             np.float32(seen.stakes),
+            self._teams,
             self._network.forecasts[:players].copy(),
         )
 

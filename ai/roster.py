@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from whomp.ai.bot import Bot, Budget, RandomBot
 from whomp.ai.capitals import bots as capitals
+from whomp.ai.partner import Partner
 from whomp.ai.propaganda import bots as propaganda
 from whomp.ai.rivals import RIVALS
 from whomp.core.errors import SetupError, unknown
@@ -63,19 +64,29 @@ def make_bot(level: str, game: str) -> Bot:
     bots, name = GAME_BOTS[read_choice("game", game, GAME_BOTS)], find_bot(level)
     if name is None:
         raise unknown("bot", str(level), [*LEVELS, *RIVALS])
+    if name == "random":
+        return RandomBot()
+    helps = (
+        (bots.follow_pointer,) if name in COMPILED else (bots.follow_pointer, bots.help_partners)
+    )
     if name in (HARD, "owl"):
-        from whomp.ai.planner import SearchBot
+        return Partner(_search_bot(), helps)
+    levels = {"greedy": bots.greedy, "heuristic": bots.normal}
+    bot = levels[name]() if name in levels else bots.rivals(HardWithoutSearch())[name]
+    return Partner(bot, helps)
 
-        return SearchBot(planner_of)
-    levels = {"random": RandomBot, "greedy": bots.greedy, "heuristic": bots.normal}
-    return levels[name]() if name in levels else bots.rivals(HardWithoutSearch())[name]
+
+def _search_bot() -> Bot:
+    from whomp.ai.planner import SearchBot
+
+    return SearchBot(planner_of)
 
 
 class HardWithoutSearch:
     """Plays the plan that the network likes best."""
 
     def choose(self, view: View[State], budget: Budget) -> Action | str:
-        return make_bot(HARD, view.game.name).choose(view, replace(budget, simulations=0))
+        return _search_bot().choose(view, replace(budget, simulations=0))
 
 
 def checked_bot(name: str) -> str:

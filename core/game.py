@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from math import lcm
 from numbers import Integral
 from random import Random
 from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
@@ -17,6 +18,7 @@ from whomp.core.errors import IllegalAction, ImpossiblePosition, NotationError, 
 from whomp.core.notation import SEAT_LETTERS, read_number, read_order, read_seat, write_order
 from whomp.core.options import HouseRule, resolve_rules
 from whomp.core.position_text import Fields, write_line
+from whomp.core.teams import draw_order, read_teams, teams_by_side
 
 CHANCE = -1
 NOBODY = -2
@@ -99,6 +101,37 @@ class Game(ABC, Generic[S]):
         self.players = players
         self.sides = players  # more than the players where an army belongs to nobody
         self.rules = resolve_rules(self.house_rules, rules)
+        self.teams = read_teams(self.rules["teams"], players)
+        self.team_of = teams_by_side(self.teams)
+        self.has_teams = len(self.teams) < players
+        self.largest_team = max(map(len, self.teams))
+
+    def are_hostile(self, side: int, other: int) -> bool:
+        return other not in self.team_of[side]
+
+    def rivals_of(self, seat: int) -> list[int]:
+        return [other for other in range(self.players) if self.are_hostile(seat, other)]
+
+    def partners_of(self, seat: int) -> list[int]:
+        return [other for other in self.team_of[seat] if other != seat]
+
+    def pooled(self, by_seat: Sequence[int], seat: int) -> int:
+        """Add up what `seat` and its partners have."""
+        return sum(by_seat[member] for member in self.team_of[seat])
+
+    def per_head(self, pool: int, seat: int) -> int:
+        """Scale a team's `pool` so that it compares with those of teams of other sizes."""
+        return pool * lcm(*map(len, self.teams)) // len(self.team_of[seat])
+
+    def share_of_target(self, target: int, seat: int) -> int:
+        """What the team of `seat` needs, where the largest team needs `target`."""
+        return -(-target * len(self.team_of[seat]) // self.largest_team)
+
+    def leaders(self, state: S, seats: Iterable[int]) -> tuple[int, ...]:
+        """Return those of `seats` that have the best `rank`, with all their partners."""
+        ranks = {seat: self.rank(state, seat) for seat in seats}
+        best = [seat for seat, rank in ranks.items() if rank == max(ranks.values())]
+        return tuple(sorted({member for seat in best for member in self.team_of[seat]}))
 
     def _need_territories(self, needed: int) -> None:
         if self.board.size < needed:
@@ -109,8 +142,8 @@ class Game(ABC, Generic[S]):
 
     @classmethod
     @abstractmethod
-    def presets(cls, players: int, territories: int) -> dict[str, dict[str, str]]:
-        """The house rules that each of `PRESETS` sets at such a table."""
+    def presets(cls, players: int, territories: int, team: int) -> dict[str, dict[str, str]]:
+        """The house rules that each of `PRESETS` sets, where the largest team is of `team`."""
 
     @abstractmethod
     def start(self) -> S:
@@ -124,7 +157,8 @@ class Game(ABC, Generic[S]):
     @cached_property
     def book(self) -> Sequence[str]:
         """The deals that proved even in play at such a table, if it has any."""
-        name = self.deals_fairly and self._suits_book() and built_in_name(self.board)
+        has_book = self.deals_fairly and not self.has_teams and self._suits_book()
+        name = has_book and built_in_name(self.board)
         return read_book(book_file(self.name, name, self.players)) if name else ()
 
     def fair_deal(self, rng: Random, number: int | None = None) -> Action:
@@ -132,19 +166,19 @@ class Game(ABC, Generic[S]):
 
         Consecutive values of `number` go through the whole book before a deal comes again.
         """
-        order = tuple(rng.sample(range(self.players), self.players))
+        order = draw_order(self.teams, rng)
         if not self.book:
-            return self._dealt_to(order, self.likely_even_deal(rng))
+            return self.likely_even_deal(order, rng)
         index = rng.randrange(len(self.book)) if number is None else number % len(self.book)
         return self._dealt_to(order, self.parse(self.book[index], self.start()))
 
     @abstractmethod
-    def likely_even_deal(self, rng: Random) -> Action:
-        """A deal that is even by rules of thumb, for the seats in their own order."""
+    def likely_even_deal(self, order: tuple[int, ...], rng: Random) -> Action:
+        """A deal that is even by rules of thumb, for that order of play."""
 
     @abstractmethod
     def _dealt_to(self, order: tuple[int, ...], deal: Action) -> Action:
-        """Return a `likely_even_deal` with its first seat's lot given to `order[0]`, and so on."""
+        """Return a deal of the `book` with its first seat's lot given to `order[0]`, and so on."""
 
     @abstractmethod
     def _suits_book(self) -> bool:
@@ -274,12 +308,15 @@ class Game(ABC, Generic[S]):
         """One number per seat that says roughly how it is doing."""
 
     def scores(self, state: S) -> Sequence[int]:
-        """Each seat's points, where the game is a race for them; or else its standing."""
-        return self.standing(state)
+        """Each seat's points, where the game is a race for them, or else its standing.
+
+        Partners each have their team's total.
+        """
+        return [self.pooled(self.standing(state), seat) for seat in range(self.players)]
 
     def rank(self, state: S, seat: int) -> tuple[int, ...]:
         """The seat's score, and then whatever breaks a tie in it. The highest leads."""
-        return (self.scores(state)[seat],)
+        return (self.per_head(self.scores(state)[seat], seat),)
 
     @abstractmethod
     def luck(self, events: Iterable[Event]) -> list[list[Tally]]:
@@ -292,6 +329,8 @@ class Game(ABC, Generic[S]):
         require(NOBODY <= state.actor < self.players, "the decision belongs to no seat")
         require(sorted(state.order) in ([], list(seats)), "the order of play is not the seats")
         require(len(set(state.winners) & set(seats)) == len(state.winners), "a winner is no seat")
+        whole = all(set(self.team_of[seat]) <= set(state.winners) for seat in state.winners)
+        require(whole, "a team wins together")
         require(state.over or not state.winners, "only a finished game has winners")
 
 

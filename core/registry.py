@@ -20,6 +20,7 @@ from whomp.core.goal import Goal
 from whomp.core.options import PRESETS, resolve_rules
 from whomp.core.propaganda.rules import Propaganda
 from whomp.core.spelling import read_choice
+from whomp.core.teams import read_teams
 
 # Code that serves every game sees `Game[State]`, and hands a game only the states that it made.
 GAMES = {game.name: cast(type[Game[State]], game) for game in (Propaganda, Capitals)}
@@ -76,14 +77,20 @@ def with_preset(
     """Every house rule's value: as in `rules`, or else as the preset has it."""
     game = game_type(name)
     check_players(players)
-    preset_rules = game.presets(players, territories)[read_choice("preset", preset, PRESETS)]
+    teams = read_teams(resolve_rules(game.house_rules, rules)["teams"], players)
+    presets = game.presets(players, territories, max(map(len, teams)))
+    preset_rules = presets[read_choice("preset", preset, PRESETS)]
     return resolve_rules(game.house_rules, {**preset_rules, **rules})
 
 
-def is_a_mode(game: Game[S]) -> bool:
-    """Whether the game's house rules are exactly those of a preset."""
+def rules_of_mode(game: Game[S], preset: str) -> dict[str, str]:
+    """What the house rules of a table like this would be under `preset`, with the same teams."""
     table = game.name, game.players, game.board.size
-    return any(game.rules == with_preset(*table, preset, {}) for preset in PRESETS)
+    return with_preset(*table, preset, {"teams": game.rules["teams"]})
+
+
+def is_a_mode(game: Game[S]) -> bool:
+    return any(game.rules == rules_of_mode(game, preset) for preset in PRESETS)
 
 
 class Setup(Struct, frozen=True):

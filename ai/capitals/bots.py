@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, cast
 from whomp.ai.bot import PassingBot
 from whomp.ai.capitals.adversaries import CardHunter, Rusher, Turtle
 from whomp.ai.capitals.greedy import GreedyBot
+from whomp.ai.capitals.helping import follow_pointer, help_partners
 from whomp.ai.capitals.normal.bot import NormalBot
 from whomp.ai.capitals.rivals import rivals
 from whomp.ai.capitals.sitter import GrabAndSit
@@ -21,5 +22,12 @@ def _planner() -> "PlannerKind":
 
 
 BOTS = GameBots(
-    GreedyBot, NormalBot, _planner, (Rusher, Turtle, CardHunter), (GrabAndSit, PassingBot), rivals
+    GreedyBot,
+    NormalBot,
+    _planner,
+    (Rusher, Turtle, CardHunter),
+    (GrabAndSit, PassingBot),
+    rivals,
+    follow_pointer,
+    help_partners,
 )

@@ -54,7 +54,7 @@ class Danger:
     """The threats of one seat's rivals."""
 
     def __init__(self, game: Capitals, state: Position, seat: int) -> None:
-        rivals = [r for r in range(game.players) if r != seat and r in state.owners and state.round]
+        rivals = [rival for rival in game.rivals_of(seat) if rival in state.owners and state.round]
         self.by_rival = {rival: reach(game, state, rival) for rival in rivals}
         self.to_own: dict[int, Threat] = {}
         for threats in self.by_rival.values():

@@ -1,10 +1,13 @@
 """The Easy bot. It is the yardstick for the others, so it is never tuned."""
 
+from typing import cast
+
 from whomp.ai.bot import Budget
-from whomp.core.board.model import Board
+from whomp.ai.capitals.survey import blocks_partner
 from whomp.core.capitals import actions as act
 from whomp.core.capitals.choices import attack_targets
 from whomp.core.capitals.force import cost
+from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.core.game import Action, View
 
@@ -15,7 +18,7 @@ class GreedyBot:
     """Buys infantry at a front, attacks while 1.5 times as strong, and moves up the rest."""
 
     def choose(self, view: View[Position], budget: Budget) -> Action:
-        state, board, moves = view.state, view.game.board, view.moves()
+        state, game, moves = view.state, cast(Capitals, view.game), view.moves()
         if battle := state.battle:
             stronger = cost(battle.attackers) >= _SUPERIORITY * cost(state.garrison(battle.target))
             retreats = [move for move in moves if isinstance(move, act.Retreat)]
@@ -30,11 +33,14 @@ class GreedyBot:
                 for move in moves
                 if isinstance(move, act.Attack)
                 and cost(move.force) >= _SUPERIORITY * cost(state.units[move.target])
+                and not blocks_partner(game, state, move.target)
             ]
             return max(attacks, key=lambda attack: attack.target in state.capitals, default=act.END)
-        depth = _depths(state, board)
+        depth = _depths(game, state)
         if state.phase == "move":
-            marches = [m for m in moves if isinstance(m, act.Move)]
+            marches = [
+                m for m in moves if isinstance(m, act.Move) and state.owners[m.target] == state.turn
+            ]
             forward = [m for m in marches if depth[m.target] < depth[m.origin]]
             return min(forward, key=lambda move: depth[move.target], default=act.END)
         if state.phase == "buy":
@@ -44,13 +50,15 @@ class GreedyBot:
         return min(sites, key=lambda move: depth[move.land])
 
 
-def _depths(state: Position, board: Board) -> dict[int, int]:
-    """How many steps each own territory lies behind a front."""
-    depth = {land: 0 for land in state.lands_of(state.turn) if attack_targets(state, board, land)}
+def _depths(game: Capitals, state: Position) -> dict[int, int]:
+    """How many steps each of the team's territories lies behind a front."""
+    board, team = game.board, game.team_of[state.turn]
+    lands = (land for land, owner in enumerate(state.owners) if owner in team)
+    depth = {land: 0 for land in lands if attack_targets(state, board, game.options, land)}
     queue = list(depth)
     for land in queue:
         for behind in board.entrances[land]:
-            if behind not in depth and state.owners[behind] == state.turn:
+            if behind not in depth and state.owners[behind] in team:
                 depth[behind] = depth[land] + 1
                 queue.append(behind)
     return depth

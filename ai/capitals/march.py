@@ -14,17 +14,18 @@ class Limits(NamedTuple):
     """What the house rules allow in one turn."""
 
     conquests: float
-    truce: tuple[int, ...]
+    spared: tuple[int, ...]  # the sides that may not be attacked
 
     @classmethod
     def this_turn(cls, game: Capitals, state: Position) -> "Limits":
         left = conquests_left(state, game.options) if game.options.conquests else inf
-        return cls(left, under_truce(state, game.options, state.turn, state.round))
+        truce = under_truce(state, game.options, state.turn, state.round)
+        return cls(left, game.team_of[state.turn] + truce)
 
     @classmethod
     def next_turn(cls, game: Capitals, state: Position, seat: int) -> "Limits":
         truce = under_truce(state, game.options, seat, state.next_round(seat))
-        return cls(game.options.conquests or inf, truce)
+        return cls(game.options.conquests or inf, game.team_of[seat] + truce)
 
 
 class Stack(NamedTuple):
@@ -58,7 +59,7 @@ class March:
         self.left: dict[int, float] = {}  # strength on arrival
         self.chance: dict[int, float] = {}
         self._came_from: dict[int, int] = {}
-        neighbours, closed = game.board.neighbours, (owners[stack.land], *limits.truce)
+        neighbours, closed = game.board.neighbours, limits.spared
         can_start = limits.conquests > 0 and stack.strength > 0
         queue = [(-stack.strength, stack.land, 1.0, limits.conquests)] if can_start else []
         while queue:

@@ -9,6 +9,7 @@ from whomp.ai.capitals.greedy import GreedyBot
 from whomp.ai.capitals.normal.bot import NormalBot
 from whomp.ai.capitals.normal.situation import Situation
 from whomp.ai.capitals.normal.style import NORMAL, Style
+from whomp.ai.capitals.survey import blocks_partner
 from whomp.ai.slips import FallibleBot
 from whomp.core.capitals.actions import END, Attack, Move
 from whomp.core.capitals.choices import spare
@@ -34,24 +35,26 @@ class Awake(NormalBot):
 
 def _is_last_chance(view: View[Position]) -> bool:
     game, state = cast(Capitals, view.game), view.state
-    return any(game.has_enough_capitals(state, seat) for seat in state.order if seat != state.turn)
+    return any(game.has_enough_capitals(state, seat) for seat in game.rivals_of(state.turn))
 
 
 def _is_urgent(view: View[Position]) -> bool:
     game, state = cast(Capitals, view.game), view.state
-    if any(_is_about_to_win(game, state, seat) for seat in state.order if seat != state.turn):
+    if any(_is_about_to_win(game, state, seat) for seat in game.rivals_of(state.turn)):
         return True
     return not state.battle and _can_take_back_capital(game, state)
 
 
 def _is_about_to_win(game: Capitals, state: Position, seat: int) -> bool:
-    held = state.capitals_held(seat)
+    held = game.capitals_held(state, seat)
     if not state.crowns:
-        return held > 1 and game.capitals_short(state, seat) in (0, 1)
+        return held > len(game.team_of[seat]) and game.capitals_short(state, seat) in (0, 1)
     turns = _TURNS_OF_WARNING
-    if held > max(1, state.capitals_held(state.turn)):  # it gains on the mover with every turn
+    if held > max(
+        len(game.team_of[seat]), game.capitals_held(state, state.turn)
+    ):  # it gains on the mover with every turn
         turns *= 4 if _army(state, state.turn) >= _OUTNUMBERS * _army(state, seat) else 2
-    return state.crowns[seat] + turns * held >= game.options.crowns
+    return turns * held >= game.crowns_short(state, seat)
 
 
 def _army(state: Position, seat: int) -> int:
@@ -63,7 +66,7 @@ def _can_take_back_capital(game: Capitals, state: Position) -> bool:
     conquered = [
         land
         for side, land in enumerate(state.capitals)
-        if state.owners[land] not in (side, state.turn)
+        if state.owners[land] not in (side, *game.team_of[state.turn])
     ]
     if not conquered or not game.options.capitals_win or state.phase == "move":
         return False
@@ -92,12 +95,15 @@ def _attacks_whatever_is_weaker(view: View[Position], budget: Budget) -> Action 
 
 def _charges_at_a_capital(view: View[Position], budget: Budget) -> Action | None:
     """Attack towards the nearest capital with the biggest stack that is not much outmatched."""
-    state, steps = view.state, view.game.board.distances
-    goals = [land for land in state.capitals if state.owners[land] != view.seat]
+    state, game = view.state, cast(Capitals, view.game)
+    steps, team = game.board.distances, game.team_of[state.turn]
+    goals = [land for land in state.capitals if state.owners[land] not in team]
     attacks = [
         move
         for move in (view.moves() if state.phase == "attack" and goals else ())
-        if isinstance(move, Attack) and 1.5 * cost(move.force) > cost(state.units[move.target])
+        if isinstance(move, Attack)
+        and 1.5 * cost(move.force) > cost(state.units[move.target])
+        and not blocks_partner(game, state, move.target)
     ]
 
     def appeal(attack: Attack) -> tuple[int, int]:

@@ -5,12 +5,14 @@ from math import inf, sqrt
 
 from whomp.ai.capitals import strength as formulas
 from whomp.core.board.model import Board
+from whomp.core.capitals.choices import attack_targets
 from whomp.core.capitals.force import DiceRule, Force, plus
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 
 STEP_COST = 1.4  # a unit left behind, and the usual loss against a lone defender
 FULL_INCOME_ROUND = 2  # the first that `stagger` leaves alone
+_BIG_STACK = 6  # units
 _LIKELY_SET = 8  # points, from a hand of four cards or more
 
 
@@ -41,12 +43,23 @@ def likely_trade(state: Position, seat: int) -> int:
     return _LIKELY_SET if len(state.hands[seat]) > 3 else 0
 
 
+def blocks_partner(game: Capitals, state: Position, target: int) -> bool:
+    """Whether taking `target` would leave a partner's big stack with nothing to attack."""
+    partners = game.partners_of(state.turn)
+    return target not in state.capitals and any(
+        state.owners[land] in partners
+        and sum(state.units[land]) >= _BIG_STACK
+        and attack_targets(state, game.board, game.options, land) == [target]
+        for land in game.board.entrances[target]
+    )
+
+
 class Threats:
     """Roughly what the rivals of `side` could bring against each territory in their next turns."""
 
     def __init__(self, game: Capitals, state: Position, power: list[float], side: int) -> None:
         self._board, self._farthest = game.board, game.options.conquests or inf
-        rivals = {seat for seat in state.owners if side != seat < game.players}
+        rivals = set(state.owners).intersection(game.rivals_of(side))
         joined = strengths(game.options.dice).joined
         stacks = {at: own for at, own in enumerate(power) if own > 3 and state.owners[at] in rivals}
         for seat in rivals:

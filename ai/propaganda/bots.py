@@ -6,6 +6,7 @@ from whomp.ai.bot import PassingBot
 from whomp.ai.game_bots import GameBots
 from whomp.ai.propaganda.adversaries import Blocker, Loner
 from whomp.ai.propaganda.greedy import GreedyBot
+from whomp.ai.propaganda.helping import follow_pointer, help_partners
 from whomp.ai.propaganda.normal.bot import NormalBot
 from whomp.ai.propaganda.rivals import rivals
 
@@ -19,4 +20,13 @@ def _planner() -> "PlannerKind":
     return cast("PlannerKind", PropagandaPlanner)
 
 
-BOTS = GameBots(GreedyBot, NormalBot, _planner, (Blocker, Loner), (PassingBot,), rivals)
+BOTS = GameBots(
+    GreedyBot,
+    NormalBot,
+    _planner,
+    (Blocker, Loner),
+    (PassingBot,),
+    rivals,
+    follow_pointer,
+    help_partners,
+)

@@ -73,7 +73,7 @@ def whomps(game: Propaganda, state: Position, land: int) -> list[Whomp]:
     trial = _with_budget(state, owner, _HIGHEST_ROLL)
     for token in range(len(state.tokens)):
         rival = owner_of(token)
-        if rival != owner and (way := game.walks(trial, token).get(land)):
+        if game.are_hostile(owner, rival) and (way := game.walks(trial, token).get(land)):
             whomp = Whomp(chance_of(range(len(way) * value_of(token), _HIGHEST_ROLL + 1)), token)
             best[rival] = max(whomp, best.get(rival, whomp))
     return sorted(best.values(), reverse=True)
@@ -88,4 +88,5 @@ def push_chance(game: Propaganda, state: Position, token: int) -> float:
     value = value_of(token)
     if not game.walks(_with_budget(state, owner_of(token), value), token):
         return 0.0
-    return chance_of_any([chance_of(range(value, HIGHEST_PUSH_ROLL + 1))] * (game.players - 1))
+    rivals = len(game.rivals_of(owner_of(token)))
+    return chance_of_any([chance_of(range(value, HIGHEST_PUSH_ROLL + 1))] * rivals)

@@ -2,7 +2,7 @@
 
 from whomp.ai.bot import Budget
 from whomp.core.board.model import Board
-from whomp.core.game import Action, View
+from whomp.core.game import Action, Game, View
 from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
 from whomp.core.propaganda.state import (
     UNCLAIMED,
@@ -18,15 +18,15 @@ class GreedyBot:
     """Heads for the best points per cost, and pushes the leader's tokens away from their 8."""
 
     def choose(self, view: View[Position], budget: Budget) -> Action:
-        state, board = view.state, view.game.board
+        game, state, board = view.game, view.state, view.game.board
         if state.phase == "declare":
-            return DECLARE if state.scores[state.turn] == max(state.scores) else PASS
+            return DECLARE if state.turn in game.leaders(state, state.order) else PASS
         moves = view.moves()
         budget.rng.shuffle(moves)
         steps = [move for move in moves if isinstance(move, MoveToken)]
         if state.phase == "push":
-            return _push(state, board, steps)
-        goal = _goal(state, board)
+            return _push(game, state, steps)
+        goal = _goal(state, board, game.partners_of(state.turn))
         if state.phase == "place":
             places = [move for move in moves if isinstance(move, Place)]
             return min(places, key=lambda place: board.distances_to[goal][place.land])
@@ -38,18 +38,20 @@ def _gain(state: Position, board: Board, step: MoveToken, goal: int) -> int:
     return board.distances[state.tokens[step.token]][goal] - board.distances[step.land][goal]
 
 
-def _goal(state: Position, board: Board) -> int:
+def _goal(state: Position, board: Board, partners: list[int]) -> int:
     tokens = zip(VALUES, state.tokens_of(state.turn), strict=True)
     placed = [(value, board.distances[land]) for value, land in tokens if land != UNPLACED]
+    free = [land for land in range(board.size) if state.claims[land] == UNCLAIMED]
+    theirs = {state.eights()[partner] for partner in partners}
     return max(
-        (land for land in range(board.size) if state.claims[land] == UNCLAIMED),
+        [land for land in free if land not in theirs] or free,
         key=lambda land: board.points[land] / (1 + sum(v * away[land] for v, away in placed)),
     )
 
 
-def _push(state: Position, board: Board, steps: list[MoveToken]) -> Action:
-    rivals = [seat for seat in state.order if seat != state.turn]
-    leader = max(rivals, key=state.scores.__getitem__)
+def _push(game: Game[Position], state: Position, steps: list[MoveToken]) -> Action:
+    rivals = [seat for seat in state.order if game.are_hostile(state.turn, seat)]
+    board, leader = game.board, max(rivals, key=state.scores.__getitem__)
     eight = state.eights()[leader]
     away = [s for s in steps if owner_of(s.token) == leader and _gain(state, board, s, eight) < 0]
     return max(away, key=lambda step: value_of(step.token), default=END)

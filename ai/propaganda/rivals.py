@@ -37,13 +37,15 @@ def _overlooks_rivals(view: View[Position], budget: Budget) -> Action | None:
 def _is_urgent(view: View[Position]) -> bool:
     """Whether an opponent has called, or could call in their next turn."""
     game, state = cast(Propaganda, view.game), view.state
-    judge, needed = Judge(game), max(game.points_to_declare(state), state.scores[state.turn])
-    others = (seat for seat in state.order if seat != state.turn)
-    return state.declarer != NO_CALL or any(
-        state.scores[seat] + max(game.board.points) >= needed
-        and judge.chance_to_reach(state, seat, needed)
-        for seat in others
-    )
+    judge, scores = Judge(game), game.scores(state)
+
+    def could_call(rival: int) -> bool:
+        level = game.points_to_pass(state, rival, state.turn) - 1
+        needed = max(game.points_to_declare(state, rival), level)
+        is_near = scores[rival] + max(game.board.points) >= needed
+        return is_near and judge.chance_to_reach(state, rival, needed) > 0
+
+    return state.declarer != NO_CALL or any(map(could_call, game.rivals_of(state.turn)))
 
 
 def rivals(hard_without_search: Bot) -> dict[str, Bot]:

@@ -45,7 +45,7 @@ def examples_of(turns: Sequence[Turn], result: Floats, lambda_: float) -> Iterat
         else:
             alive = chances > 0
             target = target + _IMPATIENCE * (alive / alive.sum(dtype=np.float32) - target)
-            yield judged.sites, judged.seats, judged.scores, judged.stakes, target, to_come
+            yield *judged[:-1], target, to_come
             target = lambda_ * target + (1 - lambda_) * chances
             to_come = lambda_ * to_come + (1 - lambda_) * judged.forecasts
         later = judged.scores + to_come

@@ -1,8 +1,9 @@
 """The network of `ai/network.py` on many positions at once, and how its error varies."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from whomp.ai.compiling import Floats
 from whomp.ai.network import SITES, UNITS
@@ -18,6 +19,7 @@ class Batch(NamedTuple):
     seats: Floats  # [position, seat, input]
     scores: Floats  # [position, seat]
     stakes: Floats  # [position]
+    teams: Floats  # [position, seat]: the same number for partners
     targets: Floats  # [position, seat]: the chances
     points_to_come: Floats  # [position, seat]
 
@@ -36,7 +38,7 @@ def random_layers(names: InputNames, rng: np.random.Generator) -> Layers:
         from_site=layer(len(names.site), 1.0),
         from_seat=layer(len(names.seat), 1.0),
         from_sites=layer(2 * UNITS, 0.7),
-        from_table=layer(3 * UNITS, 0.7),
+        from_table=layer(4 * UNITS, 0.7),
         bias=np.zeros(UNITS, np.float32),
         output=layer(1, 0.02)[0],
         direct=np.zeros(len(names.seat), np.float32),
@@ -53,37 +55,52 @@ def _times(inputs: Floats, weights: Floats) -> Floats:
     return (_flat(inputs) @ weights).reshape(*inputs.shape[:-1], -1)
 
 
+def _shares(is_counted: NDArray[Any]) -> Floats:
+    """Return the weights that take the mean of what `is_counted` along its last axis."""
+    counted = is_counted.astype(np.float32)
+    shares: Floats = counted / np.maximum(1, counted.sum(axis=-1, keepdims=True))
+    return shares
+
+
+def _turned(matrices: Floats) -> Floats:
+    return matrices.swapaxes(1, 2)
+
+
 def run_network(layers: Layers, batch: Batch) -> Pass:
     sites, seats = batch.sites.astype(np.float32), batch.seats.astype(np.float32)
     alive, players = seats[..., :1], seats.shape[1]
-    rivals = [[rival for rival in range(players) if rival != seat] for seat in range(players)]
-    share = 1 / np.maximum(1, alive.sum(axis=1, keepdims=True) - 1)
+    is_friend = batch.teams[:, :, None] == batch.teams[:, None]  # [position, seat, other]
+    rivals, members = _shares(~is_friend * _turned(alive)), _shares(is_friend * _turned(alive))
+    partners = _shares(is_friend & ~np.eye(players, dtype=bool))
 
     site_units = np.maximum(_times(sites, layers.from_site), 0)
     top_site = site_units.max(axis=2)
     pooled_sites = np.concatenate((top_site, site_units.mean(axis=2)), axis=-1)
     own = np.maximum(_times(pooled_sites, layers.from_sites) + _times(seats, layers.from_seat), 0)
-    theirs = own[:, rivals]
+    theirs = own[:, None] * ~is_friend[..., None]
     top_rival = theirs.max(axis=2)
-    table = np.concatenate((own, top_rival, share * theirs.sum(axis=2)), axis=-1)
+    table = np.concatenate((own, top_rival, rivals @ own, partners @ own), axis=-1)
     units = np.maximum(_times(table, layers.from_table) + layers.bias, 0)
-    logits = units @ layers.output + seats @ layers.direct - 1000 * (1 - alive[..., 0])
+    logits = units @ layers.output + seats @ layers.direct
     forecasts = units @ layers.to_forecast
     logits += batch.stakes[:, None] * (batch.scores + forecasts)
+    logits = (members @ logits[..., None])[..., 0]
+    logits[members.max(axis=-1) == 0] = -1000
     odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    odds /= is_friend.sum(axis=-1)
     chances = odds / odds.sum(axis=-1, keepdims=True)
 
-    by_logit = (chances - batch.targets) / np.float32(len(chances))
+    by_team = (chances - batch.targets) / np.float32(len(chances))
+    by_logit = (_turned(members) @ by_team[..., None])[..., 0]
     errors = alive[..., 0] * (forecasts - batch.points_to_come) / np.float32(len(chances))
     by_forecast = by_logit * batch.stakes[:, None] + FORECAST_WEIGHT * errors
     by_units = by_logit[..., None] * layers.output + by_forecast[..., None] * layers.to_forecast
     by_units *= units > 0
-    by_own, by_top, by_mean = np.split(_times(by_units, layers.from_table.T), 3, axis=-1)
-    by_theirs = (
-        by_top[:, :, None] * (theirs == top_rival[:, :, None]) + (share * by_mean)[:, :, None]
+    by_own, by_top, by_mean, by_partners = np.split(_times(by_units, layers.from_table.T), 4, -1)
+    by_own += (by_top[:, :, None] * (theirs == top_rival[:, :, None]) * ~is_friend[..., None]).sum(
+        1
     )
-    for seat in range(players):
-        by_own[:, rivals[seat]] += by_theirs[:, seat]
+    by_own += _turned(rivals) @ by_mean + _turned(partners) @ by_partners
     by_own *= own > 0
     by_top, by_mean = np.split(_times(by_own, layers.from_sites.T), 2, axis=-1)
     by_site = (

@@ -28,9 +28,9 @@ def campaign(name: str, map_name: str, players: int) -> Game[State]:
 
 def candidates(game: Game[State]) -> Iterator[str]:
     """Yield different deals that are likely to be even, in notation, and always the same ones."""
-    seen = set()
+    order, seen = tuple(range(game.players)), set()
     for seed in range(_FIRST_SEED, _FIRST_SEED + _MOST_DRAWN):
-        if (deal := game.format(game.likely_even_deal(Random(seed)))) not in seen:
+        if (deal := game.format(game.likely_even_deal(order, Random(seed)))) not in seen:
             seen.add(deal)
             yield deal
 

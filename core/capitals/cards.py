@@ -50,9 +50,9 @@ def set_hand(state: Position, seat: int, hand: Sequence[int]) -> None:
     state.hands = (*state.hands[:seat], tuple(sorted(hand)), *state.hands[seat + 1 :])
 
 
-def hide_hands(state: Position, viewer: int | None) -> None:
+def hide_hands(state: Position, viewers: Sequence[int]) -> None:
     for seat, hand in enumerate(state.hands):
-        if seat != viewer:
+        if seat not in viewers:
             set_hand(state, seat, [card if card in state.shown else HIDDEN for card in hand])
 
 

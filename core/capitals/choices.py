@@ -43,17 +43,18 @@ def movable(state: Position, options: Options, land: int) -> Force:
     return strongest(unmoved(state, land), sum(state.units[land]) - options.must_stay)
 
 
-def move_range(state: Position, board: Board, origin: int) -> list[int]:
-    side, owners = state.owners[origin], state.owners
-    near = [land for land in board.neighbours[origin] if owners[land] == side]
-    far = [land for step in near for land in board.neighbours[step] if owners[land] == side]
+def move_range(state: Position, board: Board, options: Options, origin: int) -> list[int]:
+    """The territories within two steps, through those of one's own and one's partners."""
+    team, owners = options.team_of[state.owners[origin]], state.owners
+    near = [land for land in board.neighbours[origin] if owners[land] in team]
+    far = [land for step in near for land in board.neighbours[step] if owners[land] in team]
     return [land for land in dict.fromkeys(near + far) if land != origin]
 
 
-def attack_targets(state: Position, board: Board, origin: int) -> list[int]:
-    """The other sides' territories next to `origin`. A house rule may bar some for now."""
-    side, owners = state.owners[origin], state.owners
-    return [land for land in board.neighbours[origin] if owners[land] != side]
+def attack_targets(state: Position, board: Board, options: Options, origin: int) -> list[int]:
+    """The hostile territories next to `origin`. A house rule may bar some for now."""
+    team, owners = options.team_of[state.owners[origin]], state.owners
+    return [land for land in board.neighbours[origin] if owners[land] not in team]
 
 
 def conquests_left(state: Position, options: Options) -> int:
@@ -70,7 +71,7 @@ def open_targets(state: Position, board: Board, options: Options, origin: int) -
     """Those of the `attack_targets` that may be attacked now."""
     if not conquests_left(state, options):
         return []
-    targets = attack_targets(state, board, origin)
+    targets = attack_targets(state, board, options, origin)
     safe = under_truce(state, options, state.turn, state.round)
     return [land for land in targets if state.owners[land] not in safe] if safe else targets
 
@@ -91,7 +92,7 @@ def starting_points(state: Position, board: Board, options: Options) -> list[int
         return [
             at
             for at in lands
-            if movable(state, options, at) != NONE and move_range(state, board, at)
+            if movable(state, options, at) != NONE and move_range(state, board, options, at)
         ]
     return lands
 
@@ -130,7 +131,8 @@ def usual_moves(state: Position, board: Board, options: Options) -> list[Action]
     else:
         for origin in lands:
             if (force := movable(state, options, origin)) != NONE:
-                moves += [act.Move(origin, to, force) for to in move_range(state, board, origin)]
+                stops = move_range(state, board, options, origin)
+                moves += [act.Move(origin, to, force) for to in stops]
     return [*moves, act.END]
 
 

@@ -11,6 +11,7 @@ from whomp.core.capitals.force import Force, cheapest, minus
 from whomp.core.capitals.state import Position
 from whomp.core.deals import are_adjacent, lands_apart, most_even
 from whomp.core.game import Events
+from whomp.core.teams import Teams
 
 _FORCES = {2: (15, 5, 5), 3: (15, 5, 5), 4: (15, 5, 7), 5: (12, 5, 3), 6: (12, 3, 3)}
 WORLD_SIZE = 42
@@ -34,44 +35,48 @@ def _dealing_ring(order: tuple[int, ...], sides: int, territories: int) -> list[
     return [ring[index % sides] for index in range(territories)]
 
 
-def shuffle(players: int, sides: int, territories: int, rng: Random) -> Deal:
-    order = tuple(rng.sample(range(players), players))
+def shuffle(order: tuple[int, ...], sides: int, territories: int, rng: Random) -> Deal:
     cards = rng.sample(range(territories), territories)
     owners = dict(zip(cards, _dealing_ring(order, sides, territories), strict=True))
     capitals = sorted(cards[:sides], key=owners.__getitem__)
     return Deal(order, tuple(capitals), tuple(owners[land] for land in range(territories)))
 
 
-def likely_even(board: Board, players: int, sides: int, rng: Random) -> Deal:
-    """Return a deal whose capitals lie apart, and whose seats have much the same prospects."""
+def likely_even(
+    board: Board, order: tuple[int, ...], sides: int, team_of: Teams, rng: Random
+) -> Deal:
+    """Return a deal whose capitals lie apart, and whose teams have much the same prospects."""
 
     def draw() -> Deal:
-        order, capitals = tuple(range(players)), lands_apart(board, sides, rng)
+        capitals = lands_apart(board, sides, rng)
         others = [land for land in range(board.size) if land not in capitals]
         shares = _dealing_ring(order, sides, board.size)[sides:]
         owners = dict(zip(rng.sample(others, len(others)), shares, strict=True))
         owners |= {land: side for side, land in enumerate(capitals)}
         return Deal(order, tuple(capitals), tuple(owners[land] for land in range(board.size)))
 
-    return most_even(draw, lambda deal: _unevenness(board, deal), sides * board.size)
+    return most_even(draw, lambda deal: _unevenness(board, deal, team_of), sides * board.size)
 
 
-def _unevenness(board: Board, deal: Deal) -> tuple[int, int]:
-    """Count the players' capitals that touch, then the gap between the seats' prospects."""
+def _unevenness(board: Board, deal: Deal, team_of: Teams) -> tuple[int, int]:
+    """Count the players' capitals that touch, then the gap between the teams' prospects."""
     capitals = deal.capitals[: len(deal.order)]
-    prospects = [_prospects(board, deal, seat) for seat in deal.order]
+    prospects = [
+        sum(_prospects(board, deal, seat, team) for seat in team) // len(team)
+        for team in {team_of[seat] for seat in deal.order}
+    ]
     touching = sum(are_adjacent(board, *pair) for pair in combinations(capitals, 2))
     return touching, max(prospects) - min(prospects)
 
 
-def _prospects(board: Board, deal: Deal, seat: int) -> int:
+def _prospects(board: Board, deal: Deal, seat: int, team: tuple[int, ...]) -> int:
     capital = deal.capitals[seat]
-    from_rivals = [board.distances[deal.capitals[rival]] for rival in deal.order if rival != seat]
+    from_rivals = [board.distances[deal.capitals[each]] for each in deal.order if each not in team]
     lands = (land for land, owner in enumerate(deal.owners) if owner == seat)
     return (
         sum(_EXPOSED_LAND // (1 + min(steps[land] for steps in from_rivals)) for land in lands)
         + sum(_RIVAL_CAPITAL // steps[capital] for steps in from_rivals)
-        + sum(_TARGET for land in board.neighbours[capital] if deal.owners[land] != seat)
+        + sum(_TARGET for land in board.neighbours[capital] if deal.owners[land] not in team)
     )
 
 

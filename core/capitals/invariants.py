@@ -34,18 +34,17 @@ def check_position(state: Position, board: Board, options: Options, players: int
     require(
         len(state.crowns) == (players if options.crowns else 0), "the crowns do not fit the rules"
     )
-    won = any(count >= options.crowns for count in state.crowns)
-    require(state.over or not won, "play goes on after enough crowns to win")
     require(state.conquered or not state.taken, "conquests are counted, but none earned a card")
     require(state.over or state.turn in state.owners, "an eliminated player has the turn")
-    rivals = len(set(state.owners) & set(range(players)))
-    require(state.over or rivals > 1, "play goes on with one player left")
+    living = set(state.owners) & set(range(players))
+    teams = {options.team_of[seat] for seat in living}
+    require(state.over or len(teams) > 1, "play goes on with one player left")
 
     placing = state.phase == "place"
     require(placing == (state.round == 0), "play began before set-up ended")
     waiting = state.unplaced[state.turn] != NONE if placing else set(state.unplaced) == {NONE}
     require(waiting, "the units left to place do not fit the phase")
-    require(not placing or rivals == players, "a player was dealt nothing")
+    require(not placing or len(living) == players, "a player was dealt nothing")
     require(state.phase == "move" or not state.arrived, "units moved outside the move phase")
     for land, _ in state.arrived:
         require(land in lands and min(unmoved(state, land)) >= 0, "more units moved than exist")
@@ -72,7 +71,8 @@ def _check_battle(
         "a battle across no border",
     )
     defender = state.owners[battle.target]
-    require(state.owners[battle.origin] == state.turn != defender, "a battle between friends")
+    is_hostile = defender not in options.team_of[state.turn]
+    require(state.owners[battle.origin] == state.turn and is_hostile, "a battle between friends")
     require(conquests_left(state, options) > 0, "a battle after the turn's last conquest")
     safe = under_truce(state, options, state.turn, state.round)
     require(defender not in safe, "a battle breaks the truce")

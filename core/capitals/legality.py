@@ -55,7 +55,9 @@ def seat_objection(state: Position, action: Action, board: Board, options: Optio
             strange = _not_own(state, action.origin, board)
             return strange or _attacking(state, action, board, options)
         case "move", act.Move(origin, target, _):
-            strange = _not_own(state, origin, board) or _not_own(state, target, board)
+            strange = _not_own(state, origin, board)
+            if not (0 <= target < board.size and state.owners[target] in options.team_of[seat]):
+                strange = strange or _not_own(state, target, board)
             return strange or _moving(state, action, board, options)
     return _WANTED[state.phase]
 
@@ -72,7 +74,7 @@ def why_no_start(state: Position, land: int, board: Board, options: Options) -> 
     if sum(state.units[land]) == options.must_stay:
         return f"{name} has only the one unit that must stay"
     if state.phase == "attack":
-        for target in attack_targets(state, board, land):
+        for target in attack_targets(state, board, options, land):
             if reason := _barred(state, target, board, options):
                 return reason
         return f"{name} has no enemy next to it"
@@ -121,6 +123,8 @@ def _attacking(state: Position, attack: act.Attack, board: Board, options: Optio
         return f"no border leads from {board.names[origin]} to {name}"
     if state.owners[target] == state.turn:
         return f"{board.names[target]} is yours already"
+    if state.owners[target] in options.team_of[state.turn]:
+        return f"{board.names[target]} is your partner's"
     barred = _barred(state, target, board, options)
     return barred or _leaving(state, origin, attack.force, board, options)
 
@@ -134,10 +138,11 @@ def _barred(state: Position, target: int, board: Board, options: Options) -> str
 
 
 def _moving(state: Position, move: act.Move, board: Board, options: Options) -> str | None:
-    if move.target not in move_range(state, board, move.origin):
+    if move.target not in move_range(state, board, options, move.origin):
+        whose = "team's" if len(options.team_of[state.turn]) > 1 else "own"
         return (
             f"{board.names[move.target]} is not one or two steps from "
-            f"{board.names[move.origin]} through your own territories"
+            f"{board.names[move.origin]} through your {whose} territories"
         )
     if reason := _leaving(state, move.origin, move.force, board, options):
         return reason

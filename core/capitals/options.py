@@ -8,6 +8,7 @@ from msgspec import Struct
 from whomp.core.capitals.dealing import WORLD_SIZE
 from whomp.core.capitals.force import DiceRule
 from whomp.core.options import DEAL, ROUND_LIMIT, HouseRule, number, number_or, switch
+from whomp.core.teams import TEAMS, Teams
 
 HOUSE_RULES = (
     number("crowns"),
@@ -24,6 +25,7 @@ HOUSE_RULES = (
     switch("heavy"),
     switch("all-in"),
     ROUND_LIMIT,
+    TEAMS,
 )
 MOST_WITH_NEUTRAL = 3  # players, in a campaign
 STANDING_ORDERS = (
@@ -37,14 +39,14 @@ def balanced_rules(players: int) -> dict[str, str]:
     return {"hold": "on", "stagger": "on"} if players <= 3 else {}
 
 
-def campaign_rules(players: int, territories: int) -> dict[str, str]:
+def campaign_rules(players: int, territories: int, team: int) -> dict[str, str]:
     """Return the house rules of the `campaign` preset, scaled to the map.
 
     `front` grows with the armies, and `conquests` with the distance across the map.
     """
     scale = territories / WORLD_SIZE
     rules = {
-        "crowns": "15",
+        "crowns": str(15 * team),
         "conquests": str(round(4 * sqrt(scale))),
         "front": str(round(3 * max(scale, 1))),
         "truce": "on",
@@ -71,9 +73,10 @@ class Options(Struct, frozen=True):
     continents: bool
     must_stay: int  # units that may not leave a territory
     round_limit: int  # 0 for none
+    team_of: Teams  # by side
 
     @classmethod
-    def read(cls, rules: Mapping[str, str], players: int) -> "Options":
+    def read(cls, rules: Mapping[str, str], players: int, team_of: Teams = ()) -> "Options":
         capitals_win = rules["victory"] == "capitals"
         crowns = number_or(rules["crowns"], 0) if capitals_win else 0
         return cls(
@@ -89,6 +92,7 @@ class Options(Struct, frozen=True):
             continents=rules["continents"] == "on",
             must_stay=0 if rules["all-in"] == "on" else 1,
             round_limit=number_or(rules["round-limit"], 0),
+            team_of=team_of,
         )
 
 

@@ -1,6 +1,7 @@
 """Capitals' puzzles. Each is about one army's march on a capital, and is judged by exact odds."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Self, cast
 
@@ -94,7 +95,8 @@ class TakeTheCapital(_MarchGoal):
             onward = (at for at in board.neighbours[way[-1]] if start.owners[at] != self.seat)
             return [(*way, land) for land in onward if land not in way]
         armies = (land for land in start.lands_of(self.seat) if sum(start.units[land]) > 1)
-        return [(land, target) for land in armies for target in attack_targets(start, board, land)]
+        targets = partial(attack_targets, start, board, self.game.options)
+        return [(land, target) for land in armies for target in targets(land)]
 
     def _gaps(self, way: tuple[int, ...], best: float) -> Iterator[float]:
         """Yield how far each next step falls short of `best`, and go on from each good one."""

@@ -35,6 +35,7 @@ from whomp.core.game import (
     TurnBegan,
 )
 from whomp.core.position_text import Fields
+from whomp.core.teams import draw_order
 
 
 class Capitals(Game[Position]):
@@ -47,14 +48,14 @@ class Capitals(Game[Position]):
 
     def __init__(self, board: Board, players: int, rules: Mapping[str, str]) -> None:
         super().__init__(board, players, rules)
-        self.options = Options.read(self.rules, players)
+        self.options = Options.read(self.rules, players, self.team_of)
         self.sides = players + self.options.neutral
         self._need_territories(2 * self.sides)
         self._combat = Combat(players, self.options.dice, self._conquer)
 
     @classmethod
-    def presets(cls, players: int, territories: int) -> dict[str, dict[str, str]]:
-        campaign = campaign_rules(players, territories)
+    def presets(cls, players: int, territories: int, team: int) -> dict[str, dict[str, str]]:
+        campaign = campaign_rules(players, territories, team)
         return {"written": {}, "balanced": balanced_rules(players), "campaign": campaign}
 
     def start(self) -> Position:
@@ -85,10 +86,20 @@ class Capitals(Game[Position]):
         """The points that `seat` would get, as the board stands, when its next turn begins."""
         return self.income(state, seat, state.next_round(seat))
 
-    def rank(self, state: Position, seat: int) -> tuple[int, int, int]:
-        """Return `seat`'s crowns, capitals and territories, which decide at a round limit."""
-        crowns = state.crowns[seat] if state.crowns and seat in state.owners else 0
-        return crowns, state.capitals_held(seat), state.owners.count(seat)
+    def rank(self, state: Position, seat: int) -> tuple[int, ...]:
+        """Return the team's crowns, capitals and territories, which decide at a round limit."""
+        lands = self.pooled(self.standing(state), seat)
+        crowns = self.pooled(state.crowns, seat) if state.crowns and lands else 0
+        pools = crowns, self.capitals_held(state, seat), lands
+        return tuple(self.per_head(pool, seat) for pool in pools)
+
+    def capitals_held(self, state: Position, side: int) -> int:
+        """How many capitals `side` and its partners hold."""
+        return sum(state.owners[land] in self.team_of[side] for land in state.capitals)
+
+    def crowns_short(self, state: Position, seat: int) -> int:
+        """How many more crowns the team of `seat` needs."""
+        return self.share_of_target(self.options.crowns, seat) - self.pooled(state.crowns, seat)
 
     def card_kind(self, card: int) -> str | None:
         """`infantry`, `cavalry`, `cannon` or `wild`; None for a hidden card."""
@@ -97,11 +108,11 @@ class Capitals(Game[Position]):
         return None if card == HIDDEN else cards.KINDS[cards.kind_of(card, self.board)]
 
     def capitals_short(self, state: Position, seat: int) -> int | None:
-        """How many more capitals `seat` needs, to win by its next turn. None if no number will."""
-        needed = self.options.crowns - state.crowns[seat] if state.crowns else self.sides
+        """How many more capitals the team needs to win within a round; None if none will do."""
+        needed = self.crowns_short(state, seat) if state.crowns else self.sides
         if not self.options.capitals_win or needed > self.sides:
             return None
-        return max(0, needed - state.capitals_held(seat))
+        return max(0, needed - self.capitals_held(state, seat))
 
     def has_enough_capitals(self, state: Position, side: int) -> bool:
         """Whether `side` holds enough capitals to win. The neutral never wins."""
@@ -128,10 +139,10 @@ class Capitals(Game[Position]):
             return act.Draw(rng.choice(cards.unseen(state, self.board)))
         if self.deals_fairly:
             return self.fair_deal(rng)
-        return dealing.shuffle(self.players, self.sides, self.board.size, rng)
+        return dealing.shuffle(draw_order(self.teams, rng), self.sides, self.board.size, rng)
 
-    def likely_even_deal(self, rng: Random) -> Action:
-        return dealing.likely_even(self.board, self.players, self.sides, rng)
+    def likely_even_deal(self, order: tuple[int, ...], rng: Random) -> Action:
+        return dealing.likely_even(self.board, order, self.sides, self.team_of, rng)
 
     def _dealt_to(self, order: tuple[int, ...], deal: Action) -> Action:
         return dealing.dealt_to(order, cast(act.Deal, deal))
@@ -233,15 +244,15 @@ class Capitals(Game[Position]):
             if events is not None:
                 events.append(ev.Eliminated(seat, victim, len(state.hands[victim])))
             cards.take_hand(state, seat, victim)
-            if set(owners) <= {seat, self.players}:
-                self._finish(state, (seat,), "world", events)
+            if set(owners) <= {*self.team_of[seat], self.players}:
+                self._finish(state, self.team_of[seat], "world", events)
                 return
         if (
             land in state.capitals
             and not self.options.hold
             and self.has_enough_capitals(state, seat)
         ):
-            self._finish(state, (seat,), "capitals", events)
+            self._finish(state, self.team_of[seat], "capitals", events)
 
     def _end_phase(self, state: Position, events: Events) -> None:
         if state.phase == "buy":
@@ -270,10 +281,12 @@ class Capitals(Game[Position]):
 
     def _pass_turn(self, state: Position, seat: int, round_: int, events: Events) -> None:
         if 0 < self.options.round_limit < round_:
-            self._finish(state, self._leaders(state, range(self.players)), "round-limit", events)
-        elif self.has_enough_capitals(state, seat):
+            self._finish(state, self.leaders(state, range(self.players)), "round-limit", events)
+        elif state.crowns and state.capitals_held(seat) >= self.crowns_short(state, seat):
             self._award_crowns(state, seat, events)
-            self._finish(state, (seat,), "crowns" if state.crowns else "capitals", events)
+            self._finish(state, self.team_of[seat], "crowns", events)
+        elif not state.crowns and self.has_enough_capitals(state, seat):
+            self._finish(state, self.team_of[seat], "capitals", events)
         else:
             self._begin_turn(state, seat, round_, events)
 
@@ -290,18 +303,14 @@ class Capitals(Game[Position]):
             total = state.crowns[seat] + held
             state.crowns = (*state.crowns[:seat], total, *state.crowns[seat + 1 :])
             if events is not None:
-                events.append(ev.Crowned(seat, held, total))
-
-    def _leaders(self, state: Position, seats: Sequence[int]) -> tuple[int, ...]:
-        best = max((self.rank(state, seat) for seat in seats), default=None)
-        return tuple(seat for seat in seats if self.rank(state, seat) == best)
+                events.append(ev.Crowned(seat, held, self.pooled(state.crowns, seat)))
 
     def end_early(
         self, state: Position, contenders: Sequence[int], how: EarlyEnding, events: Events
     ) -> None:
         state.units = [state.garrison(land) for land in range(self.board.size)]
         state.battle, state.arrived = None, []
-        self._finish(state, self._leaders(state, contenders), how, events)
+        self._finish(state, self.leaders(state, contenders), how, events)
 
     def _finish(
         self, state: Position, winners: tuple[int, ...], how: ev.Ending, events: Events
@@ -337,13 +346,16 @@ class Capitals(Game[Position]):
 
     def redact(self, state: Position, seat: int | None) -> Position:
         seen = state.copy()
-        cards.hide_hands(seen, seat)
+        cards.hide_hands(seen, self._sees_hands_of(seat))
         return seen
 
     def redact_event(self, event: Event, seat: int | None) -> Event:
-        if type(event) is ev.Drew and event.side != seat:
+        if type(event) is ev.Drew and event.side not in self._sees_hands_of(seat):
             return ev.Drew(event.side, HIDDEN)
         return event
+
+    def _sees_hands_of(self, seat: int | None) -> tuple[int, ...]:
+        return () if seat is None or seat < 0 else self.team_of[seat]
 
     def deal(self, state: Position, rng: Random) -> Position:
         full = state.copy()
@@ -357,7 +369,8 @@ class Capitals(Game[Position]):
         return [state.owners.count(seat) for seat in range(self.players)]
 
     def scores(self, state: Position) -> Sequence[int]:
-        return state.crowns or self.standing(state)
+        own = state.crowns or self.standing(state)
+        return [self.pooled(own, seat) for seat in range(self.players)]
 
     def luck(self, events: Iterable[Event]) -> list[list[Tally]]:
         from whomp.core.capitals.luck import tally_battles  # brings in numpy
@@ -370,3 +383,5 @@ class Capitals(Game[Position]):
             require(state == self.start(), "the board was changed before the deal")
         else:
             check_position(state, self.board, self.options, self.players)
+            won = state.crowns and any(self.crowns_short(state, seat) <= 0 for seat in state.order)
+            require(state.over or not won, "play goes on after enough crowns to win")

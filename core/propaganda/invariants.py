@@ -26,7 +26,8 @@ def check_position(state: Position, board: Board, options: Options, players: int
     holders: dict[int, int] = {}
     for token, land in enumerate(state.tokens):
         holder = holders.setdefault(land, owner_of(token))
-        require(land == UNPLACED or holder == owner_of(token), "two players share a territory")
+        are_friends = owner_of(token) in options.team_of[holder]
+        require(land == UNPLACED or are_friends, "two players share a territory")
     for points in state.bounties(board.points):
         is_earned = points >= 0 and points % options.bounty == 0 if options.bounty else not points
         require(is_earned, "a score is not the sum of its claims and bounties")

@@ -52,6 +52,7 @@ from whomp.core.propaganda.state import (
     token_of,
     value_of,
 )
+from whomp.core.teams import draw_order
 
 ROLLS = tuple(Roll(first, second) for first in range(1, 7) for second in range(1, 7))
 _WANTED = {
@@ -74,11 +75,12 @@ class Propaganda(Game[Position]):
     def __init__(self, board: Board, players: int, rules: Mapping[str, str]) -> None:
         super().__init__(board, players, rules)
         self._need_territories(4 * players)
-        self.options = Options.read(self.rules, players)
+        self.options = Options.read(self.rules, players, self.team_of)
 
     @classmethod
-    def presets(cls, players: int, territories: int) -> dict[str, dict[str, str]]:
-        longer = {"target": str(BALANCED_TARGETS[players])} if players in BALANCED_TARGETS else {}
+    def presets(cls, players: int, territories: int, team: int) -> dict[str, dict[str, str]]:
+        target = BALANCED_TARGETS.get(players, 0) * team
+        longer = {"target": str(target)} if target else {}
         campaign = {"twos": "dealt", "deal": "fair", **(DUEL_RULES if players == 2 else longer)}
         return {"written": {}, "balanced": longer, "campaign": campaign}
 
@@ -93,13 +95,13 @@ class Propaganda(Game[Position]):
     def deals_fairly(self) -> bool:
         return self.options.twos_dealt and super().deals_fairly
 
-    def likely_even_deal(self, rng: Random) -> Action:
+    def likely_even_deal(self, order: tuple[int, ...], rng: Random) -> Action:
         """Deal two players near each other, so that they meet. No rule of thumb helps more."""
         twos = rng.sample(range(self.board.size), self.players)
         if self.players == 2:
             steps = self.board.distances[twos[0]]
             twos[1] = rng.choice([land for land, away in enumerate(steps) if 0 < away <= 2])
-        return DrawOrder(tuple(reversed(range(self.players))), tuple(twos))
+        return DrawOrder(order[::-1], tuple(twos))
 
     def _dealt_to(self, order: tuple[int, ...], deal: Action) -> Action:
         return DrawOrder(order[::-1], cast(DrawOrder, deal).twos)
@@ -112,7 +114,7 @@ class Propaganda(Game[Position]):
     def claimable(self, state: Position) -> int | None:
         """The territory that ending the turn now would claim."""
         land = state.tokens[eight_of(state.turn)]
-        gathered = state.tokens.count(land) == 4 and state.claims[land] == UNCLAIMED
+        gathered = state.tokens_of(state.turn).count(land) == 4 and state.claims[land] == UNCLAIMED
         return land if gathered else None
 
     def resistance(self, state: Position, token: int, land: int) -> int:
@@ -120,14 +122,9 @@ class Propaganda(Game[Position]):
         tokens = state.tokens
         if land not in tokens:
             return 0
-        holder = owner_of(tokens.index(land))
-        if holder == owner_of(token):
+        if owner_of(tokens.index(land)) in self.team_of[owner_of(token)]:
             return 0
-        total = 0
-        for slot, place in enumerate(state.tokens_of(holder)):
-            if place == land:
-                total += VALUES[slot]
-        return total
+        return sum(map(value_of, state.tokens_on(land)))
 
     def movable(self, state: Position) -> list[int]:
         """Return the tokens that the phase and the budget let step, whether or not blocked."""
@@ -167,19 +164,34 @@ class Propaganda(Game[Position]):
     def next_to_place(self, state: Position) -> int:
         return placing_order(state)[-state.tokens.count(UNPLACED)]
 
-    def points_to_declare(self, state: Position) -> int:
-        """The score with which the player whose turn it is may declare."""
+    def target_of(self, seat: int) -> int:
+        return self.share_of_target(self.options.target, seat)
+
+    def points_to_pass(self, state: Position, seat: int, rival: int) -> int:
+        """The least score with which the team of `seat` is ahead of that of `rival`."""
+        theirs = self.pooled(state.scores, rival)
+        return theirs * len(self.team_of[seat]) // len(self.team_of[rival]) + 1
+
+    def points_to_declare(self, state: Position, seat: int | None = None) -> int:
+        """The score with which `seat`, by default the one whose turn it is, may declare.
+
+        Partners pool their scores. None of them may declare again while their own call stands.
+        """
+        seat = state.turn if seat is None else seat
         if state.declarer != NO_CALL:
-            return state.scores[state.declarer] + 1
-        return 0 if state.round >= FREE_CALL_ROUND else self.options.target
+            return self.points_to_pass(state, seat, state.declarer)
+        return 0 if state.round >= FREE_CALL_ROUND else self.target_of(seat)
+
+    def _may_declare(self, state: Position, gain: int = 0) -> bool:
+        has_enough = self.pooled(state.scores, state.turn) + gain >= self.points_to_declare(state)
+        return has_enough and state.declarer not in self.team_of[state.turn]
 
     def may_declare_at_once(self, state: Position) -> bool:
         """Whether a call may be made in the middle of this turn, which it ends."""
         if state.round < FREE_CALL_ROUND:
             return False
         land = self.claimable(state)
-        gain = 0 if land is None else self.board.points[land]
-        return state.scores[state.turn] + gain >= self.points_to_declare(state)
+        return self._may_declare(state, 0 if land is None else self.board.points[land])
 
     def still_to_play(self, state: Position) -> list[int]:
         """Under a standing call, the seats with a turn left, the present one first."""
@@ -250,12 +262,12 @@ class Propaganda(Game[Position]):
         own = owner_of(token) == state.turn
         if token not in self.movable(state):
             if own and state.phase == "push":
-                return "this phase pushes opponents' tokens; your own move comes next"
+                return "this phase pushes others' tokens; your own move comes next"
             if not own and state.phase == "move":
-                return "opponents' tokens are pushed only first, on a roll of 6 or less"
+                return "others' tokens are pushed only first, on a roll of 6 or less"
             if value > state.budget:
                 return f"a step of the {value} costs {value}, and only {state.budget} is left"
-            return "you may push only one token of each opponent"
+            return "you may push only one token of each player"
         if land not in self.board.neighbours[here]:
             return f"no border leads from {names[here]} to {names[land]}"
         if (against := self.resistance(state, token, land)) >= value:
@@ -274,7 +286,7 @@ class Propaganda(Game[Position]):
             return rng.choice(self._placings(state))
         if self.deals_fairly:
             return self.fair_deal(rng)
-        return DrawOrder(tuple(rng.sample(range(self.players), self.players)))
+        return DrawOrder(draw_order(self.teams, rng))
 
     def apply(self, state: Position, action: Action, events: Events = None) -> None:
         if type(action) is MoveToken:
@@ -338,9 +350,12 @@ class Propaganda(Game[Position]):
             if events is not None:
                 events.append(ev.Whomped(owner_of(victim), value_of(victim), land, home))
         if state.phase == "move" and (points := self.options.bounty * len(victims)):
-            score = state.add_points(state.turn, points)
+            state.add_points(state.turn, points)
             if events is not None:
-                events.append(ev.Rewarded(state.turn, points, score))
+                events.append(ev.Rewarded(state.turn, points, self._score(state)))
+
+    def _score(self, state: Position) -> int:
+        return self.pooled(state.scores, state.turn)
 
     def _pass_idle_push(self, state: Position) -> None:
         if state.phase != "push":
@@ -357,21 +372,21 @@ class Propaganda(Game[Position]):
     def _end_turn(self, state: Position, events: Events) -> None:
         seat, state.budget = state.turn, 0
         if (land := self.claimable(state)) is not None:
-            score = state.add_points(seat, self.board.points[land])
+            state.add_points(seat, self.board.points[land])
             state.claims = (*state.claims[:land], seat, *state.claims[land + 1 :])
             if events is not None:
-                events.append(ev.Claimed(seat, land, score))
+                events.append(ev.Claimed(seat, land, self._score(state)))
             if UNCLAIMED not in state.claims:
                 self._finish(state, "last-claim", events)
                 return
-        if state.scores[seat] >= self.points_to_declare(state):
+        if self._may_declare(state):
             state.phase = "declare"
         else:
             self._next_turn(state, events)
 
     def _answer_call(self, state: Position, declares: bool, events: Events) -> None:
         if events is not None and declares:
-            events.append(ev.Declared(state.turn, state.scores[state.turn]))
+            events.append(ev.Declared(state.turn, self._score(state)))
         elif events is not None and state.declarer != NO_CALL:
             events.append(ev.Lapsed(state.turn, state.declarer))
         state.declarer = state.turn if declares else NO_CALL
@@ -406,10 +421,8 @@ class Propaganda(Game[Position]):
     def _finish(
         self, state: Position, how: ev.Ending, events: Events, among: Sequence[int] | None = None
     ) -> None:
-        seats = range(self.players) if among is None else among
-        best = max((state.scores[seat] for seat in seats), default=None)
-        top = tuple(seat for seat in seats if state.scores[seat] == best)
-        state.winners = (state.declarer,) if state.declarer in top else top
+        top = self.leaders(state, range(self.players) if among is None else among)
+        state.winners = self.team_of[state.declarer] if state.declarer in top else top
         state.actor, state.phase = NOBODY, "over"
         if events is not None:
             events.append(ev.Ended(how))

@@ -29,10 +29,8 @@ class Position(State, kw_only=True):
     def copy(self) -> Self:
         return replace(self, tokens=self.tokens[:])
 
-    def add_points(self, seat: int, points: int) -> int:
-        """Add to the seat's score, and return it."""
+    def add_points(self, seat: int, points: int) -> None:
         self.scores = (*self.scores[:seat], self.scores[seat] + points, *self.scores[seat + 1 :])
-        return self.scores[seat]
 
     def bounties(self, points: Sequence[int]) -> list[int]:
         """The part of each seat's score that is not from its claims, which are worth `points`."""

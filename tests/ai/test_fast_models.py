@@ -31,6 +31,8 @@ PROPAGANDA = st.sampled_from(
         (2, "world", "written", "target=8"),
         (4, "isles", "written", "push=any"),
         (2, "isles", "campaign", "target=12"),
+        (4, "isles", "written", "teams=RG,BY target=9 bounty=1"),
+        (5, "tangle", "written", "teams=RG,BYP target=9 round-limit=4"),
         (3, "tangle", "campaign", "round-limit=4"),
         (6, "tree", "written", "target=5 round-limit=6"),
     ]
@@ -40,6 +42,8 @@ CAPITALS = st.sampled_from(
         (2, "world", "written", ""),
         (3, "world", "balanced", "continents=on heavy=on"),
         (2, "isles", "campaign", "crowns=5"),
+        (4, "isles", "campaign", "teams=RG,BY crowns=9"),
+        (3, "isles", "written", "teams=RG round-limit=3"),
         (4, "tangle", "campaign", "all-in=on round-limit=3"),
         (6, "tree", "written", "victory=world"),
     ]

@@ -72,7 +72,9 @@ def guards(trial):
 def is_not_walled_in(trial):
     state = trial.play()
     main = max(state.lands_of(trial.seat), key=lambda land: sum(state.units[land]))
-    return main in state.capitals or bool(attack_targets(state, trial.game.board, main))
+    return main in state.capitals or bool(
+        attack_targets(state, trial.game.board, trial.game.options, main)
+    )
 
 
 def ends(trial):

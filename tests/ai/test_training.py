@@ -26,15 +26,15 @@ def shipped(name):
 
 
 @both_games
-@pytest.mark.parametrize("players", [2, 5])
-def test_training_sees_the_network_that_plays(name, players):
-    game, weights, rng = new_game(name, players), shipped(name), Random(3)
+@pytest.mark.parametrize(("players", "teams"), [(2, ""), (5, ""), (6, "RGP,BY")])
+def test_training_sees_the_network_that_plays(name, players, teams):
+    game, weights, rng = new_game(name, players, rules={"teams": teams}), shipped(name), Random(3)
     planner, state = GAME_BOTS[name].planner()(game), game.start()
     game.apply(state, game.chance(state, rng))
     model = planner.model(state)
     while model[0].actor != NOBODY and model[0].round_ < 8:
         chances, judged = planner.chances(model), planner.last_judged()
-        batch = Batch(*(np.array([array]) for array in (*judged[:4], chances, judged.forecasts)))
+        batch = Batch(*(np.array([array]) for array in (*judged[:-1], chances, judged.forecasts)))
         assert run_network(weights.layers, batch).chances[0] == pytest.approx(chances, abs=0.01)
         planner.play_turn(model, rng)
 
@@ -44,7 +44,8 @@ def test_the_gradients_are_those_of_the_error():
     layers = Layers(*(x.astype(float) for x in random_layers(InputNames("abc", "abcd"), rng)))
     sites, seats = rng.normal(size=(5, 3, 6, 3)), rng.normal(size=(5, 3, 4))
     seats[..., 0], scores, targets = 1, rng.normal(size=(5, 3)), rng.dirichlet(np.ones(3), 5)
-    batch = Batch(sites, seats, scores, np.ones(5), targets, rng.normal(size=(5, 3)))
+    teams = np.array([[0, 1, 2], [0, 1, 0], [0, 0, 2], [0, 1, 1], [0, 1, 2]])
+    batch = Batch(sites, seats, scores, np.ones(5), teams, targets, rng.normal(size=(5, 3)))
 
     def error(layers):
         chances, forecasts, _ = run_network(layers, batch)

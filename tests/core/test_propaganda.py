@@ -68,7 +68,7 @@ def test_case_3_pushing():
     game, state = position("Per Per Per Per", *FAR[:2])
     seven, twice = state.copy(), state.copy()
     play(game, state, "roll 2 3", "B2 Alb")
-    assert refusal(game, state, "B3 Alb") == "you may push only one token of each opponent"
+    assert refusal(game, state, "B3 Alb") == "you may push only one token of each player"
     play(game, state, "G3 Ino")
     assert (state.phase, state.budget) == ("move", 5)
     play(game, twice, "roll 2 3", "B2 Alb", "B2 WUS")

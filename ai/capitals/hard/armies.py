@@ -9,6 +9,7 @@ from whomp.ai.capitals.hard.model import (
     Setting,
     capitals_short,
     income,
+    is_hostile,
     recruits_at,
     spare,
     troops_of,
@@ -148,14 +149,14 @@ def tour(setting: Setting, model: Model, reach: Reach) -> tuple[float, float]:
     """
     army, visited, here = reach.army, 0, NOWHERE
     short = capitals_short(setting, model, army.seat)
-    if short > setting.sides - model.sides[army.seat].capitals:
+    if short > setting.sides - model.sides[army.seat].team_capitals:
         return 0.0, -1.0
     chance, left, steps, lacking = 1.0, army.strength, 0, 0.0
     for _ in range(short):
         best, nearest = 0, 1 << 30
         for side in range(setting.sides):
             land = model.sides[side].capital
-            if model.lands[land].owner != army.seat and not visited >> side & 1:
+            if is_hostile(setting, model, army.seat, land) and not visited >> side & 1:
                 away = setting.graph.steps[army.origin if here == NOWHERE else here, land]
                 if away < nearest:
                     best, nearest = side, away

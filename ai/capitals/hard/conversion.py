@@ -20,6 +20,7 @@ from whomp.ai.capitals.hard.playing import Plan
 from whomp.ai.capitals.survey import strengths
 from whomp.ai.compiling import Records
 from whomp.ai.graph import fill_graph
+from whomp.ai.sides import fill_sides
 from whomp.core.capitals import actions as act
 from whomp.core.capitals.cards import KINDS, WILD, WILD_CARDS, sets_in, value_of_kinds
 from whomp.core.capitals.choices import depot_sites
@@ -39,6 +40,9 @@ def fill_setting(setting: Setting, game: Capitals) -> None:
     board, options = game.board, game.options
     fill_graph(setting.graph, board)
     setting.players, setting.sides = game.players, game.sides
+    fill_sides(setting.teams, game)
+    for seat in range(game.players):
+        setting.crowns_to_win[seat] = game.share_of_target(options.crowns, seat)
     setting.dice.heavy, setting.dice.front = options.dice
     for name in _AS_IN_OPTIONS:
         setattr(setting, name, getattr(options, name))
@@ -70,7 +74,9 @@ def model_of(state: Position, game: Capitals) -> Records[Model]:
             state.order.index(side) if is_seat else side,
             state.owners.count(side),
             state.capitals_held(side),
-            state.crowns[side] if is_seat and state.crowns else 0,
+            sum(map(state.owners.count, game.team_of[side])),
+            game.capitals_held(state, side),
+            game.pooled(state.crowns, side) if is_seat and state.crowns else 0,
             len(state.hands[side]) if is_seat else 0,
             state.unplaced[side] if is_seat and state.unplaced else NONE,
         )

@@ -7,6 +7,7 @@ from whomp.ai.capitals.hard.model import (
     Model,
     capitals_short,
     copy_model,
+    is_hostile,
     recruits_at,
     set_units,
     spare,
@@ -76,7 +77,7 @@ def _promise(work: Workspace, site: int) -> float:
     setting, start, nearest = work.setting, work.start, 9
     for side in range(setting.sides):
         capital = start.sides[side].capital
-        if start.lands[capital].owner != start.turn:
+        if is_hostile(setting, start, start.turn, capital):
             nearest = min(nearest, setting.graph.steps[site, capital])
     land = start.lands[site]
     return land.power + 4 * land.is_capital + 4 * is_at_front(setting, start, site) - nearest

@@ -25,6 +25,7 @@ from whomp.ai.capitals.hard.sites import (
 )
 from whomp.ai.compiling import Floats, Ints, Record, Records, compiled
 from whomp.ai.network import SITES, clear
+from whomp.ai.sides import are_hostile
 from whomp.core.game import MAX_PLAYERS
 
 
@@ -71,7 +72,7 @@ def _describe_means(
     best_force, best_main, most_lands, at_risk = 0.0, 0.0, 0, 0.0
     for rival in range(setting.players):
         theirs = survey.forces[rival]
-        if rival == seat or not model.sides[rival].lands:
+        if not are_hostile(setting.teams, rival, seat) or not model.sides[rival].lands:
             continue
         best_force = max(best_force, theirs.power + theirs.fresh)
         best_main = max(best_main, model.lands[theirs.main].power)
@@ -108,7 +109,7 @@ def _describe_means(
 @compiled
 def _turns_to_last_crown(setting: Setting, model: Model, survey: Survey, seat: int) -> float:
     side = model.sides[seat]
-    turns = (setting.crowns - side.crowns) / (side.capitals + 0.3)
+    turns = (setting.crowns_to_win[seat] - side.crowns) / (side.team_capitals + 0.3)
     return max(0.0, turns + (survey.forces[seat].wait or survey.living) / survey.living)
 
 
@@ -123,15 +124,16 @@ def _describe_race(
     for founder in range(setting.sides):
         capital = model.sides[founder].capital
         land, safety = model.lands[capital], 1.0
-        if land.owner != seat:
+        if are_hostile(setting.teams, land.owner, seat):
             chance = best_chance(forces, capital, land.power)
             taken, takes_all = taken + chance, takes_all * chance
             continue
         for rival in range(setting.players):
-            if rival != seat and survey.forces[rival].wait < forces.wait:
+            is_sooner = survey.forces[rival].wait < survey.forces[land.owner].wait
+            if is_sooner and are_hostile(setting.teams, rival, seat):
                 safety = min(safety, 1 - best_chance(survey.forces[rival], capital, land.power))
         kept, keeps_all = kept + safety, keeps_all * safety
-    row.capitals = 2 * side.capitals / setting.sides
+    row.capitals = 2 * side.team_capitals / setting.sides
     row.capitals_likely_kept = 2 * kept / setting.sides
     row.capitals_likely_taken, row.chance_to_keep_all = 2 * taken / setting.sides, keeps_all
     row.chance_at_every_capital = takes_all * (short <= setting.sides)
@@ -140,15 +142,14 @@ def _describe_race(
         row.capitals_short[short] = 1
     row.wins_unless_stopped = 2 * keeps_all * (not short and forces.wait > 0)
     if setting.crowns:
-        best, fastest = 0, 99.0
+        own, best, fastest = side.crowns / setting.crowns_to_win[seat], 0.0, 99.0
         for rival in range(setting.players):
-            if rival != seat and model.sides[rival].lands:
-                best = max(best, model.sides[rival].crowns)
+            if are_hostile(setting.teams, rival, seat) and model.sides[rival].lands:
+                best = max(best, model.sides[rival].crowns / setting.crowns_to_win[rival])
                 fastest = min(fastest, _turns_to_last_crown(setting, model, survey, rival))
         turns = _turns_to_last_crown(setting, model, survey, seat)
-        row.crowns = 2 * side.crowns / setting.crowns
-        row.crowns_behind = 3 * (best - side.crowns) / setting.crowns
-        row.crowns_behind_late = row.crowns_behind * 2 * max(best, side.crowns) / setting.crowns
+        row.crowns, row.crowns_behind = 2 * own, 3 * (best - own)
+        row.crowns_behind_late = row.crowns_behind * 2 * max(best, own)
         row.pace_to_last_crown, row.turns_ahead_in_crowns = 3 / (1 + turns), margin(fastest, turns)
 
 
@@ -159,6 +160,10 @@ def _describe_turn(
     wait = survey.forces[seat].wait
     row.alive, row.few_players, row.hand_is_seen = 1, 2 / survey.living, seat == model.viewer
     row.to_move, row.moves_second, row.turns_to_wait = wait == 0, wait == 1, wait / survey.living
+    if setting.teams.members[seat] > 1:
+        row.partners = setting.teams.members[seat] - 1
+        row.share_of_seats = 2 * setting.teams.members[seat] / setting.players
+        row.team_land = 2 * model.sides[seat].team_lands / setting.graph.lands
     row.is_placing, row.first_round = model.phase == PLACING, model.round_ == 1
     row.has_placed = row.is_placing * (model.sides[seat].place < model.sides[model.turn].place)
     row.rule_hold, row.rule_capitals = setting.hold, setting.capitals_win

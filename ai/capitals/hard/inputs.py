@@ -37,6 +37,7 @@ class SiteInputs(Inputs):
     against_rival_main: float
     can_join_main: float
     can_reach_site: float
+    can_join_partner: float
     # As an army
     lands_to_take: float
     rivals_lands_to_take: float
@@ -51,6 +52,9 @@ class SiteInputs(Inputs):
 class SeatInputs(Inputs):
     alive: float
     few_players: float
+    partners: float
+    share_of_seats: float  # that its team has; 0 without partners
+    team_land: float
     to_move: float
     moves_second: float
     turns_to_wait: float

@@ -6,6 +6,7 @@ from whomp.ai.capitals.hard.troops import minus, plus, size, strength, strongest
 from whomp.ai.capitals.strength import Troops
 from whomp.ai.compiling import Floats, Ints, Record, Records, compiled
 from whomp.ai.graph import Graph
+from whomp.ai.sides import Sides, are_hostile
 from whomp.core.board.build import MAX_TERRITORIES
 from whomp.core.capitals.cards import WILD_CARDS
 from whomp.core.game import MAX_PLAYERS, NOBODY
@@ -29,7 +30,9 @@ class Setting(Record):
     sides: int
     dice: DiceRule
     capitals_win: bool
+    teams: Sides
     crowns: int
+    crowns_to_win: Annotated[Ints, MAX_PLAYERS]  # for the team of each seat
     conquests: int  # in a turn; with no limit, the size of the board
     truce: bool
     handicap: int
@@ -66,6 +69,8 @@ class Side(Record):
     place: int  # in the order of play
     lands: int
     capitals: int
+    team_lands: int  # this and the next two are the same for partners
+    team_capitals: int
     crowns: int
     cards: int
     unplaced: Units
@@ -145,8 +150,13 @@ def capitals_short(setting: Setting, model: Model, seat: int) -> int:
     if not setting.capitals_win:
         return 99
     side = model.sides[seat]
-    needed = setting.crowns - side.crowns if setting.crowns else setting.sides
-    return max(0, needed - side.capitals)
+    needed = setting.crowns_to_win[seat] - side.crowns if setting.crowns else setting.sides
+    return int(max(0, needed - side.team_capitals))
+
+
+@compiled
+def is_hostile(setting: Setting, model: Model, seat: int, land: int) -> bool:
+    return are_hostile(setting.teams, seat, model.lands[land].owner)
 
 
 @compiled
@@ -158,9 +168,9 @@ def recruits_at(model: Model, seat: int, land: int) -> bool:
 @compiled
 def may_attack(setting: Setting, model: Model, seat: int, round_: int, land: int) -> bool:
     owner = model.lands[land].owner
-    if setting.truce and round_ == 1 and owner < setting.players:
-        return model.sides[owner].place < model.sides[seat].place
-    return owner != seat
+    is_yet_to_play = round_ == 1 and model.sides[seat].place < model.sides[owner].place
+    is_under_truce = setting.truce and is_yet_to_play and owner < setting.players
+    return are_hostile(setting.teams, seat, owner) and not is_under_truce
 
 
 @compiled
@@ -179,14 +189,20 @@ def conquer(setting: Setting, model: Model, land: Land, survivors: Troops) -> No
     winner.lands, loser.lands = winner.lands + 1, loser.lands - 1
     winner.capitals += land.is_capital
     loser.capitals -= land.is_capital
+    rivals_lands = 0
+    for index in range(setting.sides):
+        gain = are_hostile(setting.teams, index, victim) - are_hostile(setting.teams, index, seat)
+        model.sides[index].team_lands += gain
+        model.sides[index].team_capitals += gain * land.is_capital
+        if index < setting.players and are_hostile(setting.teams, index, seat):
+            rivals_lands += model.sides[index].lands
     wins = land.is_capital and not setting.hold and not capitals_short(setting, model, seat)
     if victim < setting.players and not loser.lands:
         winner.cards, loser.cards = winner.cards + loser.cards, 0
         for card in range(setting.graph.lands + WILD_CARDS):
             if model.lands[card].card_holder == victim:
                 model.lands[card].card_holder = seat
-        wins = wins or _next_seat(setting, model) == seat
-    if wins:
+    if wins or not rivals_lands:
         _give_win(setting, model, seat)
 
 
@@ -206,13 +222,15 @@ def pass_turn(setting: Setting, model: Model) -> None:
     round_ = model.round_ + (side.place <= model.sides[model.turn].place)
     if 0 < setting.round_limit < round_:
         _share_win_by_rank(setting, model)
-    elif round_ and not capitals_short(setting, model, seat):
+    elif round_ and _wins_as_turn_begins(setting, model, seat):
         _give_win(setting, model, seat)
     else:
         model.actor, model.turn, model.round_, model.taken = seat, seat, round_, 0
         if round_:
             model.phase, model.points = FOUNDING, income(setting, model, seat, round_)
-            side.crowns += side.capitals if setting.crowns else 0
+            for member in range(setting.players if setting.crowns else 0):
+                if not are_hostile(setting.teams, seat, member):
+                    model.sides[member].crowns += side.capitals
             for land in range(setting.graph.lands):
                 model.lands[land].has_arrivals = False
                 if recruits_at(model, seat, land):
@@ -220,23 +238,36 @@ def pass_turn(setting: Setting, model: Model) -> None:
 
 
 @compiled
-def _give_win(setting: Setting, model: Model, winner: int) -> None:
-    model.actor = NOBODY
-    for seat in range(setting.players):
-        model.chances[seat] = seat == winner
+def _wins_as_turn_begins(setting: Setting, model: Model, seat: int) -> bool:
+    side = model.sides[seat]
+    if setting.crowns:
+        return bool(side.crowns + side.capitals >= setting.crowns_to_win[seat])
+    return not capitals_short(setting, model, seat)
 
 
 @compiled
-def _rank(side: Side) -> int:
-    return (side.crowns * (side.lands > 0) * 8 + side.capitals) * 2 * MAX_TERRITORIES + side.lands
+def _give_win(setting: Setting, model: Model, winner: int) -> None:
+    model.actor = NOBODY
+    for seat in range(setting.players):
+        wins = not are_hostile(setting.teams, seat, winner)
+        model.chances[seat] = wins / setting.teams.members[winner]
+
+
+@compiled
+def _rank(setting: Setting, model: Model, seat: int) -> int:
+    side, each = model.sides[seat], 60 // setting.teams.members[seat]  # any size divides 60
+    crowns = side.crowns * (side.team_lands > 0)
+    return int(
+        each * ((crowns * 1000 + side.team_capitals) * 100 * MAX_TERRITORIES + side.team_lands)
+    )
 
 
 @compiled
 def _share_win_by_rank(setting: Setting, model: Model) -> None:
     model.actor, best, winners = NOBODY, 0, 0
     for seat in range(setting.players):
-        best = max(best, _rank(model.sides[seat]))
+        best = max(best, _rank(setting, model, seat))
     for seat in range(setting.players):
-        winners += _rank(model.sides[seat]) == best
+        winners += _rank(setting, model, seat) == best
     for seat in range(setting.players):
-        model.chances[seat] = (_rank(model.sides[seat]) == best) / winners
+        model.chances[seat] = (_rank(setting, model, seat) == best) / winners

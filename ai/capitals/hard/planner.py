@@ -76,7 +76,7 @@ class CapitalsPlanner(Planner[Position, Model, Plan]):
                 turn_is_over = (position.round_, position.turn) != turn
             chances, if_beaten = self.chances(model), position.if_beaten[:players]
             if position.actor != NOBODY:
-                chances += DOUBT * (1 / players - chances)
+                chances += DOUBT * (1 / (len(self.game.teams) * self._members) - chances)
             total += weight * (if_beaten + (1 - if_beaten.sum()) * chances)
             turn_is_over = False
         rewards: list[float] = total.tolist()

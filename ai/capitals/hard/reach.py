@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from whomp.ai.capitals.hard.model import Model, Setting, may_attack
+from whomp.ai.capitals.hard.model import Model, Setting, is_hostile, may_attack
 from whomp.ai.capitals.hard.troops import expected_loss, fire, most_fire, strength, win_chance
 from whomp.ai.capitals.strength import Troops
 from whomp.ai.compiling import Doubles, Ints, Record, compiled
@@ -90,7 +90,7 @@ def chance_to_take(reach: Reach, land: int, defence: float) -> float:
 def is_at_front(setting: Setting, model: Model, land: int) -> bool:
     graph = setting.graph
     for border in range(graph.first_border[land], graph.first_border[land + 1]):
-        if model.lands[graph.borders[border]].owner != model.lands[land].owner:
+        if is_hostile(setting, model, model.lands[land].owner, graph.borders[border]):
             return True
     return False
 
@@ -105,7 +105,7 @@ def list_stops(setting: Setting, model: Model, origin: int, stops: Ints) -> int:
             here, done = stops[index], index + 1
             for border in range(graph.first_border[here], graph.first_border[here + 1]):
                 land = graph.borders[border]
-                is_new = model.lands[land].owner == seat and count < MOST_STOPS
+                is_new = not is_hostile(setting, model, seat, land) and count < MOST_STOPS
                 for earlier in range(count):
                     is_new = is_new and stops[earlier] != land
                 if is_new:

@@ -12,8 +12,10 @@ from whomp.ai.capitals.hard.armies import (
 )
 from whomp.ai.capitals.hard.inputs import SeatInputs, SiteInputs
 from whomp.ai.capitals.hard.model import (
+    Land,
     Model,
     Setting,
+    is_hostile,
     recruits_at,
 )
 from whomp.ai.capitals.hard.reach import Reach, chance_to_take, is_at_front, unit_of
@@ -21,6 +23,7 @@ from whomp.ai.capitals.hard.troops import strength, win_chance
 from whomp.ai.capitals.survey import STEP_COST
 from whomp.ai.compiling import Ints, compiled
 from whomp.ai.network import SITES
+from whomp.ai.sides import are_hostile
 
 
 @compiled
@@ -57,6 +60,11 @@ def margin(own: float, other: float) -> float:
 
 
 @compiled
+def _joining(survey: Survey, land: Land, partners: Land) -> float:
+    return 2 * min(land.power, partners.power) / survey.scale
+
+
+@compiled
 def describe_site(
     setting: Setting, model: Model, survey: Survey, index: int, site: SiteInputs
 ) -> None:
@@ -76,9 +84,10 @@ def describe_site(
     site.can_join_main = site.power_after_buying * (0 < steps[forces.main] <= 2)
     for side in range(setting.sides):
         capital = model.sides[side].capital
-        if model.lands[capital].owner != seat:
+        if is_hostile(setting, model, seat, capital):
             site.near_missing_capital = max(site.near_missing_capital, 2 / (1 + steps[capital]))
-        if side != seat and side < setting.players and model.sides[side].lands:
+        is_rival = side < setting.players and are_hostile(setting.teams, side, seat)
+        if is_rival and model.sides[side].lands:
             main = survey.forces[side].main
             if 2 / (1 + steps[main]) > site.near_rival_main:
                 site.near_rival_main = 2 / (1 + steps[main])
@@ -91,6 +100,10 @@ def describe_site(
         if owner == seat:
             if may_recruit(model, forces, near):
                 site.can_reach_site = site.power
+        elif not are_hostile(setting.teams, owner, seat):
+            site.can_join_partner = max(
+                site.can_join_partner, _joining(survey, land, model.lands[near])
+            )
         elif owner < setting.players and owner != model.viewer:
             could_take_it = survey.forces[owner].fresh > land.power
             site.open_to_secret_depot += could_take_it * model.sides[owner].cards
@@ -105,7 +118,7 @@ def describe_danger(
     after_buying = site.power_after_buying * survey.scale / 2
     for rival in range(setting.players):
         theirs = survey.forces[rival]
-        for rank in range(theirs.count if rival != land.owner else 0):
+        for rank in range(theirs.count if are_hostile(setting.teams, rival, land.owner) else 0):
             reach = theirs.reaches[rank]
             if theirs.wait < survey.forces[land.owner].wait:
                 chance = chance_to_take(reach, index, land.power)

@@ -39,7 +39,7 @@ def _prize(setting: Setting, model: Model, index: int) -> float:
     prize = 1.0 + 3 * land.is_capital + (land.card_holder == model.turn)
     if land.owner < setting.players:
         harm = 1 + 0.5 * land.power + 2 * recruits_at(model, land.owner, index)
-        prize += harm * 2 / setting.players
+        prize += harm * 2 / setting.teams.count
     return prize
 
 

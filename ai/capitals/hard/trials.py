@@ -10,6 +10,7 @@ from whomp.ai.capitals.hard.model import (
     Model,
     Setting,
     copy_model,
+    is_hostile,
     pass_turn,
     recruits_at,
     set_units,
@@ -29,6 +30,7 @@ from whomp.ai.capitals.hard.sweeps import Sweeps
 from whomp.ai.capitals.hard.troops import size, strongest
 from whomp.ai.compiling import Ints, Record, Records, compiled, copy_record
 from whomp.ai.network import Network, estimate
+from whomp.ai.sides import are_hostile, even_share
 from whomp.core.capitals.cards import MOST_COMPARED
 from whomp.core.game import NOBODY
 
@@ -72,7 +74,8 @@ class Workspace(Record):
 def judge(work: Workspace, model: Model) -> None:
     if model.actor != NOBODY:
         describe(work.setting, model, work.seen)
-        estimate(work.network, work.seen, work.setting.players, model.chances)
+        setting = work.setting
+        estimate(work.network, work.seen, setting.teams, setting.players, model.chances)
 
 
 @compiled
@@ -110,11 +113,13 @@ def _appeal(setting: Setting, model: Model, origin: int, index: int) -> float:
     land, power = model.lands[index], model.lands[origin].power
     joined = 0.0 if index == origin else min(land.power - 1, power)
     recruits = recruits_at(model, model.turn, index) or land.card_holder == model.turn
+    if land.owner != model.turn:  # units are handed to a partner only when they are judged for it
+        return 3.0 * is_at_front(setting, model, index) - 2
     if is_at_front(setting, model, index):
         return 6 + joined / 2 + 3 * recruits + land.is_capital
     graph, away = setting.graph, 0
-    while (
-        away < min(graph.lands, 24) and model.lands[graph.nearest[index, away]].owner == model.turn
+    while away < min(graph.lands, 24) and not is_hostile(
+        setting, model, model.turn, graph.nearest[index, away]
     ):
         away += 1
     return joined / 2 + 2 * recruits - away / 4
@@ -162,7 +167,7 @@ def _judge_ending(work: Workspace, stacks: int, decided: int, target: int, share
     pass_turn(setting, model)
     judge(work, model)
     for seat in range(setting.players if model.actor != NOBODY else 0):
-        model.chances[seat] += DOUBT * (1 / setting.players - model.chances[seat])
+        model.chances[seat] += DOUBT * (even_share(setting.teams, seat) - model.chances[seat])
 
 
 @compiled
@@ -186,14 +191,15 @@ def _weigh(work: Workspace) -> None:
 def judge_draft(work: Workspace, to_beat: float) -> bool:
     """Return whether the draft gives the mover more than `to_beat`; if so its chances are set."""
     draft, seat, players = work.draft, work.start.turn, work.setting.players
+    teams = work.setting.teams
     _judge_march(work, NOWHERE)
     if work.ended.chances[seat] <= to_beat or work.odds < _NEGLIGIBLE:
         return False
     for other in range(players):
         draft.chances[other] = work.ended.chances[other]
-        draft.chances_if_beaten[other] = 0.7 * draft.chances[other] + 0.3 * (other != seat) / (
-            players - 1
-        )
+        rivals = players - teams.members[seat]
+        draft.chances_if_beaten[other] = 0.7 * draft.chances[other]
+        draft.chances_if_beaten[other] += 0.3 * are_hostile(teams, other, seat) / rivals
     if work.odds < 1 - _NEGLIGIBLE:
         _judge_march(work, work.riskiest)
         for other in range(players):

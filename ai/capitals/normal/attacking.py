@@ -4,6 +4,7 @@ from whomp.ai.capitals.march import Stack
 from whomp.ai.capitals.normal.raiding import Raids
 from whomp.ai.capitals.normal.situation import MARCHING, Situation
 from whomp.ai.capitals.normal.winning import best_sally, best_stop, best_win
+from whomp.ai.capitals.survey import blocks_partner
 from whomp.core.capitals.actions import Attack
 from whomp.core.capitals.choices import attack_targets, spare
 from whomp.core.capitals.force import NONE, cheapest, minus, plus
@@ -12,13 +13,13 @@ _STRIKING = 3  # how many of the strongest stacks are tried in a bid to win
 _COMPARED_SITES = 5
 
 
-def _striking(situation: Situation) -> list[Stack]:
+def striking(situation: Situation) -> list[Stack]:
     state, options = situation.state, situation.game.options
     return [situation.stack(at, spare(state, options, at)) for at in situation.origins[:_STRIKING]]
 
 
 def next_attack(situation: Situation) -> Attack | None:
-    state, stacks = situation.state, _striking(situation)
+    state, stacks = situation.state, striking(situation)
     strike = best_win(situation, stacks)
     if strike.chance < situation.style.rush:
         strike = best_stop(situation, stacks)
@@ -31,7 +32,11 @@ def next_attack(situation: Situation) -> Attack | None:
     for origin in situation.origins:
         force = situation.free(origin, state.units[origin])
         way = raids.best(situation.stack(origin, force)).way if force != NONE else ()
-        if way and not _walls_in_main(situation, way[0]):
+        if (
+            way
+            and not _walls_in_main(situation, way[0])
+            and not blocks_partner(situation.game, state, way[0])
+        ):
             return Attack(origin, way[0], force)
     return None
 
@@ -41,13 +46,15 @@ def _walls_in_main(situation: Situation, target: int) -> bool:
     state, main = situation.state, situation.stacks[0]
     units = state.units[main]
     stays = 2 * situation.garrison(main) > sum(units) and situation.power[main] >= MARCHING
-    return stays and attack_targets(state, situation.board, main) == [target]
+    return stays and attack_targets(state, situation.board, situation.game.options, main) == [
+        target
+    ]
 
 
 def best_site(situation: Situation, sites: list[int]) -> int:
     """Where new units do most: a capital in danger, or the best start for an attack."""
     state, style, seat, raids = situation.state, situation.style, situation.seat, Raids(situation)
-    capital, others = state.capitals[seat], _striking(situation)
+    capital, others = state.capitals[seat], striking(situation)
 
     def promise(land: int) -> float:
         return situation.power[land] + 3 * (land == capital) - situation.way_to_capital(land)

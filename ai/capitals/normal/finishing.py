@@ -11,13 +11,13 @@ _DECISIVE_LEAD = 2  # times the units of the strongest rival
 
 
 def has_decisive_lead(game: Capitals, state: Position) -> bool:
-    """Whether the mover has the most land, and an army that outweighs all its rivals'."""
+    """Whether the mover's team has the most land, and an army that outweighs all its rivals'."""
     if state.round < _LATE_ROUND or game.options.crowns:  # crowns end a game by themselves
         return False
-    lands = [state.lands_of(seat) for seat in range(game.players)]
+    lands = [[at for seat in team for at in state.lands_of(seat)] for team in game.teams]
     units = [sum(sum(state.units[land]) for land in held) for held in lands]
-    own = units.pop(state.turn)
-    has_most_land = len(lands[state.turn]) == max(map(len, lands))
+    team = game.teams.index(game.team_of[state.turn])
+    own, has_most_land = units.pop(team), len(lands[team]) == max(map(len, lands))
     return has_most_land and own >= max(sum(units), _DECISIVE_LEAD * max(units))
 
 

@@ -3,17 +3,24 @@
 from whomp.ai.capitals.normal.situation import Situation
 from whomp.core.capitals.actions import Move
 from whomp.core.capitals.choices import movable, move_range
-from whomp.core.capitals.force import NONE, cheapest, minus
+from whomp.core.capitals.force import NONE, Force, cheapest, minus
+
+
+def free_to_move(situation: Situation, origin: int) -> Force:
+    """The units at `origin` that have not moved, and that its garrison can do without."""
+    state = situation.state
+    force = movable(state, situation.game.options, origin)
+    kept = situation.garrison(origin) - (sum(state.units[origin]) - sum(force))
+    return minus(force, cheapest(force, kept))
 
 
 def next_move(situation: Situation) -> Move | None:
     state = situation.state
     for origin in situation.stacks:
-        force = movable(state, situation.game.options, origin)
-        kept = situation.garrison(origin) - (sum(state.units[origin]) - sum(force))
-        if (force := minus(force, cheapest(force, kept))) == NONE:
+        if (force := free_to_move(situation, origin)) == NONE:
             continue
-        stops = [origin, *move_range(state, situation.board, origin)]
+        in_range = move_range(state, situation.board, situation.game.options, origin)
+        stops = [origin, *(land for land in in_range if state.owners[land] == situation.seat)]
         target = max(stops, key=lambda land: _appeal(situation, land, origin))
         if target != origin:
             return Move(origin, target, force)
@@ -29,7 +36,7 @@ def _appeal(situation: Situation, land: int, origin: int) -> float:
         value -= situation.exposure(land, there + arriving - 1)
     else:
         front = situation.board.distances.nearest(
-            land, 1, lambda at: state.owners[at] != situation.seat
+            land, 1, lambda at: state.owners[at] not in situation.team
         )
         value = -3.0 * min(front.values(), default=0) - style.caution * arriving
     if origin != (main := situation.stacks[0]):

@@ -42,7 +42,7 @@ class Raids:
 
     def _sweeps(self, stack: Stack) -> list[_Route]:
         situation, style = self._situation, self._situation.style
-        owners, closed = situation.state.owners, (situation.seat, *situation.limits.truce)
+        owners, closed = situation.state.owners, situation.limits.spared
         found: list[_Route] = []
         beam: list[_Route] = [(0.0, (stack.land,), stack.strength)]
         for _ in range(int(min(_DEPTH, situation.limits.conquests))):
@@ -72,14 +72,15 @@ class Raids:
         if land in self._prizes:
             return self._prizes[land]
         situation = self._situation
-        state, style, players = situation.state, situation.style, situation.game.players
+        state, style, game = situation.state, situation.style, situation.game
         side, prize = state.owners[land], style.land
         if land in state.capitals:
-            leads = side < len(state.crowns) and state.crowns[side] == max(state.crowns)
+            scores = game.scores(state)
+            leads = side < game.players and scores[side] == max(scores)
             prize += style.crown * (1.5 if leads else 1) if state.crowns else style.capital
-        if side < players:
+        if side < game.players:
             harm = style.rivals_land + style.prey * (situation.power[land] - 1)
-            prize += harm * 2 / players + style.depot * (land in state.recruiting(side))
+            prize += harm * 2 / len(game.teams) + style.depot * (land in state.recruiting(side))
             if (lands := state.owners.count(side)) <= _DYING:
                 prize += (2 + style.card * len(state.hands[side])) / lands
         self._prizes[land] = prize
@@ -87,10 +88,10 @@ class Raids:
 
     def _is_dead_end(self, way: tuple[int, ...]) -> bool:
         """Whether the move that ends the turn could not bring a stack from there to a front."""
-        situation, ring = self._situation, {way[-1]}
+        situation, owners, ring = self._situation, self._situation.state.owners, {way[-1]}
         for _ in range(3):
             ring = {land for here in ring for land in situation.board.neighbours[here]}
-            if any(situation.state.owners[at] != situation.seat and at not in way for at in ring):
+            if any(owners[at] not in situation.team and at not in way for at in ring):
                 return False
         return True
 

@@ -22,9 +22,10 @@ class Situation:
         self.game, self.state = game, state
         self.style = finishing(style) if self.is_finishing else style
         self.board, self.seat = game.board, state.turn
+        self.team = game.team_of[self.seat]
         self.strength = strengths(game.options.dice)
         self.power = list(map(self.strength.__getitem__, state.units))
-        self.missing = [land for land in state.capitals if state.owners[land] != self.seat]
+        self.missing = [land for land in state.capitals if state.owners[land] not in self.team]
         self.limits = Limits.this_turn(game, state)
         self._garrisons: dict[int, int] = {}
 
@@ -55,7 +56,7 @@ class Situation:
     @cached_property
     def lands_of_only_rival(self) -> list[int]:
         """Empty while several rivals are left."""
-        rivals = (set(self.state.owners) & set(range(self.game.players))) - {self.seat}
+        rivals = set(self.state.owners).intersection(self.game.rivals_of(self.seat))
         return self.state.lands_of(*rivals) if len(rivals) == 1 else []
 
     @cached_property
@@ -74,7 +75,7 @@ class Situation:
         return min(1.0, self.state.round / rounds)
 
     def is_at_front(self, land: int) -> bool:
-        return bool(attack_targets(self.state, self.board, land))
+        return bool(attack_targets(self.state, self.board, self.game.options, land))
 
     def stack(self, origin: int, force: Force) -> Stack:
         return Stack(origin, self.strength[force], self.strength.most_fire(force))
@@ -103,7 +104,7 @@ class Situation:
         state, style = self.state, self.style
         danger, rival = self.threats.to(land)
         # Guard only against what is left of a stack that could take the others too.
-        others = [at for at in state.capitals if state.owners[at] != rival]
+        others = [at for at in state.capitals if state.owners[at] not in self.game.team_of[rival]]
         danger -= detour(self.board, self.power, land, others) * style.detour
         if danger > style.futile * (self.power[land] + state.points):
             return 1

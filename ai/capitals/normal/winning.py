@@ -24,9 +24,8 @@ def best_win(situation: Situation, stacks: Sequence[Stack]) -> Strike:
     """The likeliest way found for `stacks` to take enough capitals, or the last rival's land."""
     game, state = situation.game, situation.state
     aims = [(situation.missing, game.capitals_short(state, situation.seat) or 0)]
-    rivals = [
-        land for land, side in enumerate(state.owners) if situation.seat != side < game.players
-    ]
+    hostile = game.rivals_of(situation.seat)
+    rivals = [land for land, side in enumerate(state.owners) if side in hostile]
     if len(rivals) <= _FEW_LANDS:
         aims.append((rivals, len(rivals)))
     best, marches = NO_STRIKE, list(map(situation.march, stacks))

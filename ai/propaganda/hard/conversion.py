@@ -15,6 +15,7 @@ from whomp.ai.propaganda.hard.model import (
     Setting,
 )
 from whomp.ai.propaganda.hard.plans import Plan
+from whomp.ai.sides import fill_sides
 from whomp.core.game import Action
 from whomp.core.practice.review import shares
 from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
@@ -27,7 +28,9 @@ _PHASES = {"place": PLACING, "push": PUSHING, "move": MOVING, "declare": CALLING
 def fill_setting(setting: Setting, game: Propaganda) -> None:
     board, options = game.board, game.options
     fill_graph(setting.graph, board)
-    setting.players, setting.target = game.players, options.target
+    fill_sides(setting.teams, game)
+    setting.players = game.players
+    setting.targets[: game.players] = list(map(game.target_of, range(game.players)))
     setting.round_limit, setting.push_any = options.round_limit, options.push_any
     setting.twos_dealt, setting.bounty = options.twos_dealt, options.bounty
     setting.points[: board.size] = board.points
@@ -36,14 +39,14 @@ def fill_setting(setting: Setting, game: Propaganda) -> None:
     setting.chance_of_rolling[:] = list(map(chance_of_rolling, range(14)))
 
 
-def model_of(state: Position, setting: Setting) -> Records[Model]:
+def model_of(game: Propaganda, state: Position, setting: Setting) -> Records[Model]:
     models, players = Model.new(), len(state.scores)
     model, claimed = models[0], np.array(state.claims) != UNCLAIMED
     model.actor, model.turn, model.round_ = state.actor, state.turn, state.round
     model.phase, model.declarer = _PHASES.get(state.phase, ROLLING), state.declarer
     model.roll, model.budget, model.first = sum(state.dice), state.budget, state.order[0]
     model.next_seat[list(state.order)] = [*state.order[1:], state.order[0]]
-    model.scores[:players], model.chances[:players] = state.scores, shares(state, players)
+    model.scores[:players], model.chances[:players] = game.scores(state), shares(state, players)
     model.tokens[: 4 * players] = state.tokens
     model.stacks[: 4 * players] = [
         0 if land == UNPLACED else sum(map(value_of, state.tokens_on(land)))

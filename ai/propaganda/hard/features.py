@@ -17,12 +17,15 @@ from whomp.ai.propaganda.hard.model import (
     PLACING,
     Model,
     Setting,
-    owner_of,
+    is_free,
+    opposes,
     points_to_declare,
     resistance,
+    score_against,
     token_of,
     value_of,
 )
+from whomp.ai.sides import are_hostile
 from whomp.core.game import MAX_PLAYERS
 from whomp.core.propaganda.options import FREE_CALL_ROUND, HIGHEST_PUSH_ROLL
 from whomp.core.propaganda.state import NO_CALL, UNPLACED, VALUES
@@ -49,6 +52,8 @@ class GoalInputs(Inputs):
     rival_chance_to_claim: float
     rival_is_first: float
     rival_chance_to_block: float
+    partner_nearness: float
+    partner_is_first: float
     lets_declare: float
     gets_ahead: float
     within_a_claim_of_target: float
@@ -63,6 +68,9 @@ class SeatInputs(Inputs):
     to_move: float
     moves_second: float
     turns_to_wait: float
+    rivals_to_wait: float
+    partners: float
+    share_of_seats: float  # that its team has; 0 without partners
     in_hand: Annotated[Floats, 4]
     place_in_order: float
     urgency: float
@@ -94,12 +102,15 @@ class SeatInputs(Inputs):
     rivals_nearby: float
     land_nearer_than_rivals: float
     any_may_be_pushed: float
+    bounty: float
+    bounty_at_stake: float
+    twos_dealt: float
 
 
 class Description(Record):
     seats: Annotated[Records[SeatInputs], MAX_PLAYERS]
     sites: Annotated[Records[GoalInputs], MAX_PLAYERS * SITES]
-    scores: Annotated[Floats, MAX_PLAYERS]  # in tens of points
+    scores: Annotated[Floats, MAX_PLAYERS]  # in tens of points a head
     stakes: float
     goals: Annotated[Records[Goals], MAX_PLAYERS]
     waits: Annotated[Floats, MAX_PLAYERS]
@@ -142,11 +153,11 @@ def _chance_to_claim(setting: Setting, goal: Goal) -> float:
 
 
 @compiled
-def _top_rival_score(setting: Setting, model: Model, seat: int) -> int:
-    top = 0
+def _top_rival_score(setting: Setting, model: Model, seat: int) -> float:
+    top = 0.0
     for rival in range(setting.players):
-        if rival != seat:
-            top = max(top, model.scores[rival])
+        if are_hostile(setting.teams, rival, seat):
+            top = max(top, score_against(setting, model, rival, seat))
     return top
 
 
@@ -160,31 +171,36 @@ def _describe_race(
     setting: Setting, model: Model, seen: Description, seat: int, row: SeatInputs
 ) -> None:
     players, score, wait = setting.players, model.scores[seat], seen.waits[seat]
-    top = _top_rival_score(setting, model, seat)
+    top, members = _top_rival_score(setting, model, seat), setting.teams.members[seat]
     rounds_left = (setting.round_limit or FREE_CALL_ROUND) - model.round_
     rounds_left = min(rounds_left, FREE_CALL_ROUND - model.round_)
     # Roughly how many more points the leader can expect to make before the game ends.
-    to_target = min(setting.target - max(score, top), 4 * model.unclaimed)
-    horizon = max(0.0, min(to_target, POINTS_PER_TURN * rounds_left))
+    to_target = min(setting.targets[seat] - max(score, top), 4 * model.unclaimed)
+    horizon = max(0.0, min(to_target, POINTS_PER_TURN * members * rounds_left))
     row.alive, row.few_players, row.any_may_be_pushed = 1, 2 / players, setting.push_any
+    row.bounty, row.twos_dealt = min(setting.bounty, 4) / 2, setting.twos_dealt
+    row.partners, row.share_of_seats = members - 1, 2 * members / players * (members > 1)
     row.to_move, row.moves_second, row.turns_to_wait = wait == 0, wait == 1, wait / players
     row.urgency = urgency = (8 / (8 + horizon)) ** 0.5
-    seen.scores[seat], seen.stakes = score / 10, 3 * (8 / (8 + max(horizon, 8.0))) ** 0.5
-    scores, outlooks, best = 0.0, 0.0, -99.0
+    seen.scores[seat] = score / members / 10
+    seen.stakes = 3 * members * (8 / (8 + max(horizon, 8.0))) ** 0.5
+    own, scores, outlooks, best = members * seen.outlooks[seat], 0.0, 0.0, -99.0
     for rival in range(players):
-        if rival != seat:
-            scores += model.scores[rival] / (players - 1)
-            outlooks += seen.outlooks[rival] / (players - 1)
-            best = max(best, model.scores[rival] + seen.outlooks[rival])
+        if are_hostile(setting.teams, rival, seat):
+            theirs, outlook = score_against(setting, model, rival, seat), seen.outlooks[rival]
+            scores += theirs / (players - members)
+            outlooks += members * outlook / (players - members)
+            best = max(best, theirs + members * outlook)
+            row.rivals_to_wait += (seen.waits[rival] < wait) / 3
     row.lead = _within((score - top) * urgency / 6, 4.0)
     row.lead_on_average = _within((score - scores) * urgency / 6, 4.0)
-    row.lead_with_goal = _within((score + seen.outlooks[seat] - best) * urgency / 6, 4.0)
-    row.goal_on_average = (seen.outlooks[seat] - outlooks) * urgency / 6
+    row.lead_with_goal = _within((score + own - best) * urgency / 6, 4.0)
+    row.goal_on_average = (own - outlooks) * urgency / 6
     if model.phase == PLACING:
         row.place_in_order = (wait - seen.waits[model.first]) % players / (players - 1)
         for slot in range(4):
             row.in_hand[slot] = model.tokens[token_of(seat, slot)] == UNPLACED
-    short = max(0, points_to_declare(setting, model) - score)
+    short = max(0, points_to_declare(setting, model, seat) - score)
     if short <= 30:
         row.points_short[(short + 5) // 6] = 1
         row.points_short_exactly = 1 - short / 30
@@ -202,7 +218,7 @@ def _describe_race(
                 row.chance_of_winning_claim = max(row.chance_of_winning_claim, chance)
     row.chance_to_get_ahead = race * passing * (score <= top)
     if model.declarer != NO_CALL:
-        row.call_stands, row.is_declarer = 1, seat == model.declarer
+        row.call_stands, row.is_declarer = 1, not are_hostile(setting.teams, seat, model.declarer)
         row.has_last_turn = wait < seen.waits[model.declarer]
         row.chance_to_beat_call = row.has_last_turn * (1.0 if score > top else passing)
 
@@ -223,7 +239,7 @@ def _describe_tokens(
         row.is_alone[slot - 1] = stack == VALUES[slot]
         saved = VALUES[slot] * (goal.steps[slot] - goal.steps[0])
         for other in range(4 * setting.players):
-            if owner_of(other) == seat or value_of(other) <= stack:
+            if not opposes(setting, other, seat) or value_of(other) <= stack:
                 continue
             price = value_of(other) * setting.graph.steps[model.tokens[other], land]
             chance = _chance(setting, price)
@@ -234,6 +250,7 @@ def _describe_tokens(
                 claiming = _chance(setting, max(price, goal.cost - saved)) - no_push
                 row.claim_by_a_push = max(row.claim_by_a_push, 2 * claiming)
         row.saved_if_whomped += row.chance_to_be_whomped[slot - 1] * saved / 6
+        row.bounty_at_stake += row.chance_to_be_whomped[slot - 1] * row.bounty
 
 
 @compiled
@@ -245,7 +262,7 @@ def _describe_region(setting: Setting, model: Model, seat: int, row: SeatInputs)
         min(setting.graph.first_border[home + 1] - setting.graph.first_border[home], 8) / 4
     )
     for token in range(4 * setting.players):
-        if owner_of(token) != seat and model.tokens[token] != UNPLACED:
+        if opposes(setting, token, seat) and model.tokens[token] != UNPLACED:
             nearness = 1 / setting.graph.steps[model.tokens[token], home]
             row.rivals_nearby += nearness * nearness / 3
             if value_of(token) == VALUES[0]:
@@ -281,15 +298,15 @@ def _describe_goal(
     for slot in range(4):
         site.held_against[slot] = goal.resistance >= VALUES[slot]
     site.to_move = seat == model.turn
-    short = points_to_declare(setting, model) - model.scores[seat] - points
+    short = points_to_declare(setting, model, seat) - model.scores[seat] - points
     site.lets_declare, site.within_a_claim_of_target = short <= 0, max(0, 1 - abs(short) / 11)
     if short <= 0:
         site.gets_ahead = model.scores[seat] + points > _top_rival_score(setting, model, seat)
     if model.phase == PLACING:
-        site.free_in_set_up = not resistance(setting, model, -1, goal.land)
+        site.free_in_set_up = is_free(setting, model, goal.land)
         first = setting.graph.first_border[goal.land]
         for border in range(first, min(first + 6, setting.graph.first_border[goal.land + 1])):
-            if not resistance(setting, model, -1, int(setting.graph.borders[border])):
+            if is_free(setting, model, int(setting.graph.borders[border])):
                 site.free_neighbours_in_set_up += 0.3
 
 
@@ -300,19 +317,25 @@ def _describe_contest(
     for rival in range(setting.players):
         if rival == seat:
             continue
-        theirs = seen.goals[rival]
+        theirs, is_hostile = seen.goals[rival], are_hostile(setting.teams, rival, seat)
         for index in range(theirs.count):
             other = theirs.goals[index]
             if other.land != goal.land:
+                continue
+            head_start = (seen.waits[seat] - seen.waits[rival]) / setting.players
+            is_first = goal.turns + head_start > other.turns
+            if not is_hostile:
+                site.partner_nearness = max(site.partner_nearness, 2 / other.turns)
+                site.partner_is_first = max(site.partner_is_first, is_first)
                 continue
             if other.steps[0] < 3:
                 site.rival_8_near[other.steps[0]] = 1
             site.rival_nearness = max(site.rival_nearness, 2 / other.turns)
             chance = _chance_to_claim(setting, other)
             site.rival_chance_to_claim = max(site.rival_chance_to_claim, chance)
-            head_start = (seen.waits[seat] - seen.waits[rival]) / setting.players
-            if goal.turns + head_start > other.turns:
-                site.rival_is_first = 1
+            site.rival_is_first = max(site.rival_is_first, is_first)
+        if not is_hostile:
+            continue
         held = resistance(setting, model, rival, goal.land)
         for token in range(token_of(rival, 0), token_of(rival + 1, 0)):
             if model.tokens[token] != UNPLACED and value_of(token) > held:

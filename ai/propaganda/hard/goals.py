@@ -8,6 +8,7 @@ from whomp.ai.propaganda.hard.model import (
     NO_WAY,
     Model,
     Setting,
+    is_free,
     resistance,
     routes_of,
     token_of,
@@ -137,7 +138,7 @@ def _count_steps(setting: Setting, model: Model, token: int, slot: int, found: G
     if origin == UNPLACED:  # assume a start next to the goal, or for the 8 on it if it is free
         for index in range(found.count):
             goal = found.goals[index]
-            goal.steps[slot] = slot > 0 or resistance(setting, model, -1, goal.land) > 0
+            goal.steps[slot] = slot > 0 or not is_free(setting, model, goal.land)
             goal.cost += VALUES[slot] * goal.steps[slot]
         return
     routes = routes_of(setting, model, token)

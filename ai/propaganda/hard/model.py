@@ -5,6 +5,7 @@ from typing import Annotated
 from whomp.ai.compiling import Flags, Floats, Ints, Record, Records, compiled, entry_point
 from whomp.ai.graph import Graph
 from whomp.ai.propaganda.gathering import FAR
+from whomp.ai.sides import Sides, are_hostile
 from whomp.core.board.build import MAX_TERRITORIES
 from whomp.core.game import CHANCE, MAX_PLAYERS, NOBODY
 from whomp.core.propaganda import state
@@ -36,7 +37,8 @@ class Setting(Record):
 
     graph: Graph
     players: int
-    target: int
+    teams: Sides
+    targets: Annotated[Ints, MAX_PLAYERS]
     round_limit: int
     push_any: bool
     twos_dealt: bool
@@ -60,7 +62,7 @@ class Model(Record):
     claims_key: int
     first: int  # the seat that plays first
     next_seat: Annotated[Ints, MAX_PLAYERS]
-    scores: Annotated[Ints, MAX_PLAYERS]
+    scores: Annotated[Ints, MAX_PLAYERS]  # each seat has its team's
     chances: Annotated[Floats, MAX_PLAYERS]  # of winning, once it is over or has been judged
     tokens: Annotated[Ints, MOST_TOKENS]
     stacks: Annotated[Ints, MOST_TOKENS]  # the sum of the tokens that stand with each
@@ -73,8 +75,34 @@ def resistance(setting: Setting, model: Model, seat: int, land: int) -> int:
     """The sum of the tokens on `land` that oppose `seat`."""
     for token in range(4 * setting.players):
         if model.tokens[token] == land:
-            return 0 if owner_of(token) == seat else int(model.stacks[token])
+            return int(model.stacks[token]) if opposes(setting, token, seat) else 0
     return 0
+
+
+@compiled
+def opposes(setting: Setting, token: int, seat: int) -> bool:
+    return are_hostile(setting.teams, owner_of(token), seat)
+
+
+@compiled
+def is_free(setting: Setting, model: Model, land: int) -> bool:
+    for token in range(4 * setting.players):  # noqa: SIM110
+        if model.tokens[token] == land:
+            return False
+    return True
+
+
+@compiled
+def _add_points(setting: Setting, model: Model, points: int) -> None:
+    for seat in range(setting.players):
+        model.scores[seat] += 0 if are_hostile(setting.teams, seat, model.turn) else points
+
+
+@compiled
+def score_against(setting: Setting, model: Model, rival: int, seat: int) -> float:
+    """The score of `rival`, scaled to a team as large as that of `seat`."""
+    members = setting.teams.members
+    return float(model.scores[rival] * members[seat] / members[rival])
 
 
 @compiled
@@ -83,7 +111,7 @@ def routes_of(setting: Setting, model: Model, token: int) -> Routes:
     seat, value, origin = owner_of(token), value_of(token), model.tokens[token]
     key = 1 + origin
     for other in range(4 * setting.players):
-        if model.stacks[other] >= value and owner_of(other) != seat:
+        if model.stacks[other] >= value and opposes(setting, other, seat):
             key += setting.graph.keys[model.tokens[other]]
     routes = setting.routes[key % _KEPT_ROUTES]
     if routes.key == key:
@@ -92,7 +120,7 @@ def routes_of(setting: Setting, model: Model, token: int) -> Routes:
     for land in range(setting.graph.lands):
         steps[land], routes.is_wall[land] = NO_WAY, False
     for other in range(4 * setting.players):
-        if model.stacks[other] >= value and owner_of(other) != seat:
+        if model.stacks[other] >= value and opposes(setting, other, seat):
             routes.is_wall[model.tokens[other]] = True
     steps[origin], queue[0], done, count = 0, origin, 0, 1
     while done < count < setting.graph.lands:
@@ -110,12 +138,13 @@ def routes_of(setting: Setting, model: Model, token: int) -> Routes:
 
 
 @compiled
-def _count_stacks(model: Model, seat: int) -> None:
-    for token in range(token_of(seat, 0), token_of(seat + 1, 0)):
-        model.stacks[token] = 0
-        for other in range(token_of(seat, 0), token_of(seat + 1, 0)):
-            if model.tokens[other] == model.tokens[token] != UNPLACED:
-                model.stacks[token] += value_of(other)
+def _count_stacks(setting: Setting, model: Model, land: int) -> None:
+    total = 0
+    for token in range(4 * setting.players):
+        total += value_of(token) * (model.tokens[token] == land)
+    for token in range(4 * setting.players):
+        if model.tokens[token] == land:
+            model.stacks[token] = total
 
 
 @compiled
@@ -132,13 +161,14 @@ def walk(setting: Setting, model: Model, token: int, goal: int, most_steps: int)
     land = stop
     while land != model.tokens[token]:
         for victim in range(4 * setting.players):
-            if model.tokens[victim] == land and owner_of(victim) != seat:
+            if model.tokens[victim] == land and opposes(setting, victim, seat):
                 model.tokens[victim] = model.tokens[token_of(owner_of(victim), 0)]
-                _count_stacks(model, owner_of(victim))
-                model.scores[seat] += setting.bounty if seat == model.turn else 0
+                _count_stacks(setting, model, model.tokens[victim])
+                _add_points(setting, model, setting.bounty if seat == model.turn else 0)
         land = routes.came_from[land]
     model.tokens[token] = stop
-    _count_stacks(model, seat)
+    _count_stacks(setting, model, land)  # where it came from
+    _count_stacks(setting, model, stop)
     model.budget -= routes.steps[stop] * value_of(token)
     return int(routes.steps[stop])
 
@@ -173,7 +203,7 @@ def next_to_place(model: Model) -> int:
 @compiled
 def place(setting: Setting, model: Model, land: int) -> None:
     model.tokens[next_to_place(model)] = land
-    _count_stacks(model, model.turn)
+    _count_stacks(setting, model, land)
     for _ in range(setting.players - 1):  # set-up runs against the order of play
         model.turn = model.next_seat[model.turn]
     token = next_to_place(model)
@@ -184,25 +214,28 @@ def place(setting: Setting, model: Model, land: int) -> None:
 
 
 @compiled
-def points_to_declare(setting: Setting, model: Model) -> int:
+def points_to_declare(setting: Setting, model: Model, seat: int) -> int:
     if model.declarer != NO_CALL:
-        return int(model.scores[model.declarer]) + 1
-    return 0 if model.round_ >= FREE_CALL_ROUND else setting.target
+        members = setting.teams.members
+        return int(model.scores[model.declarer] * members[seat] // members[model.declarer]) + 1
+    return 0 if model.round_ >= FREE_CALL_ROUND else int(setting.targets[seat])
 
 
 @compiled
 def end_turn(setting: Setting, model: Model) -> None:
     """Claim, then go on to the call if one may be made, or else to the next turn."""
-    seat, eight = model.turn, token_of(model.turn, 0)
-    land = model.tokens[eight]
-    if model.stacks[eight] == sum(VALUES) and not model.claimed[land]:
+    seat, gathered = model.turn, 0
+    land = model.tokens[token_of(seat, 0)]
+    for slot in range(4):
+        gathered += model.tokens[token_of(seat, slot)] == land
+    if gathered == 4 and not model.claimed[land]:
         model.claimed[land] = True
         model.claims_key += setting.graph.keys[land]
-        model.scores[seat] += setting.points[land]
+        _add_points(setting, model, setting.points[land])
         model.unclaimed -= 1
     if not model.unclaimed:
         _finish(setting, model)
-    elif model.scores[seat] >= points_to_declare(setting, model):
+    elif model.scores[seat] >= points_to_declare(setting, model, seat):
         model.phase = CALLING
     else:
         _next_turn(setting, model)
@@ -225,13 +258,19 @@ def _next_turn(setting: Setting, model: Model) -> None:
 
 
 @compiled
+def _per_head(setting: Setting, model: Model, seat: int) -> int:
+    return int(60 * model.scores[seat] // setting.teams.members[seat])  # any size divides 60
+
+
+@compiled
 def _finish(setting: Setting, model: Model) -> None:
-    best, winners = 0, 0
+    best, winners, declarer = 0, 0, model.declarer
     for seat in range(setting.players):
-        best = max(best, model.scores[seat])
-    call_holds = model.declarer != NO_CALL and model.scores[model.declarer] == best
+        best = max(best, _per_head(setting, model, seat))
+    call_holds = declarer != NO_CALL and _per_head(setting, model, declarer) == best
     for seat in range(setting.players):
-        wins = seat == model.declarer if call_holds else model.scores[seat] == best
+        wins = _per_head(setting, model, seat) == best
+        wins = wins and not (call_holds and are_hostile(setting.teams, seat, declarer))
         model.chances[seat] = wins
         winners += wins
     for seat in range(setting.players):

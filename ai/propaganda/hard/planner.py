@@ -44,7 +44,7 @@ class PropagandaPlanner(Planner[Position, Model, Plan]):
         super().__init__(game, space, rank_plans, weights)
 
     def model(self, state: Position) -> Records[Model]:
-        return model_of(state, self._setting)
+        return model_of(self.game, state, self._setting)
 
     def dealer(self, view: View[Position]) -> Callable[[Random], Records[Model]]:
         model = self.model(view.state)
@@ -90,7 +90,7 @@ class PropagandaPlanner(Planner[Position, Model, Plan]):
         return [ends[dice.first + dice.second] for dice in ROLLS]
 
     def time_share(self, state: Position) -> float:
-        may_declare = state.scores[state.turn] + max(self.game.board.points)
+        may_declare = self.game.scores(state)[state.turn] + max(self.game.board.points)
         return 0.7 if may_declare >= self.game.points_to_declare(state) else 0.92
 
     def note(self, state: Position, plan: Plan) -> object:

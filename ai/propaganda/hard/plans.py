@@ -16,9 +16,9 @@ from whomp.ai.propaganda.hard.model import (
     answer_call,
     begin_moving,
     end_turn,
+    is_free,
     may_push,
     place,
-    resistance,
     routes_of,
     token_of,
     value_of,
@@ -100,7 +100,8 @@ def rank_plans(spaces: Records[Workspace], models: Records[Model], width: int) -
 def _judge(work: Workspace, model: Model) -> None:
     if model.actor != NOBODY:
         describe(work.setting, work.memory, model, work.seen)
-        estimate(work.network, work.seen, work.setting.players, model.chances)
+        setting = work.setting
+        estimate(work.network, work.seen, setting.teams, setting.players, model.chances)
 
 
 @compiled
@@ -265,7 +266,7 @@ def _try_places(work: Workspace, start: Model, width: int) -> None:
     two = start.tokens[token_of(start.turn, 3)]
     for rank in range(setting.graph.lands):
         land = int(setting.richest[rank] if two == UNPLACED else setting.graph.nearest[two, rank])
-        if resistance(setting, start, -1, land):
+        if not is_free(setting, start, land):
             continue
         copy_record(start, trial.after)
         trial.moves.goals[0] = land

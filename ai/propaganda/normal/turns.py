@@ -124,7 +124,7 @@ def _harm_done(
     A bounty counts too. It may be negative, since a whomp often helps them.
     """
     seat, distances = state.turn, judge.game.board.distances
-    rivals = [rival for rival in state.order if rival != seat]
+    rivals = judge.game.rivals_of(seat)
     occupied = {land for rival in rivals for land in state.tokens_of(rival)}
     goals = [judge.prospects(state, rival)[0].land for rival in rivals]
     harm: list[dict[int, float]] = [{}, {}, {}, {}]

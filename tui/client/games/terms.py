@@ -1,7 +1,7 @@
 """A table's rules and terms, in words."""
 
 from whomp.core.game import Game, State
-from whomp.core.registry import with_preset
+from whomp.core.registry import rules_of_mode
 from whomp.tui.protocol.updates import DailyStatus, Status
 
 MODE_TITLES = {"campaign": "Campaign", "balanced": "Balanced", "written": "As written"}
@@ -17,7 +17,7 @@ def rules_in_short(game: Game[State]) -> str:
     """Name the nearest mode and how the table departs from it: "Campaign, with crowns=9"."""
 
     def departures(preset: str) -> list[str]:
-        usual = with_preset(game.name, game.players, game.board.size, preset, {})
+        usual = rules_of_mode(game, preset)
         return [f"{key}={value}" for key, value in game.rules.items() if value != usual[key]]
 
     # Where two modes are the same at this table, the plainer names it.

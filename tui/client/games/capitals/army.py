@@ -31,7 +31,7 @@ def unit_totals(scene: Scene[Position]) -> list[int]:
     return totals
 
 
-def _ranks(scene: Scene[Position]) -> list[tuple[int, int, int]]:
+def _ranks(scene: Scene[Position]) -> list[tuple[int, ...]]:
     game = rules_of(scene)
     return [game.rank(scene.state, seat) for seat in range(game.players)]
 

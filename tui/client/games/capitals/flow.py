@@ -69,7 +69,7 @@ class TurnFlow(Flow[Position]):
             targets = choices.open_targets(state, board, self._options, origin)
             return sorted(targets, key=lambda at: (at not in state.capitals, cost(state.units[at])))
         if origin is not None:
-            return choices.move_range(state, board, origin)
+            return choices.move_range(state, board, self._options, origin)
         lands = choices.starting_points(state, board, self._options)
         if state.phase == "buy":
             return lands
@@ -238,7 +238,7 @@ class TurnFlow(Flow[Position]):
         """Whether several units could leave `land`, where they face no rival."""
         state = self.state
         is_guard = may_guard and land in state.capitals
-        is_busy = is_guard or choices.attack_targets(state, self.scene.board, land)
+        is_busy = is_guard or choices.attack_targets(state, self.scene.board, self._options, land)
         return not is_busy and sum(choices.movable(state, self._options, land)) > 1
 
     def _one_of(self, moves: dict[Action, str]) -> Play | None:
@@ -272,7 +272,7 @@ class TurnFlow(Flow[Position]):
         def steps_home(land: int) -> int:
             return min(board.distances[land][home] for home in homes)
 
-        target = min(choices.move_range(state, board, origin), key=steps_home)
+        target = min(choices.move_range(state, board, self._options, origin), key=steps_home)
         if steps_home(target) >= steps_home(origin):
             raise IllegalAction(f"from {board.names[origin]} no way leads nearer to a capital")
         return Play([act.Move(origin, target, choices.movable(state, options, origin))])
