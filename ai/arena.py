@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Generator, Hashable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import count
 
 from whomp.ai.runtime.jobs import Outcome, Prepare, needs_own_process, pack_game
 from whomp.ai.runtime.pool import BotPool, usable_cores
@@ -42,7 +43,15 @@ class Arena:
     def seatings(self) -> int:
         """How many different tables the rotation makes. Equal bots would only repeat a game."""
         bots = list(self.bots)
-        return next(n for n in range(1, len(bots) + 1) if bots[n:] + bots[:n] == bots)
+        return next(n for n in count(1) if [bots[seat] for seat in self.seats(n)] == bots)
+
+    def seats(self, number: int) -> list[int]:
+        """Where each entrant sits in that game. Partners stay together, and move as a team."""
+        seats: dict[int, int] = {}
+        for team in self.game.teams:
+            alike = [other for other in self.game.teams if len(other) == len(team)]
+            seats |= dict(zip(team, alike[(alike.index(team) + number) % len(alike)], strict=True))
+        return [seats[entrant] for entrant in range(len(self.bots))]
 
     def play(self, games: int, jobs: int | None = None) -> Generator[GameResult, None, None]:
         """Yield the games as they finish. Closing the iterator stops every bot at once."""
@@ -82,12 +91,11 @@ class Arena:
 
 class _ArenaTurns(TurnLoop):
     def __init__(self, arena: Arena, number: int, lane: int, pool: BotPool) -> None:
-        count = len(arena.bots)
         table = Table(arena.game, arena.seed + number // arena.seatings)
         super().__init__(table, pool, arena.think, arena.simulations)
         self._arena, self._number, self._lane = arena, number, lane
-        self._seats = [(entrant + number) % count for entrant in range(count)]
-        self._errors: list[list[str]] = [[] for _ in range(count)]
+        self._seats = arena.seats(number)
+        self._errors: list[list[str]] = [[] for _ in arena.bots]
 
     async def bot_for(self, seat: int) -> str | None:
         if self.table.state.round > self._arena.round_cap:

@@ -20,7 +20,7 @@ class GameBots:
     idlers: tuple[Callable[[], Bot], ...]  # they do so little that they should never win
     rivals: Callable[[Bot], Mapping[str, Bot]]  # makes all but Owl, given a searchless Hard bot
     follow_pointer: Help[Any]
-    help_partners: Help[Any]  # for the bots that have no network to tell them when
+    helps: tuple[Help[Any], ...] = ()  # for the bots that have no network to tell them when
 
     @property
     def league(self) -> tuple[Callable[[], Bot], ...]:

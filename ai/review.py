@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from whomp.ai.bot import Notes
 from whomp.core.errors import WhompError
 from whomp.core.game import State
-from whomp.core.practice.review import TurnReview
+from whomp.core.practice.review import TurnReview, of_teams
 
 if TYPE_CHECKING:
     from whomp.ai.planner import AnyPlanner
@@ -15,13 +15,15 @@ if TYPE_CHECKING:
 
 def review_turn(planner: "AnyPlanner", state: State, moves: list[str]) -> TurnReview:
     game, seat, turn = planner.game, state.turn, (state.round, state.turn)
-    review = TurnReview(planner.calibrated_chances(planner.model(state)), bool(moves))
+    review = TurnReview(
+        of_teams(game, planner.calibrated_chances(planner.model(state))), bool(moves)
+    )
 
     def worth(position: State) -> list[float]:
         """The mover's chances, by sample, if the bot finished the turn from here."""
         ended = position.over or (position.round, position.turn) != turn
         return [
-            planner.calibrated_chances(end)[seat]
+            of_teams(game, planner.calibrated_chances(end))[seat]
             for end in ([planner.model(position)] if ended else planner.turn_ends(position))
         ]
 

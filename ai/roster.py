@@ -66,9 +66,7 @@ def make_bot(level: str, game: str) -> Bot:
         raise unknown("bot", str(level), [*LEVELS, *RIVALS])
     if name == "random":
         return RandomBot()
-    helps = (
-        (bots.follow_pointer,) if name in COMPILED else (bots.follow_pointer, bots.help_partners)
-    )
+    helps = bots.follow_pointer, *(() if name in COMPILED else bots.helps)
     if name in (HARD, "owl"):
         return Partner(_search_bot(), helps)
     levels = {"greedy": bots.greedy, "heuristic": bots.normal}

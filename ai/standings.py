@@ -8,6 +8,7 @@ from statistics import median
 from msgspec import Struct
 
 from whomp.ai.arena import GameResult
+from whomp.core.practice.review import of_teams, shares
 
 _Z = 1.959964  # 95%
 _PERCENTILES = 5, 25, 50, 75, 95
@@ -84,11 +85,11 @@ class Standings:
         self.rounds.append(state.round if state.over else state.round - 1)
         if not state.over:
             self.unfinished += 1
+        wins = of_teams(result.table.game, shares(state, len(self.scores)))
         for seat in state.winners:
-            self.wins_by_place[state.order.index(seat)] += 1 / len(state.winners)
+            self.wins_by_place[state.order.index(seat)] += wins[seat]
         for entrant, score in enumerate(self.scores):
-            if result.seats[entrant] in state.winners:
-                score.wins += 1 / len(state.winners)
+            score.wins += wins[result.seats[entrant]]
             score.errors += result.errors[entrant]
             score.turn_seconds += result.turn_seconds[entrant]
 

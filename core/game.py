@@ -299,6 +299,13 @@ class Game(ABC, Generic[S]):
         """Return a copy of `state` with its hidden parts filled in at random."""
         return state.copy()
 
+    @abstractmethod
+    def holder(self, state: S, land: int) -> int | None:
+        """The side that holds a territory, or has claimed it."""
+
+    def team_still_plays(self, state: S, seat: int) -> bool:
+        return any(self.still_plays(state, member) for member in self.team_of[seat])
+
     def still_plays(self, state: S, seat: int) -> bool:
         """False for a seat that has been eliminated."""
         return True

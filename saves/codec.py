@@ -111,6 +111,7 @@ def summary_of(match: Match, kind: Kind = "auto", name: str = "") -> Summary:
         deadline=match.time.deadline,
         due=match.due,
         contest=match.is_contest,
+        teams=table.game.teams if table.game.has_teams else (),
         bots=tuple(bot_name(seat.bot) for seat in match.seats),
         daily=match.terms.daily,
         scored=match.terms.scored,

@@ -21,12 +21,22 @@ Moment = Annotated[float, Meta(ge=0, le=1e11)]  # seconds, such as those since 1
 Word = Annotated[str, Meta(pattern=r"\A[0-9A-Za-z_-]{0,64}\Z")]
 Day = Annotated[str, Meta(pattern=r"\A([0-9]{4}-[0-9]{2}-[0-9]{2})?\Z")]
 MISSES_ALLOWED = 3  # turns in a row; the last of them can cost the seat
+POINTER_ROUNDS = 5
 _ABSENCE = 600  # seconds
 # Why a game is not rated; `UNRATED_SINCE` has each in words.
 Unrated = Literal[
     "", "hint", "load", "copy", "seed", "branch", "seats", "bot", "rules", "think", "stand-in",
-    "no-turn", "two-seats", "terms", "daily",
+    "no-turn", "two-seats", "terms", "daily", "uneven",
 ]  # fmt: skip
+
+
+class Pointer(Struct, frozen=True):
+    """A territory that a player has asked their partners to go for."""
+
+    seat: Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)]
+    land: Amount
+    round: Amount
+    holder: int | None  # as it was then; once that changes, the pointer has done its work
 
 
 class Seat(Struct):
@@ -42,6 +52,7 @@ class Seat(Struct):
     stand_in_rounds: tuple[Amount, ...] = ()  # rounds in which a bot decided for the person
     held: bool = False  # whether a bot plays it while its owner is away from a live table
     wants_pause: bool = False
+    pointer: Pointer | None = None  # its team's
 
     @property
     def is_person(self) -> bool:
@@ -100,6 +111,8 @@ class Note(Struct, frozen=True):
     identity: Word = ""  # the speaker's
     kept: bool = False  # whether it is saved with the game
     aside: bool = False  # a watcher's, which the players read only once the game is over
+    for_team: bool = False
+    readers: tuple[Word, ...] = ()  # the identities of that team, who alone are ever sent it
 
 
 class TurnTime(Struct):
@@ -178,17 +191,32 @@ class Match:
 
     @property
     def people_in_play(self) -> list[int]:
-        """The seats of those who have neither quit nor been eliminated."""
+        """The seats of those who have not quit, and whose team has not been eliminated."""
         game, state = self.table.game, self.table.state
         seats = enumerate(self.seats)
-        return [
-            number for number, seat in seats if seat.is_person and game.still_plays(state, number)
-        ]
+        return [n for n, seat in seats if seat.is_person and game.team_still_plays(state, n)]
 
     @property
     def bots_in_play(self) -> list[int]:
-        game, state = self.table.game, self.table.state
-        return [n for n, seat in enumerate(self.seats) if seat.bot and game.still_plays(state, n)]
+        """The seats of the bots that still play, and not on a person's side."""
+        game, state, seats = self.table.game, self.table.state, self.seats
+        teams = (team for team in game.teams if all(seats[number].bot for number in team))
+        return [number for team in teams for number in team if game.still_plays(state, number)]
+
+    @property
+    def people_are_partners(self) -> bool:
+        """Whether all who sit as people, or began as people, are on one side."""
+        seats, team_of = enumerate(self.seats), self.table.game.team_of
+        return len({team_of[n] for n, seat in seats if seat.is_person or seat.quitter}) == 1
+
+    def pointer_of(self, number: int) -> Pointer | None:
+        """The pointer of the seat's team, until it is old or its territory has changed hands."""
+        game, state, pointer = self.table.game, self.table.state, self.seats[number].pointer
+        if not pointer or state.over or pointer.land >= game.board.size:
+            return None
+        is_fresh = pointer.round <= state.round < pointer.round + POINTER_ROUNDS
+        is_open = game.holder(state, pointer.land) == pointer.holder
+        return pointer if is_fresh and is_open and pointer.seat in game.team_of[number] else None
 
     @property
     def is_contest(self) -> bool:

@@ -16,6 +16,7 @@ def places(match: Match) -> list[Place]:
 
     Winners come first, then those still in play by the game's own score, then the eliminated, and
     last those who quit. Among the eliminated, and among those who quit, the later is better.
+    Partners place together, but for one who quit.
     """
     seats, winners = range(len(match.seats)), match.table.state.winners
     merits = [_merit(match, seat) for seat in seats]
@@ -47,7 +48,8 @@ def _merit(match: Match, seat: int) -> tuple[int, ...]:
         return 0, match.seats[seat].quit_at or len(match.seats) + 1
     if seat in table.state.winners:
         return (3,)
-    if game.still_plays(table.state, seat):
+    if game.team_still_plays(table.state, seat):
         return 2, *game.rank(table.state, seat)
     turns = table.history.checkpoints
-    return 1, max((turn.step for turn in turns if game.still_plays(turn.state, seat)), default=0)
+    alive = (turn.step for turn in turns if game.team_still_plays(turn.state, seat))
+    return 1, max(alive, default=0)

@@ -82,6 +82,7 @@ class Summary(Struct, frozen=True):
     void: bool = False
     unrated_by: Unrated = ""
     copy_of: Word = ""
+    teams: Annotated[tuple[tuple[Amount, ...], ...], Meta(max_length=MAX_PLAYERS)] = ()  # if any
 
     @property
     def winners_names(self) -> list[str]:

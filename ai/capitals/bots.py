@@ -29,5 +29,5 @@ BOTS = GameBots(
     (GrabAndSit, PassingBot),
     rivals,
     follow_pointer,
-    help_partners,
+    (help_partners,),
 )

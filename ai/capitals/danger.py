@@ -1,5 +1,6 @@
 """What each side could take in its next turn, from public facts alone."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from whomp.ai.capitals.march import Limits, March, Stack
@@ -7,6 +8,7 @@ from whomp.ai.capitals.survey import likely_trade, strengths
 from whomp.core.capitals.force import NONE, cheapest, minus, plus
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
+from whomp.core.game import MAX_PLAYERS
 
 _LEAST_CHANCE = 0.05
 
@@ -56,8 +58,10 @@ class Danger:
     def __init__(self, game: Capitals, state: Position, seat: int) -> None:
         rivals = [rival for rival in game.rivals_of(seat) if rival in state.owners and state.round]
         self.by_rival = {rival: reach(game, state, rival) for rival in rivals}
-        self.to_own: dict[int, Threat] = {}
-        for threats in self.by_rival.values():
-            for land, threat in threats.items():
-                if state.owners[land] == seat:
-                    self.to_own[land] = max(threat, self.to_own.get(land, threat))
+        own = ((land, self.worst(land)) for land in state.lands_of(seat))
+        self.to_own = {land: threat for land, threat in own if threat}
+
+    def worst(self, land: int, among: Container[int] = range(MAX_PLAYERS)) -> Threat | None:
+        """The likeliest threat to any territory, from the rivals `among` those seats."""
+        reaches = (threats for rival, threats in self.by_rival.items() if rival in among)
+        return max((threats[land] for threats in reaches if land in threats), default=None)

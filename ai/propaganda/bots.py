@@ -6,7 +6,7 @@ from whomp.ai.bot import PassingBot
 from whomp.ai.game_bots import GameBots
 from whomp.ai.propaganda.adversaries import Blocker, Loner
 from whomp.ai.propaganda.greedy import GreedyBot
-from whomp.ai.propaganda.helping import follow_pointer, help_partners
+from whomp.ai.propaganda.helping import follow_pointer
 from whomp.ai.propaganda.normal.bot import NormalBot
 from whomp.ai.propaganda.rivals import rivals
 
@@ -28,5 +28,4 @@ BOTS = GameBots(
     (PassingBot,),
     rivals,
     follow_pointer,
-    help_partners,
 )

@@ -15,7 +15,10 @@ from whomp.core.propaganda.state import (
 
 
 class GreedyBot:
-    """Heads for the best points per cost, and pushes the leader's tokens away from their 8."""
+    """Heads for the best points per cost, and pushes the leader's tokens away from their 8.
+
+    If it can push a partner's token towards their 8, it does that first.
+    """
 
     def choose(self, view: View[Position], budget: Budget) -> Action:
         game, state, board = view.game, view.state, view.game.board
@@ -50,8 +53,12 @@ def _goal(state: Position, board: Board, partners: list[int]) -> int:
 
 
 def _push(game: Game[Position], state: Position, steps: list[MoveToken]) -> Action:
+    partners, eights = game.partners_of(state.turn), state.eights()
+    helping = [step for step in steps if owner_of(step.token) in partners]
+    if home := [s for s in helping if _gain(state, game.board, s, eights[owner_of(s.token)]) > 0]:
+        return max(home, key=lambda step: value_of(step.token))
     rivals = [seat for seat in state.order if game.are_hostile(state.turn, seat)]
     board, leader = game.board, max(rivals, key=state.scores.__getitem__)
-    eight = state.eights()[leader]
+    eight = eights[leader]
     away = [s for s in steps if owner_of(s.token) == leader and _gain(state, board, s, eight) < 0]
     return max(away, key=lambda step: value_of(step.token), default=END)

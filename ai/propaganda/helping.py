@@ -1,4 +1,4 @@
-"""What a bot does for its team in Propaganda, by rules of thumb."""
+"""How any bot follows a partner's pointer in Propaganda."""
 
 from typing import cast
 
@@ -8,36 +8,9 @@ from whomp.ai.propaganda.normal.judge import Judge
 from whomp.core.game import Action, View
 from whomp.core.propaganda.actions import END, MoveToken
 from whomp.core.propaganda.rules import Propaganda
-from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, Position, owner_of, token_of, value_of
+from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, Position, token_of, value_of
 
-_WORTH_A_PUSH = 1.5  # points of a partner's prospects
 _FAVOUR = 6.0  # how many points worse than its own goal a partner's may be
-
-
-def help_partners(view: View[Position], pointer: int | None) -> Action | None:
-    """Push a partner's token on, if that saves them most of a turn, and nobody has called."""
-    game, state = cast(Propaganda, view.game), view.state
-    if state.phase != "push" or state.declarer != NO_CALL:
-        return None
-    judge, gains = Judge(game), dict[MoveToken, float]()
-    for token in game.movable(state):
-        if game.are_hostile(state.turn, partner := owner_of(token)):
-            continue
-        before = judge.prospects(state, partner)[0].worth
-        for way in game.walks(state, token).values():
-            after = state.copy()
-            for land in way:
-                game.apply(after, MoveToken(token, land))
-            gain, first = (
-                judge.prospects(after, partner)[0].worth - before,
-                MoveToken(token, way[0]),
-            )
-            gains[first] = max(gain, gains.get(first, gain))
-    return (
-        max(gains, key=gains.__getitem__)
-        if max(gains.values(), default=0) >= _WORTH_A_PUSH
-        else None
-    )
 
 
 def follow_pointer(view: View[Position], pointer: int | None) -> Action | None:

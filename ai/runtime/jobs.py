@@ -30,6 +30,7 @@ class Decide(Struct, tag=True):
     seconds: float
     simulations: int | None
     notes: Notes
+    pointer: int | None = None
 
 
 class Prepare(Struct, tag=True):
@@ -97,7 +98,7 @@ def perform(job: Job) -> Outcome:
         if isinstance(job, JudgeTurn):
             return Outcome(review=review_turn(planner_of(game), state, job.moves))
         bot, budget = _bot(job.bot, game), Budget(job.seconds, Random(job.seed), job.simulations)
-        budget.notes, started = job.notes, perf_counter()
+        budget.notes, budget.pointer, started = job.notes, job.pointer, perf_counter()
         move = bot.choose(View(game, state, state.actor), budget)
         seconds = perf_counter() - started
         action = game.as_action(move, state)

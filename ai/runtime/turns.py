@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
+from msgspec.structs import replace
+
 from whomp.ai.runtime.clock import TurnClock, stand_in_move
 from whomp.ai.runtime.jobs import Outcome
 from whomp.ai.runtime.pool import BotPool
@@ -34,6 +36,10 @@ class TurnLoop(ABC):
 
     def orders(self, seat: int) -> Orders:
         return {}
+
+    def pointer_for(self, seat: int) -> int | None:
+        """The territory that a partner of `seat` points at."""
+        return None
 
     def on_moved(self, steps: Sequence[Step[Event]], by_bot: bool) -> None:  # noqa: B027
         """Called with each move and the rolls after it. It may set `pause`."""
@@ -69,7 +75,7 @@ class TurnLoop(ABC):
 
     async def _play_bot(self, seat: int, bot: str) -> None:
         table, clock, before = self.table, self.clocks[seat], len(self.table.history.steps)
-        job = clock.job(table, bot)
+        job = replace(clock.job(table, bot), pointer=self.pointer_for(seat))
         outcome = await self._pool.run(
             job, clock.patience, self.process_key(seat), self.on_compiling
         )

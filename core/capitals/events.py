@@ -104,6 +104,14 @@ class Moved(Event, frozen=True, tag="moved"):
     force: Force
 
 
+class HandedOver(Event, frozen=True, tag="handed"):
+    """The units that have just moved stopped on a partner's land, and are now the partner's."""
+
+    side: Side
+    partner: Side
+    force: Force
+
+
 class Drew(Event, frozen=True, tag="drew"):
     side: Side
     card: int
@@ -115,5 +123,5 @@ class Ended(Event, frozen=True, tag="ended"):
 
 EVENT_TYPES = (
     TurnBegan, Dealt, Placed, Earned, Crowned, Traded, Bought, Founded, Attacked, Rolled, Lost,
-    Pressed, Decided, Eliminated, Moved, Drew, Ended,
+    Pressed, Decided, Eliminated, Moved, HandedOver, Drew, Ended,
 )  # fmt: skip

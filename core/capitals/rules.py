@@ -158,11 +158,7 @@ class Capitals(Game[Position]):
         elif type(action) is act.End:
             self._end_phase(state, events)
         elif type(action) is act.Move:
-            state.units[action.origin] = minus(state.units[action.origin], action.force)
-            state.units[action.target] = plus(state.units[action.target], action.force)
-            state.arrived.append((action.target, action.force))
-            if events is not None:
-                events.append(ev.Moved(state.turn, action.origin, action.target, action.force))
+            self._move(state, action, events)
         elif type(action) is act.Buy:
             state.units[action.land] = plus(state.units[action.land], action.force)
             state.points -= cost(action.force)
@@ -198,6 +194,15 @@ class Capitals(Game[Position]):
             self._combat.press(state, battle, action.force, events)
         elif type(action) is act.Retreat:
             self._combat.retreat(state, battle, action.force, events)
+
+    def _move(self, state: Position, move: act.Move, events: Events) -> None:
+        state.units[move.origin] = minus(state.units[move.origin], move.force)
+        state.units[move.target] = plus(state.units[move.target], move.force)
+        state.arrived.append((move.target, move.force))
+        if events is not None:
+            events.append(ev.Moved(state.turn, move.origin, move.target, move.force))
+            if (owner := state.owners[move.target]) != state.turn:
+                events.append(ev.HandedOver(state.turn, owner, move.force))
 
     def _place(self, state: Position, place: act.Place, events: Events) -> None:
         seat, left = state.turn, state.unplaced
@@ -361,6 +366,9 @@ class Capitals(Game[Position]):
         full = state.copy()
         cards.deal_hidden(full, self.board, rng)
         return full
+
+    def holder(self, state: Position, land: int) -> int:
+        return state.owners[land]
 
     def still_plays(self, state: Position, seat: int) -> bool:
         return seat in state.owners

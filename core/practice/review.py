@@ -1,10 +1,11 @@
 """A judgement of one played turn, as the bots make it and the screens show it."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from msgspec import Struct
 
-from whomp.core.game import State
+from whomp.core.game import Game, State
 
 _TURNING_POINTS, _SWING = 3, 0.05
 
@@ -15,7 +16,7 @@ class TurnReview(Struct):
     The changes are measured against the bot's own play.
     """
 
-    chances: list[float]  # by seat, as the turn began
+    chances: list[float]  # of each seat's team, as the turn began
     judged: bool = False
     choices: float = 0.0
     dice: float = 0.0
@@ -26,6 +27,11 @@ class TurnReview(Struct):
 def shares(state: State, players: int) -> list[float]:
     """A finished game's reward for each seat."""
     return [1 / len(state.winners) if seat in state.winners else 0.0 for seat in range(players)]
+
+
+def of_teams(game: Game[State], by_seat: Sequence[float]) -> list[float]:
+    """Give each seat its whole team's chance, where partners have shared it."""
+    return [chance * len(game.team_of[seat]) for seat, chance in enumerate(by_seat)]
 
 
 def turning_points(chances: list[list[float]]) -> list[tuple[int, int]]:

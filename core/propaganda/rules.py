@@ -441,6 +441,9 @@ class Propaganda(Game[Position]):
     def _read_position_fields(self, fields: Fields) -> Position:
         return position_text.read_fields(fields, self.board, self.players)
 
+    def holder(self, state: Position, land: int) -> int | None:
+        return None if state.claims[land] == UNCLAIMED else state.claims[land]
+
     def standing(self, state: Position) -> Sequence[int]:
         return state.scores
 

@@ -101,6 +101,7 @@ MIGRATIONS = [
         "ALTER TABLE credentials ADD name TEXT NOT NULL DEFAULT ''",
         "CREATE TABLE locked_out (credential TEXT PRIMARY KEY)",
     ],
+    ["ALTER TABLE placings ADD team INTEGER"],
 ]
 
 

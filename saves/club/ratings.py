@@ -31,6 +31,13 @@ class Skill(NamedTuple):
 
 
 def after_game(skills: Sequence[Skill], places: Sequence[int], last: int = 0) -> list[Skill]:
+    """As `after_team_game`, where each plays alone."""
+    return [skill for (skill,) in after_team_game([[skill] for skill in skills], places, last)]
+
+
+def after_team_game(
+    teams: Sequence[Sequence[Skill]], places: Sequence[int], last: int = 0
+) -> list[list[Skill]]:
     """Return the skills after a game. A lower place is better, and equal places are a tie.
 
     Nobody gains who is in the `last` place, by default the worst of `places`, unless all came
@@ -39,10 +46,14 @@ def after_game(skills: Sequence[Skill], places: Sequence[int], last: int = 0) ->
     from openskill.models import PlackettLuce
 
     model, last = PlackettLuce(), last or max(places)
-    rated = model.rate([[model.rating(*skill)] for skill in skills], ranks=list(map(float, places)))
+    before = [[model.rating(*skill) for skill in team] for team in teams]
+    after = model.rate(before, ranks=list(map(float, places)))
     return [
-        Skill(min(new.mu, old.mu) if place == last > 1 else new.mu, new.sigma)
-        for old, (new,), place in zip(skills, rated, places, strict=True)
+        [
+            Skill(min(new.mu, old.mu) if place == last > 1 else new.mu, new.sigma)
+            for old, new in zip(team, rated, strict=True)
+        ]
+        for team, rated, place in zip(teams, after, places, strict=True)
     ]
 
 

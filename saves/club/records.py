@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from whomp.saves.club.database import ClubDatabase
 from whomp.saves.club.ratings import Against, Ratings, Skill
-from whomp.saves.club.results import SEEN_BY
+from whomp.saves.club.results import NOT_DESERTED, SEEN_BY
 
 _COURSE_KEPT = 200
 _OWN_RESULTS = "placings JOIN results ON id = result WHERE account = ? AND game = ?"
@@ -30,7 +30,7 @@ class Record(Struct, frozen=True):
 
 def record_of(database: ClubDatabase, account_id: str, viewer_id: str, game: str) -> Record:
     """Return the record as far as the viewer may know it: by public games, and their own."""
-    query = f"SELECT won FROM {_OWN_RESULTS} AND {SEEN_BY} ORDER BY ended"
+    query = f"SELECT won FROM {_OWN_RESULTS} AND {SEEN_BY} AND {NOT_DESERTED} ORDER BY ended"
     wins = [won for (won,) in database.rows(query, account_id, game, viewer_id)]
     runs = [sum(run) for _, run in groupby(wins)]
 

@@ -39,6 +39,7 @@ class Observer:
         self.promised = {}  # by file: the moves that a player has been told are saved
         self.may_change = set()  # the files that this step may replace or delete
         self.asides = set()  # what watchers have said at rated games
+        self.secrets = {}  # by what was said to a team: the identities in it
         self.banned, self.invited = set(), set()  # identities
         self.removed = {}  # by credential: the identity that it was removed from
         self.struck_off = set()  # the keys that the host took out of the list
@@ -89,6 +90,8 @@ class Observer:
                 assert status.viewer in (None, *own), f"{device} is shown another's hand"
                 hidden = pack_state(game.redact(state, status.viewer))
                 assert hidden == update.state, f"{device} is sent what it may not see"
+                for readers in filter(None, (self.secrets.get(n.text) for n in update.notes)):
+                    assert readers & device.player.identities, f"{device} hears another team"
                 if own and not state.over:
                     heard = {note.text for note in update.notes} & self.asides
                     assert not heard, f"{device} hears a watcher during a rated game"
@@ -114,9 +117,9 @@ class Observer:
             is_own = any(each.account_id == device.player.id for each in result.placings)
             assert result.public or is_own, "a list has another player's private game"
         records = (await answer(solo.GetProfile(other_name))).records
-        assert sum(each.played for each in records) == len(results), (
-            "the record and its list differ"
-        )
+        account = self._world.club.named(other_name).id
+        counted = [each for each in results if not each.was_deserted(each.placing_of(account))]
+        assert sum(each.played for each in records) == len(counted), "a record and its list differ"
 
     # Results
 
@@ -139,6 +142,8 @@ class Observer:
             change = each.rating_after - each.rating_before
             assert not (each.place == last > 1 and change > 0), "the last has gained"
             assert change >= 0 or each.seat in self.movers[result.id], "a loss without a move"
+            has_quit = any(partner.quit for partner in result.partners_of(each))
+            assert change >= 0 or each.quit or not has_quit, "punished for a partner who quit"
 
     def _check_one_story(self, result):
         winners = {each.seat for each in result.placings if each.won}

@@ -24,6 +24,9 @@ def some_table(rng, others):
         clock=rng.choice([0, 0, 60]),
     )
     rules = {"round-limit": "2"} if rng.random() < 0.2 else {}
+    if rng.random() < 0.3:
+        seats = (*seats, *[BotSeat("hare")] * 2)[:4]
+        rules["teams"] = rng.choice(["RB,GY", "RG,BY", "RB"])
     private = rng.random() < 0.5
     return TableSpec(rng.choice(GAMES), seats, "narrows", "campaign", rules, 0.3, terms, private)
 
@@ -35,7 +38,7 @@ class Playing(Machine):
             self.observer.check_refusal_to_start(device, answer)
             return False
         self.observer.started.add(device.status.id)
-        if isinstance(request, ask.Start) and request.spec.rules:
+        if isinstance(request, ask.Start) and "round-limit" in request.spec.rules:
             self.observer.helped.add(device.status.id)
         return True
 
@@ -147,6 +150,16 @@ class Playing(Machine):
             if status.rated and status.begun and not any(seat.mine for seat in status.seats):
                 self.observer.asides.add(text)
             await self.ask(device, ask.Chat(text))
+
+    @action
+    async def talk_to_the_team(self, rng):
+        if device := await self.at_a_table(rng):
+            text, status = f"secret {len(self.story)}", device.status
+            own = next((number for number, seat in enumerate(status.seats) if seat.mine), 0)
+            seats = self.world.server.rooms[status.id].match.seats
+            self.observer.secrets[text] = {seats[n].owner for n in device.game.team_of[own]}
+            await self.ask(device, ask.Chat(text, for_team=True))
+            await self.ask(device, ask.Point(own, rng.choice([None, *range(17)])))
 
     @action
     async def run_the_table(self, rng):

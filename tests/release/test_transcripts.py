@@ -3,7 +3,7 @@ import pytest
 from tests.release.transcripts import RECORDINGS, recorded_moves, transcribe
 from whomp.core import new_game
 
-NEWER_EVENTS = {"crowned", "rewarded"}  # of house rules that the release did not have
+NEWER_EVENTS = {"crowned", "rewarded", "handed"}  # of house rules that the release did not have
 
 
 @pytest.mark.parametrize("recording", RECORDINGS, ids=lambda recording: recording.path.stem)

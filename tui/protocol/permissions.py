@@ -28,6 +28,8 @@ class Right(StrEnum):
     SIT = auto()
     BEGIN = auto()
     CHAT = auto()
+    TEAM_CHAT = auto()
+    POINT = auto()
     REMATCH = auto()
     INVITE = auto()
     RESIGN = auto()  # or, before the game has begun, give up one's seat

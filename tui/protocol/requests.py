@@ -196,6 +196,14 @@ class Save(Request[str], frozen=True):
 
 class Chat(Request[None], frozen=True):
     text: Text
+    for_team: bool = False
+
+
+class Point(Request[None], frozen=True):
+    """Point the seat's partners at a territory or, with None, at nothing."""
+
+    seat: int
+    land: int | None
 
 
 class Leave(Request[None], frozen=True):

@@ -8,7 +8,7 @@ from whomp.core.goal import Verdict
 from whomp.core.practice.script import Progress
 from whomp.core.registry import Setup
 from whomp.saves.club.dailies import DailyScore
-from whomp.saves.match import Note
+from whomp.saves.match import Note, Pointer
 from whomp.saves.placing import Place
 from whomp.saves.settings import Pace, Settings
 from whomp.tui.protocol.permissions import Permissions
@@ -43,6 +43,7 @@ class SeatInfo(Struct, frozen=True):
     mine: bool = False
     presence: Presence = "here"
     orders: dict[str, str] | None = None  # standing orders, of one's own seats only
+    pointer: Pointer | None = None  # their team's, likewise
     invited: str = ""  # the name of the player whom an open seat is kept for
     wants_pause: bool = False
     may_be_handed_over: bool = False

@@ -7,6 +7,7 @@ from whomp.tui.client.games.charts import band, stretched
 from whomp.tui.client.games.log import result
 from whomp.tui.client.games.luck import deviation, verdict
 from whomp.tui.client.games.presenter import Banner, Presenter
+from whomp.tui.client.games.standings import team_label
 from whomp.tui.client.lines import Line, Wordings, bold, cell, dim, fit, joined, line, wrap
 from whomp.tui.protocol.updates import DailyStatus
 
@@ -17,6 +18,7 @@ class Ending:
     def __init__(self, presenter: Presenter[State]) -> None:
         self._presenter, self.scene = presenter, presenter.scene
         self.series, self._ranking = presenter.course()
+        self.firsts = [team[0] for team in self.scene.game.teams]  # each has a band of the chart
 
     def banner(self) -> Banner:
         scene, winners = self.scene, self.scene.winners
@@ -47,8 +49,8 @@ class Ending:
         highest = {name: max(1, *map(max, values)) for name, values in self.series.items()}
         headings = (dim(cell(f"{name}, up to {top}", each)) for name, top in highest.items())
         lines = [line(" " * _NAME_WIDTH, *headings)]
-        for seat in sorted(range(scene.game.players), key=scene.place):
-            name = fit(line(scene.chip(seat), " ", scene.who(seat)), _NAME_WIDTH - 1)
+        for seat in sorted(self.firsts, key=scene.place):
+            name = fit(team_label(scene, seat, _NAME_WIDTH - 1), _NAME_WIDTH - 1)
             rows = [line(" " * _NAME_WIDTH) for _ in range(rows_each - 1)] + [line(name, " ")]
             for measure, values in self.series.items():
                 shares = [values[seat][at] / highest[measure] for at in columns]
@@ -80,10 +82,11 @@ class Ending:
     def _turning_point(self) -> tuple[str, Wordings] | None:
         """Describe the turn after which the winner led for good, or else their biggest gain."""
         scene = self.scene
-        if not scene.turn_starts or scene.ended_early or len(scene.winners) != 1:
+        teams = {scene.game.team_of[seat] for seat in scene.winners}
+        if not scene.turn_starts or scene.ended_early or len(teams) != 1:
             return None
-        (winner,) = scene.winners
-        others = [values for seat, values in enumerate(self._ranking) if seat != winner]
+        winner = scene.winners[0]
+        others = [self._ranking[seat] for seat in scene.game.rivals_of(winner)]
         leads = [own - max(rest) for own, *rest in zip(self._ranking[winner], *others, strict=True)]
         if not any(leads):
             return None
@@ -93,14 +96,15 @@ class Ending:
         start, *later = scene.turn_starts[turn : turn + 2]
         events = scene.events_of_turns(range(start, later[0] + 1 if later else scene.shown))
         when = line(f"Round {scene.turn_began(start).round}: ")
-        lead = line("It was ", scene.who(winner, "'s"), " biggest gain.")
+        lead = line("It was ", scene.team(winner), "'s biggest gain.")
         if not later:
             lead = line("That won the game.")
         elif took_over:
-            lead = line(scene.who(winner), " led from then on.")
+            lead = line(scene.team(winner), " led from then on.")
         digest = self._presenter.digest(events, None)
         items = *digest.major, *digest.minor
-        deeds = next((item for item in items if item[0][0] == scene.who(winner)), [])
+        doers = list(map(scene.who, scene.game.team_of[winner]))
+        deeds = next((item for item in items if item[0][0] in doers), [])
         wordings = [line(when, deed, " ", lead) for deed in deeds]
         return "Turning point", [*wordings, *(when + deed for deed in deeds), when + lead]
 

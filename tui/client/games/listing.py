@@ -22,6 +22,8 @@ def rivals_of(save: Summary) -> str:
     names = [LEVEL_TITLES.get(bot) or name for name, bot in pairs]
     if save.open_seats:
         return counted(save.open_seats, "open seat")
+    if save.teams:
+        return " v ".join("+".join(names[n] for n in team if n < len(names)) for team in save.teams)
     if "" not in save.bots or save.contest:
         return ", ".join(names or save.players)
     del names[save.bots.index("")]

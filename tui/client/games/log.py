@@ -6,7 +6,7 @@ from whomp.core.game import State, TurnBegan
 from whomp.saves.match import Note
 from whomp.tui.client.games.presenter import Presenter
 from whomp.tui.client.games.terms import EARLY_ENDINGS
-from whomp.tui.client.lines import Line, Span, bold, dim, joined, line, seat_chip, spoken_as
+from whomp.tui.client.lines import Line, Span, bold, dim, line, listed, seat_chip, spoken_as
 
 
 class Log:
@@ -62,11 +62,14 @@ def result(presenter: Presenter[State]) -> Line:
     if not scene.winners:
         by_a_bot = "A bot wins, in a seat that was given up."
         return [bold(EARLY_ENDINGS["called-off"] if scene.status.called_off else by_a_bot)]
-    names = joined(" and ", ([scene.who(seat)] for seat in scene.winners))
-    return line(names, bold(" wins." if len(scene.winners) == 1 else " share the win."))
+    names = listed([[scene.who(seat)] for seat in scene.winners])
+    is_shared = len({scene.game.team_of[seat] for seat in scene.winners}) > 1
+    verb = " share the win." if is_shared else " win." if len(scene.winners) > 1 else " wins."
+    return line(names, bold(verb))
 
 
 def chat_line(note: Note) -> Line:
     if note.seat is None:
         return line(bold(note.speaker), dim(" (watching)"), bold(": "), note.text)
-    return line(seat_chip(note.seat)._replace(speech=""), bold(f" {note.speaker}: "), note.text)
+    chip, team = seat_chip(note.seat)._replace(speech=""), Span(" (team)" * note.for_team, "good")
+    return line(chip, bold(f" {note.speaker}"), team, bold(": "), note.text)

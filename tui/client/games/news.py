@@ -25,6 +25,7 @@ from whomp.tui.client.lines import (
 from whomp.tui.protocol.permissions import Right
 
 _LOST, _CHANGED, _THREAT = Span("✗", "alarm"), bold("•"), Span("!", "tag")
+_POINTED = Span("▼", "tag", speech=", pointed at,")
 _MOST_ALERTS, _DIGEST = 2, "Since your last turn"
 
 
@@ -61,11 +62,12 @@ class News:
 
     def tags(self) -> dict[int, Span]:
         """Return marks for the territories that were lost or changed, and for the worst threat."""
+        pointed = {pointer.land: _POINTED} if (pointer := self._scene.pointer) else {}
         if self._own_turn and not self.opens_turn:
-            return {}
+            return pointed
         tags = dict.fromkeys(self._digest.changed, _CHANGED)
         tags |= {alert.land: _THREAT for alert in self._alerts[:1] if alert.land is not None}
-        return tags | dict.fromkeys(self._digest.lost, _LOST)
+        return tags | dict.fromkeys(self._digest.lost, _LOST) | pointed
 
     def trail(self) -> list[Arrow]:
         if self.opens_turn:
@@ -90,7 +92,7 @@ class News:
         alerts, (losses, *others) = self._alerts[:_MOST_ALERTS], self._items()
         urgent = [_flagged(alert) for alert in alerts if alert.urgent]
         lesser = [] if urgent else [_flagged(alert) for alert in alerts[:1]]
-        meanings = {_THREAT: "threat", _LOST: "lost", _CHANGED: "changed"}
+        meanings = {_THREAT: "threat", _LOST: "lost", _CHANGED: "changed", _POINTED: "pointer"}
         shown = self.tags().values()
         key = joined(" ", (line(m, dim(f" {meanings[m]}")) for m in meanings if m in shown))
         rows = one_under_another([*urgent, losses, *lesser, *others], width, height - 1)

@@ -30,6 +30,7 @@ class Tile(NamedTuple):
     landmark: Landmark | None = None
     light: Light = "plain"
     beside_cursor: bool = False
+    holder: int | None = None  # its side, which in a team need not have given it its colour
 
 
 class Arrow(NamedTuple):

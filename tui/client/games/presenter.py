@@ -11,8 +11,9 @@ from whomp.core.game import Action, Event, S, State
 from whomp.core.practice.script import Lesson
 from whomp.tui.client.games.picture import Arrow, Tile, Traveller
 from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.games.standings import teams_in_words
 from whomp.tui.client.games.views import MapView
-from whomp.tui.client.lines import Adjust, Keys, Line, Span, Wordings
+from whomp.tui.client.lines import Adjust, Keys, Line, Span, Wordings, text_of
 from whomp.tui.protocol.updates import DailyStatus
 
 
@@ -187,8 +188,14 @@ class Presenter(ABC, Generic[S]):
         """The house rules that a player must know before the first move, a sentence each."""
         return []
 
+    @abstractmethod
+    def team_briefing(self) -> list[str]:
+        """What partners do for each other, a sentence each."""
+
     def table_briefing(self) -> list[str]:
         daily, told = self.scene.status.activity, self.briefing(self.scene.game.rules)
+        if self.scene.game.has_teams:
+            told = [f"{text_of(teams_in_words(self.scene))}.", *self.team_briefing(), *told]
         if isinstance(daily, DailyStatus) and daily.par:
             told.append(f"Par is a win in round {daily.par}.")
         return told

@@ -10,13 +10,24 @@ from whomp.core.game import Event, Game, S, TurnBegan
 from whomp.core.notation import side_letter
 from whomp.core.packing import unpack_events, unpack_state
 from whomp.core.text import ZERO_WIDTH_JOINER
-from whomp.saves.match import Note
+from whomp.saves.match import Note, Pointer
 from whomp.tui.client.games.picture import NEUTRAL
 from whomp.tui.client.games.terms import EARLY_ENDINGS
-from whomp.tui.client.lines import Line, Span, chip_role, dim, ink_role, joined, line, spoken_as
+from whomp.tui.client.lines import (
+    Line,
+    Span,
+    chip_role,
+    dim,
+    ink_role,
+    joined,
+    line,
+    listed,
+    spoken_as,
+)
 from whomp.tui.protocol.updates import PuzzleStatus, Update
 
 _NOTES_KEPT = 500
+_TEAM_SIGNS = "+=~^%"
 
 
 class Scene(Generic[S]):
@@ -174,6 +185,39 @@ class Scene(Generic[S]):
     def colour(self, side: int) -> int:
         return side if side < self.game.players else NEUTRAL
 
+    def team_colour(self, side: int) -> int:
+        """The colour of a side's land. Partners share one: ours, if we are among them."""
+        team = self.game.team_of[side] if side < self.game.players else (side,)
+        own = (seat for seat in team if len(team) > 1 and self.status.seats[seat].mine)
+        return self.colour(next(own, team[0]))
+
+    def sign(self, side: int) -> str:
+        """What stands for a side's team where there is no colour; "" if it has no partner."""
+        has_partner = side < self.game.players and self.game.partners_of(side)
+        return _TEAM_SIGNS[self.game.teams.index(self.game.team_of[side])] if has_partner else ""
+
+    def mark(self, side: int) -> str:
+        """What says on the map whose a thing is, where its colour does not."""
+        if self.lettered:
+            return self.sign(side) + self.letter(side)
+        return self.letter(side) if self.sign(side) else ""
+
+    def team(self, seat: int) -> Line:
+        """Name the seat with its partners, as in "Ada and Owl"."""
+        return listed([[self.who(member)] for member in self.game.team_of[seat]])
+
+    def team_chips(self, seat: int) -> Line:
+        return [self.chip(member, self.letter(member)) for member in self.game.team_of[seat]]
+
+    def agreeing(self, seat: int, alone: str, together: str) -> str:
+        """Return the words that go with the seat's `team`, such as "has" or "have"."""
+        return together if self.game.partners_of(seat) else alone
+
+    @property
+    def pointer(self) -> Pointer | None:
+        """Where the reader's team is pointed."""
+        return None if self.reader is None else self.status.seats[self.reader].pointer
+
     def letter(self, side: int) -> str:
         return side_letter(side, self.game.players)
 
@@ -185,7 +229,9 @@ class Scene(Generic[S]):
         return Span(self.name(side) + suffix, ink_role(self.colour(side)))
 
     def chip(self, side: int, text: str = "") -> Span:
-        return Span(text or f" {self.letter(side)} ", chip_role(self.colour(side)))
+        return Span(
+            text or f"{self.sign(side) or ' '}{self.letter(side)} ", chip_role(self.colour(side))
+        )
 
     def name_tag(self, side: int) -> str:
         """Return a note for beside a name: a bot's rating or level, "away", "open", or ""."""

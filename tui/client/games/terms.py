@@ -2,6 +2,8 @@
 
 from whomp.core.game import Game, State
 from whomp.core.registry import rules_of_mode
+from whomp.core.teams import Teams
+from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.updates import DailyStatus, Status
 
 MODE_TITLES = {"campaign": "Campaign", "balanced": "Balanced", "written": "As written"}
@@ -23,7 +25,12 @@ def rules_in_short(game: Game[State]) -> str:
     # Where two modes are the same at this table, the plainer names it.
     preset = min(reversed(MODE_TITLES), key=lambda preset: len(departures(preset)))
     changed = ", ".join(departures(preset))
-    return MODE_TITLES[preset] + (f", with {changed}" if changed else "")
+    teams = f", {split_in_words(game.teams)}" if game.has_teams else ""
+    return MODE_TITLES[preset] + teams + (f", with {changed}" if changed else "")
+
+
+def split_in_words(teams: Teams) -> str:
+    return " v ".join(str(len(team)) for team in teams)
 
 
 def terms_in_short(days: int | None, rated: bool) -> str:
@@ -41,4 +48,6 @@ def way_out_question(status: Status) -> tuple[str, str, str]:
     is_scored = isinstance(status.activity, DailyStatus) and status.activity.is_scored
     cost = "a loss, and is rated" if status.rated else "a loss"
     cost = "a loss, in your one scored try" if is_scored else cost
-    return "Resign", f"It counts as {cost}. You cannot come back.", "Resign"
+    has_partner = status.permissions.allows(Right.TEAM_CHAT)
+    partner = " A bot plays on in your seat, and your partner loses nothing by it." * has_partner
+    return "Resign", f"It counts as {cost}. You cannot come back.{partner}", "Resign"

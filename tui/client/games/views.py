@@ -10,7 +10,14 @@ from rich.cells import cell_len
 
 from whomp.core.board.model import Board
 from whomp.core.game import S
-from whomp.tui.client.games.picture import CONTINENT_TINTS, FIRST_CONTINENT, Arrow, Label, Tile
+from whomp.tui.client.games.picture import (
+    CONTINENT_TINTS,
+    FIRST_CONTINENT,
+    NEUTRAL,
+    Arrow,
+    Label,
+    Tile,
+)
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import (
     Line,
@@ -53,7 +60,11 @@ class MapView(ABC, Generic[S]):
         return []
 
     def labelled(self, land: int, colour: int, wordings: Sequence[Label], role: str = "") -> Tile:
-        return Tile(colour, self.scene.land_names[land], role, wordings)
+        holder = self.holder(land) if colour <= NEUTRAL else None
+        return Tile(colour, self.scene.land_names[land], role, wordings, holder=holder)
+
+    def holder(self, land: int) -> int | None:
+        return self.scene.game.holder(self.state, land)
 
 
 @lru_cache(maxsize=4)
@@ -74,10 +85,6 @@ class ContinentsView(MapView[S]):
     def __init__(self, scene: Scene[S], state: S) -> None:
         super().__init__(scene, state)
         self._numbers = {name: number for number, name in enumerate(scene.board.continents, 1)}
-
-    @abstractmethod
-    def holder(self, land: int) -> int | None:
-        """Return the side that holds or has claimed a territory, or None."""
 
     @abstractmethod
     def worth(self, continent: str) -> tuple[Span, str]:

@@ -30,7 +30,8 @@ class Decision:
         scene, status, state = self._scene, self._scene.status, self._scene.state
         if status.deciding and state.actor != self._last_person:
             self._last_person, self._uncovered = state.actor, None
-        is_hot_seat = [seat.mine for seat in status.seats].count(True) > 1
+        own = (number for number, seat in enumerate(status.seats) if seat.mine)
+        is_hot_seat = len({scene.game.team_of[number] for number in own}) > 1
         scene.hand_covered = is_hot_seat and self._uncovered != (state.round, state.turn)
         if self._made_for != (scene.revision, status.deciding):
             self._made_for = scene.revision, status.deciding
@@ -117,10 +118,14 @@ class Decision:
             may_undo = status.can_undo and keys_for("undo")
             keys = [(key, does) for key, does in keys if key != "u" or may_undo]
             keys += [(key, does + " (unrates)" * status.rated) for key, does in keys_for("hint")]
+            keys += keys_for("point", "team")
             return line(scene.who(actor), bold(f": {wanted}")), keys
         if status.seats[actor].mine:  # a standing order is deciding
             return line(scene.who(actor), " is playing"), []
-        pacing, others = [*pause, *keys_for("faster", "slower")], keys_for("chat", "leave")
+        pacing, others = (
+            [*pause, *keys_for("faster", "slower")],
+            keys_for("point", "team", "chat", "leave"),
+        )
         keys = [*others, *pacing] if status.shared else [*pacing, *others]
         return others_to_decide(scene), [*keys_for("next", "clock", "handover"), *keys]
 

@@ -15,10 +15,11 @@ from whomp.core.errors import WhompError
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS
 from whomp.core.options import HouseRule
 from whomp.core.registry import GAMES, game_type, with_preset
+from whomp.core.teams import NO_TEAMS, TEAMS, write_teams
 from whomp.tui.client.games.map_notes import CHARACTERS, usual_length
 from whomp.tui.client.games.picture import OPEN_LAND, Picture, Tile
 from whomp.tui.client.games.registry import PRESENTERS
-from whomp.tui.client.games.terms import MODE_TITLES, TURN_LIMITS
+from whomp.tui.client.games.terms import MODE_TITLES, TURN_LIMITS, split_in_words
 from whomp.tui.client.lines import Line, Span, dim, line
 from whomp.tui.client.model import offered_table as offer
 from whomp.tui.client.model.client import Client
@@ -43,7 +44,7 @@ class NewGame:
         self.spec, self.invite, self.summary = spec, "", summary
         self._first_holders = dict(enumerate(spec.seats))
         self._client, self._maps, self._shared = client, maps, shared
-        self._shows_more = bool(spec.rules)
+        self._shows_more = bool(spec.rules.keys() - {"teams"})
         self._board: Board | None = None  # unless the chosen map can be read
 
     @classmethod
@@ -81,10 +82,11 @@ class NewGame:
 
     async def _set_game(self, game: str) -> None:
         seats = offer.usual_seats(game, self._client.settings.name, self._shared, self.summary)
-        self.spec = replace(self.spec, game=game, seats=seats, rules={})
+        seats = self.spec.seats if self._teams else seats
+        self.spec = replace(self.spec, game=game, seats=seats, rules=self._teams)
 
     async def _set_mode(self, preset: str) -> None:
-        self.spec = replace(self.spec, preset=preset, rules={})
+        self.spec = replace(self.spec, preset=preset, rules=self._teams)
 
     async def _set_map(self, name: str) -> None:
         await self._set("map", name)
@@ -95,6 +97,7 @@ class NewGame:
         seats, rivals = self.spec.seats, offer.suitable_rivals(self.spec.game, self.summary, count)
         more = [OpenSeat() if self._shared else bot for bot in rivals if bot not in seats]
         await self._set("seats", (*seats, *more)[:count])
+        await self._set_rule(TEAMS, NO_TEAMS)
 
     async def _set_seat(self, number: int, holder: Holder) -> None:
         seats = self.spec.seats
@@ -107,6 +110,12 @@ class NewGame:
         self._shows_more = not self._shows_more
 
     # The page
+
+    @property
+    def _teams(self) -> dict[str, str]:
+        """The rule for teams, if there are any. Unlike others, it outlasts a change of mode."""
+        teams = self.spec.rules.get("teams", NO_TEAMS)
+        return {} if teams == NO_TEAMS else {"teams": teams}
 
     def _rules_with(self, changes: dict[str, str]) -> dict[str, str]:
         spec, size = self.spec, (self._board or builtin_map("world")).size
@@ -123,6 +132,7 @@ class NewGame:
             choice("game", games, spec.game, self._set_game, presenter.blurb),
             choice("map", words(*self._maps), spec.map, self._set_map, about_map),
             choice("players", counts, len(spec.seats), self._set_count, "From 2 to 6."),
+            *self._team_fields(),
             *starmap(self._seat_field, enumerate(spec.seats)),
             *(self._meeting_fields() if self._shared else ()),
             choice("mode", MODE_TITLES, spec.preset, self._set_mode, about_mode),
@@ -137,6 +147,15 @@ class NewGame:
             preview = Preview(Picture(board, [Tile(OPEN_LAND)] * board.size), [caption])
         return Form(title=title, rows=rows, preview=preview, text=self._about_mode(known or None))
 
+    def _team_fields(self) -> list[Field]:
+        splits = {
+            write_teams(teams): f"{split_in_words(teams)}: {write_teams(teams)}"
+            for teams in offer.team_splits(len(self.spec.seats))
+        }
+        help = "Partners win or lose together. The letters are the seats'. Even teams are rated."
+        now, setter = self._teams.get("teams", NO_TEAMS), partial(self._set_rule, TEAMS)
+        return [choice("teams", words(NO_TEAMS) | splits, now, setter, help)] if splits else []
+
     def _seat_field(self, number: int, holder: Holder) -> Field:
         ratings = ratings_at(self.spec.game, len(self.spec.seats))
         first, setter = self._first_holders.get(number, holder), partial(self._set_seat, number)
@@ -146,7 +165,10 @@ class NewGame:
         spec, presenter = self.spec, PRESENTERS[self.spec.game]
         rules = self._rules_with(spec.rules)
         length = usual_length(spec.game, built_in_map, spec.preset, len(spec.seats))
-        length = length if rules == self._rules_with({}) else "with your changes, so unrated"
+        length = "" if self._teams else length
+        length = (
+            length if rules == self._rules_with(self._teams) else "with your changes, so unrated"
+        )
         is_suggested = spec.preset == offer.SUGGESTED_PRESET
         title = Span(MODE_TITLES[spec.preset], "title")
         heading = line(title, ", suggested" * is_suggested, dim(length and f" · {length}"))
@@ -182,7 +204,7 @@ class NewGame:
         fields.append(choice("thinking", times, spec.think, partial(self._set, "think"), help))
         values = self._rules_with(spec.rules)
         idle = PRESENTERS[spec.game].idle_rules(values)
-        rules = (rule for rule in GAMES[spec.game].house_rules if rule.key not in idle)
+        rules = (rule for rule in GAMES[spec.game].house_rules if rule.key not in (*idle, "teams"))
         return fields + [self._rule_field(rule, values[rule.key]) for rule in rules]
 
     def _rule_field(self, rule: HouseRule, value: str) -> Field:
@@ -198,9 +220,21 @@ async def play_alone(client: Client) -> None:
     await (await NewGame.offered(client, shared=False)).open()
 
 
+async def with_a_friend(client: Client) -> None:
+    """On a host the friend comes by a link or a code, and otherwise shares the keyboard."""
+    form, name = await NewGame.offered(client, client.is_hosted), client.settings.name
+    form.spec = offer.with_a_friend(form.spec, name, client.is_hosted, form.summary)
+    await form.open()
+
+
 async def invite_to_a_game(client: Client, name: str) -> None:
     form = await NewGame.offered(client, shared=True)
-    form.spec, form.invite = replace(form.spec, seats=(Person(), OpenSeat())), name
+    form.spec, form.invite = (
+        replace(
+            form.spec, seats=(Person(), OpenSeat()), rules=form.spec.rules | {"teams": NO_TEAMS}
+        ),
+        name,
+    )
     await form.open()
 
 

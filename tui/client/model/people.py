@@ -13,6 +13,7 @@ from whomp.tui.client.model.table import TableSession
 from whomp.tui.protocol import club
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol.errors import Refused
+from whomp.tui.protocol.permissions import Right
 
 
 async def next_turn(table: TableSession) -> None:
@@ -23,18 +24,36 @@ async def say(table: TableSession, text: str) -> None:
     await table.call(ask.Chat(text))
 
 
-async def chat(table: TableSession) -> None:
+async def chat(table: TableSession, for_team: bool = False) -> None:
     async def send(text: str) -> None:
-        await say(table, text)
+        await table.call(ask.Chat(text, for_team))
         table.catch_up()
         table.scene.unread = 0
 
     async def page() -> Question:
         table.scene.unread, said = 0, [*map(chat_line, table.scene.chat)]
         history = said or [[dim("Nothing said yet.")]]
-        return Question(send, ask.MAX_CHAT, title="Chat", history=history)
+        to_all = "Chat with everyone" if table.permissions.allows(Right.TEAM_CHAT) else "Chat"
+        title = "Chat with your team alone" if for_team else to_all
+        return Question(send, ask.MAX_CHAT, title=title, history=history)
 
     await table.client.open(page)
+
+
+async def team_chat(table: TableSession, text: str) -> None:
+    await (table.call(ask.Chat(text, for_team=True)) if text else chat(table, for_team=True))
+
+
+async def point(table: TableSession, name: str) -> None:
+    """Point at the territory that is named, or else at the cursor's. A second time, stop."""
+    scene = table.scene
+    if not name and table.client.face == "plain":
+        raise Refused("name a territory, as in: point Peru")
+    land, seat = scene.board.find(name) if name else scene.cursor, scene.reader
+    assert seat is not None
+    stops = scene.pointer is not None and scene.pointer.land == land
+    await table.call(ask.Point(seat, None if stops else land))
+    table.client.say(f"you {'no longer ' * stops}point at {scene.land_name(land)}", "accent")
 
 
 async def invite(table: TableSession) -> None:

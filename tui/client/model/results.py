@@ -43,11 +43,12 @@ async def open_record(client: Client, name: str | None) -> None:
 
 def _row(client: Client, result: Result, profile: ask.Profile | None) -> Row:
     own = result.placing_of(profile.account_id) if profile else None
-    others = ", ".join(each.name for each in result.placings if each is not own)
+    partners = result.partners_of(own) if own else []
+    others = ", ".join(each.name for each in result.placings if each not in (own, *partners))
     outcome = f"{result.winners} won in {round_name(result.rounds)}"
     if own:
         outcome = f"{result.outcome_of(own):4} {own.rating_change or 'unrated'}"
-        others = f"v {others}"
+        others = "".join(f"with {each.name} " for each in partners) + f"v {others}"
     replay = partial(open_replay, client, OpenReplay(result=result.id))
     actions = Action("open", replay), Action("review", partial(replay, review=True), "r")
     game = f"{result.game.title()}, {result.map}"[:25]

@@ -4,10 +4,11 @@ from functools import partial
 from typing import NamedTuple
 
 from whomp.core.packing import unpack_state
-from whomp.core.practice.review import TurnReview, shares, turning_points
+from whomp.core.practice.review import TurnReview, of_teams, shares, turning_points
 from whomp.core.text import counted
 from whomp.tui.client.games.charts import band
-from whomp.tui.client.lines import Line, Span, column, dim, line
+from whomp.tui.client.games.standings import team_label
+from whomp.tui.client.lines import Line, Span, dim, fit, line
 from whomp.tui.client.model.pages import Action, Menu
 from whomp.tui.client.model.replay import Replay
 from whomp.tui.protocol.requests import ReviewTurn, Seek
@@ -30,8 +31,9 @@ class GameReview:
 
     def __init__(self, replay: Replay) -> None:
         self._presenter, self.scene, self._call = replay.presenter, replay.scene, replay.call
-        self._result = shares(replay.last_state, self.scene.game.players)
-        self.players = self.scene.game.players
+        game = self.scene.game
+        self._result = of_teams(game, shares(replay.last_state, game.players))
+        self.firsts = [team[0] for team in game.teams]  # each has a band of the chart
         self.starts = [start + 1 for start in self.scene.turn_starts]
         self.turns: list[TurnReview] = []
         self.own_turns: list[Finding] = []
@@ -78,7 +80,7 @@ class GameReview:
         chances, findings = self.chances(), []
         for number, seat in turning_points(chances):
             shift = f" from {chances[number][seat]:.0%} to {chances[number + 1][seat]:.0%}"
-            figures = line(self.scene.who(seat), shift)
+            figures = line(self.scene.team(seat), shift)
             step = self.starts[number]
             own_turn = step if self.turns[number].judged else None
             findings.append(Finding(step, self._label(number), figures, own_turn=own_turn))
@@ -87,11 +89,11 @@ class GameReview:
     def chart(self, width: int, rows_each: int) -> list[Line]:
         scene, chances, span, lines = self.scene, self.chances(), len(self.starts) + 1, []
         columns = [column * span // (width - 14) for column in range(width - 14)]
-        for seat in range(scene.game.players):
+        for seat in self.firsts:
             known = [chances[number][seat] for number in columns if number < len(chances)]
             *upper, lowest = band(known, rows_each, scene.who(seat).role)
             lines += [line(" " * 14, bars) for bars in upper]
-            lines.append(line(scene.chip(seat), " ", column(scene.name(seat), 10), lowest))
+            lines.append(line(fit(team_label(scene, seat, 13), 13), " ", lowest))
         axis = [" "] * len(columns)
         for key, (number, _) in enumerate(turning_points(chances) if self.done else (), 1):
             axis[min(len(axis) - 1, (number + 1) * len(axis) // span)] = str(key)
@@ -101,10 +103,10 @@ class GameReview:
 async def open_review(replay: Replay) -> None:
     review = replay.review = replay.review or GameReview(replay)
     assert isinstance(review, GameReview)
-    client = replay.client
+    client, side = replay.client, "team" if replay.scene.game.has_teams else "player"
 
     async def page() -> Menu:
-        title, entries = "Review: each player's chance of winning", _findings(replay, review)
+        title, entries = f"Review: each {side}'s chance of winning", _findings(replay, review)
         return Menu(title=title, figure=review, entries=entries, is_dialog=True)
 
     async def work() -> None:

@@ -140,6 +140,10 @@ def _cells(entry: Entry) -> list[str]:
         what = f"{save.name}: {what}"
     elif save.kind == "quick":
         what = f"Quick-save: {what}"
-    scores = "-".join(map(str, save.scores))
+    scores = "-".join(
+        str(score)
+        for n, score in enumerate(save.scores)
+        if not any(n in team[1:] for team in save.teams)
+    )
     saved = listing.age(time.time() - save.saved, short=True)
     return [what, listing.rivals_of(save), listing.stage_of(save), scores, saved]

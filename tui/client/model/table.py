@@ -125,7 +125,9 @@ class TableSession(Board):
         if status.save_fault:
             badges.append(Span(sentence(status.save_fault), "warn"))
         if self.scene.unread:
-            badges.append(_badge("c", f"chat: {self.scene.unread} new"))
+            is_team = any(note.for_team for note in self.scene.chat[-1:])
+            key, kind = (",", "team chat") if is_team else ("c", "chat")
+            badges.append(_badge(key, f"{kind}: {self.scene.unread} new"))
         if status.paused:
             badges.append(Span(" Paused ", "chosen", "p"))
         elif askers := [seat.name for seat in status.seats if seat.wants_pause]:

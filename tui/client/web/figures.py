@@ -49,8 +49,8 @@ def _chart(
 
 
 def _key(scene: Scene[Any]) -> Node:
-    seats = sorted(range(scene.game.players), key=scene.place)
-    return h.p(".centred")[inline(joined(" · ", ([scene.who(seat)] for seat in seats)))]
+    seats = sorted((team[0] for team in scene.game.teams), key=scene.place)
+    return h.p(".centred")[inline(joined(" · ", map(scene.team, seats)))]
 
 
 def _ending(ending: Ending) -> Node:
@@ -60,7 +60,7 @@ def _ending(ending: Ending) -> Node:
     charts = []
     for name, values in {} if scene.status.called_off else ending.series.items():
         top = max(1, *map(max, values))
-        shares = ((scene.who(n).role, [v / top for v in own]) for n, own in enumerate(values))
+        shares = ((scene.who(n).role, [v / top for v in values[n]]) for n in ending.firsts)
         charts.append(_chart(f"{name}, up to {top}", shares, len(values[0])))
     course = charts and [h.div(".charts")[charts], _key(scene)]
     return [h.div(".banner")[word, told], course, paragraphs(ending.facts_in_full())]
@@ -68,7 +68,7 @@ def _ending(ending: Ending) -> Node:
 
 def _review(review: GameReview) -> Node:
     scene, chances = review.scene, review.chances()
-    shares = ((scene.who(n).role, [each[n] for each in chances]) for n in range(review.players))
+    shares = ((scene.who(n).role, [each[n] for each in chances]) for n in review.firsts)
     marks = [turn + 1 for turn, _ in turning_points(chances)] if review.done else []
     progress = h.progress(value=len(review.turns), max=len(review.starts), aria_label="Reviewed")
     chart = _chart("From 0 to 100%", shares, len(review.starts) + 1, marks)

@@ -6,7 +6,7 @@ import htpy as h
 from htpy import Node
 
 from whomp.core.game import State
-from whomp.tui.client.games.picture import NEUTRAL, Picture, Tile, Traveller
+from whomp.tui.client.games.picture import Picture, Tile, Traveller
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.web.drawing import along, drawing_of
 from whomp.tui.client.web.messages import Parts
@@ -42,9 +42,9 @@ class MapView:
         is_lit = tile.light in ("target", "selected")
         light = " lit" if is_lit else " faded" if tile.light == "faded" else ""
         self._parts[f"f{land}"] = _shape(land, f"land c{tile.colour}{light}")
-        if not before or (tile.wordings[0], tile.colour) != (before.wordings[0], before.colour):
+        if not before or (tile.wordings[0], tile.holder) != (before.wordings[0], before.holder):
             after, under = tile.wordings[0]
-            owner = _owner(self._scene.name(tile.colour)) if tile.colour <= NEUTRAL else ""
+            owner = "" if tile.holder is None else _owner(self._scene.name(tile.holder))
             self._parts[f"t{land}"], self._parts[f"u{land}"] = inline(after), inline(under) + owner
 
     def _marks(self, picture: Picture) -> str:

@@ -17,6 +17,7 @@ def result_of(match: Match, ended: float, account_of: Callable[[str], str]) -> R
     """
     game, is_contest = match.table.game, match.is_contest
     has_people = is_contest or match.solo_seat is not None
+    is_between_people = is_contest and not match.people_are_partners
     return Result(
         id=match.id,
         game=game.name,
@@ -24,8 +25,8 @@ def result_of(match: Match, ended: float, account_of: Callable[[str], str]) -> R
         ended=ended,
         rounds=match.table.state.round,
         rated=match.terms.rated and has_people,
-        public=is_contest and not match.terms.code,
-        contest=is_contest,
+        public=is_between_people and not match.terms.code,
+        contest=is_between_people,
         placings=tuple(_placings(match, account_of)) if has_people else (),
     )
 
@@ -38,17 +39,17 @@ def _placings(match: Match, account_of: Callable[[str], str]) -> list[Placing]:
     game, placings = match.table.game, list[Placing]()
     ratings = ratings_at(game.name, game.players)
     for number, place in sorted(enumerate(places(match)), key=lambda pair: pair[1].place):
-        seat = match.seats[number]
+        seat, team = match.seats[number], game.team_of[number][0] if game.has_teams else None
         if seat.bot and not seat.quitter:
             bot = bot_name(seat.bot)
             name, rating = BOT_TITLES.get(bot, bot), ratings.get(seat.bot)
-            placings.append(Placing(number, BOT_PREFIX + bot, name, *place, rating))
+            placings.append(Placing(number, BOT_PREFIX + bot, name, *place, rating, team=team))
             continue
         account_id = account_of(seat.player)
         is_placed = any(each.account_id == account_id for each in placings)
         counts = not is_placed if match.is_contest else number == match.solo_seat
         name = seat.name if account_id else ""
-        placings.append(Placing(number, account_id if counts else "", name, *place))
+        placings.append(Placing(number, account_id if counts else "", name, *place, team=team))
     return placings
 
 

@@ -124,7 +124,11 @@ class Access(ABC):
         waiting = "" if match.open_seats else "no seat is open"
         has_free_seat = match.free_seat(player.identities) is not None
         stallers = seats_to_hand_over(match, own, now)
+        partners = [other for seat in own for other in match.table.game.partners_of(seat)]
+        has_listener = any(match.seats[other].owner for other in set(partners) - set(own))
         return {
+            Right.POINT: stage or ("" if partners else "you have no partner"),
+            Right.TEAM_CHAT: "" if has_listener else "you have no partner at another screen",
             Right.PAUSE: pause,
             Right.RESIGN: resign if begun or not (own or opener) else "",
             Right.REMATCH: "" if played and over else _NO_REMATCH,

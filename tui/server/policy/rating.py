@@ -21,6 +21,7 @@ UNRATED_SINCE: dict[Unrated, str] = {
     "two-seats": "several people play at one terminal",
     "terms": "it allows hints or loading",
     "daily": "a daily deal has its own ranking",
+    "uneven": "its teams are of different sizes",
 }
 _SEARCHING_BOTS = "owl", "mcts"
 _LEAST_THINK = 0.25  # seconds; with less, a bot that searches is weaker than its rating
@@ -38,13 +39,16 @@ def _objection(match: Match) -> Unrated:
     holders = [seat.owner for seat in people if seat.owner or terms.begun]
     bots = {seat.bot for seat in match.seats if seat.bot}
     is_alone = len(people) == 1  # among several, only the people's own order is rated
+    game = match.table.game
+    against_bots = game.has_teams or is_alone  # whether the bots' own ratings count
     objections: dict[Unrated, object] = {
         "daily": terms.daily,
-        "rules": not is_a_mode(match.table.game),
+        "rules": not is_a_mode(game),
+        "uneven": len(set(map(len, game.teams))) > 1,
         "two-seats": len(set(holders)) < len(holders),
         "terms": not is_alone and (terms.hints or terms.loading),
-        "bot": is_alone and not bots <= BOT_TITLES.keys(),
-        "think": is_alone and rushes_bots(match),
+        "bot": against_bots and not bots <= BOT_TITLES.keys(),
+        "think": against_bots and rushes_bots(match),
     }
     return next((reason for reason, applies in objections.items() if applies), "")
 

@@ -123,7 +123,7 @@ class Dispatcher:
         in_contest = self._room is not None and self._room.match.is_contest
         is_heard = (
             isinstance(request, _HEARD_BY_OTHERS)
-            or (isinstance(request, ask.Pause | ask.Rematch) and in_contest)
+            or (isinstance(request, ask.Pause | ask.Rematch | ask.Point) and in_contest)
             or (isinstance(request, ask.Start) and request.invite)
         )
         if is_heard and not self._chat.take():

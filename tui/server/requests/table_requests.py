@@ -7,7 +7,7 @@ from whomp.core.options import valid_values
 from whomp.core.text import sanitized
 from whomp.saves.club.names import NO_NAME
 from whomp.saves.envelope import SaveError
-from whomp.saves.match import bot_name
+from whomp.saves.match import Pointer, bot_name
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
@@ -30,7 +30,7 @@ _RIGHTS: dict[type[object], Right] = {
     ask.Reseat: Right.RESEAT,
     ask.Begin: Right.BEGIN,
     ask.Save: Right.SAVE,
-    ask.Chat: Right.CHAT,
+    ask.Point: Right.POINT,
     ask.Invite: Right.INVITE,
     ask.Resign: Right.RESIGN,
     ask.StartClock: Right.START_CLOCK,
@@ -70,10 +70,14 @@ class TableRequests:
                 room.begin()
             case ask.Reseat(seat, holder):
                 await self._reseat(seat, holder)
-            case ask.Chat(text):
+            case ask.Chat(text, for_team):
+                room.permissions(player).require(Right.TEAM_CHAT if for_team else Right.CHAT)
                 if line := sanitized(text, ask.MAX_CHAT):
                     self._note_mention(player.id)
-                    room.chat(player, line)
+                    room.chat(player, line, for_team)
+            case ask.Point(seat, land):
+                room.check_turn(player, seat, None)
+                self._point(seat, land)
             case ask.Save(name, confirmed):
                 return await SavedGames(self._server, player).save(room, name, confirmed)
             case ask.Invite(name):
@@ -90,6 +94,20 @@ class TableRequests:
             case _:
                 raise TypeError(f"no answer to {request!r}")
         return None
+
+    def _point(self, seat: int, land: int | None) -> None:
+        room, match = self._room, self._match
+        game, state, pointer = match.table.game, match.table.state, None
+        if land is not None:
+            if not 0 <= land < game.board.size:
+                raise Refused("there is no such territory")
+            pointer = Pointer(seat, land, state.round, game.holder(state, land))
+        for member in game.team_of[seat]:
+            match.seats[member].pointer = pointer
+        if pointer and room.permissions(self._player).allows(Right.TEAM_CHAT):
+            self._note_mention(self._player.id)
+            room.chat(self._player, f"I point at {game.board.names[pointer.land]}.", for_team=True)
+        room.save_and_publish()
 
     def _note_mention(self, account_id: str) -> None:
         with contextlib.suppress(SaveError):

@@ -101,7 +101,7 @@ class Publisher:
     def _send_update(self, visit: Visit) -> None:
         room, sent, status = self._room, self._sent[visit], self._room.status_for(visit.player)
         notes = self._take_notes(sent, is_playing=any(seat.mine for seat in status.seats))
-        notes = [note for note in notes if note.identity not in visit.player.muted]
+        notes = [note for note in notes if _is_for(visit.player, note)]
         ends = status.seconds_left and round(self._clock.now() + status.seconds_left)
         gist = room.revision, replace(status, seconds_left=ends)
         if notes or not sent.knows_game or gist != sent.gist:  # each costs a repaint
@@ -117,3 +117,8 @@ class Publisher:
         sent.withheld = [note for note in notes if note.aside and must_wait][-NOTES_KEPT:]
         due = (note for note in notes if not (note.aside and must_wait))
         return [replace(note, speaker=self._room.speaker_of(note)) for note in due]
+
+
+def _is_for(player: Player, note: Note) -> bool:
+    is_reader = not note.for_team or not player.identities.isdisjoint(note.readers)
+    return is_reader and note.identity not in player.muted

@@ -64,14 +64,17 @@ def end_if_decided(match: Match) -> None:
 
 def _end_if_decided(match: Match) -> None:
     table, seats, in_play = match.table, match.seats, match.people_in_play
-    has_quitters = any(seat.quitter for seat in seats)
+    game = table.game
+    staying = {game.team_of[n] for n, seat in enumerate(seats) if seat.is_person}
+    # A team has quit only once all its people have: until then a bot plays on beside the others.
+    given_up = {game.team_of[n] for n, seat in enumerate(seats) if seat.quitter} - staying
+    playing = {team for team in game.teams if game.team_still_plays(table.state, team[0])}
     stayers = {seat.owner for seat in seats if seat.is_person}
-    playing = [n for n in range(len(seats)) if table.game.still_plays(table.state, n)]
-    contenders = [n for n in playing if not seats[n].quitter]
-    if has_quitters and way_out(match) == "call-off":
+    is_alone = 1 in (len(stayers), len(staying), len(playing - given_up))
+    if any(seat.quitter for seat in seats) and way_out(match) == "call-off":
         call_off(match)
-    elif has_quitters and in_play and (len(stayers) == 1 or len(contenders) == 1):
+    elif given_up and in_play and is_alone:
         table.end_early(in_play)
-    elif (stayers or has_quitters) and not in_play:
-        is_by_quitting = any(seats[number].quitter for number in playing)
-        table.end_early(contenders, "resignation" if is_by_quitting else "knockout")
+    elif (staying or given_up) and not in_play:
+        contenders = [team[0] for team in playing - given_up]
+        table.end_early(contenders, "resignation" if playing & given_up else "knockout")

@@ -34,12 +34,17 @@ def places_so_far(match: Match) -> Sequence[Place | None]:
     return places(match) if match.has_result else [None] * len(match.seats)
 
 
+def sole_viewer(match: Match, own: Sequence[int]) -> int | None:
+    """Return a seat that may know all that any of `own` may, if they are on one side."""
+    return own[0] if len({match.table.game.team_of[seat] for seat in own}) == 1 else None
+
+
 def update_for(
     sent: Sent, match: Match, revision: int, status: Status, notes: Iterable[Note]
 ) -> Update:
     """Return an update of all that is not yet `sent`, and mark it as sent."""
     table, own = match.table, [n for n, seat in enumerate(status.seats) if seat.mine]
-    log_seat = own[0] if len(own) == 1 else None  # people who share a terminal share a log
+    log_seat = sole_viewer(match, own)  # people who share a terminal share a log
     kept = sent.steps if sent.knows_game and sent.log_seat == log_seat else 0
     update = Update(
         revision,
@@ -47,7 +52,7 @@ def update_for(
         pack_state(table.view(status.viewer).state),
         kept,
         pack_events(table.events(log_seat, kept)),
-        notes=tuple(replace(note, identity="") for note in notes),
+        notes=tuple(replace(note, identity="", readers=()) for note in notes),
         game=None if sent.knows_game else game_info(match),
     )
     sent.steps, sent.knows_game, sent.log_seat = len(table.history.steps), True, log_seat

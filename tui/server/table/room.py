@@ -187,7 +187,7 @@ class Room:
         if seat.bot != self.match.seats[number].bot:
             await self.unrate_for_good("seats")
         before, self.match.seats[number] = self.match.seats[number], seat
-        seat.orders = before.orders
+        seat.orders, seat.pointer = before.orders, before.pointer
         name_bots(self.match.seats)
         self.save_and_publish() if seat.bot == before.bot else self.after_reseating()
 
@@ -355,12 +355,16 @@ class Room:
         """Add a line to the log that is saved with the game."""
         self._keep(Note(len(self.match.table.history.steps), text))
 
-    def chat(self, player: Player, text: str) -> None:
+    def chat(self, player: Player, text: str, for_team: bool = False) -> None:
         seats, step = self.seats_of(player), len(self.match.table.history.steps)
         name = self.match.seats[seats[0]].name if seats else player.name
         terms, seat = self.match.terms, seats[0] if seats else None
         aside = not seats and terms.begun and (terms.rated or terms.scored)
-        self._keep(Note(step, text, name, seat=seat, identity=player.id, aside=aside))
+        note = Note(step, text, name, seat=seat, identity=player.id, aside=aside)
+        if for_team:
+            owners = (self.match.seats[n].owner for n in self.match.table.game.team_of[seats[0]])
+            note = replace(note, for_team=True, readers=tuple(filter(None, owners)))
+        self._keep(note)
         self.publish()  # at once, so that the speaker has it before the answer
 
     def _keep(self, note: Note) -> None:

@@ -14,7 +14,7 @@ from whomp.tui.server.policy.players import Player
 from whomp.tui.server.policy.stalling import seats_to_hand_over
 from whomp.tui.server.table.attendance import Attendance
 from whomp.tui.server.table.quitting import way_out
-from whomp.tui.server.table.reports import places_so_far
+from whomp.tui.server.table.reports import places_so_far, sole_viewer
 from whomp.tui.server.table.services import Services
 from whomp.tui.server.table.timekeeper import Timekeeper
 from whomp.tui.server.table.turns import PacedTurns
@@ -44,7 +44,7 @@ def status_of(room: DescribedRoom, player: Player) -> Status:
         seats=_seats(room, own),
         id=match.id,
         permissions=room.permissions(player),
-        viewer=state.turn if in_own_turn else own[0] if len(own) == 1 else None,
+        viewer=state.turn if in_own_turn else sole_viewer(match, own),
         deciding=deciding,
         can_undo=deciding and match.table.can_undo(state.actor),
         thinking=turns.thinking,
@@ -81,6 +81,7 @@ def _seats(room: DescribedRoom, own: list[int]) -> tuple[SeatInfo, ...]:
             mine=number in own,
             presence=room.attendance.presence(match, number),
             orders=dict(seat.orders) if number in own else None,
+            pointer=match.pointer_of(number) if number in own else None,
             invited=seat.invited and club.name_of(seat.invited),
             wants_pause=seat.wants_pause and seat.is_person,
             may_be_handed_over=number in stallers,

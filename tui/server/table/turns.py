@@ -121,6 +121,10 @@ class PacedTurns(TurnLoop):
             return without_asking(self.table.game.standing_orders, holder.orders)
         return holder.orders
 
+    def pointer_for(self, seat: int) -> int | None:
+        pointer = self._match.pointer_of(seat)
+        return pointer.land if pointer and pointer.seat != seat else None
+
     async def bot_for(self, seat: int) -> str | None:
         self._timekeeper.catch_up()
         if not self._goes_on or self.paused or (bot := self._bot_now(seat)) is None:

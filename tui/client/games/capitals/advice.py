@@ -28,6 +28,8 @@ def advise(scene: Scene[Position], state: Position, move: Action) -> Advice:
             marks = Marks.journey(origin, target, "»")
             if isinstance(move, act.Move):
                 words = f"move {write_force(force)} to {names[target]}"
+                if (owner := state.owners[target]) != state.turn:
+                    words += f", for {scene.name(owner)}"
                 return Advice(words, _why_there(scene, state, target), marks)
             chance = percent(_chance(scene, force, state.units[target]))
             words = f"attack {names[target]} with {write_force(force)}"
@@ -69,7 +71,7 @@ def _why_there(scene: Scene[Position], state: Position, land: int) -> str:
         danger, rival = Threats(game, state, power, state.turn).to(land)
         if danger > power[land]:
             return f"guards a capital that {scene.name(rival)} can reach"
-    missing = [at for at in state.capitals if state.owners[at] != state.turn]
+    missing = [at for at in state.capitals if game.are_hostile(state.turn, state.owners[at])]
     if not missing:
         return "keeps your units together"
     nearest = min(missing, key=board.distances[land].__getitem__)

@@ -28,10 +28,12 @@ def _about(threat: Threat) -> Span:
 
 
 def _near_win(scene: Scene[Position], rival: int, land: int, threat: Threat | None) -> Wordings:
-    lead = line(scene.who(rival), Span(" is one capital from winning", "warn"))
+    verb, needs = scene.agreeing(rival, "is", "are"), scene.agreeing(rival, "needs", "need")
+    lead = line(scene.team(rival), Span(f" {verb} one capital from winning", "warn"))
     yours = "your " if scene.state.owners[land] == scene.reader else ""
     last = [
-        line(lead, f", and needs {yours}{scene.land_name(land, short)}") for short in (False, True)
+        line(lead, f", and {needs} {yours}{scene.land_name(land, short)}")
+        for short in (False, True)
     ]
     if threat is None:
         return [line(last[0], ": unlikely next turn."), line(last[1], "."), line(lead, ".")]
@@ -42,8 +44,11 @@ def _near_win(scene: Scene[Position], rival: int, land: int, threat: Threat | No
 
 def _capital_at_risk(scene: Scene[Position], seat: int, land: int, threat: Threat) -> Wordings:
     whose = "your capital" if land == scene.state.capitals[seat] else "the capital you hold"
+    short_whose = whose.split()[0]
+    if (owner := scene.state.owners[land]) != seat:
+        whose, short_whose = f"{scene.name(owner)}'s capital", f"{scene.name(owner)}'s"
     name, short, chance = scene.land_name(land), scene.land_name(land, True), _about(threat)
-    takes = f" can take {whose.split()[0]} capital "
+    takes = f" can take {short_whose} capital "
     return [
         line(stack_words(scene, threat), f" can take {whose}, {name}: ", chance, "."),
         line(stack_words(scene, threat, True), takes, f"{name}: ", chance, "."),
@@ -75,13 +80,15 @@ def _lesser_threat(scene: Scene[Position], danger: Danger) -> Alert:
 
 
 def _about_to_win(scene: Scene[Position], rival: int) -> Alert:
-    state, who = scene.state, scene.who(rival)
+    game, state, who = rules_of(scene), scene.state, scene.team(rival)
     if not state.crowns:
-        held = Span(" holds every capital: take one before their next turn.", "warn")
+        holds = scene.agreeing(rival, "holds", "hold")
+        held = Span(f" {holds} every capital: take one before their next turn.", "warn")
         return Alert([line(who, held)], urgent=True)
-    own = [land for land in state.capitals if state.owners[land] == rival]
-    to_take = state.crowns[rival] + len(own) - rules_of(scene).options.crowns + 1
-    wins, names = Span(" wins next turn", "warn"), [line(scene.land_name(land)) for land in own]
+    own = [land for land in state.capitals if state.owners[land] in game.team_of[rival]]
+    to_take = len(own) - game.crowns_short(state, rival) + 1
+    wins = Span(scene.agreeing(rival, " wins next turn", " win within a round"), "warn")
+    names = [line(scene.land_name(land)) for land in own]
     which = line(f"{to_take} of ") if to_take < len(own) else []
     named = line(who, wins, " unless they lose ", which, listed(names), ".")
     briefly = line(who, wins, f" unless they lose {counted(to_take, 'capital')}.")
@@ -91,19 +98,19 @@ def _about_to_win(scene: Scene[Position], rival: int) -> Alert:
 def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
     game, state = rules_of(scene), scene.state
     danger, ranked, told = Danger(game, state, seat), list[tuple[float, Alert]](), set()
-    for rival, threats in danger.by_rival.items():
-        short = game.capitals_short(state, rival)
+    for team in dict.fromkeys(game.team_of[rival] for rival in danger.by_rival):
+        short = game.capitals_short(state, team[0])
         if short == 0:
-            ranked.append((9, _about_to_win(scene, rival)))
+            ranked.append((9, _about_to_win(scene, team[0])))
         # With two sides, each is always one short. Crowns are counted before a rival can attack.
         elif short == 1 and game.sides > 2 and not state.crowns:
-            land = next(at for at in state.capitals if state.owners[at] != rival)
-            threat = threats.get(land)
-            alert = Alert(_near_win(scene, rival, land, threat), True, land)
+            land = next(at for at in state.capitals if state.owners[at] not in team)
+            threat = danger.worst(land, team)
+            alert = Alert(_near_win(scene, team[0], land, threat), True, land)
             ranked.append((PROBABLE + (threat.chance if threat else 0), alert))
-            told.add((land, rival))
+            told |= {(land, rival) for rival in team}
     for land in state.capitals:
-        threat = danger.to_own.get(land)
+        threat = danger.worst(land) if state.owners[land] in game.team_of[seat] else None
         if threat and threat.chance >= _WORTH_SAYING and (land, threat.rival) not in told:
             wordings = _capital_at_risk(scene, seat, land, threat)
             alert = Alert(wordings, threat.chance >= PROBABLE, threat.origin)

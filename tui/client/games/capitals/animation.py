@@ -8,6 +8,7 @@ from whomp.core.capitals.state import Position
 from whomp.core.game import Event
 from whomp.tui.client.games.capitals.dice import fight_panel
 from whomp.tui.client.games.capitals.fights import fights
+from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.views import ForcesView
 from whomp.tui.client.games.picture import Traveller
 from whomp.tui.client.games.presenter import Banner, Frame, Panel, Snapshot, travel
@@ -47,8 +48,7 @@ class Animation:
         self._add(land, minus(NONE, force))
 
     def _badge(self, side: int, force: Force, sign: str = "") -> Span:
-        letter = self._scene.letter(side) if self._scene.lettered else ""
-        return self._scene.chip(side, f" {letter}{sign}{sum(force)} ")
+        return self._scene.chip(side, f" {self._scene.mark(side)}{sign}{sum(force)} ")
 
     def _frames_of(self, event: Event) -> Iterator[Frame]:
         match event:
@@ -98,7 +98,9 @@ class Animation:
         self._remove(self._origin, self._attackers)
         self._add(land, self._attackers)
         if land in state.capitals:
-            held = f": {state.capitals_held(side)} of {len(state.capitals)} capitals"
+            held = (
+                f": {rules_of(scene).capitals_held(state, side)} of {len(state.capitals)} capitals"
+            )
             taken = line(" takes ", bold(scene.land_name(land)), " from ", scene.who(loser), held)
             yield self._moment("Capital!", side, line(scene.who(side), taken))
 

@@ -5,7 +5,7 @@ from whomp.core.text import counted
 from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import card_words
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.games.standings import lead_words, row_words, turn_mark
+from whomp.tui.client.games.standings import by_team, lead_words, ranked_teams, row_words, turn_mark
 from whomp.tui.client.lines import (
     Line,
     Span,
@@ -16,6 +16,7 @@ from whomp.tui.client.lines import (
     dim,
     first_fitting,
     fit,
+    ink_role,
     joined,
     line,
     listed,
@@ -31,35 +32,37 @@ def unit_totals(scene: Scene[Position]) -> list[int]:
     return totals
 
 
-def _ranks(scene: Scene[Position]) -> list[tuple[int, ...]]:
-    game = rules_of(scene)
-    return [game.rank(scene.state, seat) for seat in range(game.players)]
-
-
 def _stars(scene: Scene[Position], side: int) -> Span:
     return Span("★" * scene.state.capitals_held(side), scene.who(side).role)
 
 
+def _crowns_of(scene: Scene[Position], seat: int) -> tuple[int, int]:
+    """Return the crowns that the seat's team has, and those that it needs."""
+    game = rules_of(scene)
+    return game.scores(scene.state)[seat], game.share_of_target(game.options.crowns, seat)
+
+
 def army_row(scene: Scene[Position], width: int) -> Line:
-    """Return the surviving players' standings as one row, the leader first."""
-    state, totals, ranks = scene.state, unit_totals(scene), _ranks(scene)
-    with_land = (s for s in state.order if s in state.owners)
-    seats = sorted(with_land, key=ranks.__getitem__, reverse=True)
-    tie, lead = row_words(scene, ranks)
+    """Return the surviving teams' standings as one row, the leader first."""
+    game, state, totals = rules_of(scene), scene.state, unit_totals(scene)
+    seats, (tie, lead) = ranked_teams(scene), row_words(scene)
+    is_uneven = len(set(map(len, game.teams))) > 1
 
     def row(named: bool, figures: str, key: str) -> Line:
         entries = []
         for seat in seats:
-            who = scene.who(seat) if named else scene.chip(seat, scene.letter(seat))
+            who = scene.team(seat) if named else scene.team_chips(seat)
             leads = lead if seat == seats[0] else ""
-            crowns, capitals, lands = ranks[seat]
-            score = bold(f" {crowns}") if state.crowns else ""
-            stars = line(" ", _stars(scene, seat)) if capitals else []
-            entries.append(line(who, leads, score, stars, figures.format(lands, totals[seat])))
+            crowns, target = _crowns_of(scene, seat)
+            score = line(bold(f" {crowns}"), dim(f"/{target}" * is_uneven)) if state.crowns else []
+            stars = [_stars(scene, member) for member in game.team_of[seat]]
+            stars = line(" ", stars) if game.capitals_held(state, seat) else []
+            sizes = game.pooled(game.standing(state), seat), game.pooled(totals, seat)
+            entries.append(line(who, leads, score, stars, figures.format(*sizes)))
         return line(tie, joined("  ", entries), dim(key))
 
     if state.crowns:
-        goal = f"crowns, of {rules_of(scene).options.crowns}"
+        goal = "crowns" if is_uneven else f"crowns, of {game.options.crowns}"
         wordings = [row(True, " ({} land, {} units)", f"  {goal}"), row(True, "", f"  {goal}")]
         return first_fitting([*wordings, row(False, "", f"  {goal}"), row(False, "", "")], width)
     wordings = [row(True, " {} land {} units", "")]
@@ -75,13 +78,13 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
     figures_width = _FIGURES_WIDTH + stars_width + (_CROWNS_WIDTH + 1 if target else 0)
     name_width = min(24, max(11, width - figures_width - 6))
     bar_width = max(0, min(12, width - name_width - figures_width))
-    leader = fit(line(" ", lead_words(scene, _ranks(scene), name_width - 2)), name_width)
+    leader = fit(line(" ", lead_words(scene, name_width - 2)), name_width)
     headings = ["capitals ", "land ", f"units{'':{bar_width}}", "income ", "cards"]
     if target:
         goal = cell(f"crowns/{target}", bar_width + _CROWNS_WIDTH + stars_width)
         headings = [goal, "land ", "units ", "income ", "cards"]
     table = [cells(leader, *map(dim, headings))]
-    for side in (*state.order, *range(game.players, game.sides)):
+    for side in (*by_team(scene), *range(game.players, game.sides)):
         name = line(turn_mark(scene, side), scene.chip(side), " ", scene.who(side))
         kind, role = line(name, dim(" " + scene.name_tag(side))), scene.who(side).role
         who = fit(first_fitting([kind, name], name_width), name_width)
@@ -102,13 +105,14 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
 def _crowns(scene: Scene[Position], side: int, bar_width: int) -> Line:
     if side >= scene.game.players:
         return []
-    crowns, target = scene.state.crowns[side], rules_of(scene).options.crowns
-    return line(bar(crowns, target, bar_width, scene.who(side).role), bold(f" {crowns}"))
+    crowns, target = _crowns_of(scene, side)
+    role = ink_role(scene.team_colour(side))
+    return line(bar(crowns, target, bar_width, role), bold(f" {crowns}"))
 
 
 def standings(scene: Scene[Position]) -> list[Line]:
     state, game, totals, lines = scene.state, rules_of(scene), unit_totals(scene), []
-    for side in (*state.order, *range(game.players, game.sides)):
+    for side in (*by_team(scene), *range(game.players, game.sides)):
         capitals = [scene.land_name(land) for land in state.capitals if state.owners[land] == side]
         facts = [
             counted(len(capitals), "capital") + (f" ({', '.join(capitals)})" if capitals else ""),
@@ -116,8 +120,11 @@ def standings(scene: Scene[Position]) -> list[Line]:
             counted(totals[side], "unit"),
         ]
         if side < game.players:
+            shared = " as a team" if game.partners_of(side) else ""
             crowns = (
-                [f"{state.crowns[side]} of {game.options.crowns} crowns"] if state.crowns else []
+                ["{} of {} crowns".format(*_crowns_of(scene, side)) + shared]
+                if state.crowns
+                else []
             )
             facts = [*crowns, *facts, counted(len(state.hands[side]), "card")]
             facts.append(f"an income of {game.next_income(state, side)}")

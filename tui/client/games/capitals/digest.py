@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from whomp.core.capitals import events as ev
 from whomp.core.capitals.state import Position
@@ -26,6 +27,7 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
     major = [
         *(_elimination(scene, event, seat) for event in events if isinstance(event, ev.Eliminated)),
         *_capitals(scene, conquests, seat),
+        *_gifts(scene, events, seat),
     ]
     last_crowned = {event.side: event for event in events if isinstance(event, ev.Crowned)}
     minor = [
@@ -86,6 +88,14 @@ def _capitals(
             yield [line(said, " from ", scene.who(falls[0].defender), "."), line(said, ".")]
 
 
+def _gifts(scene: Scene[Position], events: Sequence[Event], seat: int | None) -> Iterator[Wordings]:
+    for move, gift in pairwise(events):
+        if isinstance(move, ev.Moved) and isinstance(gift, ev.HandedOver) and gift.partner == seat:
+            units = Span(counted(sum(gift.force), "unit"), "good")
+            said = line(scene.who(gift.side), " handed you ", units)
+            yield [line(said, f" in {scene.land_name(move.land)}."), line(said, ".")]
+
+
 def _elimination(scene: Scene[Position], event: ev.Eliminated, seat: int | None) -> Wordings:
     victim = "you" if event.victim == seat else scene.who(event.victim)
     return [line(scene.who(event.side), bold(" eliminated "), victim, ".")]
@@ -94,8 +104,9 @@ def _elimination(scene: Scene[Position], event: ev.Eliminated, seat: int | None)
 def _crowns(scene: Scene[Position], event: ev.Crowned, seat: int | None) -> Wordings:
     if event.side == seat:
         return [line(f"You gained {event.crowns} crowns.")]
+    has = scene.agreeing(event.side, "has", "their team has")
     said = line(scene.who(event.side), f" gained {event.crowns} crowns")
-    return [line(said, f", and has {event.total}."), line(said, ".")]
+    return [line(said, f", and {has} {event.total}."), line(said, ".")]
 
 
 def _trade(scene: Scene[Position], event: ev.Traded) -> Wordings:

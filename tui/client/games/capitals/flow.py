@@ -150,6 +150,8 @@ class TurnFlow(Flow[Position]):
         else:
             title = f"{state.phase.title()}: {scene.board.names[self._origin]} to {target}"
             facts = line(f"{write_force(minus(state.units[self._origin], force))} stays behind")
+            if state.phase == "move" and (owner := state.owners[self._target]) != self._seat:
+                facts += line("; the rest become ", scene.who(owner, "'s"))
         if state.phase == "attack":
             title += f", held by {write_force(state.units[self._target])}"
             facts = odds_line(scene, force, state.units[self._target])
@@ -168,7 +170,7 @@ class TurnFlow(Flow[Position]):
         if origin is None or origin not in after.capitals or self.scene.is_puzzle:
             return []
         after.units[origin] = minus(after.units[origin], force)
-        if after.owners[target] != self._seat:
+        if self._game.are_hostile(self._seat, after.owners[target]):
             after.owners[target], after.units[target] = self._seat, force
         threat = Danger(self._game, after, self._seat).to_own.get(origin)
         if threat is None or threat.chance < PROBABLE:
@@ -272,7 +274,10 @@ class TurnFlow(Flow[Position]):
         def steps_home(land: int) -> int:
             return min(board.distances[land][home] for home in homes)
 
-        target = min(choices.move_range(state, board, self._options, origin), key=steps_home)
+        stops = choices.move_range(state, board, options, origin)
+        target = min(
+            (origin, *(at for at in stops if state.owners[at] == self._seat)), key=steps_home
+        )
         if steps_home(target) >= steps_home(origin):
             raise IllegalAction(f"from {board.names[origin]} no way leads nearer to a capital")
         return Play([act.Move(origin, target, choices.movable(state, options, origin))])

@@ -15,13 +15,19 @@ def course(scene: Scene[Position]) -> Course:
     """Return each turn's figures, worked back from now, as a game may begin at any position."""
     game, state = rules_of(scene), scene.state.copy()
     units, seats, taken = unit_totals(scene), range(game.players), False
-    samples = [([game.rank(state, seat) for seat in seats], units[:])]
+
+    def sample() -> list[tuple[tuple[int, ...], int, int]]:
+        scores = game.scores(state)
+        return [(game.rank(state, seat), scores[seat], game.pooled(units, seat)) for seat in seats]
+
+    samples = [sample()]
     for event in reversed(scene.events()):
         match event:
             case TurnBegan():
-                samples.append(([game.rank(state, seat) for seat in seats], units[:]))
-            case ev.Crowned(side, crowns, total):
-                state.crowns = (*state.crowns[:side], total - crowns, *state.crowns[side + 1 :])
+                samples.append(sample())
+            case ev.Crowned(side, crowns, _):
+                before = state.crowns[side] - crowns
+                state.crowns = (*state.crowns[:side], before, *state.crowns[side + 1 :])
             case ev.Bought(side, _, force):
                 units[side] -= sum(force)
             case ev.Lost(side, force):
@@ -30,20 +36,17 @@ def course(scene: Scene[Position]) -> Course:
                 taken = outcome == "taken"
             case ev.Attacked(land=land, defender=defender) if taken:
                 state.owners[land], taken = defender, False
-    samples.reverse()
-    ranks = [[ranks[seat] for ranks, _ in samples] for seat in seats]
+    by_seat = list(zip(*reversed(samples), strict=True))
     charts = {
-        "Crowns" if state.crowns else "Territories": [
-            [crowns if state.crowns else lands for crowns, _, lands in own] for own in ranks
-        ],
-        "Units": [[units[seat] for _, units in samples] for seat in seats],
+        "Crowns" if state.crowns else "Territories": [[s for _, s, _ in own] for own in by_seat],
+        "Units": [[count for _, _, count in own] for own in by_seat],
     }
-    size = scene.board.size  # each part of a rank outweighs all that come after it
-    scores = [
-        [(crowns * size + capitals) * size + lands for crowns, capitals, lands in own]
-        for own in ranks
+    size = game.per_head(scene.board.size, 0) * game.largest_team  # so each part outweighs the next
+    ranks = [
+        [(crowns * size + capitals) * size + lands for (crowns, capitals, lands), _, _ in own]
+        for own in by_seat
     ]
-    return Course(charts, scores)
+    return Course(charts, ranks)
 
 
 def biggest_battle(scene: Scene[Position]) -> Wordings:

@@ -36,7 +36,7 @@ class ForcesView(MapView[Position]):
         return "★" if land in self.state.capitals else "◆" if land in self.state.depots else ""
 
     def _letter(self, land: int) -> str:
-        return self.scene.letter(self.state.owners[land]) if self.scene.lettered else ""
+        return self.scene.mark(self.state.owners[land])
 
     def tile(self, land: int, tag: Span | None = None) -> Tile:
         scene, side, total = self.scene, self.state.owners[land], sum(self.state.garrison(land))
@@ -50,7 +50,7 @@ class ForcesView(MapView[Position]):
         if tag:
             wordings = [([], line(figure, " ", tag)) for figure in figures]
             wordings.append(([tag], figures[-1:]))
-        tile = self.labelled(land, scene.colour(side), wordings, "bold" if stands_out else "")
+        tile = self.labelled(land, scene.team_colour(side), wordings, "bold" if stands_out else "")
         if symbol == "★" or total >= self._big:
             weight = total + (_CAPITAL_WEIGHT if symbol == "★" else 0)
             return tile._replace(landmark=Landmark(figures[-1:], weight))
@@ -84,9 +84,6 @@ class Continents(ContinentsView[Position]):
         if len(rows) < height and not rules_of(self.scene).options.continents:
             rows.append([dim("Bonuses count only with continents=on.")])
         return rows
-
-    def holder(self, land: int) -> int:
-        return self.state.owners[land]
 
     def worth(self, continent: str) -> tuple[Span, str]:
         bonus = f"{self.scene.board.data.continents[continent]:+}"

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _DICE_WIDTH = 68
 _ENDINGS = {
-    "capitals": "Every capital is in one hand.",
+    "capitals": "One side holds every capital.",
     "crowns": "That was the last crown needed.",
     "world": "No rival is left.",
     "round-limit": "The last round is over.",
@@ -110,8 +110,9 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
         case ev.Earned(side, points):
             return line(who(side), f" has {counted(points, 'point')} to spend.")
         case ev.Crowned(side, crowns, total):
-            target = rules_of(scene).options.crowns
-            return line(who(side), f" gains {counted(crowns, 'crown')}: {total} of {target}.")
+            target = scene.game.share_of_target(rules_of(scene).options.crowns, side)
+            gain = counted(crowns, "crown") + scene.agreeing(side, "", " for the team")
+            return line(who(side), f" gains {gain}: {total} of {target}.")
         case ev.Traded(side, cards, points):
             listed = ", ".join(card_words(scene, card) for card in cards)
             return line(who(side), f" trades {listed} for {points}", spoken_as("", " points"), ".")
@@ -123,6 +124,8 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
         case ev.Moved(side, origin, land, force):
             route = f"from {names[origin]} to {names[land]}"
             return line(who(side), " moves ", _total(force), f" {route}.")
+        case ev.HandedOver(side, partner, _):
+            return line("They now fight for ", who(partner), ".")
         case ev.Eliminated(side, victim, cards):
             taken = f" and takes {counted(cards, 'card')}" if cards else ""
             return line(who(side), bold(" eliminates "), who(victim), f"{taken}.")

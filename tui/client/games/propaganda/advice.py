@@ -37,7 +37,9 @@ def advise(scene: Scene[Position], state: Position, moves: Sequence[Action]) -> 
         reason = f"whomps {text_of(victims)}"
     elif owner != seat:
         before, later = judge.prospects(state, owner)[0], judge.prospects(pushed, owner)[0]
-        if later[0] < before[0]:
+        if not game.are_hostile(seat, owner):
+            reason = f"helps them towards {names[later.land]}"
+        elif later[0] < before[0]:
             reason = f"sets back their claim on {names[before[1]]}"
     verb = "move" if owner == seat else "push"
     words = f"{verb} {token_name(scene, state, move.token)} to {names[move.land]}"

@@ -8,6 +8,7 @@ from whomp.core.text import counted
 from whomp.tui.client.games.presenter import Alert
 from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.scene import Scene
+from whomp.tui.client.games.standings import ranked_teams
 from whomp.tui.client.lines import Span, Wordings, line, percent
 
 
@@ -23,8 +24,8 @@ def rival_claims(scene: Scene[Position], seat: int) -> list[Claim]:
     game, state = rules_of(scene), scene.state
     claims = [
         Claim(chance_of(rolls), scene.board.points[land], rival, land)
-        for rival in state.order
-        if rival != seat and state.round
+        for rival in game.rivals_of(seat)
+        if state.round
         for land, rolls in claiming_rolls(game, state, rival).items()
     ]
     return sorted(claims, reverse=True)
@@ -44,9 +45,11 @@ def claim_words(
 
 def _standing_call(scene: Scene[Position], seat: int) -> Alert:
     game, state = rules_of(scene), scene.state
-    called = state.scores[state.declarer]
-    needed = game.points_to_declare(state) - state.scores[seat]
-    call = line(scene.who(state.declarer), f" has called on {called}: ")
+    scores = game.scores(state)
+    needed = game.points_to_declare(state, seat) - scores[seat]
+    call = line(scene.who(state.declarer), f" has called on {scores[state.declarer]}: ")
+    if not game.are_hostile(seat, state.declarer):
+        return Alert([line(call, Span("each point that you add makes it safer.", "good"))], True)
     if needed <= 0:
         return Alert([line(call, Span("you are ahead, and may call in turn.", "good"))], True)
     more = Span(f"you need {counted(needed, 'more point')}", "warn")
@@ -60,20 +63,22 @@ def _worth_a_call(scene: Scene[Position], seat: int, rival: int) -> int:
     then = scene.state.copy()
     if then.order.index(rival) < then.order.index(then.turn):
         then.round += 1
-    return max(rules_of(scene).points_to_declare(then), then.scores[seat], 1)
+    level = rules_of(scene).points_to_pass(then, rival, seat) - 1
+    return max(rules_of(scene).points_to_declare(then, rival), level, 1)
 
 
 def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
     state = scene.state
     if state.declarer != NO_CALL:
         return [_standing_call(scene, seat)]
-    rivals = [rival for rival in state.order if rival != seat]
-    short = {rival: _worth_a_call(scene, seat, rival) - state.scores[rival] for rival in rivals}
+    rivals, scores = scene.game.rivals_of(seat), scene.game.scores(state)
+    short = {rival: _worth_a_call(scene, seat, rival) - scores[rival] for rival in rivals}
     claims, found = rival_claims(scene, seat), []
-    for rival in sorted(rivals, key=lambda other: -state.scores[other]):
-        if short[rival] <= 0:
-            may_call = Span(f" has {state.scores[rival]} points, and may call next turn.", "warn")
-            found.append(Alert([line(scene.who(rival), may_call)], urgent=True))
+    for rival in ranked_teams(scene):
+        if rival in short and short[rival] <= 0:
+            has = scene.agreeing(rival, "has", "have")
+            may_call = Span(f" {has} {scores[rival]} points, and may call next turn.", "warn")
+            found.append(Alert([line(scene.team(rival), may_call)], urgent=True))
     calls = [claim for claim in claims if 0 < short[claim.rival] <= claim.points]
     for chance, _, rival, land in calls[:1]:
         found.append(Alert(claim_words(scene, rival, land, chance, " and call"), True, land))
@@ -85,5 +90,7 @@ def alerts(scene: Scene[Position], seat: int) -> list[Alert]:
 
 def _nearest_rival(scene: Scene[Position], short: dict[int, int]) -> Alert:
     rival = min(short, key=short.__getitem__)
-    said = line(scene.who(rival), f" is {short[rival]} short of a call")
+    said = line(
+        scene.team(rival), f" {scene.agreeing(rival, 'is', 'are')} {short[rival]} short of a call"
+    )
     return Alert([line(said, "; no rival can claim next turn."), line(said, ".")], urgent=False)

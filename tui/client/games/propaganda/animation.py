@@ -70,5 +70,7 @@ class Animation:
             news = line(scene.who(step.side), " sends ", whomping(scene, victims, step.side))
             banner = Banner("Whomp!", step.side, news)
             yield Frame(_WHOMP_SECONDS, (step.land,), self._snapshot(step.land), banner=banner)
-            yield from self._carry(whomped, step.land, victims[0].land)
-            self._put(whomped, victims[0].land)
+            for home in dict.fromkeys(victim.land for victim in victims):
+                own = [t for t, victim in zip(whomped, victims, strict=True) if victim.land == home]
+                yield from self._carry(own, step.land, home)
+                self._put(own, home)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from whomp.core.game import Event
 from whomp.core.propaganda import events as ev
@@ -17,7 +18,12 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
     losses: list[Wordings] = []
     others: dict[type[Event], list[Wordings]] = defaultdict(list)
     lost, changed = set(), set()
-    for step, victims in whomps_in(events):
+    by_owner = (
+        (step, list(own))
+        for step, victims in whomps_in(events)
+        for _, own in groupby(victims, lambda victim: victim.owner)
+    )
+    for step, victims in by_owner:
         values, home = values_words(victim.value for victim in victims), victims[0].land
         if victims[0].owner == seat:
             said = line(who(step.side), Span(f" whomped your {values}", "warn"))
@@ -29,7 +35,9 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
             others[ev.Whomped].append([said, line(who(step.side), f" whomped the {values}.")])
     pushes = [e for e in events if isinstance(e, ev.Stepped) and e.owner == seat != e.side]
     for step in {(step.side, step.value): step for step in pushes}.values():
-        said = line(who(step.side), Span(f" pushed your {step.value}", "warn"))
+        is_help = not scene.game.are_hostile(step.side, step.owner)
+        verb, role = ("helped", "good") if is_help else ("pushed", "warn")
+        said = line(who(step.side), Span(f" {verb} your {step.value}", role))
         losses.append([line(said, f" to {place(step.land)}."), line(said, ".")])
     for event in events:
         if isinstance(event, ev.Claimed):

@@ -60,7 +60,8 @@ class PropagandaFlow(Flow[Position]):
             return f"where to with {self._name(self._token)}?", keys + others
         if state.phase == "push":
             keys = [("enter", "pick"), ("e", "done"), _NEXT, _UNDO]
-            return f"push rivals, {state.budget} left", keys
+            whom = self.scene.agreeing(state.turn, "rivals", "a rival or a partner")
+            return f"push {whom}, {state.budget} left", keys
         claim = self._game.claimable(state)
         if claim is not None:
             return f"claim {self.scene.board.names[claim]}", [_END, _UNDO]
@@ -86,10 +87,14 @@ class PropagandaFlow(Flow[Position]):
         state = self.state
         if state.phase != "declare":
             return []
-        best = max(score for seat, score in enumerate(state.scores) if seat != state.turn)
+        scores, you = (
+            self._game.scores(state),
+            self.scene.agreeing(state.turn, "You have", "Your team has"),
+        )
+        best = max(scores[rival] for rival in self._game.rivals_of(state.turn))
         text = (
-            f"You have {state.scores[state.turn]}, and your best rival has {best}. If you declare, "
-            "everyone else gets one more turn, and you win unless one of them ends it ahead of you."
+            f"{you} {scores[state.turn]}, and your best rival has {best}. If you declare, "
+            "everyone else gets one more turn, and you win unless a rival ends it ahead of you."
         )
         if state.declarer != NO_CALL:
             text += " If you do not, the standing call lapses and play goes on."

@@ -4,6 +4,7 @@ from whomp.core.game import TurnBegan
 from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.state import Position
 from whomp.tui.client.games.presenter import Course
+from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.wording import whomping, whomps_in
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Wordings, line
@@ -11,17 +12,18 @@ from whomp.tui.client.lines import Wordings, line
 
 def course(scene: Scene[Position]) -> Course:
     """Return each turn's scores, worked back from now, as a game may begin at any position."""
-    scores = list(scene.state.scores)
-    samples = [scores[:]]
+    game, state = rules_of(scene), scene.state.copy()
+    samples = [game.scores(state)]
     for event in reversed(scene.events()):
         if isinstance(event, TurnBegan):
-            samples.append(scores[:])
+            samples.append(game.scores(state))
         elif isinstance(event, ev.Claimed):
-            scores[event.side] -= scene.board.points[event.land]
+            state.add_points(event.side, -scene.board.points[event.land])
         elif isinstance(event, ev.Rewarded):
-            scores[event.side] -= event.points
+            state.add_points(event.side, -event.points)
     points = [list(values) for values in zip(*reversed(samples), strict=True)]
-    return Course({"Points": points}, points)
+    ranks = [[game.per_head(score, seat) for score in own] for seat, own in enumerate(points)]
+    return Course({"Points": points}, ranks)
 
 
 def biggest_whomp(scene: Scene[Position]) -> Wordings:

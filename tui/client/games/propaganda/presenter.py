@@ -82,6 +82,13 @@ class PropagandaPresenter(Presenter[Position]):
             f"Each token that you whomp with one of your own scores {counted(bounty, 'point')}."
         ]
 
+    def team_briefing(self) -> list[str]:
+        needs = dict.fromkeys(str(self._game.target_of(team[0])) for team in self._game.teams)
+        return [
+            f"Partners pool their points, and may call on {' and '.join(needs)}.",
+            "They share territories and never whomp each other. A push may help a partner on.",
+        ]
+
     @classmethod
     def idle_rules(cls, rules: Mapping[str, str]) -> tuple[str, ...]:
         return () if rules["twos"] == "dealt" else ("deal",)
@@ -141,7 +148,8 @@ class PropagandaPresenter(Presenter[Position]):
             return phases
         waiting = line(*(scene.chip(s, scene.letter(s)) for s in self._game.still_to_play(state)))
         last = line(Span("To reply ", "warn"), waiting)
-        call = line(scene.who(state.declarer), f" called on {state.scores[state.declarer]}. ", last)
+        called = scene.game.scores(state)[state.declarer]
+        call = line(scene.who(state.declarer), f" called on {called}. ", last)
         return spread(phases, first_fitting([call, last], width - width_of(phases) - 1), width)
 
     def narrate(self, events: Sequence[Event], detail: bool) -> list[Line]:

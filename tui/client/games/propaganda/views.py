@@ -8,7 +8,7 @@ from whomp.core.text import counted
 from whomp.tui.client.games.picture import OPEN_LAND, RICH_LAND, Label, Landmark, Tile
 from whomp.tui.client.games.propaganda.alerts import claim_words, rival_claims
 from whomp.tui.client.games.propaganda.table_rules import rules_of
-from whomp.tui.client.games.propaganda.wording import values_words
+from whomp.tui.client.games.propaganda.wording import tokens_words, values_by_owner
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.views import ContinentsView, MapView
 from whomp.tui.client.lines import (
@@ -23,18 +23,24 @@ from whomp.tui.client.lines import (
     percent,
     rough_percent,
     spoken_as,
+    text_of,
 )
 
 
 def token_badges(scene: Scene[Position], tokens: list[int]) -> list[Span]:
-    """Return badges for one owner's tokens, from the widest to the narrowest."""
-    owner, values = owner_of(tokens[0]), [str(value_of(token)) for token in tokens]
-    mark = scene.letter(owner) if scene.lettered else "●"
-    apart = " ".join(values)
-    unmarked = [] if scene.lettered else [apart]
-    texts = f" {mark}{apart} ", mark + apart, *unmarked, mark + "".join(values)
-    speech = f"{scene.name(owner)}'s {values_words(map(value_of, tokens))}"
-    return [scene.chip(owner, text)._replace(speech=speech) for text in texts]
+    """Return badges for the tokens on one territory, from the widest to the narrowest."""
+    first, by_owner = owner_of(tokens[0]), values_by_owner(tokens)
+    marks = {owner: scene.letter(owner) if scene.mark(owner) else "●" for owner in by_owner}
+    sign = scene.sign(first) if scene.lettered else ""
+
+    def text(gap: str) -> str:
+        return gap.join(marks[o] + gap.join(map(str, values)) for o, values in by_owner.items())
+
+    unmarked = [] if scene.mark(first) else [text(" ")[1:]]
+    texts = f" {sign}{text(' ')} ", sign + text(" "), *unmarked, sign + text("")
+    texts = (*texts, text("")) if sign else texts
+    colour, speech = scene.team_colour(first), text_of(tokens_words(scene, tokens))
+    return [scene.chip(colour, each)._replace(speech=speech) for each in texts]
 
 
 class TokensView(MapView[Position]):
@@ -52,7 +58,8 @@ class TokensView(MapView[Position]):
             colour = RICH_LAND if is_rich else OPEN_LAND
             worths = [bold(f"◆{points}"), bold(str(points))] if is_rich else [Span(str(points))]
         else:
-            colour, worths = claimer, [dim("✓" + (scene.letter(claimer) if scene.lettered else ""))]
+            mark = scene.mark(claimer) if scene.lettered else ""
+            colour, worths = scene.team_colour(claimer), [dim(f"✓{mark}")]
         if not (tokens := self.state.tokens_on(land)):
             wordings: list[Label] = [([], line(worths[0], line(" ", tag) if tag else ""))]
             if tag:
@@ -68,7 +75,9 @@ class TokensView(MapView[Position]):
         if not tag and claimer == UNCLAIMED:  # a code is never cut to make room for points
             rich = [bold(" ◆")] if is_rich else []
             wordings += [(rich, [badge]) for badge in badges]
-        weight = sum(map(value_of, tokens)) + (20 if owner_of(tokens[0]) == scene.reader else 0)
+        weight = sum(map(value_of, tokens)) + (
+            20 if scene.reader in set(map(owner_of, tokens)) else 0
+        )
         tile = self.labelled(land, colour, wordings, "bold")
         return tile._replace(landmark=Landmark(badges[-1:], weight))
 
@@ -79,16 +88,12 @@ class TokensView(MapView[Position]):
         if claimer != UNCLAIMED:
             parts[0] += line(", claimed by ", scene.who(claimer))
         if tokens := self.state.tokens_on(land):
-            values = values_words(map(value_of, tokens))
-            parts.append([scene.who(owner_of(tokens[0]), f"'s {values}")])
+            parts.append(tokens_words(scene, tokens))
         parts.append(scene.borders(land))
         return [joined(dim(" · "), parts[:count]) for count in range(len(parts), 0, -1)]
 
 
 class Continents(ContinentsView[Position]):
-    def holder(self, land: int) -> int | None:
-        return None if self.state.claims[land] == UNCLAIMED else self.state.claims[land]
-
     def worth(self, continent: str) -> tuple[Span, str]:
         board = self.scene.board
         free = sum(

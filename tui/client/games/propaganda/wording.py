@@ -1,6 +1,7 @@
 """Propaganda's events as sentences."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from whomp.core.game import Event
 from whomp.core.propaganda import events as ev
@@ -28,6 +29,16 @@ def values_words(values: Iterable[int]) -> str:
     return text_of(listed([line(str(value)) for value in values]))
 
 
+def values_by_owner(tokens: Iterable[int]) -> dict[int, list[int]]:
+    return {owner: list(map(value_of, own)) for owner, own in groupby(sorted(tokens), owner_of)}
+
+
+def tokens_words(scene: Scene[Position], tokens: Iterable[int]) -> Line:
+    """Such as "Ada's 8 and 4", with any of a partner's after a semicolon."""
+    by_owner = values_by_owner(tokens).items()
+    return joined("; ", ([scene.who(o, f"'s {values_words(values)}")] for o, values in by_owner))
+
+
 def whomps_in(events: Iterable[Event]) -> list[tuple[ev.Stepped, list[ev.Whomped]]]:
     """Return each step that whomped, with its victims."""
     steps: list[tuple[ev.Stepped, list[ev.Whomped]]] = []
@@ -42,12 +53,13 @@ def whomps_in(events: Iterable[Event]) -> list[tuple[ev.Stepped, list[ev.Whomped
 def whomping(
     scene: Scene[Position], victims: Sequence[ev.Whomped], subject: int | None = None
 ) -> Line:
-    """Name victims of one owner and where they went, as in "Blue's 3 and 2 back to Peru"."""
-    values = values_words(victim.value for victim in victims)
-    home = scene.board.names[victims[0].land]
-    owner = victims[0].owner
-    whose = f"their own {values}" if owner == subject else scene.who(owner, f"'s {values}")
-    return line(whose, f" back to {home}")
+    """Name victims and where they went, as in "Blue's 3 and 2 back to Peru"."""
+    said = []
+    for (owner, home), own in groupby(victims, lambda victim: (victim.owner, victim.land)):
+        values = values_words(victim.value for victim in own)
+        whose = f"their own {values}" if owner == subject else scene.who(owner, f"'s {values}")
+        said.append(line(whose, f" back to {scene.board.names[home]}"))
+    return joined(", and ", said)
 
 
 def _walk(scene: Scene[Position], steps: list[ev.Stepped], victims: list[ev.Whomped]) -> Line:
@@ -98,7 +110,8 @@ def _sentence(scene: Scene[Position], event: Event) -> Line:
         case ev.Rewarded(side, points, score):
             return line(who(side), f" scores {points} for the whomp, making {score}.")
         case ev.Claimed(side, land, score):
-            gain = f" for {board.points[land]}, making {score}."
+            whose = scene.agreeing(side, "", " for the team")
+            gain = f" for {board.points[land]}, making {score}{whose}."
             return line(who(side), bold(f" claims {board.names[land]}"), gain)
         case ev.Declared(side, score):
             return line(who(side), bold(" declares Propaganda!"), f" on {score}.")
