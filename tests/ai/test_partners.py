@@ -91,7 +91,7 @@ def test_it_does_not_follow_a_pointer_into_a_hopeless_battle(level):
 def test_it_pushes_a_partners_token_home(level):
     fields = "phase=push dice=2,2 budget=4"
     game, state = tokens_at("Per,Bra,Ven,CAm", "Mad,EAf,SAf,SAf", fields, blue="Jpn,Kam,Irk,Yak")
-    assert after_turn(level, game, state).tokens_of(2).count(game.board.find("Mad")) > 1
+    assert len(set(after_turn(level, game, state).tokens_of(2))) == 2
 
 
 @every_level

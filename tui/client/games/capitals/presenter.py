@@ -107,12 +107,10 @@ class CapitalsPresenter(Presenter[Position]):
     def team_briefing(self) -> list[str]:
         game = rules_of(self.scene)
         needs = [game.share_of_target(game.options.crowns, team[0]) for team in game.teams]
-        uneven = f" The teams need {' and '.join(map(str, needs))}." if len(set(needs)) > 1 else ""
         pool = "crowns" if needs[0] else "capitals"
-        return [
-            f"Partners pool their {pool}, and see each other's cards.{uneven}",
-            "Move through a partner's land, or stop there to hand the units over.",
-        ]
+        told = [f"Partners pool their {pool}, see each other's cards, and can hand over units."]
+        uneven = f"The teams need {' and '.join(map(str, needs))} crowns."
+        return [*told, uneven] if len(set(needs)) > 1 else told
 
     @classmethod
     def idle_rules(cls, rules: Mapping[str, str]) -> tuple[str, ...]:

@@ -26,7 +26,7 @@ class ChoiceList(OptionList):
         chosen, is_same, self.entries = self.chosen, entries == self.entries, entries
         if is_same and start in (None, self.highlighted):
             return
-        self._label_width = max((cell_len(each.label) for each in entries if each.run), default=0)
+        self._label_width = max((cell_len(each.label) for each in entries if each.note), default=0)
         self._key_width = max((len(KEY_NAMES.get(e.key, e.key)) for e in entries), default=0)
         names = [each.key or each.label for each in entries]
         usable = [at for at, each in enumerate(entries) if each.run]
