@@ -32,7 +32,10 @@ async def test_the_same_moves_make_the_same_game_for_anyone_also_across_a_break(
     assert games[0] == games[1] and len(games[0]) > 20
 
 
-@pytest.mark.parametrize(("game", "chosen"), [("propaganda", (0, 0)), ("capitals", (0, 0))])
+@pytest.mark.parametrize(
+    ("game", "chosen"),
+    [("propaganda", (2277045254709968590, 9)), ("capitals", (9160135193291146013, 9))],
+)
 def test_a_dates_deal_is_the_same_anywhere_and_falls_to_normal_but_not_to_less(game, chosen):
     table, bots = daily_table(game, date(2027, 1, 1)), GAME_BOTS[game]
     seed, par = challenge = choose_challenge(table.game, table.rivals, table.key())
