@@ -58,7 +58,7 @@ async def test_the_new_game_form_describes_a_rival_and_a_map_with_its_usual_leng
         await player.press("n", "down", "down", "right", "right")
         text = await player.sees("three crossings")
         assert "The Narrows" in text and " rounds" in text and "on the world" not in text
-        await player.press(*["down"] * 4)
+        await player.press(*["down"] * 5)
         chosen = player.app.focused.parent.field.value.bot
         assert f"{RIVALS[chosen].title} {ratings_at('propaganda', 3)[chosen]}" in text
         await player.sees(RIVALS[chosen].about[:30])

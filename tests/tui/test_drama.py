@@ -98,7 +98,7 @@ async def test_the_key_that_skips_to_the_ending_does_not_also_answer_it(home):
         await player.press("/", *"Kam", "enter", "enter", "1", "enter")
         await player.until(lambda: player.page.animator.frame)
         await player.press("n")
-        assert "Ada wins. Every capital is in one hand." in await player.sees("Game over")
+        assert "Ada wins. One side holds every capital." in await player.sees("Game over")
         assert len(player.server.rooms) == 1 and player.scene.state.over
 
 

@@ -23,7 +23,7 @@ async def test_house_rules_are_behind_more_and_only_those_that_the_mode_leaves_t
 
 async def test_a_seat_offers_one_ladder_of_bots(home):
     async with running(home) as player:
-        await player.press("n", *["down"] * 6, "enter")
+        await player.press("n", *["down"] * 7, "enter")
         text = await player.sees("Duckling")
         assert all(rival.title in text for rival in RIVALS.values())
         assert not re.search("Easy|Normal|Hard|Random", text)

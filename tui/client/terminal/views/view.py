@@ -22,6 +22,8 @@ _BACK = "escape", "backspace", "q"
 class View(Vertical, Generic[P]):
     SITS_LOW: ClassVar[bool] = False  # as a dialog, so that it hides little of the map
 
+    _has_begun = False  # until then it has no widgets to show a page in
+
     def __init__(self, client: Client, opened: Opened, look: Look) -> None:
         super().__init__(classes="-dialog" if opened.page.is_dialog else "")
         self.client, self.opened, self.look = client, opened, look
@@ -48,13 +50,13 @@ class View(Vertical, Generic[P]):
             self.set_interval(self.page.every, self.client.refresh_soon)
 
     async def begin(self, opened: Opened) -> None:
-        self.opened, self._shown, self.display = opened, None, True
+        self.opened, self._shown, self.display, self._has_begun = opened, None, True, True
         await self.follow()
         self.screen.set_focus(next(iter(self.screen.focus_chain), None), scroll_visible=False)
 
     async def follow(self) -> None:
         """Show the page, if it is another than was shown."""
-        if self._shown is not self.page:
+        if self._has_begun and self._shown is not self.page:
             is_first, self._shown = self._shown is None, self.page
             await self.show(is_first)
             self.redraw()
