@@ -107,7 +107,8 @@ def _checksum_of_code(folder: Path) -> bytes:
 
 def _checksum_of_source(game: str) -> int:
     """numba itself notices a change only in the file of a function that Python calls."""
-    shared = "ai/compiling.py", "ai/network.py", "core/game.py", "core/board/build.py"
+    shared = [f"ai/{name}.py" for name in ("compiling", "graph", "network", "sides")]
+    shared += "core/game.py", "core/board/build.py"
     patterns = *shared, f"*/{game}/*.py", f"ai/{game}/hard/*.py"
     files = sorted(file for pattern in patterns for file in _PACKAGE.glob(pattern))
     files = [file for file in files if file.stem not in _NEVER_COMPILED]

@@ -18,7 +18,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from whomp.ai.compiling import Floats, Record, Records, compiled, machine_code
+from whomp.ai.compiling import Floats, Ints, Record, Records, compiled, machine_code
 from whomp.ai.sides import Sides, are_hostile
 from whomp.core.game import MAX_PLAYERS
 
@@ -52,6 +52,7 @@ class Network(Record):
     to_forecast: Annotated[Floats, UNITS]
     forecasts: Annotated[Floats, MAX_PLAYERS]  # as last estimated
     # Room to work in
+    used: Annotated[Ints, 4 * UNITS]
     units: Annotated[Floats, UNITS]
     pooled: Annotated[Floats, 4 * UNITS]
     logits: Annotated[Floats, MAX_PLAYERS]
@@ -65,30 +66,41 @@ def clear(values: Floats) -> None:
 
 
 @machine_code
-def _add_products(_typing: object, units: Any, inputs: Any, weights: Any, count: Any) -> Any:
-    """`units += inputs[:count] @ weights[:count]`, in vector registers.
+def _add_rows(_typing: object, units: Any, inputs: Any, weights: Any, rows: Any, count: Any) -> Any:
+    """`units += inputs[rows[:count]] @ weights[rows[:count]]`, in vector registers.
 
     Given a plain loop, numba takes several times as long: it cannot tell that none overlap.
     """
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         vector = ir.VectorType(ir.FloatType(), UNITS)
-        units, inputs, weights = (
+        units, inputs, weights, rows = (
             context.make_array(kind)(context, builder, value).data
-            for kind, value in zip(signature.args[:3], values[:3], strict=True)
+            for kind, value in zip(signature.args[:4], values[:4], strict=True)
         )
         units, weights = (builder.bitcast(data, vector.as_pointer()) for data in (units, weights))
         total = cgutils.alloca_once_value(builder, builder.load(units, align=4))
-        with cgutils.for_range(builder, values[3]) as loop:
-            value = builder.load(builder.gep(inputs, [loop.index]))
+        with cgutils.for_range(builder, values[4]) as loop:
+            index = builder.load(builder.gep(rows, [loop.index]))
+            value = builder.load(builder.gep(inputs, [index]))
             first = builder.insert_element(vector(None), value, ir.IntType(32)(0))
             each = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), UNITS)(None))
-            row = builder.load(builder.gep(weights, [loop.index]), align=4)
+            row = builder.load(builder.gep(weights, [index]), align=4)
             product = builder.fmul(each, row, flags=["fast"])
             builder.store(builder.fadd(builder.load(total), product, flags=["fast"]), total)
         builder.store(builder.load(total), units, align=4)
 
-    return types.void(units, inputs, weights, types.intp), generate
+    return types.void(units, inputs, weights, rows, types.intp), generate
+
+
+@compiled
+def _add_products(network: Network, inputs: Floats, weights: Floats, units: Floats) -> None:
+    """`units += inputs @ weights`. Two inputs in three are 0, and are skipped."""
+    count = np.uint64(0)  # numba would check a signed index for being negative
+    for index in range(len(inputs)):
+        network.used[count] = index
+        count += np.uint64(inputs[index] != 0)
+    _add_rows(units, inputs, weights, network.used, count)
 
 
 @compiled
@@ -133,10 +145,10 @@ def _sum_up_seat(network: Network, seen: Description, seat: int) -> None:
         site = seen.sites[index].values
         if site[0]:
             clear(units)
-            _add_products(units, site, network.from_site, len(site))
+            _add_products(network, site, network.from_site, units)
             _pool(pooled, 0, units, 1 / SITES)
-    _add_products(own, pooled, network.from_sites, 2 * UNITS)
-    _add_products(own, row, network.from_seat, len(row))
+    _add_products(network, pooled[: 2 * UNITS], network.from_sites, own)
+    _add_products(network, row, network.from_seat, own)
 
 
 @compiled
@@ -156,7 +168,7 @@ def _judge_seat(network: Network, seen: Description, sides: Sides, players: int,
         elif other != seat:
             for unit in range(UNITS):
                 pooled[3 * UNITS + unit] += max(theirs[unit], _ZERO) / np.float32(partners)
-    _add_products(units, pooled, network.from_table, (4 if partners else 3) * UNITS)
+    _add_products(network, pooled, network.from_table, units)
     logit, forecast = _ZERO, _ZERO
     for unit in range(UNITS):
         logit += max(units[unit], _ZERO) * network.output[unit]

@@ -1,7 +1,7 @@
 """What a game gives the Hard bot, and that bot."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import exp
 from pathlib import Path
 from random import Random
@@ -64,6 +64,8 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
     input_names: ClassVar[InputNames]
     temperature: ClassVar[float]  # a gap in the chance of winning that makes a prior e times less
     root_width: ClassVar[int]
+    # By gauge, a change that is worth about as much as the others'; less than 0 if more is worse.
+    gauge_units: ClassVar[Mapping[str, float]]
     is_dealt = False  # whether a house rule leaves set-up to chance, which makes leads less safe
 
     def __init__(
@@ -76,6 +78,7 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
         self.game, self._space, self._rank_plans = game, space, rank_plans
         work: Workspace = space[0]
         self._network, self._seen, self._plans = work.network, work.seen, np.asarray(work.plans)
+        self._plan_chances = self._plans["chances"]
         seen, players = work.seen, game.players
         self._teams = np.array([team[0] for team in game.team_of[:players]], np.float32)
         self._members = np.array([len(team) for team in game.team_of[:players]], np.float32)
@@ -113,8 +116,16 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
         """Take the next action off `notes["plan"]` and return it; None if a new plan is needed."""
 
     @abstractmethod
-    def turn_ends(self, state: S) -> list[Records[M]]:
-        """Equally likely ends of this turn as the bot would play it, always on the same dice."""
+    def prizes(self, model: Records[M]) -> dict[int, int]:
+        """The territories that win the game, each with a number that changes when it is taken."""
+
+    @abstractmethod
+    def gauges(self, model: Records[M], seat: int) -> dict[str, float]:
+        """How the seat's team stands between turns, by each measure of `gauge_units`."""
+
+    def model_once_settled(self, state: S, rng: Random) -> Records[M]:
+        """Play on in `state` whatever the fast model cannot begin in, and return its model."""
+        return self.model(state)
 
     def move_by_rule(self, state: S) -> Action | None:
         """Return a move if the network cannot tell plans apart here, so a search would wander."""
@@ -154,10 +165,11 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
     def with_priors(
         self, model: Records[M], width: int, temperature: float
     ) -> list[tuple[P, float]]:
-        plans, seat = self.ranked(model, width), self.actor(model)
-        chances = [float(plan.chances[seat] * self._members[seat]) for plan in plans]
-        odds = [exp((chance - chances[0]) / temperature) for chance in chances]
-        return [(plan, odd / sum(odds)) for plan, odd in zip(plans, odds, strict=True)]
+        count, seat = self._rank_plans(self._space, model, width), self.actor(model)
+        chances, members = self._plan_chances[:count, seat].tolist(), len(self.game.team_of[seat])
+        odds = [exp((chance - chances[0]) * members / temperature) for chance in chances]
+        plans, total = self._plans[:count].copy(), sum(odds)
+        return [(plans[place], odd / total) for place, odd in enumerate(odds)]
 
     def play_turn(self, model: Records[M], rng: Random, width: int = 1) -> None:
         """Finish the turn by the best plans, with no search."""

@@ -1,6 +1,7 @@
 """The work that is sent to a bot's process, as plain data."""
 
 import traceback
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from random import Random
@@ -12,12 +13,12 @@ from msgspec import Struct
 
 from whomp.ai.bot import Bot, Budget, Notes
 from whomp.ai.challenge import Challenge, choose_challenge
-from whomp.ai.review import review_turn
+from whomp.ai.coach.judging import Doubt, Survey, Verdict, chances_at, survey, weigh
 from whomp.ai.roster import BOT_TITLES, COMPILED, HARD, STAND_IN, load_bot, planner_of
 from whomp.core.errors import WhompError
 from whomp.core.game import Game, State, View
 from whomp.core.packing import unpack_state
-from whomp.core.practice.review import TurnReview
+from whomp.core.practice.review import Moves
 from whomp.core.registry import Setup
 from whomp.core.text import sanitized
 
@@ -40,11 +41,28 @@ class Prepare(Struct, tag=True):
     bot: str
 
 
-class JudgeTurn(Struct, tag=True):
+class Chart(Struct, tag=True):
     setup: bytes
-    state: bytes  # at the start of a turn
-    moves: list[str]  # the turn's moves, if it is to be judged
+    states: list[bytes]
     bot: ClassVar[str] = HARD
+
+
+class SurveyTurn(Struct, tag=True):
+    setup: bytes
+    state: bytes  # at the start of the turn
+    moves: Moves
+    bot: ClassVar[str] = HARD
+
+
+class WeighDoubt(Struct, tag=True):
+    turn: SurveyTurn
+    doubt: Doubt
+    sign: int
+    bot: ClassVar[str] = HARD
+
+    @property
+    def setup(self) -> bytes:
+        return self.turn.setup
 
 
 class ChooseChallenge(Struct, tag=True):
@@ -54,7 +72,7 @@ class ChooseChallenge(Struct, tag=True):
     bot: ClassVar[str] = STAND_IN
 
 
-Job = Decide | Prepare | JudgeTurn | ChooseChallenge
+Job = Decide | Prepare | Chart | SurveyTurn | WeighDoubt | ChooseChallenge
 
 
 class Outcome(Struct):
@@ -62,7 +80,9 @@ class Outcome(Struct):
     notes: Notes = msgspec.field(default_factory=dict)
     seconds: float = 0.0
     then: tuple[str, ...] = ()  # what the search means to do next, if it knows
-    review: TurnReview | None = None
+    chances: Sequence[Sequence[float]] = ()
+    survey: Survey | None = None
+    verdict: Verdict | None = None
     challenge: Challenge | None = None
     error: str = ""
     timed_out: bool = False
@@ -94,9 +114,9 @@ def perform(job: Job) -> Outcome:
             return Outcome()
         if isinstance(job, ChooseChallenge):
             return Outcome(challenge=choose_challenge(game, job.rivals, job.key))
+        if not isinstance(job, Decide):
+            return _review(job, game)
         state = unpack_state(game, job.state)
-        if isinstance(job, JudgeTurn):
-            return Outcome(review=review_turn(planner_of(game), state, job.moves))
         bot, budget = _bot(job.bot, game), Budget(job.seconds, Random(job.seed), job.simulations)
         budget.notes, budget.pointer, started = job.notes, job.pointer, perf_counter()
         move = bot.choose(View(game, state, state.actor), budget)
@@ -112,6 +132,16 @@ def perform(job: Job) -> Outcome:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{Path(frame.filename).name}, line {frame.lineno}"
         return Outcome(error=sanitized(f"{type(error).__name__}: {error} ({where})", 200))
+
+
+def _review(job: Chart | SurveyTurn | WeighDoubt, game: Game[State]) -> Outcome:
+    planner = planner_of(game)
+    if isinstance(job, Chart):
+        return Outcome(chances=[chances_at(planner, unpack_state(game, s)) for s in job.states])
+    if isinstance(job, SurveyTurn):
+        return Outcome(survey=survey(planner, unpack_state(game, job.state), job.moves))
+    start = unpack_state(game, job.turn.state)
+    return Outcome(verdict=weigh(planner, start, job.turn.moves, job.doubt, job.sign))
 
 
 def compiled_game(job: Job) -> str | None:

@@ -13,12 +13,11 @@ from whomp.ai.training.examples import Example, examples_of, judge_turn
 from whomp.ai.training.gradients import Batch
 from whomp.ai.training.league import play_until
 from whomp.ai.training.racers import racers_share, some_racer
-from whomp.ai.training.tables import some_game
+from whomp.ai.training.tables import FROM_THE_LEAGUE, some_game
 from whomp.ai.weights import Weights
 from whomp.core.game import CHANCE, NOBODY, Game, State
 
 ROUND_CAP = 50
-_FROM_THE_LEAGUE = 0.6  # share of the games
 _LEAGUE_ROUNDS = 1, 1, 1, 2, 3, 5  # self-play takes over in one of these rounds
 _EXPLORING = 0.12  # share of the turns in which another plan than the best may be taken
 _EXPLORING_IN_SET_UP = 0.4
@@ -68,16 +67,17 @@ def _play_itself(planner: AnyPlanner, rng: Random) -> Iterator[Example]:
 def _play_among_racers(
     planner: AnyPlanner, learner: Weights, racer: Weights, rng: Random
 ) -> Iterator[Example]:
-    """`learner` has one seat. Normal sets the others up, since a racer does that badly."""
+    """`learner` has one team. Normal sets the others up, since a racer does that badly."""
     game, own_seat = planner.game, rng.randrange(planner.game.players)
     bots = [GAME_BOTS[game.name].normal()] * game.players
-    bots[own_seat] = SearchBot(lambda _: planner)
+    for seat in (own_team := game.team_of[own_seat]):
+        bots[seat] = SearchBot(lambda _: planner)
     *set_up, state = play_until(game, bots, 1, rng, first_round=0)
     turns = [judge_turn(planner, planner.model(at)) for at in set_up if at.actor != CHANCE]
     model = planner.model(state)
     while _goes_on(model):
         turns.append(judge_turn(planner, model))
-        planner.use(learner if model[0].turn == own_seat else racer)
+        planner.use(learner if model[0].turn in own_team else racer)
         planner.play_turn(model, rng)
         planner.use(learner)
     return examples_of(turns, planner.chances(model), _LAMBDA_AMONG_RACERS)
@@ -89,7 +89,7 @@ def _goes_on(model: Records[Model]) -> bool:
 
 def _opening(planner: AnyPlanner, rng: Random) -> State:
     game, league = planner.game, GAME_BOTS[planner.game.name].league
-    if rng.random() < _FROM_THE_LEAGUE:
+    if rng.random() < FROM_THE_LEAGUE[game.name]:
         entrants = [*(make() for make in league), SearchBot(lambda _: planner)]
         bots = rng.choices(entrants, k=game.players)
         return play_until(game, bots, rng.choice(_LEAGUE_ROUNDS), rng)[-1]

@@ -28,16 +28,21 @@ class Stage(NamedTuple):
 
 # Racers come last and briefly: met from the start, they make a far worse player against blocks.
 STAGES = {
-    "propaganda": (Stage(2000, 2e-3), Stage(300, 7e-4, meets_racers=True)),
-    "capitals": (Stage(1000, 2e-3),),
+    "propaganda": (Stage(2000, 2e-3), Stage(200, 5e-4, meets_racers=True)),
+    "capitals": (Stage(1100, 2e-3),),
 }
+# The share of the games that open in the league. The rest teach set-up, which decides much of
+# a short game of Propaganda.
+FROM_THE_LEAGUE = {"propaganda": 0.25, "capitals": 0.6}
 CALIBRATION_GAMES = {"propaganda": 2400, "capitals": 4000}
+_PAIRS, _THREES, _THREE_PAIRS, _TWO_ON_THREE = (
+    f"teams={teams}" for teams in ("RG,BY", "RGP,BYT", "RY,BP,GT", "RGP,BY")
+)
 TABLES: dict[str, Sequence[Rules]] = {
     "propaganda": (
-        *[Rules(2)] * 10,
-        *[Rules(4)] * 8,
-        Rules(2, "campaign"),
-        Rules(2, house_rules="target=20"),
+        *[Rules(2)] * 11,
+        *[Rules(4)] * 6,
+        *[Rules(2, "campaign")] * 2,
         Rules(2, house_rules="round-limit=12 push=any"),
         Rules(2, house_rules="target=90"),
         Rules(3),
@@ -45,15 +50,21 @@ TABLES: dict[str, Sequence[Rules]] = {
         Rules(4, "campaign"),
         Rules(5),
         Rules(6, "campaign"),
+        *[Rules(4, preset, _PAIRS) for preset in ("written", "campaign", "campaign")],
+        Rules(6, "campaign", _THREES),
+        Rules(5, "written", _TWO_ON_THREE),
     ),
     "capitals": (
-        *[Rules(2, "balanced")] * 8,
-        *[Rules(4)] * 4,
-        *[Rules(players) for players in (2, 2, 3, 5, 6)],
-        *[Rules(players, "campaign") for players in (2, 2, 2, 3, 4, 6)],
+        *[Rules(2, "balanced")] * 5,
+        *[Rules(players) for players in (2, 2, 3, 4, 4, 4, 5, 6)],
+        *[Rules(players, "campaign") for players in (2, 2, 2, 2, 2, 3, 4, 4, 4, 4, 6)],
         Rules(3, "balanced"),
         Rules(2, house_rules="victory=world heavy=on neutral=off"),
         Rules(3, house_rules="continents=on round-limit=6 all-in=on"),
+        *[Rules(4, preset, _PAIRS) for preset in ("written", *["campaign"] * 4)],
+        Rules(6, "campaign", _THREES),
+        Rules(6, "campaign", _THREE_PAIRS),
+        Rules(5, "campaign", _TWO_ON_THREE),
     ),
 }
 
@@ -78,4 +89,6 @@ def _game(name: str, rules: Rules, other: int | None) -> Game[State]:
         board = builtin_map(_MAPS[other]) if other < 0 else made_up_board(other)
     house_rules = dict(rule.split("=") for rule in rules.house_rules.split())
     players = min(rules.players, most_players(name, board))
+    if players < rules.players:
+        house_rules.pop("teams", None)
     return new_game(name, players, board=board, preset=rules.preset, rules=house_rules)

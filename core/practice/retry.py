@@ -1,30 +1,28 @@
-"""A table at which one turn of a finished game is played again."""
+"""A table at which the rest of one turn is played again."""
 
 from whomp.core.errors import IllegalAction
-from whomp.core.game import CHANCE, Action, Orders, State
+from whomp.core.game import Action, Game, Orders, State
+from whomp.core.practice.review import Moves
+from whomp.core.practice.turns import PlayedTurn, is_same_turn
 from whomp.core.table import Table
 
 
 class RetryTable(Table[State]):
-    """A table that replays one turn, with the same opening dice, and stops when the turn ends."""
+    """A table that stops when the turn ends."""
 
-    def __init__(self, original: Table[State], step: int) -> None:
-        self.step, self.start = original.position(step)
-        self.first_try = [each.move for each in original.history.rest_of_turn(self.step)]
-        game, state, self._opening = original.game, self.start.copy(), list[str]()
-        while state.actor == CHANCE and len(self._opening) < len(self.first_try):
-            self._opening.append(move := self.first_try[len(self._opening)])
-            game.apply(state, game.parse(move, state))
-        super().__init__(game, position=state)
+    def __init__(self, game: Game[State], start: State, better: Moves) -> None:
+        """`better` is the best that is known from `start`, up to the first dice."""
+        self.start, self.better = start, better
+        super().__init__(game, position=start)
 
     @property
     def goes_on(self) -> bool:
-        now, start = self.state, self.start
-        return not now.over and (now.round, now.turn) == (start.round, start.turn)
+        return is_same_turn(self.state, self.start)
 
     @property
-    def second_try(self) -> list[str]:
-        return [*self._opening, *(step.move for step in self.history.steps)]
+    def turn(self) -> PlayedTurn:
+        first = self.history.checkpoints[0].state
+        return PlayedTurn(0, first, tuple(step.move for step in self.history.steps))
 
     def play(self, seat: int, *moves: Action | str) -> None:
         if not self.goes_on:

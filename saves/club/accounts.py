@@ -34,6 +34,9 @@ class Account:
     is_guest: bool  # it has no key
 
 
+_OWN = "ratings", "puzzles", "dailies", "reviews", "mistakes"  # tables that go with an account
+
+
 class Accounts:
     def __init__(self, database: ClubDatabase) -> None:
         self._db = database
@@ -172,15 +175,16 @@ class Accounts:
                 )""",
                 "UPDATE placings SET account = ?1 WHERE account = ?2",
                 "UPDATE chat SET account = ?1 WHERE account = ?2",
-                "UPDATE OR IGNORE ratings SET account = ?1 WHERE account = ?2",
-                "UPDATE OR IGNORE puzzles SET account = ?1 WHERE account = ?2",
-                "UPDATE OR IGNORE dailies SET account = ?1 WHERE account = ?2",
+                *(
+                    f"UPDATE OR IGNORE {table} SET account = ?1 WHERE account = ?2"
+                    for table in _OWN
+                ),
                 "UPDATE OR IGNORE mutes SET account = ?1 WHERE account = ?2",
                 "UPDATE OR IGNORE mutes SET muted = ?1 WHERE muted = ?2",
             ):
                 self._db.change(statement, into.id, old.id)
             self._db.change("DELETE FROM mutes WHERE account = muted")
-            for table in ("ratings", "codes", "puzzles", "dailies"):
+            for table in ("codes", *_OWN):
                 self._db.change(f"DELETE FROM {table} WHERE account = ?", old.id)
             if old.is_invited:
                 self.set_invited(into.id)

@@ -102,6 +102,17 @@ MIGRATIONS = [
         "CREATE TABLE locked_out (credential TEXT PRIMARY KEY)",
     ],
     ["ALTER TABLE placings ADD team INTEGER"],
+    [
+        """CREATE TABLE reviews (
+            account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE, result TEXT NOT NULL,
+            accuracy REAL, PRIMARY KEY (account, result)
+        )""",
+        """CREATE TABLE mistakes (
+            account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE, result TEXT NOT NULL,
+            step INTEGER NOT NULL, kind TEXT NOT NULL, cost REAL NOT NULL, position TEXT NOT NULL,
+            better TEXT NOT NULL, met REAL NOT NULL, due REAL, PRIMARY KEY (account, result, step)
+        )""",
+    ],
 ]
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from whomp.saves.club.database import ClubDatabase
 from whomp.saves.club.ratings import Against, Ratings, Skill
 from whomp.saves.club.results import NOT_DESERTED, SEEN_BY
+from whomp.saves.club.reviews import Improvement, Reviews
 
 _COURSE_KEPT = 200
 _OWN_RESULTS = "placings JOIN results ON id = result WHERE account = ? AND game = ?"
@@ -26,12 +27,14 @@ class Record(Struct, frozen=True):
     best_streak: int
     against_people: Rating
     against_bots: Rating
+    improvement: Improvement
 
 
 def record_of(database: ClubDatabase, account_id: str, viewer_id: str, game: str) -> Record:
     """Return the record as far as the viewer may know it: by public games, and their own."""
     query = f"SELECT won FROM {_OWN_RESULTS} AND {SEEN_BY} AND {NOT_DESERTED} ORDER BY ended"
     wins = [won for (won,) in database.rows(query, account_id, game, viewer_id)]
+    is_own = account_id == viewer_id
     runs = [sum(run) for _, run in groupby(wins)]
 
     def rating(against: Against) -> Rating:
@@ -50,5 +53,6 @@ def record_of(database: ClubDatabase, account_id: str, viewer_id: str, game: str
         streak=runs[-1] if runs else 0,
         best_streak=max(runs, default=0),
         against_people=rating("people"),
-        against_bots=rating("bots") if account_id == viewer_id else Rating(),
+        against_bots=rating("bots") if is_own else Rating(),
+        improvement=Reviews(database).improvement(account_id, game) if is_own else Improvement(),
     )

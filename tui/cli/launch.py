@@ -6,7 +6,7 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from typing import TYPE_CHECKING
 
 from whomp.core.folders import data_folder, settings_file
@@ -14,6 +14,7 @@ from whomp.saves.settings import Pace
 from whomp.tui.cli.failure import report_failure
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.commands import Face, resolve
+from whomp.tui.protocol.link import Link
 from whomp.tui.protocol.requests import OpenReplay, R, Request, Resume, Start, Validate
 from whomp.tui.server.policy.access import LocalAccess
 from whomp.tui.server.policy.players import local_player
@@ -42,9 +43,14 @@ def _start_server_for_play() -> "Server":
 
 def answer(request: Request[R]) -> R:
     """Answer one request on a local server, with no screen. Raises `WhompError`."""
+    return consult(lambda link: link.call(request))
+
+
+def consult(work: Callable[[Link], Coroutine[None, None, R]]) -> R:
+    """Do `work` on a local server, with no screen. Raises `WhompError`."""
     link = LocalLink(_start_server, local_player(settings_file())[0])
     with asyncio.Runner() as runner, contextlib.closing(link):
-        return runner.run(link.call(request))
+        return runner.run(work(link))
 
 
 def run(

@@ -5,7 +5,7 @@ from typing import Annotated, Generic, Literal, TypeVar, get_args
 from msgspec import Meta, Struct
 
 from whomp.core.board.model import MapData
-from whomp.core.practice.review import Suggestion, TurnReview
+from whomp.core.practice.review import Suggestion
 from whomp.core.practice.script import Lesson
 from whomp.saves.entry import Entry
 from whomp.saves.settings import Pace, Settings
@@ -226,7 +226,3 @@ class ReplayPosition(Struct, frozen=True):
 
 class Seek(Request[ReplayPosition], frozen=True):
     step: int
-
-
-class ReviewTurn(Request[TurnReview], frozen=True):
-    step: int  # where the turn starts

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from whomp.core.practice.puzzle import Puzzle
-from whomp.core.practice.review import TurnReview
+from whomp.core.practice.review import Fork, Review
 from whomp.saves.club.dailies import DailyTry
 from whomp.saves.club.records import Record
 from whomp.saves.club.results import Result, Rivalry
@@ -80,20 +80,26 @@ class StartPuzzle(Request[None], frozen=True):
     with_answer: bool = False  # to be played out at once
 
 
-# A turn from a review
+# Reviews
+
+
+class GetReview(Request[Review], frozen=True):
+    """Review the open replay. The answer comes once it has got further than `progress`."""
+
+    seat: int | None = None  # by default the player's first, if they have one
+    progress: float = 0.0
+
+
+class ReviewRecentGames(Request[None], frozen=True):
+    """Start on those that have no accuracy yet. It stops when the player goes to a table."""
 
 
 class RetryTurn(Request[None], frozen=True):
-    step: int  # of the open replay, where the turn starts
+    step: int | None = None  # of a fork in the review; None for the turn that is being tried
 
 
-class Comparison(Struct, frozen=True):
-    first: TurnReview
-    second: TurnReview
-
-
-class CompareTries(Request[Comparison], frozen=True):
-    """Compare a turn with its retry, once the retry is finished."""
+class JudgeRetry(Request[Fork | None], frozen=True):
+    """Find any mistake in a second try, once it is finished."""
 
 
 # The daily deal

@@ -63,9 +63,10 @@ class PuzzleStatus(Struct, frozen=True, tag=True):
 
 
 class RetryStatus(Struct, frozen=True, tag=True):
-    step: int  # of the game's replay
     round: int
     is_done: bool
+    is_puzzle: bool  # whether it came among the puzzles, and not from a review
+    was_helped: bool
 
 
 class DailyStatus(Struct, frozen=True, tag=True):

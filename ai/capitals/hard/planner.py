@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 from random import Random
+from typing import ClassVar
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from whomp.ai.bot import Notes
 from whomp.ai.capitals.battles import battle_move
 from whomp.ai.capitals.hard.conversion import fill_setting, model_of, moves_of
 from whomp.ai.capitals.hard.inputs import SeatInputs, SiteInputs
-from whomp.ai.capitals.hard.model import ATTACKING, Model
+from whomp.ai.capitals.hard.model import ATTACKING, Model, Units
 from whomp.ai.capitals.hard.plans import follow, rank_plans
 from whomp.ai.capitals.hard.playing import SURE, Plan
 from whomp.ai.capitals.hard.trials import DOUBT, Workspace
@@ -28,7 +29,6 @@ from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import NOBODY, Action
 
-_REVIEW_SAMPLES = 40
 # The weights of the network's verdicts after this turn and each of the next two.
 _LOOKING_AHEAD = 0.2, 0.3, 0.5
 _IN_DOUBT = 0.4  # below this chance, a battle goes on only if a new plan would start it
@@ -42,6 +42,7 @@ class CapitalsPlanner(Planner[Position, Model, Plan]):
     temperature = 0.02
     root_width = 3
     prior_weight = temperature / 4
+    gauge_units: ClassVar = {"capitals": 0.2, "territories": 1.5, "units": 3, "rivals' units": -5}
 
     def __init__(self, game: Capitals, weights: Weights | None = None) -> None:
         space = Workspace.new()
@@ -82,17 +83,28 @@ class CapitalsPlanner(Planner[Position, Model, Plan]):
         rewards: list[float] = total.tolist()
         return rewards
 
-    def turn_ends(self, state: Position) -> list[Records[Model]]:
-        ends = []
-        for seed in range(_REVIEW_SAMPLES):
-            trial, rng = state.copy(), Random(seed)
-            while trial.battle or trial.phase == "draw":
-                move = self.next_move(trial, {}) if trial.actor >= 0 else None
-                self.game.apply(trial, move or self.game.chance(trial, rng))
-            ends.append(self.model(trial))
-            if (trial.round, trial.turn) == (state.round, state.turn):
-                self.play_turn(ends[-1], rng)
-        return ends
+    def model_once_settled(self, state: Position, rng: Random) -> Records[Model]:
+        while state.battle or state.phase == "draw":
+            move = self.next_move(state, {}) if state.actor >= 0 else None
+            self.game.apply(state, move or self.game.chance(state, rng))
+        return self.model(state)
+
+    def prizes(self, model: Records[Model]) -> dict[int, int]:
+        capitals = np.asarray(model[0].sides)["capital"][: self.game.sides]
+        owners = np.asarray(model[0].lands)["owner"][capitals]
+        return dict(zip(capitals.tolist(), owners.tolist(), strict=True))
+
+    def gauges(self, model: Records[Model], seat: int) -> dict[str, float]:
+        lands = np.asarray(model[0].lands)[: self.game.board.size]
+        units = sum(lands["units"][kind] for kind in Units.dtype.names or ())
+        is_own = np.isin(lands["owner"], self.game.team_of[seat])
+        is_rivals = np.isin(lands["owner"], self.game.rivals_of(seat))
+        return {
+            "capitals": float(lands["is_capital"][is_own].sum()),
+            "territories": float(is_own.sum()),
+            "units": float(np.sum(units * is_own)),
+            "rivals' units": float(np.sum(units * is_rivals)),
+        }
 
     def time_share(self, state: Position) -> float:
         return 0.9 if state.phase == "place" else 0.55

@@ -1,5 +1,6 @@
 """What the network is shown of a position in Propaganda, between turns or during set-up."""
 
+from math import exp
 from typing import Annotated
 
 from whomp.ai.compiling import Floats, Inputs, Record, Records, compiled
@@ -23,6 +24,7 @@ from whomp.ai.propaganda.hard.model import (
     resistance,
     score_against,
     token_of,
+    token_on,
     value_of,
 )
 from whomp.ai.sides import are_hostile
@@ -57,6 +59,9 @@ class GoalInputs(Inputs):
     lets_declare: float
     gets_ahead: float
     within_a_claim_of_target: float
+    slower_than_best: float  # to declare, as are the next two
+    faster_than_rivals: float
+    nearness_of_call: float
     to_move: float
     free_in_set_up: float
     free_neighbours_in_set_up: float
@@ -82,6 +87,10 @@ class SeatInputs(Inputs):
     is_ahead: float
     points_short: Annotated[Floats, 6]  # one-hot: 0, 1 to 6, 7 to 12, and so on
     points_short_exactly: float
+    time_to_declare: float
+    faster_than_next_rival: float
+    faster_on_average: float
+    share_of_race: float
     call_stands: float
     is_declarer: float
     has_last_turn: float
@@ -115,6 +124,8 @@ class Description(Record):
     goals: Annotated[Records[Goals], MAX_PLAYERS]
     waits: Annotated[Floats, MAX_PLAYERS]
     outlooks: Annotated[Floats, MAX_PLAYERS]  # the worth of each seat's best goal
+    races: Annotated[Floats, MAX_PLAYERS]  # rounds from now until each seat could declare
+    rival_races: Annotated[Floats, MAX_PLAYERS]  # the fewest among its rivals
 
 
 @compiled
@@ -125,11 +136,17 @@ def describe(setting: Setting, memory: Memory, model: Model, seen: Description) 
         find_goals(setting, memory, model, seat, goals)
         seen.waits[seat] = wait
         seen.outlooks[seat] = max(-15.0, goals.goals[goals.ranked[0]].worth) if goals.count else 5
+        race = (setting.targets[seat] / setting.teams.members[seat]) / POINTS_PER_TURN
+        for index in range(goals.count):
+            turns = goals.goals[index].turns_to_declare
+            race = min(race, turns) if index else turns
+        seen.races[seat] = race + wait / setting.players
         seat = model.next_seat[seat]
     for seat in range(setting.players):
         goals, row = seen.goals[seat], seen.seats[seat]
         clear(row.values)
         _describe_race(setting, model, seen, seat, row)
+        _describe_pace(setting, seen, seat, row)
         if model.phase != PLACING:
             _describe_tokens(setting, model, seat, goals.goals[goals.ranked[0]], row)
         _describe_region(setting, model, seat, row)
@@ -224,6 +241,28 @@ def _describe_race(
 
 
 @compiled
+def _faster(rounds: float, other: float) -> float:
+    """How much sooner `rounds` are over than the `other`, against what the dice may change."""
+    return _within((other - rounds) / (1 + min(rounds, other)) ** 0.5, 3.0)
+
+
+@compiled
+def _describe_pace(setting: Setting, seen: Description, seat: int, row: SeatInputs) -> None:
+    own, fastest, odds, rivals = seen.races[seat], 999.0, 1.0, 0
+    for rival in range(setting.players):
+        if are_hostile(setting.teams, rival, seat):
+            fastest, faster = min(fastest, seen.races[rival]), _faster(own, seen.races[rival])
+            row.faster_on_average += faster
+            odds, rivals = odds + exp(-2 * faster), rivals + 1
+    seen.rival_races[seat] = fastest
+    row.time_to_declare, row.faster_than_next_rival = (
+        min(own, 25.0) ** 0.5 - 2,
+        _faster(own, fastest),
+    )
+    row.faster_on_average, row.share_of_race = row.faster_on_average / rivals, 2 / odds
+
+
+@compiled
 def _describe_tokens(
     setting: Setting, model: Model, seat: int, goal: Goal, row: SeatInputs
 ) -> None:
@@ -314,6 +353,11 @@ def _describe_goal(
 def _describe_contest(
     setting: Setting, model: Model, seen: Description, seat: int, goal: Goal, site: GoalInputs
 ) -> None:
+    race = goal.turns_to_declare + seen.waits[seat] / setting.players
+    site.slower_than_best = min(race - seen.races[seat], 4.0) / 2
+    site.faster_than_rivals = _faster(race, seen.rival_races[seat])
+    site.nearness_of_call = 2 / goal.turns_to_declare
+    holder = token_on(setting, model, goal.land)
     for rival in range(setting.players):
         if rival == seat:
             continue
@@ -336,7 +380,7 @@ def _describe_contest(
             site.rival_is_first = max(site.rival_is_first, is_first)
         if not is_hostile:
             continue
-        held = resistance(setting, model, rival, goal.land)
+        held = resistance(setting, model, rival, holder)
         for token in range(token_of(rival, 0), token_of(rival + 1, 0)):
             if model.tokens[token] != UNPLACED and value_of(token) > held:
                 price = value_of(token) * setting.graph.steps[model.tokens[token], goal.land]

@@ -17,7 +17,7 @@ value_of = compiled(state.value_of)
 
 PLACING, PUSHING, MOVING, CALLING, ROLLING = range(5)
 MOST_TOKENS = 4 * MAX_PLAYERS
-NO_WAY = -1
+NO_WAY = NO_TOKEN = -1
 _KEPT_ROUTES = 512
 
 
@@ -71,12 +71,18 @@ class Model(Record):
 
 
 @compiled
-def resistance(setting: Setting, model: Model, seat: int, land: int) -> int:
-    """The sum of the tokens on `land` that oppose `seat`."""
+def token_on(setting: Setting, model: Model, land: int) -> int:
+    """One of the tokens on `land`, or `NO_TOKEN`."""
+    found = NO_TOKEN
     for token in range(4 * setting.players):
-        if model.tokens[token] == land:
-            return int(model.stacks[token]) if opposes(setting, token, seat) else 0
-    return 0
+        found = max(found, token if model.tokens[token] == land else NO_TOKEN)
+    return found
+
+
+@compiled
+def resistance(setting: Setting, model: Model, seat: int, token: int) -> int:
+    """The sum of the tokens that stand with `token`, if they oppose `seat`."""
+    return int(model.stacks[token]) if token != NO_TOKEN and opposes(setting, token, seat) else 0
 
 
 @compiled
@@ -86,10 +92,7 @@ def opposes(setting: Setting, token: int, seat: int) -> bool:
 
 @compiled
 def is_free(setting: Setting, model: Model, land: int) -> bool:
-    for token in range(4 * setting.players):  # noqa: SIM110
-        if model.tokens[token] == land:
-            return False
-    return True
+    return token_on(setting, model, land) == NO_TOKEN
 
 
 @compiled

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import accumulate
 from pathlib import Path
 from random import Random
+from typing import ClassVar
 
 from whomp.ai.bot import Budget, Notes
 from whomp.ai.compiling import Records
@@ -16,13 +17,13 @@ from whomp.ai.propaganda.hard.features import GoalInputs, SeatInputs
 from whomp.ai.propaganda.hard.model import PLACING, Model, place, roll
 from whomp.ai.propaganda.hard.plans import Plan, Workspace, rank_plans
 from whomp.ai.weights import InputNames, Weights
-from whomp.core.game import CHANCE, Action, View
-from whomp.core.propaganda.rules import ROLLS, Propaganda
+from whomp.core.game import NOBODY, Action, View
+from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import UNPLACED, Position
 
 _QUANTILES = list(accumulate(ROLL_CHANCES.values()))[:-1]
 # By tokens in hand, the temperature of a random placing, so that games open differently.
-_WHIMS = {4: 0.015, 3: 0.006, 2: 0.003}
+_WHIMS = {4: 0.005, 3: 0.002}
 _WIDTH_IN_SET_UP = 7
 
 
@@ -35,6 +36,12 @@ class PropagandaPlanner(Planner[Position, Model, Plan]):
     exploration = 0.02
     widening = 0.15
     prior_weight = 4 * temperature  # the network's own verdict counts as four simulations
+    gauge_units: ClassVar = {
+        "points": 1,
+        "rivals' points": -1.3,
+        "turns to a call": -0.5,
+        "rivals' turns to a call": 0.6,
+    }
 
     def __init__(self, game: Propaganda, weights: Weights | None = None) -> None:
         space = Workspace.new()
@@ -76,18 +83,19 @@ class PropagandaPlanner(Planner[Position, Model, Plan]):
         chances: list[float] = model[0].chances.tolist()  # a plan's end has been judged
         return chances
 
-    def turn_ends(self, state: Position) -> list[Records[Model]]:
-        def end_of(total: int | None) -> Records[Model]:
-            end = self.model(state)
-            if total:
-                roll(end, total)
-            self.play_turn(end, Random(0), self.root_width)
-            return end
+    def prizes(self, model: Records[Model]) -> dict[int, int]:
+        return dict.fromkeys(model[0].claimed.nonzero()[0].tolist(), 1)
 
-        if state.actor != CHANCE:
-            return [end_of(None)]
-        ends = {total: end_of(total) for total in ROLL_CHANCES}
-        return [ends[dice.first + dice.second] for dice in ROLLS]
+    def gauges(self, model: Records[Model], seat: int) -> dict[str, float]:
+        self.chances(model)
+        scores, rivals = model[0].scores, self.game.rivals_of(seat)
+        races = self._space[0].seen.races * (model[0].actor != NOBODY)
+        return {
+            "points": float(scores[seat]),
+            "rivals' points": float(scores[rivals].max()),
+            "turns to a call": float(races[list(self.game.team_of[seat])].min()),
+            "rivals' turns to a call": float(races[rivals].min()),
+        }
 
     def time_share(self, state: Position) -> float:
         may_declare = self.game.scores(state)[state.turn] + max(self.game.board.points)

@@ -176,6 +176,8 @@ class Presenter(ABC, Generic[S]):
     rules_file: ClassVar[Path]
     lessons: ClassVar[Mapping[str, Lesson]]  # by title
     modes: ClassVar[Mapping[str, str]]  # a sentence for each preset
+    mistake_names: ClassVar[Mapping[str, str]]  # for each `Fork.kind`
+    gauge_words: ClassVar[Mapping[str, str]]  # for each gauge, with {} for its value
 
     def __init__(self, scene: Scene[S]) -> None:
         self.scene = scene
@@ -290,6 +292,10 @@ class Presenter(ABC, Generic[S]):
     @abstractmethod
     def advise(self, state: S, moves: Sequence[Action]) -> Advice:
         """Return the first of `moves` in words and map marks, with a reason from the position."""
+
+    @abstractmethod
+    def prize_words(self, state: S, land: int | None) -> tuple[str, str]:
+        """Return the verb for getting a prize, and what the player to move calls `land`, or any."""
 
     @abstractmethod
     def topic(self) -> str:

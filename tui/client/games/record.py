@@ -1,10 +1,14 @@
 """A player's record at one game, in words and as a chart."""
 
+from statistics import fmean
+
 from whomp.core.text import counted
 from whomp.saves.club.ratings import PROVISIONAL_GAMES
 from whomp.saves.club.records import Rating, Record
+from whomp.saves.club.reviews import RECENT_GAMES
 from whomp.tui.client.games.charts import band, stretched
-from whomp.tui.client.lines import Line, Span, bold, dim, line
+from whomp.tui.client.games.registry import PRESENTERS
+from whomp.tui.client.lines import Line, Span, bold, dim, line, width_of
 from whomp.tui.protocol.solo import Profile as Profile
 from whomp.tui.protocol.solo import PuzzleRecord
 
@@ -37,7 +41,26 @@ def record_rows(record: Record, puzzles: PuzzleRecord, width: int, chart_rows: i
         line(games, dim(streaks)),
         line(solved, dim(f" · rated {puzzles.rating:.0f}" if puzzles.tried else "")),
         *(_chart(course, width, chart_rows) if course and chart_rows else []),
+        *_improvement_rows(record, width),
     ]
+
+
+def _improvement_rows(record: Record, width: int) -> list[Line]:
+    """With a `width`, the accuracy has its chart beside it, and the mistake two rows."""
+    found, rows = record.improvement, list[Line]()
+    if accuracies := found.accuracies:
+        said = line("Accuracy ", bold(f"{accuracies[-1]:.0f}%"), " " if width else " last time")
+        shown = accuracies[-max(1, width - width_of(said)) :]
+        chart = band([each / 100 for each in shown], 1, "good")[0]
+        mean = dim(f", {fmean(accuracies[-RECENT_GAMES:]):.0f}% lately")
+        rows.append(line(said, chart if width else mean))
+    if found.usual_mistake:
+        name = PRESENTERS[record.game].mistake_names.get(found.usual_mistake, found.usual_mistake)
+        count = dim(f"Usual mistake, {found.usual_count} of {found.mistakes}: ")
+        rows += [line(count), line(name)] if width else [line(count, name)]
+    if found.unreviewed:
+        rows.append([dim(f"Reviewing {counted(found.unreviewed, 'game')}…")])
+    return rows
 
 
 def _rating_row(rating: Rating, against: str) -> Line:

@@ -1,8 +1,11 @@
 """A client's copy of a table: only what the server has told it."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from copy import copy
 from typing import Generic, Self, cast
+
+from msgspec.structs import replace
 
 from whomp.ai.rivals import RIVALS, ratings_at
 from whomp.ai.roster import LEVEL_TITLES
@@ -11,6 +14,7 @@ from whomp.core.notation import side_letter
 from whomp.core.packing import unpack_events, unpack_state
 from whomp.core.text import ZERO_WIDTH_JOINER
 from whomp.saves.match import Note, Pointer
+from whomp.saves.placing import Place
 from whomp.tui.client.games.picture import NEUTRAL
 from whomp.tui.client.games.terms import EARLY_ENDINGS
 from whomp.tui.client.lines import (
@@ -66,18 +70,31 @@ class Scene(Generic[S]):
     def apply_update(self, update: Update) -> None:
         self.revision, self.status = update.revision, update.status
         self.state = unpack_state(self.game, update.state)
-        self.steps[update.kept :] = unpack_events(self.game, update.events)
-        self.shown = len(self.steps)  # a replay shows only this many
-        while self.turn_starts and self.turn_starts[-1] >= update.kept:
-            self.turn_starts.pop()
-        for index in range(update.kept, len(self.steps)):
-            if any(type(event) is TurnBegan for event in self.steps[index]):
-                self.turn_starts.append(index)
+        self._replace_steps(update.kept, unpack_events(self.game, update.events))
         said = [note for note in update.notes if note.speaker]
         self.notes += [note for note in update.notes if not note.speaker]
         self.chat += said
         self.unread += len(said)
         del self.notes[:-_NOTES_KEPT], self.chat[:-_NOTES_KEPT]
+
+    def _replace_steps(self, kept: int, steps: Sequence[tuple[Event, ...]]) -> None:
+        self.steps[kept:] = steps
+        self.shown = len(self.steps)  # a replay shows only this many
+        while self.turn_starts and self.turn_starts[-1] >= kept:
+            self.turn_starts.pop()
+        for index in range(kept, len(self.steps)):
+            if any(type(event) is TurnBegan for event in self.steps[index]):
+                self.turn_starts.append(index)
+
+    def imagine(self, kept: int, steps: Sequence[tuple[Event, ...]], state: S) -> None:
+        """Make this a game that had other `steps` after the first `kept`, and so no result."""
+        seats = tuple(
+            replace(seat, place=Place(1, True, False) if number in state.winners else None)
+            for number, seat in enumerate(self.status.seats)
+        )
+        self.status, self.state = replace(self.status, seats=seats, afterwords=()), state
+        self.notes = [note for note in self.notes if note.step < kept]
+        self._replace_steps(kept, steps)
 
     def at(self, state: S) -> Self:
         """Return a copy of this scene with another position, to be shown but not updated."""

@@ -15,7 +15,7 @@ Face = Literal["terminal", "plain", "web"]
 # Where a command applies. A board says which of all but the first two it is now.
 Place = Literal[
     "menu", "account", "board", "table", "waiting", "ending", "link", "other turns", "daily result",
-    "puzzle", "repeatable", "replay",
+    "puzzle", "repeatable", "replay", "study",
 ]  # fmt: skip
 
 
@@ -128,7 +128,14 @@ COMMANDS = (
       Right.PLAY_ON, brief="play on"),
     C("review", "r", "Review a finished game", "review.open_review", "replay", Right.REVIEW),
     C("leave", "q escape backspace", "Back", "replay.leave", "replay", brief="back"),
-    # At both
+    # At a turn from a review
+    C("switch", "w tab up down", "Switch between your way and the other", "study.switch", "study"),
+    C("step", "right space", "One step on", "study.step", "study", given=(1,)),
+    C("unstep", "left", "One step back", "study.step", "study", given=(-1,)),
+    C("try", "t", "Play the position again", "study.try_again", "study", brief="try it"),
+    C("next", "n", "The review's next turn", "study.go_on", "study"),
+    C("leave", "q escape backspace", "Back to the review", "study.leave", "study", brief="back"),
+    # At any board
     C("look", "", "A place and its neighbours, or a continent", "looking.look", "board",
       argument="[TERRITORY]", exempt=_typed_only("the map shows it")),
     C("news", "", "What happened since your last turn", "looking.news", "board", exempt=_IN_SIGHT),

@@ -6,6 +6,8 @@ from typing import Generic, TypeVar, cast
 
 from whomp.core.practice.script import Progress
 from whomp.core.registry import GAMES
+from whomp.core.text import round_name
+from whomp.tui.client.games.coaching import points_of, why
 from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.games.registry import PRESENTERS
@@ -17,7 +19,6 @@ from whomp.tui.client.model.new_game import quick_play
 from whomp.tui.client.model.pages import Action, Menu
 from whomp.tui.client.model.playing import leave
 from whomp.tui.client.model.replay import show_replay
-from whomp.tui.client.model.review import comparison_in_words
 from whomp.tui.client.model.table import TableSession
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol import solo
@@ -114,7 +115,9 @@ class Puzzle(Practice[PuzzleStatus]):
 
 
 class Retry(Practice[RetryStatus]):
-    _compared: Line | None = None
+    def __init__(self, client: Client, first: Update) -> None:
+        super().__init__(client, first)
+        self._start, self._verdict = self.scene.state, Line()
 
     @property
     def places(self) -> list[Place]:
@@ -125,26 +128,37 @@ class Retry(Practice[RetryStatus]):
         return super().plays_by_itself and not self.activity.is_done
 
     def instruction(self) -> list[Line]:
-        asked = (
-            f"Play your turn of round {self.activity.round} again. When it ends, both are compared."
-        )
-        return [self._compared or line(Span("Second try. ", "title"), asked)]
+        title = "From a game of yours. " if self.activity.is_puzzle else "Second try. "
+        you, when = self.scene.who(self._start.turn), round_name(self.activity.round)
+        asked = line("You are ", you, f", in {when}. Find the best way to finish this turn.")
+        return [self._verdict or line(Span(title, "title"), asked)]
 
     def prompt(self) -> tuple[Line, Keys]:
         if self.activity.is_done:
-            return [], [("enter", "back to the review"), *self.keys_for("again", "leave")]
+            onward = "next puzzle" if self.activity.is_puzzle else "back to the review"
+            return [], [("enter", onward), *self.keys_for("again", "leave")]
         return super().prompt()
 
     async def on_top(self) -> None:
-        if self.activity.is_done and not self._compared:
-            self._compared = [dim("Comparing…")]
-            self.client.spawn(self._compare())
+        if self.activity.is_done and not self._verdict:
+            self._verdict = [dim("Playing it out…")]
+            self.client.spawn(self._judge())
 
-    async def _compare(self) -> None:
-        self._compared = comparison_in_words(await self.call(solo.CompareTries()))
+    async def _judge(self) -> None:
+        if fault := await self.call(solo.JudgeRetry()):
+            title = Span(f"That costs {points_of(fault)}. ", "warn")
+            said = why(self.presenter, self._start, fault)
+            self._verdict = line(title, said, dim(" A hint shows that way."))
+        else:
+            title = Span(
+                "That is the way. " if self.activity.was_helped else "Well played! ", "good"
+            )
+            self._verdict = line(title, "The Hard bot finds nothing clearly better.")
 
     async def go_on(self) -> None:
-        if self.activity.is_done:
+        if self.activity.is_done and self.activity.is_puzzle:
+            await next_puzzle(self.client, self.scene.game.name)
+        elif self.activity.is_done:
             game = await self.call(ask.OpenReplay(again=True))
             await self.call(ask.Leave())
             await show_replay(self.client, game, review=True)
@@ -182,7 +196,7 @@ async def start_again(table: Puzzle | Retry) -> None:
     if isinstance(table, Puzzle):
         await table.call(solo.StartPuzzle(id=table.activity.id))
     else:
-        await table.call(solo.RetryTurn(table.activity.step))
+        await table.call(solo.RetryTurn())
 
 
 async def give_up(table: Puzzle) -> None:

@@ -26,7 +26,8 @@ class Replay(Board):
         scene = self.scene
         self.last_state = scene.state
         self.request: OpenReplay | None = None  # which opened it
-        self.review: object = None  # once it has been begun
+        self.whole_game = game
+        self.reviewed_seat: int | None = None  # once another than the first has been chosen
         self.steps = range(len(scene.steps))  # those that it plays
         first = 0 if scene.from_position else 1  # before the deal there is nothing to see
         rounds = {scene.turn_began(start).round: start + 1 for start in reversed(scene.turn_starts)}

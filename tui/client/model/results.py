@@ -19,6 +19,8 @@ from whomp.tui.protocol.club import GetLeaderboard
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.requests import OpenReplay
 
+_WHILE_REVIEWING = 3.0  # seconds between looks at a record
+
 
 async def open_record(client: Client, name: str | None) -> None:
     """`name` is a player's, "" for one's own games, or None for the archive of public ones."""
@@ -28,6 +30,9 @@ async def open_record(client: Client, name: str | None) -> None:
         profile = None if name is None else await client.call(ask.GetProfile(name))
         rows = [_row(client, each, profile) for each in await results.items()]
         rivalries = profile.rivalries if profile else []
+        is_behind = profile and any(each.improvement.unreviewed for each in profile.records)
+        if is_behind:
+            await client.call(ask.ReviewRecentGames())
         compare = Action("head to head", partial(_head_to_head, client, rivalries), "h")
         return Listing(
             title="Archive" if name is None else name or "My record",
@@ -36,6 +41,7 @@ async def open_record(client: Client, name: str | None) -> None:
             rows=rows,
             actions=[compare] if rivalries else [],
             more=results.more,
+            every=_WHILE_REVIEWING if is_behind else None,
         )
 
     await client.open(page)

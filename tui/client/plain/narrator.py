@@ -8,6 +8,7 @@ from whomp.tui.client.lines import Line, line, listed, sentence, text_of
 from whomp.tui.client.model.board import Board
 from whomp.tui.client.model.decision import others_to_decide, seats_waiting
 from whomp.tui.client.model.practice import Puzzle, Retry
+from whomp.tui.client.model.study import Study
 from whomp.tui.protocol.permissions import Right
 
 _CHAT_RECALLED = 10
@@ -81,6 +82,9 @@ class Narrator:
     def question(self, with_time: bool = True) -> list[Line]:
         scene, status, left = self._scene, self._scene.status, self._scene.status.seconds_left
         lines = [line(sentence(status.save_fault))] if status.save_fault else []
+        if isinstance(study := self.board, Study):
+            now = [line("Now: ", study.status()[0])] if study.stop else study.instruction()
+            return [*now, line("Type step, switch, look, try, next or leave.")]
         lines += self.board.instruction()[:1]
         if "replay" in self.board.places:
             return [*self._log.turn(self._log.turns), line("Type forward or back, or leave.")]
@@ -91,7 +95,7 @@ class Narrator:
         if isinstance(self.board, Puzzle) and self.board.activity.verdict:
             return [*lines, line("Type puzzle for the next.")]
         if isinstance(self.board, Retry) and self.board.activity.is_done:
-            return [*lines, line("Type again for another try, or leave.")]
+            return [*lines, line("Type again for another try, puzzle, or leave.")]
         if scene.state.over:
             return [*lines, *self._presenter.standings()]
         if status.paused:

@@ -68,9 +68,11 @@ class ReviewFigure(Figure):
 
     def rows(self, width: int, height: int) -> list[Line]:
         review = self.subject
-        rows_each = max(1, min(4, (self.app.size.height // 2 - 3) // len(review.firsts)))
-        progress = [] if review.done else [bar(len(review.turns), len(review.starts), 32, "accent")]
-        return [*review.chart(width, rows_each), *progress]
+        rows_each = max(1, min(4, (self.app.size.height - 17) // len(review.firsts)))
+        progress = line(
+            dim("Playing your turns out  "), bar(review.found.progress, 1, 32, "accent")
+        )
+        return [*review.chart(width, rows_each), [] if review.found.is_done else progress]
 
 
 class RecordFigure(Figure):

@@ -1,12 +1,11 @@
 """A page's figure: an ending, a review, a record, the full log, a map or a QR code."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import htpy as h
 from htpy import Node
 
-from whomp.core.practice.review import turning_points
 from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.presenter import Presenter
@@ -32,7 +31,10 @@ def log_turn(lines: Sequence[Line]) -> Node:
 
 
 def _chart(
-    title: str, series: Iterable[tuple[str, Sequence[float]]], count: int, marks: Sequence[int] = ()
+    title: str,
+    series: Iterable[tuple[str, Sequence[float]]],
+    count: int,
+    marks: Mapping[int, str] = {},
 ) -> Node:
     """Draw a line for each role's shares, from 0 to 1. `count` of them fill the width."""
     (width, height), last = _CHART, max(1, count - 1)
@@ -44,7 +46,7 @@ def _chart(
     lines = [h.path(class_=role, d=drawn(shares)) for role, shares in series if shares]
     box = f"0 0 {width} {height}"
     plot = h.svg(viewBox=box, preserveAspectRatio="none", aria_hidden="true")[lines]
-    numbers = (h.b(style=f"left:{at / last:.1%}")[n] for n, at in enumerate(marks, 1))
+    numbers = (h.b(style=f"left:{at / last:.1%}")[key] for at, key in marks.items())
     return h.figure(".chart")[h.figcaption[title], h.div[plot, numbers]]
 
 
@@ -69,10 +71,9 @@ def _ending(ending: Ending) -> Node:
 def _review(review: GameReview) -> Node:
     scene, chances = review.scene, review.chances()
     shares = ((scene.who(n).role, [each[n] for each in chances]) for n in review.firsts)
-    marks = [turn + 1 for turn, _ in turning_points(chances)] if review.done else []
-    progress = h.progress(value=len(review.turns), max=len(review.starts), aria_label="Reviewed")
-    chart = _chart("From 0 to 100%", shares, len(review.starts) + 1, marks)
-    return [chart, _key(scene), not review.done and progress]
+    progress = h.progress(value=f"{review.found.progress:.2f}", aria_label="Reviewed")
+    chart = _chart("From 0 to 100%", shares, len(chances), review.marks())
+    return [chart, _key(scene), not review.found.is_done and progress]
 
 
 def _record(profile: Profile) -> Node:
@@ -83,7 +84,10 @@ def _record(profile: Profile) -> Node:
             low, high = chart_range(course)
             shares = [(rating - low) / (high - low) for rating in course]
             chart = _chart(f"Rating, {low:.0f} to {high:.0f}", [("accent", shares)], len(course))
-        cards.append(h.div(".card")[paragraphs(record_rows(record, puzzles, 0, 0)), chart])
+        shares = [accuracy / 100 for accuracy in record.improvement.accuracies]
+        accuracy = shares and _chart("Accuracy, up to 100%", [("good", shares)], len(shares))
+        rows = paragraphs(record_rows(record, puzzles, 0, 0))
+        cards.append(h.div(".card")[rows, chart, accuracy or None])
     return h.div(".cards")[cards]
 
 

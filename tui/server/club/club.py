@@ -18,6 +18,7 @@ from whomp.saves.club.names import NO_NAME
 from whomp.saves.club.puzzles import PuzzleResults
 from whomp.saves.club.ratings import Ratings
 from whomp.saves.club.results import Result, Results
+from whomp.saves.club.reviews import Reviews
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import Match
 from whomp.tui.protocol.errors import Refused
@@ -43,6 +44,7 @@ class Club:
         self.results, self.chat = Results(database), LobbyChat(database)
         self.ratings, self.puzzles = Ratings(database), PuzzleResults(database)
         self.dailies, self.devices = Dailies(database), Devices(database)
+        self.reviews = Reviews(database)
         self.online, self.guesses = Online(), Guesses()
         self.gate = Gate(self.accounts, self.devices, self.codes, self.online)
         self.while_counting: list[Listener] = []  # inside the result's own transaction

@@ -28,6 +28,7 @@ from whomp.tui.server.policy.limits import RateLimit
 from whomp.tui.server.policy.players import Player
 from whomp.tui.server.requests.account_changes import AccountChanges
 from whomp.tui.server.requests.club_requests import ClubRequests
+from whomp.tui.server.requests.coach import Coach
 from whomp.tui.server.requests.last_tables import remember_table
 from whomp.tui.server.requests.replay import Replay
 from whomp.tui.server.requests.resumer import Resumer
@@ -52,6 +53,7 @@ class Dispatcher:
         self._server, self._access, self._club = server, server.access, server.club
         self._pace = pace
         self._hints = Hints(server.pool)
+        self._coach = Coach(server, visit)
         self._room: Room | None = None
         self._replay: Replay | None = None
         self._last_seek = -inf
@@ -79,16 +81,16 @@ class Dispatcher:
         match request:  # these take a while, and must not hold up the rest
             case ask.Hint(revision):
                 return await self._hint(self._current_room(), revision)
-            case ask.ReviewTurn(step):
-                return await self._current_replay().review(step)
+            case solo.GetReview(seat, progress):
+                if self._room:  # its result is counted once it is on disk
+                    await self._room.autosave.flush()
+                return await self._coach.review(self._current_replay().match, seat, progress)
             case solo.ChooseDaily(game, text):
                 day = chosen_day(self._server, self.player, text)
                 await RoomOpener(self._server, self.player).choose_daily(game, day)
                 return None
-            case solo.CompareTries():
-                if not isinstance(self._room, RetryRoom):
-                    raise Refused("no turn is being tried again")
-                return await self._current_replay().compare(self._room.table)
+            case solo.JudgeRetry():
+                return await self._coach.judge(self._current_retry())
         async with self._one_at_a_time:
             self._check_not_ended()
             self._limit_talk(request)
@@ -103,6 +105,7 @@ class Dispatcher:
         async with self._one_at_a_time:
             if self.visit in self._club.online.visits:
                 self._club.online.remove(self.visit)
+                self._coach.stop()
                 room = self._room
                 await self._move_to(None)
                 if room and room.is_kept and room.seats_of(self.player):
@@ -166,9 +169,12 @@ class Dispatcher:
                 await self._move_to(LessonRoom(lesson, stage, player, server.services))
             case solo.StartPuzzle():
                 await self._start_puzzle(request)
-            case solo.RetryTurn(step):
-                (replay := self._current_replay()).check_own_turn(step)
-                await self._move_to(RetryRoom(replay.match, step, player, server.services))
+            case solo.RetryTurn(None):
+                await self._move_to(self._current_retry().again())
+            case solo.RetryTurn(int(step)):
+                await self._move_to(self._coach.retry(self._current_replay().match, step))
+            case solo.ReviewRecentGames():
+                self._coach.catch_up()
             case solo.StartDaily(game, day):
                 await self._move_to(await opener.start_daily(game, chosen_day(server, player, day)))
             case ask.Join(table, watch):
@@ -183,7 +189,7 @@ class Dispatcher:
             case ask.OpenReplay():
                 if not request.again:
                     match = await self._to_replay(request, saves)
-                    self._replay = Replay(match, server, player, self.visit.tell)
+                    self._replay = Replay(match, self._access.in_replay(player, match))
                 replay = self._current_replay()
                 return spectator_report(replay.match, replay.permissions, history=True)
             case ask.Seek(step):
@@ -226,6 +232,11 @@ class Dispatcher:
             raise Refused("you are not at a table")
         return self._room
 
+    def _current_retry(self) -> RetryRoom:
+        if not isinstance(self._room, RetryRoom):
+            raise Refused("no turn is being tried again")
+        return self._room
+
     def _current_replay(self) -> Replay:
         if self._replay is None:
             raise Refused("no replay is open")
@@ -248,6 +259,8 @@ class Dispatcher:
         before, self._room = self._room, room
         self.visit.match = room.match if room else None
         self._hints.cancel()
+        if room and not isinstance(room, RetryRoom):
+            self._coach.stop()
         if before:
             before.leave(self.visit)
         if room:
@@ -259,6 +272,9 @@ class Dispatcher:
     async def _start_puzzle(self, request: solo.StartPuzzle) -> None:
         results, account = self._club.puzzles, self.player.account_id
         game = game_type(request.game or results.last_game(account) or next(iter(GAMES))).name
+        if not request.id and (own_mistake := await self._coach.due_puzzle(game)):
+            await self._move_to(own_mistake)
+            return
         puzzle = find_puzzle(request.id) if request.id else results.next_for(account, game)
         await self._move_to(room := PuzzleRoom(puzzle, self.player, self._server.services))
         if request.with_answer:
@@ -321,6 +337,7 @@ class Dispatcher:
         await self._server.save_open_games()  # to see whether the two accounts share a game
         with self._club.guesses.counted(self.visit.address, repr(self.player.name)):
             self._server.membership.enter_code(self.visit, code)
+        self._coach.stop()
         self._replay = None
         await AccountChanges(self._server, self._club.named(self.player.name)).rename_seats()
         self._club.online.lobby_changed()

@@ -1,5 +1,7 @@
 """Rooms for a lesson, a puzzle, a turn that is tried again, or a look. None is saved as a game."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from whomp.ai.roster import STAND_IN
@@ -11,6 +13,7 @@ from whomp.core.practice.retry import RetryTable
 from whomp.core.practice.script import Lesson, ScriptedTable
 from whomp.core.table import Table
 from whomp.saves.club.ratings import rating_change
+from whomp.saves.club.reviews import Mistake
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import Match, Seat, Terms
 from whomp.tui.protocol.errors import Refused
@@ -125,14 +128,30 @@ class PuzzleRoom(PracticeRoom):
 
 
 class RetryRoom(PracticeRoom):
-    def __init__(self, original: Match, step: int, player: Player, services: Services) -> None:
-        self.table = table = RetryTable(original.table, step)
+    def __init__(
+        self, original: Match, mistake: Mistake, is_puzzle: bool, player: Player, services: Services
+    ) -> None:
+        game = original.table.game
+        self.table = table = RetryTable(game, game.parse_position(mistake.position), mistake.better)
+        self.mistake, self.is_puzzle = mistake, is_puzzle
+        self.was_helped = self.is_repeated = False
+        self._afresh = partial(RetryRoom, original, mistake, is_puzzle, player, services)
         super().__init__(table, table.start.turn, player, services)
         for seat, before in zip(self.match.seats, original.seats, strict=True):
             seat.name = before.name
-        orders = valid_values(table.game.standing_orders, player.settings.orders)
+        orders = valid_values(game.standing_orders, player.settings.orders)
         self.match.seats[table.start.turn].orders = orders
 
+    def again(self) -> "RetryRoom":
+        room: RetryRoom = self._afresh()
+        room.is_repeated, room.was_helped = True, self.was_helped
+        return room
+
+    def known_hint(self) -> tuple[str, ...] | None:
+        self.was_helped, made, better = True, self.table.turn.moves, self.table.better
+        return better[len(made) :] or None if better[: len(made)] == made else None
+
     def status_for(self, player: Player) -> Status:
-        retry = RetryStatus(self.table.step, self.table.start.round, not self.table.goes_on)
+        table = self.table
+        retry = RetryStatus(table.start.round, not table.goes_on, self.is_puzzle, self.was_helped)
         return replace(super().status_for(player), activity=retry)

@@ -87,6 +87,24 @@ class CapitalsPresenter(Presenter[Position]):
         "balanced": "Take every capital. With two or three players, hold them for a round too.",
         "written": "Take every capital. One rush can cross the map, and often decides.",
     }
+    mistake_names = {
+        "win": "missing a win",
+        "defeat": "letting a rival win",
+        "prize": "passing up a capital",
+        "next prize": "not closing in on a capital",
+        "rival's prize": "leaving a capital open",
+        "capitals": "falling behind in capitals",
+        "territories": "falling behind in land",
+        "units": "wasting units",
+        "rivals' units": "letting a rival grow",
+        "set-up": "placing your army badly",
+    }
+    gauge_words = {
+        "capitals": "you hold {} capitals",
+        "territories": "you hold {} territories",
+        "units": "you have {} units",
+        "rivals' units": "there are {} units against you",
+    }
 
     @classmethod
     def briefing(cls, rules: Mapping[str, str]) -> list[str]:
@@ -203,6 +221,12 @@ class CapitalsPresenter(Presenter[Position]):
 
     def advise(self, state: Position, moves: Sequence[Action]) -> Advice:
         return advice.advise(self.scene, state, moves[0])
+
+    def prize_words(self, state: Position, land: int | None) -> tuple[str, str]:
+        if land is None:
+            return "take", "a capital"
+        whose = "your" if land == state.capitals[state.turn] else "the"
+        return "take", f"{whose} capital {self.scene.land_name(land)}"
 
     def topic(self) -> str:
         return _TOPICS.get(self.scene.state.phase, "Battles")

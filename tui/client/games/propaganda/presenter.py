@@ -73,6 +73,24 @@ class PropagandaPresenter(Presenter[Position]):
         "balanced": "As written, but four or more players need more points.",
         "written": "The original game. It is short at big tables.",
     }
+    mistake_names = {
+        "win": "missing a win",
+        "defeat": "letting a rival win",
+        "prize": "passing up a claim",
+        "next prize": "gathering too slowly",
+        "rival's prize": "letting a rival claim",
+        "points": "settling for fewer points",
+        "rivals' points": "letting a rival score",
+        "turns to a call": "heading the long way",
+        "rivals' turns to a call": "leaving a rival in peace",
+        "set-up": "placing tokens badly",
+    }
+    gauge_words = {
+        "points": "you have {} points",
+        "rivals' points": "your best rival has {} points",
+        "turns to a call": "you are {} turns from a call",
+        "rivals' turns to a call": "a rival is {} turns from a call",
+    }
 
     @classmethod
     def briefing(cls, rules: Mapping[str, str]) -> list[str]:
@@ -177,6 +195,11 @@ class PropagandaPresenter(Presenter[Position]):
 
     def advise(self, state: Position, moves: Sequence[Action]) -> Advice:
         return advice.advise(self.scene, state, moves)
+
+    def prize_words(self, state: Position, land: int | None) -> tuple[str, str]:
+        if land is None:
+            return "claim", "a territory"
+        return "claim", f"{self.scene.land_name(land)} for {self.scene.board.points[land]}"
 
     def topic(self) -> str:
         state = self.scene.state

@@ -1,0 +1,1 @@
+"""Judging played turns with the Hard bot."""

@@ -1,0 +1,86 @@
+"""What a review found, in words."""
+
+from whomp.core.game import Event, State, TurnBegan
+from whomp.core.practice.review import Consequence, Fork, Moves
+from whomp.core.text import counted
+from whomp.tui.client.games.presenter import Presenter
+from whomp.tui.client.lines import Line, capitalised, joined, line
+
+_WHEN = {
+    "prize": "this turn",
+    "next prize": "by the end of your next turn",
+    "rival's prize": "before your next turn",
+    "win": "within a round",
+    "defeat": "within a round",
+}
+
+
+class Way:
+    """One of a fork's lines, cut into stops: after each thing that shows on the map."""
+
+    def __init__(self, presenter: Presenter[State], start: State, moves: Moves) -> None:
+        self._presenter, game = presenter, presenter.scene.game
+        self.steps: list[tuple[Event, ...]] = []
+        self.stops = [(0, start)]  # each is a count of steps, and the position after them
+        state = start.copy()
+        for count, move in enumerate(moves, 1):
+            game.apply(state, game.parse(move, state), events := list[Event]())
+            self.steps.append(tuple(events))
+            if count == len(moves) or any(event.notable for event in events):
+                self.stops.append((count, state.copy()))
+
+    def events(self, first_stop: int, last_stop: int) -> list[Event]:
+        """Return what happens between two stops, but nothing of the next turn."""
+        steps = self.steps[self.stops[first_stop][0] : self.stops[last_stop][0]]
+        events = [event for step in steps for event in step]
+        return events[: next((at for at, e in enumerate(events) if type(e) is TurnBegan), None)]
+
+    def in_words(self, first_stop: int = 0, last_stop: int = -1) -> Line:
+        said = self._presenter.narrate(self.events(first_stop, last_stop), detail=False)
+        mover = self._presenter.scene.who(self.stops[0][1].turn)
+        return joined(" ", said) if said else line(mover, " ends the turn.")
+
+
+def when_of(fork: Fork) -> str:
+    return f"Round {fork.round}" if fork.round else "Set-up"
+
+
+def points_of(fork: Fork) -> str:
+    return counted(abs(round(100 * fork.cost)), "point")
+
+
+def other_way(fork: Fork) -> str:
+    return "the better way" if fork.cost > 0 else "the Easy bot's way"
+
+
+def why(presenter: Presenter[State], start: State, fork: Fork) -> str:
+    """Say in one sentence what follows from each line of a fork, in the turn of `start`."""
+    found, other = fork.consequence, other_way(fork)
+    if found.sequel == "gauge":
+        when = "After your next turn" if fork.round else "After three rounds"
+        own = presenter.gauge_words[found.gauge].format(f"{found.as_played:.1f}")
+        return f"{when} {own} on average, against {found.otherwise:.1f} {other}."
+    when = _WHEN[found.sequel] if fork.round else "within three rounds"
+    said = capitalised(f"{_what_happens(presenter, start, found)} {when}")
+    if found.is_certain:
+        lines = ("as you played", other) if found.as_played else (other, "as you played")
+        return f"{said} {lines[0]}, but not {lines[1]}."
+    return f"{said}: {_often(found.as_played)} as you played, {_often(found.otherwise)} {other}."
+
+
+def _what_happens(presenter: Presenter[State], start: State, found: Consequence) -> str:
+    scene, (verb, prize) = presenter.scene, presenter.prize_words(start, found.land)
+    is_rivals = found.sequel in ("defeat", "rival's prize")
+    if found.sequel in ("win", "defeat"):
+        verb, prize = "win", ""
+    if found.side == start.turn or (found.side is None and not is_rivals):
+        return f"you {verb} {prize}".strip()
+    who = "a rival" if found.side is None else scene.name(found.side)
+    return f"{who} {verb}s {prize}".strip()
+
+
+def _often(share: float) -> str:
+    """A few dozen play-outs cannot tell more than this."""
+    return (
+        "under 5%" if share < 0.05 else "over 95%" if share > 0.95 else f"{round(20 * share) * 5}%"
+    )
