@@ -64,6 +64,11 @@ class State(Struct, kw_only=True):
     def over(self) -> bool:
         return self.actor == NOBODY
 
+    def next_round(self, seat: int) -> int:
+        """The round of the turn that `seat` will next begin."""
+        has_played = self.order.index(seat) <= self.order.index(self.turn)
+        return max(1, self.round + 1 if has_played else self.round)
+
 
 class Tally(Struct, frozen=True):
     """One measure of a player's dice: what came, against what was to be expected."""
@@ -324,6 +329,10 @@ class Game(ABC, Generic[S]):
     def rank(self, state: S, seat: int) -> tuple[int, ...]:
         """The seat's score, and then whatever breaks a tie in it. The highest leads."""
         return (self.per_head(self.scores(state)[seat], seat),)
+
+    @abstractmethod
+    def plays_again(self, state: S, seat: int) -> bool:
+        """Whether `seat` will begin another turn, unless someone wins outright first."""
 
     @abstractmethod
     def luck(self, events: Iterable[Event]) -> list[list[Tally]]:

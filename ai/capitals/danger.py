@@ -1,6 +1,7 @@
 """What each side could take in its next turn, from public facts alone."""
 
 from collections.abc import Container
+from math import exp, log
 from typing import NamedTuple
 
 from whomp.ai.capitals.march import Limits, March, Stack
@@ -11,6 +12,9 @@ from whomp.core.capitals.state import Position
 from whomp.core.game import MAX_PLAYERS
 
 _LEAST_CHANCE = 0.05
+# The log-odds that a rival goes for a capital, as fitted to games of Normal and Hard bots.
+_KEEN, _A_STEP, _A_LOG_RATIO, _OWNERS_HOME, _WITHOUT_CROWNS = 0.6, -0.41, 0.44, -0.36, -0.5
+_MOST_RATIO = 20  # of the stack to the garrison
 
 
 class Threat(NamedTuple):
@@ -52,11 +56,23 @@ def reach(game: Capitals, state: Position, rival: int) -> dict[int, Threat]:
     return threats
 
 
+def likelihood(game: Capitals, state: Position, capital: int, threat: Threat) -> float:
+    """The chance that the rival both goes for `capital` and takes it."""
+    if not state.crowns and game.capitals_short(state, threat.rival) == 1:
+        return threat.chance**2  # it would win the game, so only poor odds keep it back
+    ratio = (threat.units + threat.bought) / max(1, sum(state.units[capital]))
+    keenness = _KEEN + _A_STEP * game.board.distances[threat.origin][capital]
+    keenness += _A_LOG_RATIO * log(min(ratio, _MOST_RATIO))
+    keenness += _OWNERS_HOME * (state.capitals[state.owners[capital]] == capital)
+    keenness += _WITHOUT_CROWNS * (not state.crowns)
+    return threat.chance / (1 + exp(-keenness))
+
+
 class Danger:
     """The threats of one seat's rivals."""
 
     def __init__(self, game: Capitals, state: Position, seat: int) -> None:
-        rivals = [rival for rival in game.rivals_of(seat) if rival in state.owners and state.round]
+        rivals = [at for at in game.rivals_of(seat) if state.round and game.plays_again(state, at)]
         self.by_rival = {rival: reach(game, state, rival) for rival in rivals}
         own = ((land, self.worst(land)) for land in state.lands_of(seat))
         self.to_own = {land: threat for land, threat in own if threat}

@@ -28,7 +28,7 @@ def _with_budget(state: Position, seat: int, budget: int) -> Position:
     return trial
 
 
-def _gathering_costs(game: Propaganda, state: Position, seat: int, budget: int) -> dict[int, int]:
+def gathering_costs(game: Propaganda, state: Position, seat: int, budget: int) -> dict[int, int]:
     """What it costs to bring all four tokens to each free territory, each by its own way."""
     trial, steps = _with_budget(state, seat, budget), []
     for slot, here in enumerate(state.tokens_of(seat)):
@@ -61,7 +61,7 @@ def claiming_rolls(game: Propaganda, state: Position, seat: int) -> dict[int, se
         (cost, after, HIGHEST_PUSH_ROLL) for cost, after in _helpful_pushes(game, state, seat)
     ]
     for least, start, most in starts:
-        for land, cost in _gathering_costs(game, start, seat, most).items():
+        for land, cost in gathering_costs(game, start, seat, most).items():
             if cost <= most:
                 rolls.setdefault(land, set()).update(range(max(least, cost), most + 1))
     return rolls

@@ -86,6 +86,10 @@ class Capitals(Game[Position]):
         """The points that `seat` would get, as the board stands, when its next turn begins."""
         return self.income(state, seat, state.next_round(seat))
 
+    def plays_again(self, state: Position, seat: int) -> bool:
+        limit = self.options.round_limit
+        return seat in state.owners and not 0 < limit < state.next_round(seat)
+
     def rank(self, state: Position, seat: int) -> tuple[int, ...]:
         """Return the team's crowns, capitals and territories, which decide at a round limit."""
         lands = self.pooled(self.standing(state), seat)

@@ -68,11 +68,6 @@ class Position(State, kw_only=True):
     def capitals_held(self, side: int) -> int:
         return [self.owners[land] for land in self.capitals].count(side)
 
-    def next_round(self, seat: int) -> int:
-        """The round of the turn that `seat` will next begin."""
-        has_played = self.order.index(seat) <= self.order.index(self.turn)
-        return max(1, self.round + 1 if has_played else self.round)
-
     def recruiting(self, seat: int) -> list[int]:
         """Where `seat` may buy: its own capital, while held, and its depots."""
         sites = dict.fromkeys((self.capitals[seat], *self.depots))

@@ -199,6 +199,11 @@ class Propaganda(Game[Position]):
         ring = [*state.order[start:], *state.order[:start]]
         return ring[: ring.index(state.declarer)]
 
+    def plays_again(self, state: Position, seat: int) -> bool:
+        if state.declarer != NO_CALL:
+            return seat in self.still_to_play(state)[1:]
+        return not 0 < self.options.round_limit < state.next_round(seat)
+
     def moves(self, state: Position) -> list[Action]:
         tokens = state.tokens
         if state.actor < 0:

@@ -3,10 +3,11 @@
 from functools import cached_property
 
 from whomp.core.game import State
+from whomp.tui.client.games.alerts import Alert
 from whomp.tui.client.games.fitting import one_under_another, sharing_a_row, side_by_side
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.picture import Arrow
-from whomp.tui.client.games.presenter import Alert, Digest, Panel, Presenter
+from whomp.tui.client.games.presenter import Digest, Panel, Presenter
 from whomp.tui.client.lines import (
     ANY_WIDTH,
     Line,
@@ -18,6 +19,7 @@ from whomp.tui.client.lines import (
     first_fitting,
     joined,
     line,
+    spoken_as,
     spread,
     width_of,
     wrap,
@@ -26,6 +28,11 @@ from whomp.tui.protocol.permissions import Right
 
 _LOST, _CHANGED, _THREAT = Span("✗", "alarm"), bold("•"), Span("!", "tag")
 _POINTED = Span("▼", "tag", speech=", pointed at,")
+_FLAGS = {
+    "urgent": line(Span(" ! ", "alarm", speech="Warning:"), " "),
+    "threat": line(dim("Threat: ")),
+    "chance": line(Span(" + ", "chosen", speech=""), spoken_as(" ", "")),
+}
 _MOST_ALERTS, _DIGEST = 2, "Since your last turn"
 
 
@@ -46,8 +53,9 @@ class News:
         return presenter.digest(self._scene.events_of_turns(self.steps), self._seat)
 
     @cached_property
-    def _alerts(self) -> list[Alert]:
-        return self._presenter.alerts(self._scene.state.turn) if self._own_turn else []
+    def alerts(self) -> list[Alert]:
+        turn = self._scene.state.turn
+        return self._presenter.alerts(turn)[:_MOST_ALERTS] if self._own_turn else []
 
     def _items(self) -> list[Wordings]:
         losses = self._digest.losses
@@ -57,7 +65,7 @@ class News:
 
     def in_full(self) -> Panel:
         """Return the briefing, or the worst threats and all the digest, with nothing left out."""
-        items = *map(_flagged, self._alerts[:_MOST_ALERTS]), *self._items()
+        items = *map(flagged, self.alerts), *self._items()
         return self.briefing(ANY_WIDTH) or Panel(_DIGEST, [wordings[0] for wordings in items])
 
     def tags(self) -> dict[int, Span]:
@@ -66,7 +74,7 @@ class News:
         if self._own_turn and not self.opens_turn:
             return pointed
         tags = dict.fromkeys(self._digest.changed, _CHANGED)
-        tags |= {alert.land: _THREAT for alert in self._alerts[:1] if alert.land is not None}
+        tags |= {alert.land: _THREAT for alert in self.alerts[:1] if alert.land is not None}
         return tags | dict.fromkeys(self._digest.lost, _LOST) | pointed
 
     def trail(self) -> list[Arrow]:
@@ -85,38 +93,37 @@ class News:
         return Panel("At this table", rows) if rows else None
 
     def warning_rows(self, width: int) -> list[Line]:
-        urgent = [_flagged(alert) for alert in self._alerts[:1] if alert.urgent]
-        return one_under_another(urgent, width, 2)
+        major = [flagged(alert) for alert in self.alerts if not alert.is_minor]
+        return one_under_another(major, width, _MOST_ALERTS)
 
     def digest_panel(self, width: int, height: int) -> Panel:
-        alerts, (losses, *others) = self._alerts[:_MOST_ALERTS], self._items()
-        urgent = [_flagged(alert) for alert in alerts if alert.urgent]
-        lesser = [] if urgent else [_flagged(alert) for alert in alerts[:1]]
+        losses, *others = self._items()
+        major = [flagged(alert) for alert in self.alerts if not alert.is_minor]
+        minor = [flagged(alert) for alert in self.alerts if alert.is_minor]
         meanings = {_THREAT: "threat", _LOST: "lost", _CHANGED: "changed", _POINTED: "pointer"}
         shown = self.tags().values()
         key = joined(" ", (line(m, dim(f" {meanings[m]}")) for m in meanings if m in shown))
-        rows = one_under_another([*urgent, losses, *lesser, *others], width, height - 1)
+        rows = one_under_another([*major, losses, *minor, *others], width, height - 1)
         footer = self._again("watch again")
         padding = [Line()] * (height - 1 - len(rows))
         return Panel(_DIGEST, [*rows, *padding, spread(footer, key, width)])
 
     def two_rows(self, width: int) -> list[Line]:
         """Return the news for a small terminal: the two things that matter most, neither cut."""
-        alert = [first_fitting(_flagged(alert), width) for alert in self._alerts[:1]]
+        alert = [first_fitting(flagged(alert), width) for alert in self.alerts[:1]]
+        is_major = any(not each.is_minor for each in self.alerts)
         if not self.opens_turn:
             first = alert if self._own_turn else side_by_side(self._items(), width, 1)
             said = wrap(Log(self._presenter).last_sentence(), width)
-            urgent = bool(alert) and self._alerts[0].urgent
-            return first + said if len(said) == 1 else first if urgent or len(said) > 2 else said
+            return first + said if len(said) == 1 else first if is_major or len(said) > 2 else said
         again = self._again("watch")
         items, room = self._items(), width - width_of(again) - 1
         if alert and self._digest.major:
             items = sharing_a_row(items[0], self._digest.major[0], room) or items
         rows = side_by_side(items, room, 2 - len(alert))
         rows[0] = spread(rows[0], again, width)
-        return alert + rows if alert and self._alerts[0].urgent else rows + alert
+        return alert + rows if is_major else rows + alert
 
 
-def _flagged(alert: Alert) -> Wordings:
-    flag = line(Span(" ! ", "alarm"), " ") if alert.urgent else line(dim("Threat: "))
-    return [flag + wording for wording in alert.wordings]
+def flagged(alert: Alert) -> Wordings:
+    return [_FLAGS[alert.tone] + wording for wording in alert.wordings]

@@ -9,6 +9,7 @@ from typing import ClassVar, Generic, NamedTuple
 
 from whomp.core.game import Action, Event, S, State
 from whomp.core.practice.script import Lesson
+from whomp.tui.client.games.alerts import Alert
 from whomp.tui.client.games.picture import Arrow, Tile, Traveller
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.standings import teams_in_words
@@ -88,12 +89,6 @@ class Course(NamedTuple):
 
     charts: dict[str, list[list[int]]]  # by title
     ranks: list[list[int]]  # whoever has the highest leads
-
-
-class Alert(NamedTuple):
-    wordings: Wordings
-    urgent: bool
-    land: int | None = None  # to mark: where the threat comes from, or what it is to
 
 
 @dataclass

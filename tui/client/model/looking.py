@@ -143,7 +143,7 @@ async def threats(board: Board) -> None:
     scene, presenter = board.scene, board.presenter
     if scene.reader is None or not scene.state.round or scene.state.over:
         return board.client.tell([line("There are no threats to you.")], "Threats")
-    warnings = [alert.wordings[0] for alert in presenter.alerts(scene.reader) if alert.urgent]
+    warnings = [each.wordings[0] for each in presenter.alerts(scene.reader) if not each.is_minor]
     legend = presenter.views()[1].legend(0, ANY_WIDTH, _MOST_THREATS)
     return board.client.tell(
         warnings + [said for said in legend if said not in warnings], "Threats"

@@ -4,6 +4,7 @@ from collections import Counter
 
 from whomp.core.text import duration
 from whomp.tui.client.games.log import Log, chat_line
+from whomp.tui.client.games.news import flagged
 from whomp.tui.client.lines import Line, line, listed, sentence, text_of
 from whomp.tui.client.model.board import Board
 from whomp.tui.client.model.decision import others_to_decide, seats_waiting
@@ -24,7 +25,7 @@ class Narrator:
         self._said = Counter[str]()  # the sentences of that turn already said
         self._steps = len(scene.steps)
         self._asked: list[Line] = []
-        self._warned_in: int | None = None
+        self._warned: set[object] = set()
         self.has_told_ending = False
 
     def introduction(self) -> list[Line]:
@@ -67,13 +68,17 @@ class Narrator:
         return [*fresh, *map(chat_line, chat)]
 
     def warnings(self) -> list[Line]:
-        """Return the urgent alerts, only once in each of the player's own turns."""
-        scene, state = self._scene, self._scene.state
+        """Return the alerts that matter, each only once in a turn of the player's own."""
+        scene, state, said = self._scene, self._scene.state, []
         is_own_turn = scene.status.deciding and state.round and state.actor == state.turn
-        if not is_own_turn or self._warned_in == scene.turns:
-            return []
-        self._warned_in, alerts = scene.turns, self._presenter.alerts(state.turn)
-        return [line("Warning: ", alert.wordings[0]) for alert in alerts if alert.urgent]
+        for alert in self._presenter.alerts(state.turn) if is_own_turn else ():
+            if (
+                not alert.is_minor
+                and (key := (scene.turns, alert.tone, alert.stake)) not in self._warned
+            ):
+                self._warned.add(key)
+                said.append(flagged(alert)[0])
+        return said
 
     def question_if_new(self, played: bool) -> list[Line]:
         before, self._asked = self._asked, self.question(with_time=False)

@@ -1,9 +1,9 @@
 """A suggested move in Capitals, and the reason that the position gives for it."""
 
-from whomp.ai.capitals.survey import Threats, strengths
+from whomp.ai.capitals.danger import Danger
 from whomp.core.capitals import actions as act
 from whomp.core.capitals.cards import set_value
-from whomp.core.capitals.choices import attack_origins, open_targets, spare
+from whomp.core.capitals.choices import attack_origins, conquests_left, open_targets, spare
 from whomp.core.capitals.force import NONE, Force, plus, write_force
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import Action
@@ -13,6 +13,8 @@ from whomp.tui.client.games.capitals.wording import force_words, odds_of
 from whomp.tui.client.games.presenter import Advice, Marks
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import percent
+
+_FAIR_ODDS = 0.7
 
 
 def _chance(scene: Scene[Position], attack: Force, defence: Force) -> float:
@@ -52,8 +54,10 @@ def _prize(scene: Scene[Position], state: Position, target: int) -> str:
     side = state.owners[target]
     if target in state.capitals:
         game = rules_of(scene)
-        if game.has_enough_capitals(state, side):
+        if game.has_enough_capitals(state, side) and game.plays_again(state, side):
             return f"take a capital that {scene.name(side)} needs to win"
+        if not game.plays_again(state, state.turn):
+            return "take a capital"
         if game.capitals_short(state, state.turn) == 1:
             return "take the last capital that you need"
         return "take a capital, worth a crown a turn" if state.crowns else "take a capital"
@@ -67,10 +71,9 @@ def _prize(scene: Scene[Position], state: Position, target: int) -> str:
 def _why_there(scene: Scene[Position], state: Position, land: int) -> str:
     game, board = rules_of(scene), scene.board
     if land in state.capitals:
-        power = [strengths(game.options.dice)[force] for force in state.units]
-        danger, rival = Threats(game, state, power, state.turn).to(land)
-        if danger > power[land]:
-            return f"guards a capital that {scene.name(rival)} can reach"
+        threat = Danger(game, state, state.turn).worst(land)
+        if threat:
+            return f"guards a capital that {scene.name(threat.rival)} can reach"
     missing = [at for at in state.capitals if game.are_hostile(state.turn, state.owners[at])]
     if not missing:
         return "keeps your units together"
@@ -84,16 +87,18 @@ def _ending(scene: Scene[Position], state: Position) -> tuple[str, str]:
         return "end buying", f"{counted(state.points, 'point')} left"
     if state.phase == "move":
         card = ", and you draw a card" if state.conquered else ""
-        return "end the turn", f"no move would better your stacks{card}"
+        return "end the turn", f"your stacks stand well as they are{card}"
     board, options = scene.board, rules_of(scene).options
-    chances = (
-        _chance(scene, spare(state, options, at), state.units[to])
-        for at in attack_origins(state, board, options)[:12]
-        for to in open_targets(state, board, options, at)
-    )
-    best = max(chances, default=0)
+    if not conquests_left(state, options):
+        return "stop attacking", f"you have made all {options.conquests} conquests of this turn"
+    if not (origins := attack_origins(state, board, options)):
+        return "stop attacking", "no attack is open to you"
+    best = 0.0
+    for origin in sorted(origins, key=lambda at: -sum(state.units[at])):
+        for target in open_targets(state, board, options, origin) if best < _FAIR_ODDS else ():
+            best = max(best, _chance(scene, spare(state, options, origin), state.units[target]))
     poor = f"the best attack has only {percent(best)}"
-    return "stop attacking", poor if best < 0.7 else "going on would thin out your stacks"
+    return "stop attacking", poor if best < _FAIR_ODDS else "going on would thin out your stacks"
 
 
 def _in_battle(scene: Scene[Position], state: Position, battle: Battle, move: Action) -> Advice:

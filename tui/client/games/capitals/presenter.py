@@ -9,6 +9,7 @@ from whomp.core.capitals.options import Options
 from whomp.core.capitals.state import Position
 from whomp.core.game import Action, Event
 from whomp.core.text import counted
+from whomp.tui.client.games.alerts import Alert
 from whomp.tui.client.games.capitals import advice, history, typed_moves, wording
 from whomp.tui.client.games.capitals.alerts import alerts
 from whomp.tui.client.games.capitals.animation import Animation
@@ -24,7 +25,6 @@ from whomp.tui.client.games.capitals.views import Continents, DangerView, Forces
 from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import (
     Advice,
-    Alert,
     Course,
     Digest,
     Flow,

@@ -65,7 +65,9 @@ def _outcome(
     if any(isinstance(event, ev.Rewarded) for event in events):
         return f"whomps {text_of(consequences(scene, events))} this turn"
     if after.over:
-        return "nothing can get you ahead now"
+        return "you win" if seat in after.winners else "the game ends, and no better way was found"
+    if after.turn != seat and not rules_of(scene).plays_again(after, seat):
+        return "no claim was found for this, your last turn"
     _, goal, turns, cost = judge.prospects(after, seat)[0]
     prize = f"{board.names[goal]} for {board.points[goal]}"
     if cost > 12:

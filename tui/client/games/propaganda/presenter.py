@@ -11,10 +11,10 @@ from whomp.core.propaganda.options import Options
 from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, UNPLACED, Position
 from whomp.core.text import counted
+from whomp.tui.client.games.alerts import Alert
 from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import (
     Advice,
-    Alert,
     Course,
     Digest,
     Flow,
