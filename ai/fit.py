@@ -1,4 +1,4 @@
-"""Fits a game's shipped weights from nothing: `python -m whomp.ai.fit GAME`."""
+"""Fits a game's shipped weights from nothing: `python -m whomp.ai.fit GAME [--calibrate]`."""
 
 import os
 import sys
@@ -17,7 +17,7 @@ from whomp.ai.runtime.pool import usable_cores
 from whomp.ai.training.calibration import fit_sharpness, foretell
 from whomp.ai.training.learning import FIRST_SEED, GAMES_A_GENERATION, generations
 from whomp.ai.training.tables import CALIBRATION_GAMES, STAGES, Stage
-from whomp.ai.weights import Weights
+from whomp.ai.weights import Layers, Weights
 from whomp.core.spelling import find_choice
 
 T = TypeVar("T")
@@ -34,27 +34,34 @@ def with_progress(items: Iterable[T], count: int, doing: str) -> Iterator[T]:
         yield item
 
 
-def fit(name: str, stages: Sequence[Stage], calibration_games: int, pool: Executor) -> Weights:
+def learn(name: str, stages: Sequence[Stage], pool: Executor) -> Layers:
     count = sum(stage.generations for stage in stages)
     learning = generations(name, GAME_BOTS[name].planner().input_names, stages, pool)
     *_, layers = with_progress(
         learning, count, f"learning from {count * GAMES_A_GENERATION:,} games"
     )
-    seeds = range(FIRST_SEED - calibration_games, FIRST_SEED)
+    return layers
+
+
+def calibrated(name: str, layers: Layers, game_count: int, pool: Executor) -> Weights:
+    seeds = range(FIRST_SEED - game_count, FIRST_SEED)
     games = pool.map(partial(foretell, name, Weights.uncalibrated(layers)), seeds, chunksize=20)
-    rows = chain.from_iterable(with_progress(games, calibration_games, "calibrating the review"))
+    rows = chain.from_iterable(with_progress(games, game_count, "calibrating the review"))
     return Weights(layers, fit_sharpness(list(rows)))
 
 
 def main(arguments: Sequence[str]) -> None:
-    name = find_choice(" ".join(arguments), GAME_BOTS)
+    name = find_choice(" ".join(each for each in arguments if each != "--calibrate"), GAME_BOTS)
     if name is None:
-        sys.exit(f"usage: python -m whomp.ai.fit {'|'.join(GAME_BOTS)}")
-    with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as pool:
-        weights = fit(name, STAGES[name], CALIBRATION_GAMES[name], pool)
+        sys.exit(f"usage: python -m whomp.ai.fit {'|'.join(GAME_BOTS)} [--calibrate]")
     planner = GAME_BOTS[name].planner()
-    weights.write(planner.weights_file, planner.input_names)
-    print(f"wrote {planner.weights_file}")
+    file, names = planner.weights_file, planner.input_names
+    with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as pool:
+        if "--calibrate" not in arguments:
+            Weights.uncalibrated(learn(name, STAGES[name], pool)).write(file, names)
+        layers = Weights.read(file, names).layers
+        calibrated(name, layers, CALIBRATION_GAMES[name], pool).write(file, names)
+    print(f"wrote {file}")
 
 
 if __name__ == "__main__":

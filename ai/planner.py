@@ -66,7 +66,7 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
     root_width: ClassVar[int]
     # By gauge, a change that is worth about as much as the others'; less than 0 if more is worse.
     gauge_units: ClassVar[Mapping[str, float]]
-    is_dealt = False  # whether a house rule leaves set-up to chance, which makes leads less safe
+    is_campaign: bool  # whether it has the house rule that marks that mode
 
     def __init__(
         self,
@@ -197,7 +197,7 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
         return shown
 
     def last_table_inputs(self) -> Floats:
-        return table_inputs(self._seat_inputs, self.is_dealt)
+        return table_inputs(self._seat_inputs, self.is_campaign, self.game.has_teams)
 
     def last_judged(self) -> Judged:
         players, seen = self.game.players, self._seen

@@ -14,7 +14,10 @@ from whomp.ai.network import Network
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS
 
 _TABLE_SIZES = np.arange(MIN_PLAYERS, MAX_PLAYERS + 1)
-_TABLE_KINDS = [f"{size}_seats{start}" for start in ("", "_dealt") for size in _TABLE_SIZES]
+_TABLE_KINDS = [
+    *(f"{size}_seats{mode}" for mode in ("", "_campaign") for size in _TABLE_SIZES),
+    "teams",
+]
 
 
 class Layers(NamedTuple):
@@ -50,11 +53,11 @@ class InputNames(NamedTuple):
 @dataclass(frozen=True)
 class Weights:
     layers: Layers
-    sharpness: Floats  # for each of the `table_inputs`: see `sharpened`
+    sharpness: Floats  # two for each of the `table_inputs`: see `sharpened`
 
     @classmethod
     def uncalibrated(cls, layers: Layers) -> Self:
-        return cls(layers, np.zeros(len(layers.direct) + len(_TABLE_KINDS), np.float32))
+        return cls(layers, np.zeros((len(layers.direct) + len(_TABLE_KINDS), 2), np.float32))
 
     @classmethod
     def read(cls, path: Path, names: InputNames) -> Self:
@@ -73,21 +76,26 @@ class Weights:
         path.write_text(json.dumps(stored, separators=(",", ":")).replace("],", "],\n") + "\n")
 
 
-def table_inputs(seats: NDArray[np.floating], is_dealt: bool) -> Floats:
-    """Return the mean of each input over the seats that still play, then their count, one-hot.
-
-    The count comes twice. The second is all zero unless `is_dealt`.
-    """
+def table_inputs(seats: NDArray[np.floating], is_campaign: bool, has_teams: bool) -> Floats:
+    """Return the mean of each input over the seats that still play, and then `_TABLE_KINDS`."""
     sums = seats.sum(axis=0, dtype=np.float32)
     size = sums[0] == _TABLE_SIZES
-    return np.concatenate((sums / sums[0], size, size & is_dealt))
+    return np.concatenate((sums / sums[0], size, size & is_campaign, [has_teams]), dtype=np.float32)
+
+
+def logit_parts(chances: Floats, inputs: Floats, sharpness: Floats) -> Floats:
+    """Split each log of a chance into a part for long shots and one for leads, and scale both."""
+    parts = np.stack((np.log(chances.clip(1e-9)) - chances, chances), axis=-1)
+    scaled: Floats = parts * np.exp(inputs @ sharpness)[..., None, :]
+    return scaled
 
 
 def sharpened(chances: Floats, inputs: Floats, sharpness: Floats) -> Floats:
-    """Return `chances` raised to a power that depends on the `table_inputs`, and normalised.
+    """Return `chances` in the same order, but drawn apart or together as the table calls for.
 
     The network's own chances are those among Hard bots, and a lead is less safe in other hands.
     """
-    raised: Floats = chances ** np.exp(inputs @ sharpness)[..., None]
-    raised /= raised.sum(axis=-1, keepdims=True)
-    return raised
+    logits = np.where(chances > 0, logit_parts(chances, inputs, sharpness).sum(axis=-1), -np.inf)
+    odds: Floats = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    odds /= odds.sum(axis=-1, keepdims=True)
+    return odds

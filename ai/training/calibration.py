@@ -11,9 +11,9 @@ from whomp.ai.roster import GAME_BOTS
 from whomp.ai.training.league import play_until
 from whomp.ai.training.self_play import ROUND_CAP, planner_with
 from whomp.ai.training.tables import any_rules_game
-from whomp.ai.weights import Weights, sharpened
+from whomp.ai.weights import Weights, logit_parts, sharpened
 from whomp.core.game import MAX_PLAYERS
-from whomp.core.practice.review import shares
+from whomp.core.practice.review import of_teams, shares
 
 _STEPS = 12
 _SHRINKING = 200.0  # a pull towards 0, worth so many positions: those of a game are much alike
@@ -33,9 +33,18 @@ def foretell(name: str, weights: Weights, seed: int) -> list[Foretold]:
     game = any_rules_game(name, rng)
     *starts, end = play_until(game, [GAME_BOTS[name].normal()] * game.players, ROUND_CAP, rng)
     planner, rows = planner_with(weights, game), []
+    # A team is counted once, at its first seat.
+    is_first = np.isin(range(MAX_PLAYERS), [team[0] for team in game.teams])
+
+    def by_team(by_seat: Sequence[float]) -> Floats:
+        padded = np.pad(
+            np.array(of_teams(game, by_seat), np.float32), (0, MAX_PLAYERS - game.players)
+        )
+        return padded * is_first
+
     for start in starts if end.over else ():
-        chances = np.pad(planner.chances(planner.model(start)), (0, MAX_PLAYERS - game.players))
-        results = np.array(shares(end, MAX_PLAYERS), np.float32)
+        chances = by_team(planner.chances(planner.model(start)).tolist())
+        results = by_team(shares(end, game.players))
         rows.append(Foretold(planner.last_table_inputs(), chances, results))
     return rows
 
@@ -43,12 +52,16 @@ def foretell(name: str, weights: Weights, seed: int) -> list[Foretold]:
 def fit_sharpness(rows: Sequence[Foretold]) -> Floats:
     """Return the sharpness under which the results are likeliest, found by Fisher scoring."""
     inputs, chances, results = map(np.array, zip(*rows, strict=True))
-    sharpness, logs = np.zeros(inputs.shape[1], np.float32), np.log(chances.clip(1e-6))
+    sharpness = np.zeros((inputs.shape[1], 2), np.float32)
     for _ in range(_STEPS):
-        shown = sharpened(chances, inputs, sharpness)
-        slopes = np.exp(inputs @ sharpness)[:, None] * (logs - (shown * logs).sum(1, keepdims=True))
-        gradient = inputs.T @ (results * slopes).sum(1) - _SHRINKING * sharpness
-        information = (inputs.T * (shown * slopes**2).sum(1)) @ inputs
-        step = np.linalg.solve(information + _SHRINKING * np.eye(len(sharpness)), gradient)
-        sharpness += step / 2
+        shown, parts = (
+            sharpened(chances, inputs, sharpness),
+            logit_parts(chances, inputs, sharpness),
+        )
+        slopes = parts - np.einsum("rs,rsp->rp", shown, parts)[:, None]
+        gradient = inputs.T @ np.einsum("rs,rsp->rp", results, slopes) - _SHRINKING * sharpness
+        spread = np.einsum("rs,rsp,rsq->rpq", shown, slopes, slopes)
+        blocks = [[(inputs.T * spread[:, p, q]) @ inputs for q in range(2)] for p in range(2)]
+        information = np.block(blocks) + _SHRINKING * np.eye(sharpness.size)
+        sharpness += np.linalg.solve(information, gradient.T.ravel()).reshape(2, -1).T / 2
     return sharpness

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from whomp.ai.training.boards import made_up_board
 from whomp.core.board.files import builtin_map
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS, Game, State
-from whomp.core.options import PRESETS
 from whomp.core.registry import most_players, new_game
 
 _MAPS, _MADE_UP_BOARDS = ("world", "isles"), 8
@@ -34,7 +33,8 @@ STAGES = {
 # The share of the games that open in the league. The rest teach set-up, which decides much of
 # a short game of Propaganda.
 FROM_THE_LEAGUE = {"propaganda": 0.25, "capitals": 0.6}
-CALIBRATION_GAMES = {"propaganda": 2400, "capitals": 4000}
+CALIBRATION_GAMES = {"propaganda": 5000, "capitals": 6000}
+_SHARE_OF_OTHER_TABLES = 0.15  # among those
 _PAIRS, _THREES, _THREE_PAIRS, _TWO_ON_THREE = (
     f"teams={teams}" for teams in ("RG,BY", "RGP,BYT", "RY,BP,GT", "RGP,BY")
 )
@@ -76,8 +76,12 @@ def some_game(name: str, rng: Random) -> Game[State]:
 
 
 def any_rules_game(name: str, rng: Random) -> Game[State]:
-    """Return a game on the world map, with a random preset and number of players."""
-    rules = Rules(rng.randint(MIN_PLAYERS, MAX_PLAYERS), rng.choice(PRESETS))
+    """Return a game on the world map: usually of some size in a mode, or else with house rules."""
+    rules = Rules(rng.randint(MIN_PLAYERS, MAX_PLAYERS), rng.choice(("written", "campaign")))
+    if rng.random() < _SHARE_OF_OTHER_TABLES:
+        rules = rng.choice(
+            [each for each in TABLES[name] if each.house_rules or each.preset == "balanced"]
+        )
     return _game(name, rules, None)
 
 

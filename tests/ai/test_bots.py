@@ -6,8 +6,7 @@ from tests.support.boards import grid_map
 from tests.support.games import advance, bot_move, capitals_position, play
 from whomp.ai import Budget, make_bot
 from whomp.ai.capitals.survey import Threats, strengths
-from whomp.ai.review import review_turn
-from whomp.ai.roster import LEVELS, planner_of
+from whomp.ai.roster import LEVELS
 from whomp.core import CHANCE, Table, View, new_game
 from whomp.core.board.files import parse_map
 
@@ -84,28 +83,6 @@ def test_it_gathers_by_pushing_a_rival_onto_its_own_token(level):
     state.tokens[:4] = [game.board.find(code) for code in ("Bra", "Bra", "Egy", "Bra")]
     play(game, state, "roll 2 2")
     assert finish_turn(level, game, state).scores == (10, 0)
-
-
-def test_a_review_keeps_a_bad_choice_apart_from_bad_dice():
-    game, state = capitals_position({"Arg": "R", "Mad": "R", "Kam": "R5", "Per": "B20"})
-    planner = planner_of(game)
-    timid = review_turn(planner, state.copy(), ["end", "end"])
-    unlucky = review_turn(
-        planner,
-        state.copy(),
-        [
-            "attack Kam Jpn 4",
-            *["dice 6666 1", "fight", "dice 666 1", "fight", "dice 66 1", "fight", "dice 6 1"],
-            "end",
-            "end",
-        ],
-    )
-    assert (
-        timid.choices < -0.5
-        and abs(timid.dice) < 0.02
-        and timid.instead[0] == "attack Kam Jpn 4/0/0"
-    )
-    assert unlucky.dice < -0.5 and abs(unlucky.choices) < 0.05
 
 
 def test_a_threat_counts_the_income_from_continents():

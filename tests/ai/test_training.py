@@ -97,13 +97,15 @@ def test_games_among_racers_teach_from_the_first_placing_to_the_result(monkeypat
     assert not batch.scores[-16:].any()
 
 
-def test_calibration_finds_the_power_that_made_the_results():
+def test_calibration_finds_the_sharpness_that_made_the_results():
     rng = np.random.default_rng(0)
     chances = rng.dirichlet(np.ones(3), 20_000)
     inputs = np.stack([np.ones(20_000), rng.normal(size=20_000)], axis=1)
-    results = rng.multinomial(1, sharpened(chances, inputs, np.array([-0.4, 0.3])))
+    sharpness = np.array([[-0.4, 0.2], [0.3, -0.1]])
+    results = rng.multinomial(1, sharpened(chances, inputs, sharpness))
     rows = list(map(Foretold, inputs, chances, results))
-    assert fit_sharpness(rows) == pytest.approx([-0.4, 0.3], abs=0.05)
+    true, found = (sharpened(chances, inputs, each) for each in (sharpness, fit_sharpness(rows)))
+    assert abs(found - true).mean() < 0.2 * abs(chances - true).mean()
 
 
 @both_games
@@ -115,8 +117,8 @@ def test_a_game_for_calibration_gives_each_turn_its_result(name):
 
 def test_weights_are_read_by_the_names_of_their_inputs(tmp_path):
     names, path = InputNames("ab", "xyz"), tmp_path / "weights.json"
-    weights = Weights(random_layers(names, np.random.default_rng(0)), np.arange(1, 14))
+    weights = Weights(random_layers(names, np.random.default_rng(0)), np.arange(1, 15))
     weights.write(path, names)
     read = Weights.read(path, InputNames("ba", "zxy"))
     assert read.layers.from_site == pytest.approx(weights.layers.from_site[::-1], abs=1e-4)
-    assert list(read.sharpness) == [3, 1, 2, *range(4, 14)]
+    assert list(read.sharpness) == [3, 1, 2, *range(4, 15)]

@@ -3,7 +3,6 @@
 A cost is measured by playing both lines to the game's end, on fresh dice.
 """
 
-import asyncio
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -14,12 +13,11 @@ from time import process_time
 
 from tests.benchmarks.alerts import share
 from tests.benchmarks.dailies import CountedHard
+from tests.support.reviews import reviewed
 from whomp.ai import Budget, make_bot
 from whomp.ai.coach.lines import line_of
 from whomp.ai.coach.playouts import gap_between, play_on
 from whomp.ai.roster import HardWithoutSearch, planner_of
-from whomp.ai.runtime.jobs import perform
-from whomp.ai.runtime.reviews import Reviewer
 from whomp.core import Table, new_game
 from whomp.core.practice.turns import is_same_turn, positions_along, turns_of, up_to_chance
 from whomp.core.registry import GAMES
@@ -39,13 +37,6 @@ def play(table, first_bot, rng, until=lambda state: False):
         budget = Budget(rng=rng, notes=notes.setdefault(state.actor, {}))
         bot = normal if state.actor else first_bot
         table.play(state.actor, bot.choose(table.view(state.actor), budget))
-
-
-def reviewed(table):
-    async def run(job):
-        return perform(job)
-
-    return asyncio.run(Reviewer(table, 0, run).run())
 
 
 def gain(game, start, played, other, count, first_seed, rounds=ROUND_CAP):

@@ -217,6 +217,8 @@ def test_a_database_of_every_version_opens_whole(tmp_path, fixture):
             table: database.value(f"SELECT count(*) FROM {table}")
             for table in ("credentials", "chat", "mutes", "placings", "puzzles", "dailies")
         }
+        kept = database.rows("SELECT accuracy, kind FROM reviews JOIN mistakes USING (account)")
+    assert kept == [(81.5, "prize")] * (int(fixture.stem.removeprefix("club-")) >= 5)
     assert standings == [("ada", 1579), ("bea", 1421)]
     since_2 = dict.fromkeys(("puzzles", "dailies"), int(fixture.stem != "club-1"))
     assert counts == {"credentials": 3, "chat": 1, "mutes": 1, "placings": 2} | since_2

@@ -7,8 +7,10 @@ from random import Random
 import pytest
 
 from tests.club.tables import table_for
-from tests.support.clients import Client, shared
+from tests.support.clients import Client, seated, shared
+from tests.support.games import store_match
 from tests.support.pages import browsing
+from tests.support.reviews import idled_match
 from whomp.tui.client.model.practice import LESSONS
 from whomp.tui.protocol import club
 from whomp.tui.protocol import requests as m
@@ -52,6 +54,20 @@ async def test_no_tap_on_the_map_makes_a_move_and_the_buttons_finish_a_game(serv
                 await page.press(key)
             await page.until(lambda: page.screen["is_my_turn"] or "Game over" in page.text)
         assert "each player's chance" in await page.choose("Review")
+
+
+async def test_a_mistake_is_shown_on_the_map_and_tried_again(server):
+    match = seated(idled_match("propaganda"), "ada")
+    store_match(server.store.folder.parent, match)
+    async with browsing(server, "ada", f"table={match.id}") as page:
+        await page.sees("Game over")
+        await page.choose("Review")
+        await page.sees("ada: accuracy")
+        assert "As you played" in await page.choose("Round")
+        for key in ("w", "right", "t"):
+            assert key in page.keys
+            await page.press(key)
+        await page.sees("Second try.")
 
 
 async def test_a_tap_that_is_sent_twice_counts_once(server):

@@ -18,8 +18,8 @@ from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Permissions
 
 AWAY_FROM_TABLES = {"menu", "account"}
-AT_TABLES = {each.place for each in COMMANDS} - AWAY_FROM_TABLES - {"replay"}
-IN_REPLAYS = {"board", "replay"}
+AT_TABLES = {each.place for each in COMMANDS} - AWAY_FROM_TABLES - {"replay", "study"}
+IN_REPLAYS, IN_STUDIES = {"board", "replay"}, {"board", "study"}
 
 
 @pytest.fixture
@@ -102,7 +102,7 @@ def test_a_command_fits_its_handler_and_some_face_has_it(command):
     assert set(command.exempt) < set(get_args(Face)) and all(command.exempt.values())
 
 
-@pytest.mark.parametrize("places", [{"menu"}, {"account"}, AT_TABLES, IN_REPLAYS])
+@pytest.mark.parametrize("places", [{"menu"}, {"account"}, AT_TABLES, IN_REPLAYS, IN_STUDIES])
 def test_no_key_or_word_means_two_things_at_once(places):
     keys = Counter(key for each in owed("terminal", places) for key in each.keys.split())
     words = Counter(each.word for each in owed("plain", places))

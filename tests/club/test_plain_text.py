@@ -63,8 +63,7 @@ async def test_a_finished_game_is_on_the_record_and_leaderboard_and_is_reviewed(
         assert "Won 1 of 1" in await ada.says("record")
         assert "Won 0 of 1" in await ada.says("record bea")
         await ada.says("review")
-        await ada.hears("Your turns: ")
-        assert "Round 1" in await ada.says("1")
+        await ada.hears("ada: accuracy")
         assert "bea resigns" not in ada.heard
         await ada.says("leave")
 

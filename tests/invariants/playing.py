@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tests.invariants.machine import Machine, action
 from tests.support.games import bot_move
 from whomp.core import View, WhompError
+from whomp.core.practice.review import Review
 from whomp.saves.match import Terms
 from whomp.tui.protocol import club, solo
 from whomp.tui.protocol import requests as ask
@@ -275,6 +276,20 @@ class Playing(Machine):
             request = ask.PlayOn(rng.randint(0, entry.summary.actions))
             if await self.go_back(device, request, None):
                 self._note_help(entry.summary.id)
+
+    @action
+    async def review_and_try_again(self, rng):
+        device, entry = await self.own_save(rng)
+        if entry and await self.does(device, ask.OpenReplay(entry.file)):
+            review = await self.ask(device, solo.GetReview(rng.choice([None, None, 0, 1])))
+            while isinstance(review, Review) and not review.is_done and rng.random() < 0.9:
+                review = await self.ask(device, solo.GetReview(review.seat, review.progress))
+            if isinstance(review, Review):
+                assert entry.summary.finished, "a game that goes on is reviewed"
+                assert review.seat in (None, *review.seats), "another's turns are reviewed"
+                step = rng.choice([0, *(fork.step for fork in review.mistakes)])
+                await self.ask(device, solo.RetryTurn(step))
+                await self.ask(device, rng.choice([solo.JudgeRetry(), ask.Save(""), ask.Leave()]))
 
     @action
     async def delete_a_save(self, rng):

@@ -14,10 +14,13 @@ from msgspec.structs import replace
 from tests.support.clocks import ForwardClock
 from tests.support.screens import server_at
 from whomp.ai.challenge import Challenge
-from whomp.ai.runtime.jobs import ChooseChallenge, Outcome, perform
+from whomp.ai.coach.judging import Doubt, Survey, Verdict
+from whomp.ai.runtime.jobs import Chart, ChooseChallenge, Outcome, SurveyTurn, WeighDoubt, perform
 from whomp.core import WhompError
 from whomp.core.folders import HOSTED
+from whomp.core.game import MAX_PLAYERS
 from whomp.core.packing import unpack_state
+from whomp.core.practice.review import Consequence, Fork
 from whomp.saves.club.codes import browser_id, key_id, rejoin_code_of
 from whomp.tui.protocol.updates import Update
 from whomp.tui.server.club.arrival import AccessLevel, Arrival
@@ -109,14 +112,21 @@ class Recorder(Notifier):
 
 
 async def _think_here(job, *_, **__):
-    """Every bot is the quickest one, in this process: their moves are not what is tested."""
+    """Every bot is the quickest one, and every turn a mistake: neither is what is tested."""
     await asyncio.sleep(0)
     if isinstance(job, ChooseChallenge):
         return Outcome(challenge=Challenge(crc32(job.key.encode()), par=9))
+    if isinstance(job, Chart):
+        return Outcome(chances=[[0.5] * MAX_PLAYERS] * len(job.states))
+    if isinstance(job, SurveyTurn):
+        return Outcome(survey=Survey(0.5, 0.1, Doubt(0, 0.1), None))
+    if isinstance(job, WeighDoubt):
+        fork = Fork(0, 1, 0, job.turn.moves, job.turn.moves, 0.4, 0.5, Consequence("prize", 0, 1))
+        return Outcome(verdict=Verdict(0.1, fork))
     return perform(replace(job, bot="greedy"))
 
 
-async def _is_not_compiling(game):
+async def _is_not_compiling(*_):
     return False
 
 
@@ -163,10 +173,9 @@ class World:
         self.clock.ahead = self.ahead
         access = HostedAccess(LIMITS)
         self.server = server_at(self.folder, access, clock=self.clock, notifier=self.notifier)
-        self.server.pool.run, self.server.pool.compiler.is_busy_with = (
-            _think_here,
-            _is_not_compiling,
-        )
+        pool = self.server.pool
+        pool.run = _think_here
+        pool.compiler.is_busy_with = pool.compiler.wait_for = _is_not_compiling
         self.club, self.store, upkeep = self.server.club, self.server.store, Upkeep(self.server)
         self.write_list()
         self.allow = AllowList(self.home / "allowed") if self.is_closed else None

@@ -9,7 +9,6 @@ import pytest
 from tests.support.games import advance, some_match, store_match
 from tests.support.screens import running
 from tests.support.terminal import whomp
-from whomp.core.registry import GAMES
 from whomp.saves.club.records import Rating
 from whomp.saves.files import read_save
 from whomp.saves.store import Store
@@ -176,39 +175,6 @@ async def test_a_database_that_cannot_be_used_stops_no_game(home):
     assert Store(home / "saves").entries()[0].summary.finished
     (home / "club.sqlite3").unlink()
     assert stats()["propaganda"]["played"] == 1
-
-
-@pytest.mark.parametrize("game", GAMES)
-async def test_one_key_in_a_review_tries_a_turn_again_and_compares(home, game):
-    match = some_match(game, until=lambda state: state.round > 0, preset="campaign")
-    table = match.table
-    while table.state.round < 4:  # in which Ada does nothing at all
-        if table.state.actor == table.state.turn == 0 and table.state.phase != "depot":
-            table.play(0, "end")
-        else:
-            steps = len(table.history.steps)
-            advance(table, until=lambda _, steps=steps: len(table.history.steps) > steps)
-    table.end_early([1])
-    store_match(home, match)
-    async with running(home) as player:
-        await player.press("m")
-        await player.sees("lost unrated")
-        await player.press("r")
-        await player.sees("try the turn again", 150)
-        await player.press("t")
-        await player.sees("Second try.")
-        first = player.scene.status.activity.step
-        if game == "propaganda":
-            assert player.scene.state.dice == table.position(first + 1)[1].dice
-        while not player.scene.status.activity.is_done:
-            await player.press("h")
-            await player.sees("play it", 60)
-            await player.press("enter")
-            await player.until(lambda: (s := player.scene.status).deciding or s.activity.is_done)
-        assert "your choices cost" in await player.sees("Better.", 60)
-        await player.press("enter")
-        await player.sees("Turning points")
-    assert stats()[game]["played"] == 1 == Store(home / "saves").count()
 
 
 async def test_the_list_of_saves_says_what_each_game_is(home):

@@ -1,5 +1,7 @@
 """Lessons, help, replay, review and luck."""
 
+import re
+
 import pytest
 
 from tests.support.games import some_match, store_match
@@ -147,11 +149,9 @@ async def test_a_review_lists_turning_points_that_lead_into_the_replay(home, nam
     async with running(home, finished(name)) as player:
         await player.sees("Game over")
         await player.press("r")
-        await player.sees("Turning points")
-        text = await player.sees("choices")
-        assert "dice" in text
-        round_named = int(text.split("Round ")[1].split(",")[0])
-        await player.press("1")
+        text = await player.sees("Turning points", 150)
+        round_named = int(re.findall(r"Round (\d+), ", text)[-1])
+        await player.press("end", "enter")
         assert isinstance(player.board, Replay) and player.scene.state.round == round_named
 
 

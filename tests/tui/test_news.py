@@ -82,19 +82,67 @@ async def test_one_key_plays_just_that_stretch_again(home):
 @pytest.mark.parametrize(
     ("lands", "rules", "warning"),
     [
-        ({"Per": "B5"}, {}, "!  Bot1's 5 in Peru can take your capital, Argentina: about 7"),
-        ({"Mad": "B1"}, {}, "!  Bot1 is one capital from winning, and needs your Argentina"),
+        (
+            {"Per": "B5"},
+            {},
+            "Threat: Bot1's 5 in Peru could take your capital, Argentina, but prob",
+        ),
+        ({"Per": "B60", "Arg": "R1"}, {"crowns": "15"}, "!  Bot1's 60 in Peru will likely take"),
+        ({"Per": "B9"}, {"crowns": "15"}, "Threat: Bot1's 9 in Peru may take your capital, Arg"),
+        ({"Mad": "B1"}, {}, "Bot1 is one capital from winning, and needs your Argentina"),
         ({"Mad": "B1", "Arg": "B1"}, {"hold": "on"}, "!  Bot1 holds every capital"),
         (
             {"Mad": "B1", "Kam": "R1"},
             {"victory": "world"},
-            "Threat: Bot1's 1 (+26 to buy) in Japan can take",
+            "Threat: Bot1's 1 (+26 to buy) in Japan could take",
         ),
     ],
 )
 def test_capitals_warnings(lands, rules, warning):
-    position = capitals_position({"Arg": "R3", "Mad": "N4", "Ala": "R1"} | lands, **rules)
-    assert warning in text_of(News(presenter_of(position_match(*position))).two_rows(200)[0])
+    game, state = capitals_position({"Arg": "R3", "Mad": "N4", "Ala": "R1"} | lands, **rules)
+    assert warning in first_row(position_match(game, state))
+
+
+def first_row(match):
+    return text_of(News(presenter_of(match)).two_rows(200)[0])
+
+
+def test_ones_own_match_point_is_announced_unless_a_rivals_comes_first():
+    game, state = capitals_position({"Arg": "R3", "Mad": "N4"}, crowns="15")
+    state.crowns = 14, 3
+    assert "Hold Argentina until your next turn, and you win." in first_row(
+        position_match(game, state)
+    )
+    state.crowns = 14, 14
+    assert "!  Bot1 wins next turn unless they lose Japan." in first_row(
+        position_match(game, state)
+    )
+
+
+def test_there_is_no_threat_where_no_rival_can_do_anything():
+    assert not News(presenter_of(propaganda_match("tokens=Per,Per,Per,Ala;Egy,Jpn,Mad,Ice"))).alerts
+    lands = {"Arg": "R1", "Mad": "N4", "Per": "B60"}
+    game, state = capitals_position(lands, crowns="15", **{"round-limit": "2"})
+    state.order, state.crowns = (1, 0), (3, 2)
+    alerts = News(presenter_of(position_match(game, state))).alerts
+    assert [text_of(each.wordings[0]) for each in alerts] == [
+        "This is your last turn, and you lead."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("taken", "lands", "reason"),
+    [
+        (4, {"Kam": "R9"}, "you have made all 4 conquests of this turn"),
+        (0, {}, "no attack is open to you"),
+        (0, {"Arg": "R2", "Per": "B30", "Bra": "B30"}, "the best attack has only <1%"),
+    ],
+)
+def test_a_hint_to_stop_attacking_gives_a_true_reason(taken, lands, reason):
+    game, state = capitals_position({"Arg": "R1", "Mad": "N4"} | lands, conquests="4")
+    state.taken, state.conquered = taken, bool(taken)
+    presenter = presenter_of(position_match(game, state))
+    assert presenter.advise(state, [game.parse("end", state)]).reason == reason
 
 
 @pytest.mark.parametrize(
@@ -102,7 +150,11 @@ def test_capitals_warnings(lands, rules, warning):
     [
         ("claims=Bra:B,Jpn:B,Chi:R,Ala:R declarer=B", "has called on 20: you need 5 more points"),
         ("claims=Bra:B", "!  Bot1 can claim Egypt for 9 and call next turn: 92%."),
-        ("tokens=Per,Per,Per,Ala;Egy,Jpn,Mad,Ice", "Threat: Bot1 is 15 short of a call; no rival"),
+        ("tokens=Per,Per,Per,Ala;Egy,Jpn,Mad,Ice claims=Bra:B", "Bot1 is one claim from a call."),
+        (
+            "tokens=Bra,Bra,Bra,Per;Egy,Jpn,Mad,Ice claims=Jpn:R",
+            "Claim Brazil this turn, and you may",
+        ),
         ("", "Threat: Bot1 can claim Egypt for 9 next turn: 92%."),
     ],
 )

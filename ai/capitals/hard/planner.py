@@ -48,6 +48,7 @@ class CapitalsPlanner(Planner[Position, Model, Plan]):
         space = Workspace.new()
         fill_setting(space[0].setting, game)
         self._plan = Plan.new()
+        self.is_campaign = bool(game.options.crowns)
         super().__init__(game, space, rank_plans, weights)
 
     def model(self, state: Position) -> Records[Model]:

@@ -47,7 +47,7 @@ class PropagandaPlanner(Planner[Position, Model, Plan]):
         space = Workspace.new()
         self._setting = space[0].setting
         fill_setting(self._setting, game)
-        self.is_dealt = game.options.twos_dealt
+        self.is_campaign = game.options.twos_dealt
         super().__init__(game, space, rank_plans, weights)
 
     def model(self, state: Position) -> Records[Model]:

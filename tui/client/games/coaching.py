@@ -1,7 +1,8 @@
 """What a review found, in words."""
 
-from whomp.core.game import Event, State, TurnBegan
+from whomp.core.game import CHANCE, Event, Game, State, TurnBegan
 from whomp.core.practice.review import Consequence, Fork, Moves
+from whomp.core.practice.turns import positions_along
 from whomp.core.text import counted
 from whomp.tui.client.games.presenter import Presenter
 from whomp.tui.client.lines import Line, capitalised, joined, line
@@ -15,6 +16,12 @@ _WHEN = {
 }
 
 
+def _without_last_draw(game: Game[State], start: State, moves: Moves) -> Moves:
+    """What chance does as a turn ends, such as dealing a card, says nothing of either way."""
+    *_, before, end = positions_along(game, start, moves)
+    return moves[:-1] if before.actor == CHANCE and not end.over else moves
+
+
 class Way:
     """One of a fork's lines, cut into stops: after each thing that shows on the map."""
 
@@ -23,7 +30,7 @@ class Way:
         self.steps: list[tuple[Event, ...]] = []
         self.stops = [(0, start)]  # each is a count of steps, and the position after them
         state = start.copy()
-        for count, move in enumerate(moves, 1):
+        for count, move in enumerate(moves := _without_last_draw(game, start, moves), 1):
             game.apply(state, game.parse(move, state), events := list[Event]())
             self.steps.append(tuple(events))
             if count == len(moves) or any(event.notable for event in events):
@@ -58,14 +65,16 @@ def why(presenter: Presenter[State], start: State, fork: Fork) -> str:
     found, other = fork.consequence, other_way(fork)
     if found.sequel == "gauge":
         when = "After your next turn" if fork.round else "After three rounds"
-        own = presenter.gauge_words[found.gauge].format(f"{found.as_played:.1f}")
-        return f"{when} {own} on average, against {found.otherwise:.1f} {other}."
+        digits = 0 if abs(found.as_played - found.otherwise) >= 3 else 1
+        own = presenter.gauge_words[found.gauge].format(f"{found.as_played:.{digits}f}")
+        return f"{when} {own} on average as you played, and {found.otherwise:.{digits}f} {other}."
     when = _WHEN[found.sequel] if fork.round else "within three rounds"
-    said = capitalised(f"{_what_happens(presenter, start, found)} {when}")
+    said = f"{_what_happens(presenter, start, found)} {when}"
     if found.is_certain:
         lines = ("as you played", other) if found.as_played else (other, "as you played")
-        return f"{said} {lines[0]}, but not {lines[1]}."
-    return f"{said}: {_often(found.as_played)} as you played, {_often(found.otherwise)} {other}."
+        return f"{capitalised(lines[0])}, {said}; {lines[1]}, you do not."
+    own, others = _often(found.as_played), _often(found.otherwise)
+    return f"{capitalised(said)}: {own} as you played, {others} {other}."
 
 
 def _what_happens(presenter: Presenter[State], start: State, found: Consequence) -> str:

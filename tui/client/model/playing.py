@@ -138,7 +138,7 @@ async def ending(table: TableSession) -> Menu:
     is_daily = "daily result" in table.places
     may_rematch = not is_daily and table.permissions.allows(Right.REMATCH)
     offers = (
-        ("Review: turning points, and your choices", review, "r", not status.called_off),
+        ("Review: learn from your mistakes", review, "r", not status.called_off),
         ("Play on against the bots, in a copy", _play_on, "p", may_play_on),
         ("Copy the result, to share", copy_result, "c", is_daily),
         (f"Rematch{offer * status.shared}", rematch, "n", may_rematch),

@@ -66,7 +66,7 @@ class Study(Board):
     def marks(self) -> Marks:
         role = "chosen" if self.is_other == (self.finding.fork.cost > 0) else "alarm"
         arrows = self.presenter.trail(self.way.events(0, -1))
-        targets = {land: str(stop) for land, stop in self._numbered().items()}
+        targets = {land: f"»{stop}" for land, stop in self._numbered().items()}
         return Marks(targets=targets, arrows=[arrow._replace(role=role) for arrow in arrows])
 
     def title_of(self, is_other: bool) -> str:
@@ -83,7 +83,9 @@ class Study(Board):
         return [line(title, self.finding.why), *ways]
 
     def status(self) -> Wordings:
-        return [self.way.in_words(self.stop - 1, self.stop)] if self.stop else super().status()
+        if self.stop:
+            return [self.way.in_words(self.stop - 1, self.stop)]
+        return [line(dim("First: "), self.way.in_words(0, 1)), *super().status()]
 
     def badges(self) -> Line:
         fork = self.finding.fork

@@ -28,10 +28,11 @@ class SoloRequests:
         self._own = player.account_id
 
     async def answer(self, request: object) -> object:
+        is_record = isinstance(request, ask.GetProfile | ask.ListResults)
+        if is_record and not self._server.access.is_hosted:  # a host does this when it starts
+            await self._server.count_missed_results()
         match request:
             case ask.GetProfile(name):
-                if not self._server.access.is_hosted:  # a host does this when it starts
-                    await self._server.count_missed_results()
                 return self._profile(self._account_named(name))
             case ask.ListResults(name, skip):
                 return self._results(name, skip)

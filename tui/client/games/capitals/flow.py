@@ -218,7 +218,7 @@ class TurnFlow(Flow[Position]):
             return ""
         if state.phase == "buy" and self.choices():
             return f"You have {counted(state.points, 'point')} left, which will be lost."
-        has_attacked = any(type(event) is Attacked for event in self.scene.recent_turns(0))
+        has_attacked = state.conquered or Attacked in map(type, self.scene.recent_turns(0))
         origins = choices.attack_origins(state, board, options)
         if state.phase == "attack" and not has_attacked and any(map(self._can_win_from, origins)):
             return "You have made no attack, and only a conquest earns a card."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import accumulate
 
 from textual import events
 from textual.app import ComposeResult
@@ -127,8 +128,16 @@ class BoardView(View[Board]):
             lead, keys = [dim("Any key skips this")], []
         always = ("menu", "keys") if "table" in board.places else ("leave", "keys")
         self.bar.prompt = lead, keys, board.keys_for(*always)
-        self.lesson_pane.show(instruction)
+        self.lesson_pane.show(self._as_much_as_fits(instruction))
         self.set_class(bool(instruction), "-lesson")
+
+    def _as_much_as_fits(self, paragraphs: list[Line]) -> list[Line]:
+        """Leave out the last paragraphs rather than cut one short."""
+        width, height = self.lesson_pane.size
+        if not width:
+            return paragraphs
+        rows = accumulate(len(wrap(each, width)) for each in paragraphs)
+        return paragraphs[: max(1, sum(count <= height for count in rows))]
 
     def _view_keys(self) -> Keys:
         board = self.board

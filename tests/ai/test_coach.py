@@ -1,0 +1,91 @@
+"""Which turns are called mistakes, and why."""
+
+import pytest
+
+from tests.support.games import capitals_position, propaganda_match
+from tests.support.reviews import idled_match, reviewed
+from whomp.ai.coach.judging import survey, weigh
+from whomp.ai.coach.lines import Stretch, parted
+from whomp.ai.roster import planner_of
+from whomp.core.practice.review import accuracy_of
+from whomp.core.practice.turns import is_same_turn, positions_along
+from whomp.core.registry import GAMES
+
+WON_BY_ONE_ATTACK = {"Arg": "R", "Mad": "R", "Kam": "R5", "Per": "B20"}
+
+
+def mistake_in(game, state, *moves):
+    planner = planner_of(game)
+    doubt = survey(planner, state, moves).worst
+    return doubt and weigh(planner, state, moves, doubt, 1).fork
+
+
+def test_passing_up_a_win_is_a_mistake_and_losing_it_to_the_dice_is_not():
+    game, state = capitals_position(WON_BY_ONE_ATTACK)
+    fork = mistake_in(game, state, "end", "end")
+    assert fork.cost > 0.5 and fork.other[0] == "attack Kam Jpn 4/0/0"
+    assert fork.consequence.sequel in ("win", "defeat")
+    rolls = "dice 6666 1", "fight", "dice 666 1", "fight", "dice 66 1", "fight", "dice 6 1"
+    assert not mistake_in(game, state, "attack Kam Jpn 4/0/0", *rolls, "end", "end")
+
+
+def test_a_claim_that_was_there_for_the_taking_is_named():
+    table = propaganda_match("tokens=Bra,Bra,Bra,Per;Egy,Jpn,Mad,Ice", target="15").table
+    fork = mistake_in(table.game, table.state, "end")
+    found = fork.consequence
+    assert fork.other[0] == "R2 Bra" and fork.chance_otherwise > fork.chance_as_played
+    assert (found.sequel, found.land, found.is_certain) == (
+        "prize",
+        table.game.board.find("Bra"),
+        True,
+    )
+
+
+def test_a_rivals_hidden_cards_make_no_difference_to_the_verdict():
+    hands = "Per Bra Ven Egy", "Ala NWT Alb Ont"
+    positions = (capitals_position(WON_BY_ONE_ATTACK, hands=("", hand)) for hand in hands)
+    one, other = (mistake_in(*position, "end", "end") for position in positions)
+    assert one and one == other
+
+
+@pytest.mark.parametrize(
+    ("played", "other", "apart"),
+    [
+        ("buy Arg 4/0/0|end|end|end", "buy Arg 4/0/0|end|attack Kam Jpn 4/0/0", "end"),
+        (
+            "buy Arg 1/0/0|buy Arg 3/0/0|end|end|end",
+            "buy Arg 4/0/0|end|attack Kam Jpn 4/0/0",
+            "end",
+        ),
+        ("buy Arg 1/0/0|buy Arg 3/0/0|end|end|end", "buy Arg 4/0/0|end|end|end", None),
+        ("buy Arg 0/1/0|end|end|end", "buy Arg 4/0/0|end|end|end", "buy Arg 0/1/0"),
+    ],
+)
+def test_two_lines_part_only_where_they_really_differ(played, other, apart):
+    game, state = capitals_position(WON_BY_ONE_ATTACK, phase="buy")
+    state.points = 4
+    lines = parted(game, Stretch(0, state, tuple(played.split("|"))), tuple(other.split("|")))
+    assert (lines and lines[0].moves[0]) == apart
+    assert not lines or lines[1][0] != apart
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_review_names_at_most_three_turns_each_with_a_legal_line_that_differs(name):
+    table = idled_match(name, rounds=5).table
+    game, review = table.game, reviewed(table)
+    costs = [fork.cost for fork in review.mistakes]
+    assert 0 < len(costs) <= 3 and costs == sorted(costs, reverse=True)
+    assert review.accuracy < reviewed(table, seat=1).accuracy
+    for fork in review.mistakes:
+        start = table.position(fork.step)[1]
+        *before, end = positions_along(game, start, fork.other)
+        for move, state in zip(fork.other, before, strict=True):
+            game.check(state, game.parse(move, state))
+        assert fork.other[0] != fork.played[0] and not is_same_turn(end, start)
+        assert fork.played[0] == table.history.steps[fork.step].move
+
+
+def test_accuracy_falls_with_what_is_lost_and_a_decided_game_counts_for_little():
+    assert accuracy_of([(0.5, 0), (0.5, 0)]) == 100
+    assert accuracy_of([(0.5, 0), (0.5, 0.08)]) == pytest.approx(75)
+    assert accuracy_of([(0.5, 0.08), *[(0.0, 0)] * 3]) < 60
