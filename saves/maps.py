@@ -1,11 +1,22 @@
 """The maps on offer: those that ship with Whomp, and those a user has added."""
 
 import re
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
 from whomp.core.board.build import MapReport
-from whomp.core.board.files import BUILT_IN, MAX_MAP_BYTES, builtin_map, read_map, read_map_as
+from whomp.core.board.bundle import open_bundle, stem_of
+from whomp.core.board.files import (
+    BUILT_IN,
+    MAX_MAP_BYTES,
+    Reading,
+    builtin_map,
+    read_bundle,
+    source_called,
+)
+from whomp.core.board.formats.own import write_own
 from whomp.core.board.model import Board
 from whomp.core.encoding import decode_text
 from whomp.core.errors import MapError
@@ -20,8 +31,12 @@ _READABLE_BY_ALL = 0o644  # a server may run as another user than the one who ad
 
 @lru_cache(maxsize=32)
 def _read(path: Path, modified: float) -> Board:
-    # Faults name the file alone: a player over SSH is told no path.
-    return read_map_as(path, path.name).board
+    source = source_called(path.name)  # a player over SSH is told no path
+    return read_bundle(open_bundle(path, source), source).board
+
+
+def _name_for(file_name: str) -> str:
+    return re.sub(r"[^\w]+", "-", stem_of(file_name).lower()).strip("-")[:30] or "map"
 
 
 class MapLibrary:
@@ -53,31 +68,63 @@ class MapLibrary:
         except OSError as error:
             raise MapError(f"{path.name}: {error.strerror}") from None
 
-    def add(self, file: Path, encoding: str | None = None) -> tuple[str, MapReport]:
-        """Check a map file and keep a copy. Another map of the same name is left alone.
+    def add(self, path: Path, reading: Reading) -> tuple[str, MapReport]:
+        """Check a map and keep a copy. Another map of the same name is left alone.
 
-        Given an `encoding`, the copy is in UTF-8, and replaces an earlier copy of the same file.
+        The copy replaces an earlier one of the same file. It is in our own JSON if its shapes were
+        traced, and otherwise in UTF-8 if an encoding is given.
         """
-        report = read_map(file, encoding=encoding)
-        try:
-            original = copy = file.read_bytes()
-            if encoding:
-                copy = decode_text(original, encoding).encode("utf-8-sig", "replace")
-            if len(copy) > MAX_MAP_BYTES:
-                raise MapError("could not add the map: in UTF-8 it is larger than 1 MB")
-            path = self._place_for(file, (original, copy))
-            write_atomically(path, copy, _READABLE_BY_ALL)
-        except OSError as error:
-            raise MapError(f"could not add the map: {error.strerror}") from None
-        return path.stem, report
+        source = source_called(str(path))
+        bundle = open_bundle(path, source)
+        report, copy = read_bundle(bundle, source, reading), bundle.raw
+        if report.is_traced:
+            copy = write_own(report.board.data).encode("utf-8-sig")
+        elif reading.encoding:
+            copy = decode_text(copy, reading.encoding).encode("utf-8-sig", "replace")
+        wanted = _name_for(bundle.name)
+        with _explained("add"):
+            name = self._free_name(
+                wanted, _RESERVED, lambda old: old.read_bytes() in (bundle.raw, copy)
+            )
+        self.keep(name, copy)
+        return name, report
 
-    def _place_for(self, file: Path, same: tuple[bytes, ...]) -> Path:
-        """A free name, or the file that already holds one of the `same` contents."""
-        stem = re.sub(r"[^\w]+", "-", file.stem.lower()).strip("-")[:30] or "map"
+    def name_to_offer(self, file_name: str, own: Container[str]) -> str:
+        """Return the name for a player's map. It takes the place of none but one of their `own`."""
+        return self._free_name(_name_for(file_name), BUILT_IN, lambda old: old.stem in own)
+
+    def remove(self, text: str) -> str:
+        """Delete the added map called `text`, and return its name. Games on it are unharmed."""
+        name = read_choice("map", text, self.names())
+        if name not in self._added():
+            raise MapError(f"{name} is built in, and cannot be removed")
+        with _explained("remove"):
+            while path := self._added().get(name):
+                path.unlink()
+        return name
+
+    def _free_name(
+        self, wanted: str, kept: Container[str], may_replace: Callable[[Path], bool]
+    ) -> str:
         # By lower-case name: to many file systems, europe.map is EUROPE.MAP.
         added = {name.lower(): path for name, path in self._added().items()}
-        name, copies = stem, 1
-        while name in _RESERVED or (name in added and added[name].read_bytes() not in same):
+        name, copies = wanted, 1
+        while name in kept or (name in added and not may_replace(added[name])):
             copies += 1
-            name = f"{stem}-{copies}"
-        return added.get(name, self._folder / f"{name}.map")
+            name = f"{wanted}-{copies}"
+        return added[name].stem if name in added else name
+
+    def keep(self, name: str, content: bytes) -> None:
+        if len(content) > MAX_MAP_BYTES:
+            raise MapError("could not add the map: its copy would be larger than 1 MB")
+        with _explained("add"):
+            path = self._added().get(name, self._folder / f"{name}.map")
+            write_atomically(path, content, _READABLE_BY_ALL)
+
+
+@contextmanager
+def _explained(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise MapError(f"could not {doing} the map: {error.strerror}") from None

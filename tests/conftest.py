@@ -29,3 +29,16 @@ def rare_collections():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(gc, "set_threshold", lambda *thresholds: None)
         yield
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command in this process, and return its status, output and errors."""
+    from whomp.tui.cli.failure import exit_status
+    from whomp.tui.cli.program import run_command
+
+    def run(*arguments):
+        status = exit_status(lambda: run_command(list(map(str, arguments))))
+        return status, *capsys.readouterr()
+
+    return run

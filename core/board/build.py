@@ -1,5 +1,6 @@
 """Checking a map, whatever file it came from, and filling in what it leaves out."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import floor
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from whomp.core.board.model import (
     names_by_spelling,
     reversed_borders,
 )
-from whomp.core.board.source import Source
+from whomp.core.board.source import Source, listed
 from whomp.core.spelling import suggestion
 from whomp.core.text import sanitized
 
@@ -35,6 +36,13 @@ class MapReport(Struct, frozen=True):
     one_way: int
     warnings: tuple[str, ...]
     encoding: str = "utf-8"
+    is_traced: bool = False
+    sea_routes: int = 0
+    notes: tuple[str, ...] = ()
+
+    @property
+    def shapes(self) -> int:
+        return sum(bool(land.rings) for land in self.board.data.territories)
 
 
 class ListedContinent(NamedTuple):
@@ -50,6 +58,20 @@ def clean_name(name: str) -> str:
 def name_key(name: str) -> str:
     """The form in which two names count as the same."""
     return clean_name(name).casefold()
+
+
+def told_apart(names: Sequence[str], marks: Sequence[str]) -> list[str]:
+    """Return `names`, with the matching one of `marks` in brackets after each repeated name."""
+    counts = Counter(name.casefold() for name in names)
+    return [
+        _marked(name, mark) if counts[name.casefold()] > 1 else name
+        for name, mark in zip(names, marks, strict=True)
+    ]
+
+
+def _marked(name: str, mark: str) -> str:
+    ending = f" ({mark[: MAX_NAME // 3].strip()})"
+    return clean_name(name[: MAX_NAME - len(ending)] + ending)
 
 
 def collect_bonuses(continents: Iterable[ListedContinent], source: Source) -> dict[str, int]:
@@ -88,6 +110,10 @@ def build_board(data: MapData, source: Source) -> MapReport:
     if way := _missing_way(exits, entrances, names):
         source.warn(f"one-way borders leave no way {way}, so all are played as two-way")
         exits = both_ways
+    elif one_way:
+        lone = [(a, b) for a, row in enumerate(exits) for b in sorted({*row} - {*entrances[a]})]
+        ways = listed([f"from {names[a]} to {names[b]}" for a, b in lone])
+        source.notes.append(f"Listed at one end only, and so crossed one way only: {ways}.")
 
     bonuses, continents = _continents(data, names, source)
     codes = fill_codes(names, _given_codes(data, names, source))
@@ -95,7 +121,7 @@ def build_board(data: MapData, source: Source) -> MapReport:
     mean_borders = 2 * len(pairs) / len(lands)
     finished = []
     for number, land in enumerate(lands):
-        if 0 < len(land.outline) < 3:
+        if any(0 < len(ring) < 3 for ring in (land.outline, *land.islands)):
             source.warn("an outline needs three points or more", source.line_of(number))
         remoteness = floor((mean_borders - len(both_ways[number])) / 2 + 0.5)
         finished.append(
@@ -119,7 +145,10 @@ def build_board(data: MapData, source: Source) -> MapReport:
         routes.append(SeaRoute((names[start], names[end]), route.paths))
     title = clean_name(data.name) or "Unnamed map"
     board = Board(MapData(bonuses, tuple(finished), title, data.canvas, tuple(routes)))
-    return MapReport(board, len(pairs), one_way, tuple(source.warnings))
+    warnings, notes = tuple(source.warnings), tuple(source.notes)
+    return MapReport(
+        board, len(pairs), one_way, warnings, "utf-8", source.is_traced, source.sea_routes, notes
+    )
 
 
 def _index(names: list[str], source: Source) -> dict[str, int]:
@@ -157,8 +186,8 @@ def _check_joined(both_ways: list[list[int]], names: list[str], source: Source) 
     apart = [land for land, distance in enumerate(steps) if distance < 0]
     if apart:
         island = min(apart, joined, key=len)
-        listed = ", ".join(names[land] for land in island[:4]) + (", ..." * (len(island) > 4))
-        raise source.fault_at(island[0], f"no border joins {listed} to the rest of the map")
+        cut_off = listed([names[land] for land in island], 4)
+        raise source.fault_at(island[0], f"no border joins {cut_off} to the rest of the map")
 
 
 def _missing_way(

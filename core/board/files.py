@@ -1,17 +1,21 @@
 """Reading a map file of any format, and the maps that ship with Whomp."""
 
 import codecs
+import re
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from whomp.core.board.build import MapReport, build_board
+from whomp.core.board.bundle import MAX_FILE_BYTES, Bundle, bundle_of, open_bundle, stem_of
 from whomp.core.board.formats.conquest import read_conquest
 from whomp.core.board.formats.domination import read_domination
 from whomp.core.board.formats.own import read_own
-from whomp.core.board.formats.sections import read_sections
+from whomp.core.board.formats.sections import read_sections, setting
 from whomp.core.board.model import Board, MapData
+from whomp.core.board.pictures import with_shapes
 from whomp.core.board.source import Source
 from whomp.core.encoding import decode_text, guess_encoding
 from whomp.core.errors import UnreadableText
@@ -20,6 +24,22 @@ from whomp.core.text import sanitized, shortened
 
 MAX_MAP_BYTES = 1_000_000
 BUILT_IN = ("world", "isles", "narrows", "japan", "caribbean", "europe")
+_GEOJSON = re.compile(
+    r'"type"\s*:\s*"((Feature|Geometry)(Collection)?|(Multi)?(Polygon|Point|LineString)|Topology)"'
+    r'|"coordinates"\s*:\s*\[\s*\[',
+    re.IGNORECASE,
+)
+
+
+class Reading(NamedTuple):
+    """What a file cannot say of itself. Each is guessed unless it is given."""
+
+    encoding: str | None = None
+    name_field: str | None = None
+    group_field: str | None = None
+
+
+ALL_GUESSED = Reading()
 
 
 def builtin_maps() -> list[str]:
@@ -42,51 +62,74 @@ def _read_built_in(name: str) -> Board:
     return read_map(Path(__file__).parent / "maps" / f"{name}.json", encoding="utf-8").board
 
 
-def read_map(path: str | Path, *, encoding: str | None = None) -> MapReport:
-    """Read a Whomp, Domination or Conquest map. Raises `MapError`.
+def read_map(
+    path: str | Path,
+    *,
+    encoding: str | None = None,
+    name_field: str | None = None,
+    group_field: str | None = None,
+) -> MapReport:
+    """Read a map or GeoJSON boundaries from a file, a folder or a zip. Raises `MapError`.
 
     The encoding is guessed unless one is given, and the report names it.
     """
-    return read_map_as(Path(path), str(path), encoding)
+    source = source_called(str(path))
+    reading = Reading(encoding, name_field, group_field)
+    return read_bundle(open_bundle(Path(path), source), source, reading)
 
 
-def read_map_as(path: Path, called: str, encoding: str | None = None) -> MapReport:
-    source = Source(sanitized(shortened(called), 200))
-    try:
-        if path.exists() and not path.is_file():
-            raise source.fault("not a file")
-        with path.open("rb") as stream:
-            raw = stream.read(MAX_MAP_BYTES + 1)
-    except OSError as error:
-        raise source.fault(error.strerror or "it cannot be read") from None
-    return parse_map(raw, source.file, path.stem.replace("_", " "), encoding)
+def source_called(path: str) -> Source:
+    return Source(sanitized(shortened(path), 200))
 
 
-def parse_map(raw: bytes, file: str, title: str, encoding: str | None = None) -> MapReport:
-    source = Source(file)
-    if len(raw) > MAX_MAP_BYTES:
+def parse_map(raw: bytes, name: str, reading: Reading = ALL_GUESSED) -> MapReport:
+    """Read a map from the content of one file, which may be a zip. Raises `MapError`."""
+    source = source_called(name)
+    return read_bundle(bundle_of(name, raw, source, {}), source, reading)
+
+
+def read_bundle(bundle: Bundle, source: Source, reading: Reading = ALL_GUESSED) -> MapReport:
+    if len(bundle.raw) > MAX_FILE_BYTES:
+        raise source.fault(f"larger than {MAX_FILE_BYTES // 10**6} MB")
+    is_large = len(bundle.raw) > MAX_MAP_BYTES
+    if is_large and not _GEOJSON.search(
+        bundle.raw[:MAX_MAP_BYTES].replace(b"\0", b"").decode("latin-1")
+    ):
         raise source.fault("larger than 1 MB")
-    encoding = encoding or guess_encoding(raw)
+    # A guess costs time for each byte, and numbers tell nothing.
+    telling = re.sub(rb"\[[-0-9.,eE+\[\]\s]{200,}", b"[", bundle.raw) if is_large else bundle.raw
+    encoding = reading.encoding or guess_encoding(telling)
     try:
-        text = decode_text(raw, encoding)
+        text = decode_text(bundle.raw, encoding)
     except UnreadableText as error:
         raise source.fault(str(error), error.line) from None
     if not text.strip():
         raise source.fault("the file is empty")
-    data = _read_any_format(text, source, encoding)
-    report = build_board(replace(data, name=data.name or title), source)
+    data = _read_any_format(text, bundle, source, reading._replace(encoding=encoding))
+    title = data.name or stem_of(bundle.name).replace("_", " ")
+    report = build_board(replace(data, name=title), source)
     return replace(report, encoding=codecs.lookup(encoding).name)
 
 
-def _read_any_format(text: str, source: Source, encoding: str) -> MapData:
+def _read_any_format(text: str, bundle: Bundle, source: Source, reading: Reading) -> MapData:
+    if _GEOJSON.search(text, endpos=MAX_MAP_BYTES):
+        from whomp.core.board.boundaries.making import map_of_boundaries  # brings in shapely
+
+        return map_of_boundaries(text, reading.name_field, reading.group_field, source)
+    if reading.name_field or reading.group_field:
+        raise source.fault("this is not GeoJSON, so it has no fields for names or groups")
     if text.lstrip().startswith("{"):
         return read_own(text, source)
     sections = read_sections(text)
     numbered = "countries" in sections or "borders" in sections
     if "territories" in sections or ("map" in sections and not numbered):
-        return read_conquest(sections, source)
+        named = setting(sections, "map", r"image\s*=")
+        return with_shapes(read_conquest(sections, source), None, named, bundle, source)
     if numbered or "files" in sections or "continents" in sections:
-        return read_domination(sections, source)
+        named = setting(sections, "files", r"map\s")
+        return with_shapes(*read_domination(sections, source), named, bundle, source)
     if '"territories"' in text.lower():  # JSON with something before it, which the fault names
         return read_own(text, source)
-    raise source.fault(f"read as {encoding}, this is not a Whomp, Domination or Conquest map")
+    raise source.fault(
+        f"read as {reading.encoding}, this is not a Whomp, Domination or Conquest map, or GeoJSON"
+    )

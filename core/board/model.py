@@ -11,12 +11,15 @@ from whomp.core.errors import AmbiguousName, NotationError
 from whomp.core.spelling import suggestion
 from whomp.core.text import folded
 
-Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
+MAX_COORDINATE, MAX_PATH, MAX_ISLANDS = 1_000_000, 2000, 100
+_ON_THE_MAP = Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)
+# Whole numbers stay whole, since a save keeps them in a third of the room.
+Coordinate = Annotated[int, _ON_THE_MAP] | Annotated[float, _ON_THE_MAP]
 Point = tuple[Coordinate, Coordinate]
-Path = Annotated[tuple[Point, ...], Meta(max_length=500)]
+Path = Annotated[tuple[Point, ...], Meta(max_length=MAX_PATH)]
 CardKind = Literal["infantry", "cavalry", "cannon"]
 CARD_KINDS: tuple[CardKind, ...] = ("infantry", "cavalry", "cannon")
-Extent = Annotated[float, Meta(ge=1, le=1e6)]
+Extent = Annotated[float, Meta(ge=1, le=MAX_COORDINATE)]
 MAX_BONUS = 9999
 Bonus = Annotated[int, Meta(ge=-MAX_BONUS, le=MAX_BONUS)]
 
@@ -31,6 +34,14 @@ class Territory(Struct, frozen=True, omit_defaults=True):
     card: CardKind | None = None
     centre: Point | None = None
     outline: Path = ()
+    islands: Annotated[tuple[Path, ...], Meta(max_length=MAX_ISLANDS)] = ()  # or holes, if inside
+
+    @property
+    def rings(self) -> list[Path]:
+        """The outline and then the islands, or nothing if it has no shape."""
+        if len(self.outline) < 3:
+            return []
+        return [ring for ring in (self.outline, *self.islands) if len(ring) >= 3]
 
 
 class SeaRoute(Struct, frozen=True):

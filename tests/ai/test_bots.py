@@ -22,7 +22,7 @@ ODD_RULES = [
 @pytest.mark.parametrize(("name", "preset", "rules"), ODD_RULES)
 @pytest.mark.parametrize("grid", [None, (4, 4)], ids=["world", "crowded"])
 def test_every_level_plays_legally_to_the_end(name, preset, rules, grid):
-    board = grid and parse_map(grid_map(*grid).encode(), "grid", "Grid").board
+    board = grid and parse_map(grid_map(*grid).encode(), "Grid").board
     table = Table(new_game(name, 4, board=board, preset=preset, rules=rules), 3)
     bots, budgets = [make_bot(level, name) for level in LEVELS], {}
     while not table.state.over:

@@ -23,7 +23,7 @@ def test_the_preset_by_seats_and_by_map():
     assert changed_rules("capitals", 3) == usual | {"neutral": "on"}
     assert changed_rules("capitals", 2) == usual | {"handicap": "3"}
     assert changed_rules("capitals", 4, "isles") == usual | {"conquests": "3"}
-    big = parse_map(grid_map(15, 12).encode(), "grid", "Grid").board
+    big = parse_map(grid_map(15, 12).encode(), "Grid").board
     assert changed_rules("capitals", 4, big) == usual | {"conquests": "8", "front": "13"}
     assert changed_rules("propaganda", 5) == {"target": "25", "twos": "dealt", "deal": "fair"}
     duel = {"target": "40", "bounty": "2", "twos": "dealt", "deal": "fair"}

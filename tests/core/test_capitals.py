@@ -182,7 +182,7 @@ def test_the_deal(players, force):
 
 
 def test_a_big_map_scales_the_starting_force():
-    board = parse_map(grid_map(10, 6).encode(), "grid", "Grid").board
+    board = parse_map(grid_map(10, 6).encode(), "Grid").board
     state = Table(new_game("capitals", 6, board=board), 1).state
     assert state.unplaced[0] == (18 - 10, 5, 5)
 
@@ -235,7 +235,7 @@ def test_just_after_a_reshuffle_no_discard_is_dealt_into_a_hand():
 
 def test_a_deal_agrees_with_what_was_seen_over_many_reshuffles():
     """A card can be in a hand only if its holder drew from the deck that it was last put in."""
-    board = parse_map(grid_map(4, 2).encode(), "grid", "Grid").board
+    board = parse_map(grid_map(4, 2).encode(), "Grid").board
     game = new_game("capitals", 4, board=board, rules={"victory": "world"})
     most_decks = eliminations = 0
     for seed in range(30):
@@ -262,7 +262,7 @@ def test_a_deal_agrees_with_what_was_seen_over_many_reshuffles():
 def test_a_negative_bonus_costs_points_but_never_below_none():
     for bonus, expected in ((-1, 3), (-99, 0)):
         text = grid_map(4, 3).replace("Left=2", f"Left={bonus}")
-        board = parse_map(text.encode(), "grid", "Grid").board
+        board = parse_map(text.encode(), "Grid").board
         game = new_game("capitals", 2, board=board, rules={"continents": "on"})
         state = game.start()
         state.owners = [int(land not in board.continents["Left"]) for land in range(board.size)]

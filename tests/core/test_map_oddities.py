@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support.boards import CONQUEST, DOMINATION, grid_map
 from whomp.core import MapError, Table, new_game
-from whomp.core.board.files import parse_map
+from whomp.core.board.files import Reading, parse_map
 from whomp.core.errors import AmbiguousName
 
 NAMES = ("North Cape", "Mid Vale", "South Bay", "Crêt", "Fjord", "Lagoon")
@@ -17,7 +17,7 @@ BONUSES = {"West Isle": 2, "Île Est": 3}
 
 
 def read(text):
-    return parse_map(text.encode(), "twin.map", "Twin Isles")
+    return parse_map(text.encode(), "twin.map")
 
 
 def centres(report):
@@ -154,9 +154,9 @@ def test_a_misspelt_or_repeated_key_is_named_with_its_line():
         "line 1: all is also on line 1; this bonus, 2, counts",
         "line 3: the key 'piont' is not known; did you mean points?",
     )
-    with pytest.raises(MapError, match=r"line 3: .*`borders`, and the key 'boarders' is not known"):
+    with pytest.raises(MapError, match=r"line 3: .*'borders', and the key 'boarders' is not known"):
         read(own_map().replace("borders", "boarders", 1))
-    with pytest.raises(MapError, match=r"line 3: .*\$\.points"):
+    with pytest.raises(MapError, match=r"line 3: .*'points' must be"):
         read(own_map(points="many"))
 
 
@@ -205,17 +205,24 @@ def test_names_that_differ_only_in_accents_are_not_confused():
 )
 def test_the_code_page_is_guessed_and_named(encoding, names):
     raw = grid_map(4, 2, names.split().__getitem__).encode(encoding)
-    report = parse_map(raw, "grid.map", "Grid")
+    report = parse_map(raw, "grid.map")
     assert list(report.board.names) == names.split()
     assert raw.decode(report.encoding) == raw.decode(encoding)
 
 
 def test_a_given_encoding_overrides_the_guess_or_is_refused_with_the_line():
     raw = CONQUEST.encode("cp1252")
-    report = parse_map(raw, "twin.map", "Twin", "Windows-1251")
+    report = parse_map(raw, "twin.map", Reading("Windows-1251"))
     assert (report.board.names[3], report.encoding) == ("Crкt", "cp1251")
     with pytest.raises(MapError, match="line 6: this is not utf-8 text"):
-        parse_map(raw, "twin.map", "Twin", "utf-8")
+        parse_map(raw, "twin.map", Reading("utf-8"))
     for name in ("klingon", "base64", "a\0b"):
         with pytest.raises(MapError, match="there is no encoding"):
-            parse_map(raw, "twin.map", "Twin", name)
+            parse_map(raw, "twin.map", Reading(name))
+
+
+def test_numbers_after_the_centre_get_one_true_warning():
+    text = DOMINATION.replace(" 10\n", " 10 0\n").replace(" 40\n", " 40 0\n")
+    assert parse_map(text.encode(), "twin.map").warnings == (
+        "line 12: read as 'North Cape'; what follows x and y is ignored, as on 3 more lines",
+    )

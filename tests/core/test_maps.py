@@ -18,14 +18,14 @@ from tests.support.boards import (
 )
 from tests.support.games import advance
 from whomp.core import MapError, SetupError, Table, new_game, read_map
-from whomp.core.board.files import builtin_map, parse_map
+from whomp.core.board.files import Reading, builtin_map, parse_map
 from whomp.core.registry import GAMES, Setup
 from whomp.tui.client.terminal.map.layout import lay_out
 from whomp.tui.client.web.shapes import shapes_of
 
 
 def read(text):
-    return parse_map(text.encode(), "twin.map", "Twin Isles")
+    return parse_map(text.encode(), "twin.map")
 
 
 def test_the_shipped_boards():
@@ -36,7 +36,7 @@ def test_the_shipped_boards():
 
 def test_both_formats_give_the_same_board():
     report = read(DOMINATION)
-    assert report.board.data == read(CONQUEST).board.data
+    assert report.board.data == parse_map(CONQUEST.encode(), "Twin_Isles.map").board.data
     assert (report.board.size, report.borders, report.one_way, report.warnings) == (6, 6, 0, ())
     assert report.board.data.continents == {"West Isle": 2, "Île Est": 3}
 
@@ -56,14 +56,14 @@ def test_how_a_file_is_saved_makes_no_difference(text, encoding, ending, header,
     changed = ending.join(row.replace(" ", blank).replace(",", f"{blank},{blank}") for row in lines)
     # Two accents among English remarks fit several code pages, so that one is named.
     given = encoding if encoding == "cp1252" else None
-    report = parse_map(changed.encode(encoding), "twin.map", "Twin Isles", given)
+    report = parse_map(changed.encode(encoding), "twin.map", Reading(given))
     assert report.board.data == read(text).board.data
 
 
 @pytest.mark.parametrize("text", [DOMINATION, CONQUEST], ids=["domination", "conquest"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_the_western_code_page_is_guessed(text, ending):
-    report = parse_map(text.replace("\n", ending).encode("cp1252"), "twin.map", "Twin Isles")
+    report = parse_map(text.replace("\n", ending).encode("cp1252"), "twin.map")
     assert (report.encoding, report.board.data) == ("cp1252", read(text).board.data)
 
 
@@ -92,7 +92,7 @@ def test_neighbours_may_repeat_or_differ_in_case():
         ('{"continents": {},\n "territories": [}', "line 2: not valid JSON"),
         ('// Ring\n{"territories": []}', "line 1: not valid JSON"),
         ('[{"territories": []}]', "one object"),
-        ('{"continents": {}}', "missing required field `territories`"),
+        ('{"continents": {}}', "a map needs 'territories'"),
         ("{" + '"a":[' * 50_000, "twin.map"),
         (DOMINATION.replace("Vale 1 15 40", "Vale 1 15"), "line 13: expected a number, a name"),
         (
@@ -166,7 +166,7 @@ def test_any_names_get_short_unique_labels_that_moves_can_use(names):
 def test_a_mangled_file_is_a_board_or_a_map_error(text, at, cut, junk):
     raw = text.encode()
     try:
-        board = parse_map(raw[:at] + junk + raw[at + cut :], "twin.map", "Twin").board
+        board = parse_map(raw[:at] + junk + raw[at + cut :], "twin.map").board
     except MapError as error:
         assert str(error).startswith("twin.map") and str(error).isprintable()
     else:

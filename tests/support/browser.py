@@ -146,6 +146,14 @@ class Browser:
         async with self._http.post(f"{self.url}turns", headers=headers) as response:
             return await response.json()
 
+    async def offer_map(self, name, content, origin=None):
+        headers = self._all_headers() | {"Origin": origin or self.url.rstrip("/")}
+        post = self._http.post(
+            f"{self.url}maps", params={"file": name}, data=content, headers=headers
+        )
+        async with post as response:
+            return await (response.text() if response.status == 403 else response.json())
+
     async def visit(self, address="", origin=None):
         await self.get_page()
         origin = self.url.rstrip("/") if origin is None else origin

@@ -91,7 +91,7 @@ def try_mangled_map(seed):
     rng = Random(seed)
     text = mangle(rng.choice(_MAPS), rng, "")
     try:
-        board = parse_map(text.encode(), "twin.map", "Twin").board
+        board = parse_map(text.encode(), "Twin.map").board
     except MapError as error:
         assert _is_fit_to_show(error), (text, error)
         return False

@@ -94,4 +94,4 @@ def shaped_map(size, borders="grid", places="in place"):
 
 
 def shaped_board(size, borders="grid", places="in place"):
-    return parse_map(shaped_map(size, borders, places), "shaped.json", "Shaped").board
+    return parse_map(shaped_map(size, borders, places), "Shaped.json").board

@@ -124,7 +124,7 @@ async def test_no_panel_covers_the_two_territories_that_it_is_about(home):
 
 
 async def test_a_map_that_scrolls_has_markers_and_an_overview(home):
-    board = parse_map(grid_map(14, 10).encode(), "grid", "Grid").board
+    board = parse_map(grid_map(14, 10).encode(), "Grid").board
     match = some_match("capitals", 6, board=board, until=lambda s: s.actor == 0)
     async with running(home, match, **COLOUR) as player:
         await player.decision()

@@ -14,17 +14,6 @@ from tests.support.terminal import WHOMP, Terminal, whomp
 from whomp.core.registry import GAMES
 from whomp.saves.maps import MapLibrary
 from whomp.tui import __version__
-from whomp.tui.cli.failure import exit_status
-from whomp.tui.cli.program import run_command
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        status = exit_status(lambda: run_command(list(map(str, arguments))))
-        return status, *capsys.readouterr()
-
-    return run
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ async def test_a_paste_is_one_plain_line_cut_to_the_limit(home):
 
 @pytest.mark.parametrize("text", ["[/]", "[b]x", "[@click=quit]x", "$a[$accent]"])
 async def test_users_text_stays_text_in_every_widget(home, text):
-    board = parse_map(grid_map(4, 3, lambda n: f"N{n}{text}").encode(), "grid", text).board
+    board = parse_map(grid_map(4, 3, lambda n: f"N{n}{text}").encode(), text).board
     match = some_match("capitals", board=board, until=lambda s: s.phase == "buy" and s.actor == 0)
     match.seats[0].name = text
     store_match(home, match, "named", text)

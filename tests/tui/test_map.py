@@ -71,7 +71,7 @@ async def test_with_no_colour_and_plain_ascii_a_letter_tells_each_side(home):
 @pytest.mark.parametrize("characters", ["unicode", "ascii"])
 async def test_names_with_joiners_keep_every_row_its_width(home, characters):
     family = "👩\u200d👩\u200d👧\u200d👦"
-    board = parse_map(grid_map(8, 4, lambda n: f"{family * 2}{n}").encode(), "grid", "Grid").board
+    board = parse_map(grid_map(8, 4, lambda n: f"{family * 2}{n}").encode(), "Grid").board
     match = some_match("capitals", board=board, until=lambda s: s.actor == 0)
     match.seats[0].name = family
     async with running(home, match, (120, 40), characters=characters) as player:

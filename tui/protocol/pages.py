@@ -9,6 +9,7 @@ from msgspec import Struct
 from whomp.tui.protocol.updates import Greeting
 
 MAX_FROM_BROWSER = 1 << 14  # bytes in a message
+MAX_OFFERED_MAP = 10_000_000  # bytes in a map's file, which is posted apart from the messages
 
 
 class PageSpec(Struct, frozen=True):

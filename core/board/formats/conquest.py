@@ -29,7 +29,7 @@ def read_conquest(sections: Sections, source: Source) -> MapData:
     note_territory_rows(rows, source)
     listed = [_read_continent(row, source) for row in continent_rows if is_data(row, "=")]
     continents = {name_key(continent.name) for continent in listed}
-    # # Most rows decide whether x,y is given: numbers can be names too, so one row cannot tell.
+    # Most rows decide whether x,y is given: numbers can be names too, so one row cannot tell.
     has_centres = 2 * sum(_has_centre(_fields(row), continents) for row in rows) > len(rows)
     territories = tuple(_read_territory(row, continents, has_centres, source) for row in rows)
     return MapData(collect_bonuses(listed, source), territories, read_title(sections))

@@ -1,11 +1,10 @@
 """Domination's map format, in which continents and countries go by number."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from whomp.core.board.build import MAX_NAME, ListedContinent, clean_name, collect_bonuses
+from whomp.core.board.build import ListedContinent, clean_name, collect_bonuses, told_apart
 from whomp.core.board.formats.sections import (
     Row,
     Sections,
@@ -19,6 +18,7 @@ from whomp.core.board.formats.sections import (
 )
 from whomp.core.board.model import MapData, Point, Territory
 from whomp.core.board.source import Source
+from whomp.core.text import counted
 
 _USE_UNDERSCORES = "write a blank in a name as _"
 
@@ -29,7 +29,8 @@ class _Country(NamedTuple):
     centre: Point | None
 
 
-def read_domination(sections: Sections, source: Source) -> MapData:
+def read_domination(sections: Sections, source: Source) -> tuple[MapData, list[int]]:
+    """Return the map, and the number by which its picture knows each territory."""
     continent_rows = section(sections, "continents", source)
     country_rows = without_comments(section(sections, "countries", source))
     border_rows = without_comments(section(sections, "borders", source))
@@ -38,14 +39,15 @@ def read_domination(sections: Sections, source: Source) -> MapData:
     continents = _read_continents(_continent_rows(continent_rows, country_rows, source), source)
     countries = _read_countries(country_rows, len(continents), source)
     homes = [continents[country.continent].name for country in countries.values()]
-    names = _told_apart([country.name for country in countries.values()], homes)
-    names = _told_apart(names, [str(number) for number in countries])
+    names = told_apart([country.name for country in countries.values()], homes)
+    names = told_apart(names, [str(number) for number in countries])
     borders = _read_borders(border_rows, dict(zip(countries, names, strict=True)), source)
     territories = tuple(
         Territory(name, home, tuple(borders[number]), centre=country.centre)
         for (number, country), name, home in zip(countries.items(), names, homes, strict=True)
     )
-    return MapData(collect_bonuses(continents, source), territories, read_title(sections))
+    data = MapData(collect_bonuses(continents, source), territories, read_title(sections))
+    return data, list(countries)
 
 
 def _fields(row: Row, usual_counts: Sequence[int]) -> list[str]:
@@ -59,20 +61,6 @@ def _fields(row: Row, usual_counts: Sequence[int]) -> list[str]:
 
 def _name(words: Sequence[str]) -> str:
     return clean_name(" ".join(words).replace("_", " "))
-
-
-def _told_apart(names: Sequence[str], marks: Sequence[str]) -> list[str]:
-    """Return `names`, with the matching one of `marks` in brackets after each repeated name."""
-    counts = Counter(name.casefold() for name in names)
-    return [
-        _marked(name, mark) if counts[name.casefold()] > 1 else name
-        for name, mark in zip(names, marks, strict=True)
-    ]
-
-
-def _marked(name: str, mark: str) -> str:
-    ending = f" ({mark[: MAX_NAME // 3].strip()})"
-    return clean_name(name[: MAX_NAME - len(ending)] + ending)
 
 
 def _continent_rows(rows: list[Row], country_rows: list[Row], source: Source) -> list[Row]:
@@ -108,14 +96,14 @@ def _read_continents(rows: list[Row], source: Source) -> list[ListedContinent]:
             source.warn(f"read as {name!r} with a bonus of {bonus}; {_USE_UNDERSCORES}", line)
         continents.append(ListedContinent(name, bonus, line))
     numbers_given = [str(number) for number in range(1, len(continents) + 1)]
-    names = _told_apart([continent.name for continent in continents], numbers_given)
+    names = told_apart([continent.name for continent in continents], numbers_given)
     return [each._replace(name=name) for each, name in zip(continents, names, strict=True)]
 
 
 def _read_countries(rows: list[Row], continents: int, source: Source) -> dict[int, _Country]:
     lines = [(row.line, _fields(row, (3, 5))) for row in rows]
     has_centres = 2 * sum(len(fields) >= 5 for _, fields in lines) > len(lines)
-    countries = {}
+    countries, overlong = {}, []
     for line, fields in lines:
         at = _continent_field(fields, continents, has_centres)
         if len(fields) - at != 1 and len(fields) - at < 3:
@@ -129,9 +117,15 @@ def _read_countries(rows: list[Row], continents: int, source: Source) -> dict[in
         name, centre = _name(fields[1:at]) or str(number), None
         if len(fields) > at + 1:
             centre = read_centre(fields[at + 1], fields[at + 2], line, source)
-        if any(map(is_number, fields[2:at] + fields[at + 3 :])):
+        if any(map(is_number, fields[at + 3 :])):
+            overlong.append((line, name))
+        if any(map(is_number, fields[2:at])):
             source.warn(f"read as {name!r} in continent {continent}; {_USE_UNDERSCORES}", line)
         countries[number] = _Country(name, continent - 1, centre)
+    if overlong:
+        (line, name), more = overlong[0], len(overlong) - 1
+        others = f", as on {counted(more, 'more line')}" if more else ""
+        source.warn(f"read as {name!r}; what follows x and y is ignored{others}", line)
     return countries
 
 

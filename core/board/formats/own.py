@@ -6,9 +6,21 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from whomp.core.board.build import ListedContinent, check_size, collect_bonuses
-from whomp.core.board.model import CARD_KINDS, Bonus, MapData, SeaRoute, Territory
+from whomp.core.board.labels import fill_codes, fill_shorts
+from whomp.core.board.model import (
+    CARD_KINDS,
+    MAX_BONUS,
+    MAX_COORDINATE,
+    MAX_ISLANDS,
+    MAX_PATH,
+    Bonus,
+    MapData,
+    SeaRoute,
+    Territory,
+)
 from whomp.core.board.source import Source
 from whomp.core.spelling import find_choice, suggestion
 from whomp.core.text import sanitized
@@ -16,6 +28,23 @@ from whomp.core.text import sanitized
 T = TypeVar("T")
 _TOKEN = re.compile(r'[{}\n]|"(?:[^"\\]++|\\.)*+"(?P<key>(?=\s*:))?')
 _OTHER_SPELLINGS = {"center": "centre"}
+_RECORDS: dict[object, str] = {MapData: "a map", Territory: "a territory", SeaRoute: "a sea route"}
+_POINT = f"[x, y], in numbers from -{MAX_COORDINATE:,} to {MAX_COORDINATE:,}"
+_PATH = f"a list of up to {MAX_PATH:,} points, each {_POINT}"
+_EXPECTED = {
+    "canvas": f"[width, height], in numbers from 1 to {MAX_COORDINATE:,}",
+    "continents": 'the names and bonuses, as in {"West": 2, "East": 3}',
+    "territories": "a list of territories, in [ ]",
+    "sea_routes": "a list of up to 2,000 sea routes, in [ ]",
+    "borders": 'a list of names, as in ["North Cape", "Lowland"]',
+    "points": "a whole number from 1 to 99",
+    "card": " or ".join(CARD_KINDS),
+    "centre": _POINT,
+    "outline": _PATH,
+    "islands": f"a list of up to {MAX_ISLANDS} outlines, each {_PATH}",
+    "between": "a list of two names",
+    "paths": f"a list of up to four lines, each {_PATH}",
+}
 
 
 class _Entry(NamedTuple):
@@ -105,5 +134,37 @@ def _convert(value: object, kind: type[T], line: int | None, source: Source, rem
     try:
         return msgspec.convert(value, kind, strict=False)
     except ValueError as error:
-        cause = sanitized(str(error), 200)
+        cause = _in_plain_words(str(error), kind)
         raise source.fault(f"{cause}, and {remark}" if remark else cause, line) from None
+
+
+def _in_plain_words(fault: str, kind: object) -> str:
+    """Turn one of msgspec's messages into what the field must be."""
+    if missing := re.search(r"missing required field `(\w+)`", fault):
+        return f"{_RECORDS[kind]} needs {missing[1]!r}"
+    field = re.search(r"at `\$\.(\w+)", fault)
+    if field is None:
+        return f"a bonus must be a whole number from -{MAX_BONUS} to {MAX_BONUS}"
+    return f"{field[1]!r} must be {_EXPECTED.get(field[1], 'text, in quotes')}"
+
+
+def write_own(data: MapData) -> str:
+    """Return `data` as a file for editing, with a line for each territory and sea route."""
+    lands, entries = data.territories, []
+    names, blanks = [land.name for land in lands], [""] * len(lands)
+    if [(t.short, t.code) for t in lands] == [
+        *zip(fill_shorts(names, blanks), fill_codes(names, blanks), strict=True)
+    ]:
+        # Left out, they follow a name that is changed.
+        data = replace(data, territories=tuple(replace(land, short="", code="") for land in lands))
+    for key, value in msgspec.to_builtins(data).items():
+        if key in ("territories", "sea_routes"):
+            lines = ",\n".join(f"    {_on_one_line(record)}" for record in value)
+            entries.append(f'  "{key}": [\n{lines}\n  ]')
+        else:
+            entries.insert(0, f'  "{key}": {_on_one_line(value)}')
+    return "{\n" + ",\n".join(entries) + "\n}\n"
+
+
+def _on_one_line(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ": "))

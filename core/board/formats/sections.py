@@ -53,9 +53,15 @@ def note_territory_rows(rows: list[Row], source: Source) -> None:
     source.lines = [row.line for row in rows]
 
 
+def setting(sections: Sections, name: str, start: str) -> str:
+    """Return what follows the pattern `start` in a row of the section `name`, or ""."""
+    rows = sections.get(name, [])
+    found = (re.fullmatch(rf"{start}\s*(.+)", row.text, re.IGNORECASE) for row in rows)
+    return next((match[1] for match in found if match), "")
+
+
 def read_title(sections: Sections) -> str:
-    titles = (re.fullmatch(r"name\s+(.+)", row.text, re.IGNORECASE) for row in sections[""])
-    return next((title[1] for title in titles if title), "")
+    return setting(sections, "", r"name\s")
 
 
 def is_number(word: str) -> bool:

@@ -58,6 +58,12 @@ class Picture:
 
     @classmethod
     def of_continents(cls, board: Board) -> "Picture":
-        """The land with each continent in a player's colour, as behind the menu."""
-        colour_of = list(board.continents).index
-        return cls(board, [Tile(colour_of(land.continent)) for land in board.data.territories])
+        """The land with each continent in a player's colour: one that no neighbour has, if any."""
+        lands, colours = board.data.territories, dict[str, int]()
+        for number, (name, own) in enumerate(board.continents.items()):
+            taken = {
+                colours.get(lands[at].continent) for land in own for at in board.neighbours[land]
+            }
+            choices = [(number + step) % NEUTRAL for step in range(NEUTRAL)]
+            colours[name] = min(choices, key=taken.__contains__)
+        return cls(board, [Tile(colours[land.continent]) for land in lands])

@@ -16,16 +16,18 @@ from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS
 from whomp.core.options import HouseRule
 from whomp.core.registry import GAMES, game_type, with_preset
 from whomp.core.teams import NO_TEAMS, TEAMS, write_teams
+from whomp.core.text import sanitized
 from whomp.tui.client.games.map_notes import CHARACTERS, usual_length
 from whomp.tui.client.games.picture import OPEN_LAND, Picture, Tile
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.client.games.terms import MODE_TITLES, TURN_LIMITS, split_in_words
-from whomp.tui.client.lines import Line, Span, dim, line
+from whomp.tui.client.lines import Line, Span, capitalised, dim, line, paragraph
 from whomp.tui.client.model import offered_table as offer
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.forms import choice, seat_field
 from whomp.tui.client.model.menu import solo_summary
-from whomp.tui.client.model.pages import Action, Field, Form, Preview, words
+from whomp.tui.client.model.pages import Action, Field, Form, MapFile, Preview, Question, words
+from whomp.tui.protocol.pages import MAX_OFFERED_MAP
 from whomp.tui.protocol.requests import GetMap, GetOverview, ListMaps, Start
 from whomp.tui.protocol.solo import SoloSummary
 from whomp.tui.protocol.tables import Holder, OpenSeat, Person, TableSpec
@@ -46,6 +48,7 @@ class NewGame:
         self._client, self._maps, self._shared = client, maps, shared
         self._shows_more = bool(spec.rules.keys() - {"teams"})
         self._board: Board | None = None  # unless the chosen map can be read
+        self._about_map: list[Line] = []  # what was decided, if the player has just offered it
 
     @classmethod
     async def offered(
@@ -90,8 +93,22 @@ class NewGame:
 
     async def _set_map(self, name: str) -> None:
         await self._set("map", name)
-        self._board = None
+        self._board, self._about_map = None, []
         self._board = build_board(await self._client.call(GetMap(name)), Source(name)).board
+
+    async def _offer_map(self) -> None:
+        async def choose(answer: str) -> None:
+            name, *remarks = (sanitized(text, 500) for text in answer.split("\n"))
+            self._maps = await self._client.call(ListMaps())
+            await self._set_map(name)
+            self._about_map = [[dim(capitalised(remark))] for remark in remarks]
+
+        text = paragraph(
+            "Send a GeoJSON file of any place, a Whomp map, or a zip of a Domination or Conquest "
+            f"map with its picture, of up to {MAX_OFFERED_MAP // 10**6} MB. "
+            "Everyone in the club can then play on it, until the host removes it."
+        )
+        self._client.show(Question(choose, 2000, title="Offer a map", text=text, figure=MapFile()))
 
     async def _set_count(self, count: int) -> None:
         seats, rivals = self.spec.seats, offer.suitable_rivals(self.spec.game, self.summary, count)
@@ -124,13 +141,16 @@ class NewGame:
     async def _page(self) -> Form:
         spec, board, presenter = self.spec, self._board, PRESENTERS[self.spec.game]
         known = board and built_in_name(board)
-        about_map = CHARACTERS[known] if known else "whomp maps add brings in more."
+        can_send = self._client.face == "web"  # a terminal has no way to send the host a file
+        more_maps = "" if self._client.is_hosted else "whomp maps add brings in more."
+        about_map = CHARACTERS[known] if known else more_maps
         games, about_mode = {n: n.title() for n in GAMES}, "A set of house rules, which More lists."
         counts = {count: str(count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
         rows: list[Field | Action] = [
             Action("Start", self._start),
             choice("game", games, spec.game, self._set_game, presenter.blurb),
             choice("map", words(*self._maps), spec.map, self._set_map, about_map),
+            *([Action("Offer a map of your own", self._offer_map)] if can_send else ()),
             choice("players", counts, len(spec.seats), self._set_count, "From 2 to 6."),
             *self._team_fields(),
             *starmap(self._seat_field, enumerate(spec.seats)),
@@ -144,7 +164,9 @@ class NewGame:
         preview = Preview(None, [])
         if board:
             caption = line(board.name, dim(f" · {board.size} territories"))
-            preview = Preview(Picture(board, [Tile(OPEN_LAND)] * board.size), [caption])
+            preview = Preview(
+                Picture(board, [Tile(OPEN_LAND)] * board.size), [caption, *self._about_map]
+            )
         return Form(title=title, rows=rows, preview=preview, text=self._about_mode(known or None))
 
     def _team_fields(self) -> list[Field]:

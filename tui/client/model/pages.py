@@ -75,6 +75,13 @@ class QrCode:
         return [list(map(bool, row)) for row in rows]
 
 
+class MapFile:
+    """The figure of a question that is answered by sending a file.
+
+    The answer is the map's new name, and then a line for each thing that was decided.
+    """
+
+
 @dataclass(frozen=True)
 class Row:
     id: str  # by which the cursor keeps its place

@@ -18,6 +18,7 @@ from whomp.tui.client.model.pages import (
     Field,
     Form,
     Listing,
+    MapFile,
     Menu,
     Page,
     Question,
@@ -28,6 +29,7 @@ from whomp.tui.client.web.controls import alerts_button, icon_button, key_hint
 from whomp.tui.client.web.drawing import drawing_of
 from whomp.tui.client.web.figures import figure
 from whomp.tui.client.web.text import html, inline, paragraphs, unseen
+from whomp.tui.protocol.pages import MAX_OFFERED_MAP
 
 _SHORT_LABEL, _SHORT_REMARK, _MOST_SUGGESTIONS = 8, 16, 300
 _numbers = count()
@@ -37,6 +39,23 @@ _numbers = count()
 def _world() -> Markup:
     picture = Picture.of_continents(builtin_map())
     return html(drawing_of(picture.board).thumbnail(picture))
+
+
+def _map_file() -> Node:
+    """The page's script posts the file, and then answers the question."""
+    optional = {"name": "Field for names", "group": "Field for continents"}
+    return h.form(".map-file.footer", data_most=MAX_OFFERED_MAP)[
+        h.label[h.span["File"], h.input(type="file", name="file", required=True)],
+        (
+            h.label[
+                h.span[label],
+                h.input(name=name, placeholder="optional", maxlength=60, autocapitalize="off"),
+            ]
+            for name, label in optional.items()
+        ),
+        h.p(".warn", role="alert"),
+        h.button(".main")["Send"],
+    ]
 
 
 class PageView:
@@ -137,7 +156,7 @@ class PageView:
 
     def _footer(self, page: Page) -> Node:
         if isinstance(page, Question):
-            return self._question(page)
+            return _map_file() if isinstance(page.figure, MapFile) else self._question(page)
         buttons = [self._button(action) for action in page.actions]
         if isinstance(page, Form) and page.rows and isinstance(first := page.rows[0], Action):
             buttons.append(self._button(first, class_="main"))

@@ -12,13 +12,14 @@ from statistics import median
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike, NDArray
 from shapely import LineString, STRtree
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import polylabel
 
-from whomp.core.board.model import Board, Point
+from whomp.core.board.model import Board, Path, Point
 from whomp.tui.client.geometry.placement import centres
-from whomp.tui.client.geometry.points import bounds, wraps
+from whomp.tui.client.geometry.points import bounds, places_among_shapes, wraps
 from whomp.tui.client.geometry.spacing import spread_out
 from whomp.tui.client.geometry.steering import Steering
 
@@ -27,6 +28,8 @@ _MARGIN, _REACH = 40, 140  # round the land; the most that a cell runs from its 
 _NEAR, _GAP, _LEAST_BORDER = 3, 7, 18
 _LANDING = 12  # how far a route runs into the land at its ends
 _MOST_CONTACTS = 12  # for each territory; outlines with more are lying on one another
+_LABEL_GAP, _DISC = (55, 48), 19  # between labels on shapes; the least land round one
+_SPARSEST = 8  # spacings across the map, for each territory
 _LABEL_HEIGHT, _MOST_ROOM = 55, 250
 Pair = tuple[int, int]
 
@@ -86,33 +89,49 @@ def _middle(land: BaseGeometry) -> Point:
     return best.x, best.y
 
 
+def _land_of(rings: Sequence[Path]) -> BaseGeometry:
+    land: BaseGeometry = shapely.Polygon()
+    for ring in rings:
+        land ^= shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
+    return land
+
+
 def _from_outlines(board: Board) -> Shapes | None:
-    """Return None if an outline is missing, or they leave some territory no room."""
-    outlines = [land.outline for land in board.data.territories]
-    if min(map(len, outlines)) < 3:
+    """Return None if the map has no shapes, or they lie in a heap."""
+    if (places := places_among_shapes(board)) is None:
         return None
-    lands = [shapely.Polygon(outline).buffer(0) for outline in outlines]
-    if not all(land.area for land in lands):
-        return None
-    middles = list(map(_middle, lands))
-    left, top, across, down = bounds([point for outline in outlines for point in outline])
-    if (spacing := _usual_spacing(middles)) < max(across, down) / (4 * board.size):
+    lands = np.array([_land_of(land.rings) for land in board.data.territories])
+    middles = [_middle(land) if land.area else at for land, at in zip(lands, places, strict=True)]
+    left, top, across, down = bounds([*middles, *shapely.get_coordinates(lands).tolist()])
+    if (spacing := _usual_spacing(middles)) < max(across, down) / (_SPARSEST * board.size):
         return None
 
-    def placed(point: Sequence[float]) -> Point:
-        scale = SPACING / spacing
-        return (point[0] - left) * scale + _MARGIN, (point[1] - top) * scale + _MARGIN
+    def placed(points: ArrayLike) -> NDArray[np.float64]:
+        return np.array((np.reshape(points, (-1, 2)) - (left, top)) * (SPACING / spacing) + _MARGIN)
 
-    lands = [shapely.Polygon(list(map(placed, outline))).buffer(0) for outline in outlines]
+    width, height = (placed((left + across, top + down))[0] + _MARGIN).tolist()
+    labels = spread_out(placed(middles).tolist(), _LABEL_GAP, (width, height))
     given = {
         (board.index[route.between[0]], board.index[route.between[1]]): [
-            list(map(placed, path)) for path in route.paths if len(path) > 1
+            placed(path).tolist() for path in route.paths if len(path) > 1
         ]
         for route in board.data.sea_routes
     }
-    right, bottom = placed((left + across, top + down))
-    size = right + _MARGIN, bottom + _MARGIN
-    return _joined_up(board, size, lands, list(map(placed, middles)), given)
+    roomy = _with_room_to_tap(shapely.transform(lands, placed), labels)
+    return _joined_up(board, (width, height), roomy, labels, given)
+
+
+def _with_room_to_tap(lands: NDArray[np.object_], labels: list[Point]) -> list[BaseGeometry]:
+    """Add a disc round the label of each territory that is tiny, shapeless or not under it."""
+    points, roomy = shapely.points(labels), list(lands)
+    is_cramped = (shapely.area(lands) < _DISC**2) | ~shapely.contains(lands, points)
+    all_land = STRtree(lands)
+    for land in np.flatnonzero(is_cramped).tolist():
+        disc = points[land].buffer(_DISC if lands[land].area else 1.2 * _DISC, quad_segs=4)
+        for other in all_land.query(disc, "intersects").tolist():
+            roomy[other] = roomy[other] - disc
+        roomy[land] = roomy[land] | disc
+    return roomy
 
 
 def _from_centres(board: Board) -> Shapes:

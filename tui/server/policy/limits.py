@@ -18,6 +18,8 @@ class Limits(Struct, frozen=True):
     tables: float = 50  # unfinished, opened by one player
     saves: float = 200  # of one player: named ones, and those of unfinished games
     all_saves: float = 20_000
+    maps: float = 3  # that one player has offered
+    all_maps: float = 100  # that players have offered
     accounts: float = 10_000
     guest_days: float = inf  # that a guest may stay away before their games are deleted
     login_seconds: float = 30
@@ -39,7 +41,7 @@ class Limits(Struct, frozen=True):
                 values[names[key]] = value = float(text)
             except ValueError:
                 value = 0
-            least = {"columns": 80, "rows": 24, "workers": 1}.get(key, 0.01)
+            least = {"columns": 80, "rows": 24, "workers": 1, "maps": 0}.get(key, 0.01)
             if not least <= value < 1e9:
                 raise SetupError(f"limit {key} must be a number, at least {least}, not {text!r}")
         if "connections" in values:

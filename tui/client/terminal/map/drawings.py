@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import ceil, sqrt
+from math import ceil, inf, sqrt
 
 from whomp.core.board.model import Board, Point
-from whomp.tui.client.geometry.points import Bounds, bounds, given_centre
+from whomp.tui.client.geometry.points import Bounds, bounds, places_among_shapes, spacings
 from whomp.tui.client.terminal.map import raster
 from whomp.tui.client.terminal.map.raster import SEA, Grid
 
@@ -14,6 +14,11 @@ _GROWTH = 1.15  # of each side, when labels do not fit
 _MOST_TRIES = 6
 # The budget, in cells drawn, for all the tries of one way of drawing; and one label's cost.
 _EFFORT, _LABEL_EFFORT = 140_000, 40
+_ROOM_FOR_CENTRES = 34, 80  # the cells that each territory needs for a narrow label, and a wide one
+_WIDE_ROOM = 68  # the same for a wide label on a shape
+_SQUEEZE = 0.8  # of a label's width: centres may be this close, if the map then need not scroll
+_MOST_CELLS, _MOST_CELLS_EACH = 20_000, 100  # for shapes: on any map, and for each territory
+_LEAST_ISLAND = 2  # pixels across
 _SLOT = 8, 4  # the least columns and rows of a territory on the grid
 
 
@@ -32,14 +37,15 @@ class Drawing:
 
 def drawings(board: Board, pane: tuple[int, int], depth: int, labelled: bool) -> Iterator[Drawing]:
     """Yield ever roomier drawings for a pane of this size, with `depth` pixel rows to a cell."""
-    if covered := raster.usable_outlines(board):
-        for size, label in _canvases(board, _fitted(pane, covered, 1.25), labelled, (30, 68)):
-            yield _from_outlines(board, covered, size, depth, label)
+    places = places_among_shapes(board)
+    if places and (covered := raster.usable_outlines(board, places)):
+        for size, label in _canvases_for_shapes(board, places, covered, pane, labelled):
+            yield _from_outlines(board, places, covered, size, depth, label)
     from whomp.tui.client.geometry.placement import centres  # brings in numpy
 
     points = centres(board)
     fitted = _fitted(pane, bounds(points), 2.0)
-    for size, label in _canvases(board, fitted, labelled, (34, 80)):
+    for size, label in _canvases_for_centres(board, fitted, labelled):
         yield _from_centres(board, points, size, depth, label)
     yield _on_grid(board, points, fitted[0], depth)
 
@@ -59,17 +65,36 @@ def _fitted(pane: tuple[int, int], shown: Bounds, stretch: float) -> tuple[tuple
     return (width, max(6, min(pane[1], round(width / aspect * stretch)))), aspect
 
 
-def _canvases(
-    board: Board, fitted: tuple[tuple[int, int], float], labelled: bool, room: tuple[int, int]
+def _canvases_for_shapes(
+    board: Board, places: list[Point], covered: Bounds, pane: tuple[int, int], labelled: bool
 ) -> Iterator[tuple[tuple[int, int], int]]:
-    """Yield sizes to try, each with its label width.
+    """Yield sizes to try, each with its label width: the pane's, and then ones that scroll."""
+    (width, height), aspect = _fitted(pane, covered, 1.25)
+    if not labelled:
+        yield (width, height), 0
+    # The closest quarter of the labels may be pushed aside; the rest should stand on their land.
+    close = max(spacings(board, places)[board.size // 4] / covered[2], 1e-6)
+    in_pane = close * sqrt(width * height * aspect)  # columns between those, were it not stretched
+    if in_pane >= WIDE_LABEL * _SQUEEZE and width * height >= board.size * _WIDE_ROOM:
+        yield (width, height), WIDE_LABEL
+    if in_pane >= NARROW_LABEL * _SQUEEZE:
+        yield (width, height), NARROW_LABEL
+    cells = max(width * height * _GROWTH, (NARROW_LABEL / close) ** 2 / aspect)
+    most, spent = _MOST_CELLS + _MOST_CELLS_EACH * board.size, 0.0
+    while spent < _EFFORT and cells < 4 * most:
+        spent += (tried := min(cells, most)) + board.size * _LABEL_EFFORT
+        yield (ceil(sqrt(tried * aspect)), ceil(sqrt(tried / aspect))), NARROW_LABEL
+        cells = inf if cells >= most else cells * _GROWTH**2
 
-    `room` is the cells that each territory needs for a narrow label, and for a wide one.
-    """
+
+def _canvases_for_centres(
+    board: Board, fitted: tuple[tuple[int, int], float], labelled: bool
+) -> Iterator[tuple[tuple[int, int], int]]:
+    """Yield sizes to try, each with its label width."""
     (width, height), aspect = fitted
     if not labelled:
         yield (width, height), 0
-    needed, roomy = (board.size * cells for cells in room)
+    needed, roomy = (board.size * cells for cells in _ROOM_FOR_CENTRES)
     if width * height < needed:
         width = max(width, round(sqrt(needed * aspect)))
         height = max(height, ceil(needed / width))
@@ -86,15 +111,25 @@ def _canvases(
 
 
 def _from_outlines(
-    board: Board, covered: Bounds, size: tuple[int, int], depth: int, label: int
+    board: Board,
+    places: list[Point],
+    covered: Bounds,
+    size: tuple[int, int],
+    depth: int,
+    label: int,
 ) -> Drawing:
-    points, extent = [], (size[0], size[1] * depth)
+    extent = size[0], size[1] * depth
     pixels = [[SEA] * extent[0] for _ in range(extent[1])]
     for land, territory in enumerate(board.data.territories):
-        outline, middle = territory.outline, given_centre(territory)
-        assert middle
-        points.append(to_pixels(middle, covered, extent))
-        raster.fill_outline(pixels, [to_pixels(at, covered, extent) for at in outline], land)
+        rings = [[to_pixels(at, covered, extent) for at in ring] for ring in territory.rings]
+        # A speck with no label would be taken for another territory, or for a route's end.
+        islands = [ring for ring in rings[1:] if max(bounds(ring)[2:]) > _LEAST_ISLAND]
+        raster.fill_rings(pixels, rings[:1] + islands, land)
+    points = [to_pixels(place, covered, extent) for place in places]
+    for land, (x, y) in enumerate(points if not label else ()):
+        # With no label to stand for it, a tiny island could vanish.
+        if 0 <= x < extent[0] and 0 <= y < extent[1] and pixels[int(y)][int(x)] == SEA:
+            pixels[int(y)][int(x)] = land
     return Drawing(*size, pixels, points, label, covered)
 
 

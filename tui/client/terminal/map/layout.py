@@ -46,6 +46,14 @@ def _row_ends(area: list[Cell]) -> dict[int, tuple[int, int]]:
     return ends
 
 
+def _onto(area: list[Cell], point: Point) -> Point:
+    """Return `point` if it lies in `area`, or else the middle of the nearest cell that does."""
+    if (int(point[0]), int(point[1])) in area:
+        return point
+    x, y = min(area, key=lambda cell: dist((cell[0], 2 * cell[1]), (point[0], 2 * point[1])))
+    return x + 0.5, y + 0.5
+
+
 class Layout:
     def __init__(self, board: Board, drawing: Drawing, depth: int) -> None:
         self.board, self.depth = board, depth
@@ -82,8 +90,7 @@ class Layout:
         for land in sorted(range(self.board.size), key=sizes.__getitem__):
             cx, cy = self._points[land][0], self._points[land][1] / depth
             if self._outlined and areas[land]:
-                cx = sum(x + 0.5 for x, _ in areas[land]) / len(areas[land])
-                cy = sum(y + 0.5 for _, y in areas[land]) / len(areas[land])
+                cx, cy = _onto(areas[land], (cx, cy))
             if on_centres:
                 x, y = int(cx - width / 2), int(cy - 1)
             else:

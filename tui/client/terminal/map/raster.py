@@ -1,38 +1,37 @@
 """Territories as pixels: from their outlines, or grown from their centres."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import chain
 from math import ceil, dist
 from statistics import median
 
 from whomp.core.board.model import Board, Point
-from whomp.tui.client.geometry.points import Bounds, bounds
+from whomp.tui.client.geometry.points import Bounds, bounds, edges, spacings, swept_areas
 
 SEA = -1
 Grid = list[list[int]]  # [row][column]: a territory, or SEA
 # Filling costs a step for each row that an edge spans; no true coastlines come near this.
 _MOST_EDGE_HEIGHTS = 300
+_THIN = 0.25  # of the way from one territory to the next: land that is narrower is mostly lines
 
 
-def usable_outlines(board: Board) -> Bounds | None:
-    """Return the bounds of the outlines, or None if one is missing or they are too slow to fill."""
-    outlines = [land.outline for land in board.data.territories]
-    if min(map(len, outlines)) < 3:
-        return None
-    canvas = board.data.canvas
-    covered = (0, 0, *canvas) if canvas else bounds([at for each in outlines for at in each])
-    climb = sum(min(abs(a[1] - b[1]), covered[3]) for each in outlines for a, b in _edges(each))
-    return covered if climb <= _MOST_EDGE_HEIGHTS * covered[3] else None
+def usable_outlines(board: Board, places: Sequence[Point]) -> Bounds | None:
+    """Return the bounds of the shapes, or None if most are too thin to see, or too slow to fill."""
+    lands, canvas = board.data.territories, board.data.canvas
+    rings = [ring for land in lands for ring in land.rings]
+    covered = (0, 0, *canvas) if canvas else bounds([*places, *chain.from_iterable(rings)])
+    climb = sum(min(abs(a[1] - b[1]), covered[3]) for ring in rings for a, b in edges(ring))
+    area = sum(abs(sum(swept_areas(ring))) / 2 for ring in rings)
+    coast = sum(dist(*edge) for ring in rings for edge in edges(ring))
+    is_thin = 2 * area < _THIN * coast * median(spacings(board, places))
+    return None if is_thin or climb > _MOST_EDGE_HEIGHTS * covered[3] else covered
 
 
-def _edges(outline: Sequence[Point]) -> Iterator[tuple[Point, Point]]:
-    return pairwise([*outline, outline[0]])
-
-
-def fill_outline(grid: Grid, outline: Sequence[Point], land: int) -> None:
+def fill_rings(grid: Grid, rings: Sequence[Sequence[Point]], land: int) -> None:
+    """Fill what lies within an odd number of `rings`, so that one inside another is a hole."""
     crossings: dict[int, list[float]] = defaultdict(list)
-    for (ax, ay), (bx, by) in _edges(outline):
+    for (ax, ay), (bx, by) in chain.from_iterable(map(edges, rings)):
         top, bottom = ceil(min(ay, by) - 0.5), ceil(max(ay, by) - 0.5)
         for row in range(max(0, top), min(len(grid), bottom)):
             crossings[row].append(ax + (row + 0.5 - ay) * (bx - ax) / (by - ay))

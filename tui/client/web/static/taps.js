@@ -4,6 +4,7 @@ import { bringIntoView, landNear } from "./camera.js";
 import { hasDragged } from "./gestures.js";
 import { goBack } from "./history.js";
 import { isAsking, send } from "./link.js";
+import { sendMap } from "./maps.js";
 import { current, skipAnimation } from "./screen.js";
 
 const DOUBLE_TAP = 350; // milliseconds
@@ -53,6 +54,7 @@ addEventListener("change", ({ target }) => {
 addEventListener("submit", (event) => {
   if (!event.target.closest("#dialog")) return;
   event.preventDefault();
+  if (event.target.matches(".map-file")) return sendMap(event.target);
   send("Answer", { text: event.target.querySelector("input").value, seen: current.serial });
 });
 

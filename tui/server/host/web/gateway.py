@@ -13,14 +13,19 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from whomp.core.board.files import Reading
 from whomp.core.errors import WhompError
+from whomp.core.text import duration
 from whomp.saves.club.names import UNNAMED_GUEST
-from whomp.tui.protocol.pages import MAX_FROM_BROWSER
+from whomp.tui.protocol.errors import Refused
+from whomp.tui.protocol.pages import MAX_FROM_BROWSER, MAX_OFFERED_MAP
 from whomp.tui.server.club.arrival import Arrival
 from whomp.tui.server.host.doors.client_program import ClientProgram
 from whomp.tui.server.host.doors.doors import Doors, cannot_listen
 from whomp.tui.server.host.doors.identify import known_player
 from whomp.tui.server.host.web.device_names import device_name
+from whomp.tui.server.host.web.map_reader import Offer
+from whomp.tui.server.host.web.offered_maps import OfferedMaps
 from whomp.tui.server.host.web.session import BrowserSession
 from whomp.tui.server.host.web.site import Site
 from whomp.tui.server.requests.listings import turns_of
@@ -37,6 +42,7 @@ _HEADERS = {
 _COOKIE, _COOKIE_SECONDS = "whomp", 400 * 86_400  # the longest that browsers keep one
 _SECRET_BYTES = 32
 _HEARTBEAT_SECONDS, _MAX_ADDRESS = 20, 500
+_UPLOAD_SECONDS = 120
 _SOCKETS_EACH = 4  # for each connection that is allowed: a browser fetches files side by side
 _DESCRIPTORS_EACH = _SOCKETS_EACH + 3  # with its link, its channel and its table
 _VISITORS_FAULTS = HttpProcessingError, ConnectionError
@@ -63,13 +69,15 @@ class WebGateway:
         self._doors, self._site, self._files = doors, site, files
         self.program = ClientProgram(pages)
         self.descriptors = _DESCRIPTORS_EACH * doors.limits.connections
-        self._playing: set[web.RequestHandler] = set()
+        self._playing: set[web.RequestHandler] = set()  # or sending a map
+        self._maps = OfferedMaps(doors.server)
 
     async def listen(self) -> None:
-        app, site = web.Application(), self._site
+        app, site = web.Application(client_max_size=MAX_OFFERED_MAP), self._site
         app.router.add_get("/", self._send_page)
         app.router.add_get("/socket", self._play)
         app.router.add_post("/turns", self._count_turns)
+        app.router.add_post("/maps", self._take_map)
         for path in self._files.iterdir():
             if path.name != _INDEX:
                 app.router.add_get(f"/{path.name}", partial(_send_file, path))
@@ -155,6 +163,32 @@ class WebGateway:
             if player := known_player(server, arrival):
                 count = len(await turns_of(server, player))
         return web.json_response(count, headers=_HEADERS)
+
+    async def _take_map(self, request: web.Request) -> web.Response:
+        """The body is the file. The answer has the map's `name` and `remarks`, or a `fault`."""
+        arrival, handler, query = self._arrival(request), request.protocol, request.query
+        file_name = query.get("file", "map")[-100:]
+
+        async def receive() -> Offer:
+            try:
+                content = await asyncio.wait_for(request.read(), _UPLOAD_SECONDS)
+            except (web.HTTPRequestEntityTooLarge, TimeoutError):
+                limit = f"{MAX_OFFERED_MAP // 10**6} MB, within {duration(_UPLOAD_SECONDS)}"
+                raise Refused(f"a map's file may have {limit}") from None
+            return Offer(file_name, content, Reading(None, query.get("name"), query.get("group")))
+
+        self._playing.add(handler)
+        try:
+            if (player := known_player(self._doors.server, arrival)) is None:
+                raise Refused("only the club's players may offer maps")
+            name, remarks = await self._maps.take(player, file_name, receive)
+            return web.json_response({"name": name, "remarks": remarks}, headers=_HEADERS)
+        except WhompError as error:
+            return web.json_response({"fault": str(error)}, status=422, headers=_HEADERS)
+        finally:
+            self._playing.discard(handler)
+            seconds = self._doors.limits.login_seconds
+            asyncio.get_running_loop().call_later(seconds, self._expect_game, handler)
 
     async def _play(self, request: web.Request) -> web.StreamResponse:
         arrival, handler = self._arrival(request), request.protocol
