@@ -1,6 +1,7 @@
 """Short, unique labels for territories whose map gives none."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, combinations, count
@@ -95,3 +96,12 @@ def fill_codes(names: Sequence[str], given: Sequence[str]) -> list[str]:
 def fill_shorts(names: Sequence[str], given: Sequence[str]) -> list[str]:
     clipped = [_clip(short, SHORT_WIDTH) for short in given]
     return _fill(clipped, [_short_ideas(name) for name in names])
+
+
+def telling_parts(names: Sequence[str]) -> list[str]:
+    """Return each name without what is in brackets, and without words that many share."""
+    split = [re.sub(r"\(.*", "", name).split() for name in names]
+    counts = Counter(word for words in split for word in set(words))
+    common = {word for word, times in counts.items() if times >= max(4, len(names) / 4)}
+    parts = [" ".join(word for word in words if word not in common) for words in split]
+    return [part or name for part, name in zip(parts, names, strict=True)]

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from whomp.core.errors import AmbiguousName, NotationError
 from whomp.core.spelling import suggestion
@@ -42,6 +43,9 @@ class Territory(Struct, frozen=True, omit_defaults=True):
         if len(self.outline) < 3:
             return []
         return [ring for ring in (self.outline, *self.islands) if len(ring) >= 3]
+
+    def shaped(self, rings: Sequence[Path]) -> "Territory":
+        return replace(self, outline=rings[0], islands=tuple(rings[1:])) if rings else self
 
 
 class SeaRoute(Struct, frozen=True):

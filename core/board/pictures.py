@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from whomp.core.board.build import clean_name
 from whomp.core.board.bundle import PICTURE_SUFFIXES, Bundle, stem_of, suffix_of
-from whomp.core.board.model import MapData
+from whomp.core.board.model import MapData, Territory
 from whomp.core.board.source import Source, listed
 from whomp.core.text import folded
 
@@ -41,11 +41,7 @@ def with_shapes(
     if len(missing) < len(lands):
         source.is_traced = True
         source.notes.append(f"Shapes are traced from {called}.")
-    shaped = (
-        replace(land, outline=rings[0], islands=tuple(rings[1:])) if rings else land
-        for land, rings in zip(lands, shapes, strict=True)
-    )
-    return replace(data, territories=tuple(shaped))
+    return replace(data, territories=tuple(map(Territory.shaped, lands, shapes)))
 
 
 def _find_picture(bundle: Bundle, named: str, own_stem: str) -> str | None:

@@ -233,3 +233,10 @@ def test_any_polygons_give_a_map_that_can_be_drawn_or_a_map_error(rings):
     else:
         check_layout(lay_out(board, 80, 18, 2))
         assert all(shapes_of(board).routes.values())
+
+
+def test_labels_are_made_of_what_tells_the_names_apart():
+    names = "Yunlin County", "Chiayi County", "Nantou County", "Penghu County (the isles)"
+    lands = read([area(name, box(n, 0)) for n, name in enumerate(names)]).board.data.territories
+    assert [land.short for land in lands] == ["Yunlin", "Chiayi", "Nantou", "Penghu"]
+    assert [land.code for land in lands] == ["Yun", "Chi", "Nan", "Pen"]

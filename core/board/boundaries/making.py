@@ -16,6 +16,7 @@ from whomp.core.board.boundaries.continents import bonuses_of, continents_of
 from whomp.core.board.boundaries.features import read_features
 from whomp.core.board.boundaries.projection import closed_up, flattened
 from whomp.core.board.build import MIN_TERRITORIES, check_size, told_apart
+from whomp.core.board.labels import fill_codes, fill_shorts, telling_parts
 from whomp.core.board.model import MapData, Path, Territory
 from whomp.core.board.source import Source, listed
 from whomp.core.board.tracing.outlines import BEST_PIXELS, SEA, Grid, outlines_of, without_lines
@@ -68,18 +69,12 @@ def map_of_boundaries(
     sizes = listed([f"{name} ({continents.count(name)})" for name in bonuses], 12)
     how = "from that field" if group_field else "by position"
     source.notes.append(f"Continents are {how}: {sizes}.")
-    territories = (
-        Territory(
-            name,
-            home,
-            tuple(names[at] for at in around),
-            outline=rings[0] if rings else (),
-            islands=tuple(rings[1:]),
-        )
-        for name, home, around, rings in zip(
-            names, continents, joined, _outlines(drawn, source), strict=True
-        )
-    )
+    telling, blanks = telling_parts(names), [""] * len(names)
+    labels = zip(fill_shorts(telling, blanks), fill_codes(telling, blanks), strict=True)
+    territories = []
+    for land, (rings, label) in enumerate(zip(_outlines(drawn, source), labels, strict=True)):
+        around = tuple(names[other] for other in joined[land])
+        territories.append(Territory(names[land], continents[land], around, *label).shaped(rings))
     return MapData(bonuses, tuple(territories))
 
 

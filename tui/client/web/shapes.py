@@ -152,6 +152,16 @@ def _from_centres(board: Board) -> Shapes:
     return _joined_up(board, size, lands, labels, {}) or Shapes(board, size, lands, labels, {})
 
 
+def _crossing(
+    one: BaseGeometry, other: BaseGeometry, labels: tuple[Point, Point]
+) -> Sequence[Point]:
+    """Return the way from label to label, or from coast to coast if far less of that shows."""
+    direct = LineString(labels) - one - other
+    if one.is_empty or other.is_empty or one.distance(other) > 0.6 * direct.length:
+        return labels
+    return [(x, y) for x, y in shapely.shortest_line(one, other).coords]
+
+
 def _joined_up(
     board: Board,
     size: Point,
@@ -176,7 +186,11 @@ def _joined_up(
     for a, b in sorted(board.borders - touching):
         backwards = [path[::-1] for path in reversed(given.get((b, a), []))]
         ends = labels[a], labels[b], size[0]
-        paths = given.get((a, b)) or backwards or _ways(*ends, goes_round=wraps(*ends))
+        paths: Sequence[Sequence[Point]] = (
+            given.get((a, b)) or backwards or _ways(*ends, goes_round=wraps(*ends))
+        )
+        if paths == [ends[:2]]:
+            paths = [_crossing(inland[a], inland[b], ends[:2])]
         visible = [LineString(path) - inland[a] - inland[b] for path in paths]
         stretches = [part for path in visible for part in shapely.get_parts(path) if part.length]
         routes[a, b] = [list(each.coords) for each in stretches] or [[labels[a], labels[b]]]
