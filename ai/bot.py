@@ -17,7 +17,7 @@ class Budget:
     rng: Random = field(default_factory=Random)
     simulations: int | None = None  # if set, a search runs this many and ignores the clock
     notes: Notes = field(default_factory=dict)  # kept until the turn ends
-    pointer: int | None = None  # the territory that a partner points at
+    pointer: int | None = None  # the territory that a partner points at, or a scenario is about
 
 
 class Bot(Protocol):

@@ -19,7 +19,8 @@ class Partner(Generic[S]):
 
     def choose(self, view: View[S], budget: Budget) -> Action | str:
         state = view.state
-        if state.round and state.actor == state.turn and view.game.partners_of(state.turn):
+        has_cause = budget.pointer is not None or view.game.partners_of(state.turn)
+        if state.round and state.actor == state.turn and has_cause:
             for help_ in self.helps:
                 if (move := help_(view, budget.pointer)) is not None:
                     budget.notes.clear()  # any plan was for another position

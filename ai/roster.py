@@ -59,11 +59,16 @@ def find_bot(text: str) -> str | None:
     return find_choice(text, BOT_TITLES, _SHOWN_AS)
 
 
+def built_in_bot(text: str) -> str:
+    """As `find_bot`, but raises `SetupError`."""
+    if (name := find_bot(text)) is None:
+        raise unknown("bot", str(text), [*LEVELS, *RIVALS])
+    return name
+
+
 def make_bot(level: str, game: str) -> Bot:
     """The built-in bot `level`, which may be a rival's name, for the game named `game`."""
-    bots, name = GAME_BOTS[read_choice("game", game, GAME_BOTS)], find_bot(level)
-    if name is None:
-        raise unknown("bot", str(level), [*LEVELS, *RIVALS])
+    bots, name = GAME_BOTS[read_choice("game", game, GAME_BOTS)], built_in_bot(level)
     if name == "random":
         return RandomBot()
     helps = bots.follow_pointer, *(() if name in COMPILED else bots.helps)

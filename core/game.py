@@ -23,7 +23,7 @@ from whomp.core.teams import draw_order, read_teams, teams_by_side
 CHANCE = -1
 NOBODY = -2
 # How a game ends other than by its rules. In a knockout, the last person has been eliminated.
-EarlyEnding = Literal["resignation", "knockout", "called-off"]
+EarlyEnding = Literal["resignation", "knockout", "called-off", "goal-met", "goal-missed"]
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 
 # In events these two mark the fields that a loader checks against the board and the table.
@@ -99,6 +99,7 @@ class Game(ABC, Generic[S]):
     house_rules: ClassVar[tuple[HouseRule, ...]]
     standing_orders: ClassVar[tuple[HouseRule, ...]] = ()
     short_game: ClassVar[Mapping[str, str]]  # house rules that make a campaign take a few minutes
+    holdings_are_final: ClassVar[bool] = False  # whether a territory's first `holder` keeps it
 
     def __init__(self, board: Board, players: int, rules: Mapping[str, str]) -> None:
         check_players(players)
@@ -307,6 +308,10 @@ class Game(ABC, Generic[S]):
     @abstractmethod
     def holder(self, state: S, land: int) -> int | None:
         """The side that holds a territory, or has claimed it."""
+
+    @abstractmethod
+    def steps_to(self, state: S, seat: int, land: int) -> int:
+        """How far the main strength of `seat` is from a territory."""
 
     def team_still_plays(self, state: S, seat: int) -> bool:
         return any(self.still_plays(state, member) for member in self.team_of[seat])

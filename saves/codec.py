@@ -14,9 +14,10 @@ from msgspec.structs import replace
 
 from whomp.core.board.model import Board, MapData
 from whomp.core.errors import NotationError, WhompError, require
-from whomp.core.game import CHANCE, Event, Land, Side, State
+from whomp.core.game import CHANCE, Event, Game, Land, Side, State
 from whomp.core.history import Checkpoint, History, Step
 from whomp.core.options import resolve_rules
+from whomp.core.practice.scenario import MAX_TEXT, MAX_TITLE, Scenario
 from whomp.core.registry import Setup, event_type
 from whomp.core.table import Table
 from whomp.core.text import sanitized
@@ -115,6 +116,7 @@ def summary_of(match: Match, kind: Kind = "auto", name: str = "") -> Summary:
         bots=tuple(bot_name(seat.bot) for seat in match.seats),
         daily=match.terms.daily,
         scored=match.terms.scored,
+        scenario=match.terms.scenario.title if match.terms.scenario else "",
         scores=tuple(table.game.scores(table.state)),
         winners=winners_of(match),
         void=match.terms.void,
@@ -136,6 +138,7 @@ def _cleaned(summary: Summary) -> Summary:
         name=sanitized(summary.name, MAX_SAVE_NAME + len("-quick")) or summary.id,
         game=sanitized(summary.game, MAX_NAME),
         map=sanitized(summary.map, MAX_SAVE_NAME),
+        scenario=sanitized(summary.scenario, MAX_TITLE),
         players=tuple(sanitized(name, MAX_NAME) for name in summary.players),
         bots=tuple(sanitized(name, MAX_NAME) for name in summary.bots),
     )
@@ -182,7 +185,7 @@ def _match(header: Header) -> Match:
         Table.restore(state, history, header.seed, header.rolls),
         seats,
         header.think,
-        header.terms,
+        replace(header.terms, scenario=_checked_scenario(header.terms.scenario, game)),
         header.summary.id,
         sanitized(header.title, MAX_SAVE_NAME),
         notes,
@@ -190,6 +193,15 @@ def _match(header: Header) -> Match:
         header.rematch_id,
         header.unlisted_by,
     )
+
+
+def _checked_scenario(scenario: Scenario | None, game: Game[State]) -> Scenario | None:
+    if scenario is None:
+        return None
+    fits = scenario.seat < game.players and all(at < game.board.size for at in scenario.lands)
+    require(fits, "its scenario does not fit the table")
+    texts = {key: sanitized(getattr(scenario, key), MAX_TEXT) for key in ("id", "setting", "idea")}
+    return replace(scenario, title=sanitized(scenario.title, MAX_TITLE), **texts)
 
 
 def _update_codes(history: History[State], saved: MapData) -> None:

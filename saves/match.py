@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from whomp.core.game import MAX_PLAYERS, Amount, State
+from whomp.core.practice.scenario import Scenario
 from whomp.core.table import Table
 from whomp.core.text import sanitized
 
@@ -26,7 +27,7 @@ _ABSENCE = 600  # seconds
 # Why a game is not rated; `UNRATED_SINCE` has each in words.
 Unrated = Literal[
     "", "hint", "load", "copy", "seed", "branch", "seats", "bot", "rules", "think", "stand-in",
-    "no-turn", "two-seats", "terms", "daily", "uneven",
+    "no-turn", "two-seats", "terms", "daily", "uneven", "scenario",
 ]  # fmt: skip
 
 
@@ -88,6 +89,8 @@ class Terms(Struct, frozen=True):
     daily: Day = ""  # the date of a daily deal
     scored: bool = False  # whether this is the player's one scored try at that deal
     par: Amount = 0  # the round in which the Normal bot wins it
+    scenario: Scenario | None = None
+    league: Word = ""  # the id of the league that it is a fixture of
     copy_of: Word = ""  # the `Match.position_id` of the save that it goes on from
     void: bool = False  # it ended before everyone had had a turn, so it has no result
 
@@ -125,6 +128,8 @@ class TurnTime(Struct):
     used: Moment = 0  # seconds of a live table's clock
     deadline: Moment | None = None
     reminder: Moment | None = None
+    set_at: Moment = 0  # when the deadline was set
+    excused: Moment = 0  # seconds that it has been put off for holidays since
     announced: bool = False  # whether its player has been told of it
     counted: bool = False  # whether it has been counted as a missed turn
     lapsed: bool = False  # time ran out: a bot finishes the turn, even if its player returns

@@ -77,6 +77,7 @@ class Summary(Struct, frozen=True):
     ] = ()  # by seat; empty for a person
     daily: Day = ""
     scored: bool = False
+    scenario: str = ""  # its title
     scores: Annotated[tuple[Amount, ...], Meta(max_length=MAX_PLAYERS)] = ()
     winners: Annotated[tuple[Amount, ...], Meta(max_length=MAX_PLAYERS)] = ()  # seats
     void: bool = False

@@ -38,7 +38,7 @@ class TurnLoop(ABC):
         return {}
 
     def pointer_for(self, seat: int) -> int | None:
-        """The territory that a partner of `seat` points at."""
+        """The territory that the bot in `seat` should go for, as when a partner points at it."""
         return None
 
     def on_moved(self, steps: Sequence[Step[Event]], by_bot: bool) -> None:  # noqa: B027

@@ -10,7 +10,7 @@ from whomp.core.errors import NotationError
 from whomp.core.notation import NEUTRAL_LETTER, read_number, read_seat, side_letter
 from whomp.core.position_text import Fields, split_into, split_list, write_list
 
-_HIDDEN_CARD = "?"
+_HIDDEN_CARD, _THE_REST = "?", "*"
 _MOST_UNITS = 100_000  # in one army: each unit rolls a die, and every die is saved
 
 
@@ -107,11 +107,13 @@ def _lands(text: str, board: Board, players: int) -> tuple[list[int], list[Force
     held: dict[int, tuple[int, Force]] = {}
     for item in split_list(text):
         code, holding = split_into(item, 2, "Per:R5/3/1")
-        letter, land = holding[:1].upper(), board.find(code)
-        if land in held:
-            raise NotationError(f"{board.names[land]} is given twice")
+        letter = holding[:1].upper()
         side = players if letter == NEUTRAL_LETTER else read_seat(letter, players)
-        held[land] = side, read_force(holding[1:])
+        rest = (land for land in range(board.size) if land not in held)
+        for land in list(rest) if code == _THE_REST else [board.find(code)]:
+            if land in held:
+                raise NotationError(f"{board.names[land]} is given twice")
+            held[land] = side, read_force(holding[1:])
     if missing := [name for land, name in enumerate(board.names) if land not in held]:
         raise NotationError(f"{missing[0]} is missing")
     owners, units = zip(*(held[land] for land in range(board.size)), strict=True)

@@ -374,6 +374,10 @@ class Capitals(Game[Position]):
     def holder(self, state: Position, land: int) -> int:
         return state.owners[land]
 
+    def steps_to(self, state: Position, seat: int, land: int) -> int:
+        largest = max(state.lands_of(seat), key=lambda own: cost(state.units[own]), default=land)
+        return self.board.distances_to[land][largest]
+
     def still_plays(self, state: Position, seat: int) -> bool:
         return seat in state.owners
 

@@ -71,6 +71,7 @@ class Propaganda(Game[Position]):
     event_types = ev.EVENT_TYPES
     house_rules = HOUSE_RULES
     short_game: ClassVar = {"target": "22"}
+    holdings_are_final = True
 
     def __init__(self, board: Board, players: int, rules: Mapping[str, str]) -> None:
         super().__init__(board, players, rules)
@@ -448,6 +449,9 @@ class Propaganda(Game[Position]):
 
     def holder(self, state: Position, land: int) -> int | None:
         return None if state.claims[land] == UNCLAIMED else state.claims[land]
+
+    def steps_to(self, state: Position, seat: int, land: int) -> int:
+        return self.board.distances_to[land][state.eights()[seat]]
 
     def standing(self, state: Position) -> Sequence[int]:
         return state.scores

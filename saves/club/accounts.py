@@ -34,7 +34,8 @@ class Account:
     is_guest: bool  # it has no key
 
 
-_OWN = "ratings", "puzzles", "dailies", "reviews", "mistakes"  # tables that go with an account
+# The tables whose rows go with an account.
+_OWN = "ratings", "puzzles", "dailies", "reviews", "mistakes", "stars", "holidays"
 
 
 class Accounts:

@@ -113,6 +113,17 @@ MIGRATIONS = [
             better TEXT NOT NULL, met REAL NOT NULL, due REAL, PRIMARY KEY (account, result, step)
         )""",
     ],
+    [
+        """CREATE TABLE stars (
+            account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE, scenario TEXT NOT NULL,
+            star INTEGER NOT NULL, PRIMARY KEY (account, scenario, star)
+        )""",
+        """CREATE TABLE holidays (
+            account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE, start REAL NOT NULL,
+            until REAL NOT NULL, PRIMARY KEY (account, start)
+        )""",
+        "CREATE TABLE leagues (id TEXT PRIMARY KEY, league TEXT NOT NULL, board BLOB NOT NULL)",
+    ],
 ]
 
 

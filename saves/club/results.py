@@ -244,7 +244,8 @@ class Results:
         return [result_id for (result_id,) in self._db.rows(query, account_id)]
 
     def has_played(self, account_id: str) -> bool:
-        """Return whether the account has finished a game or tried a puzzle."""
+        """Return whether the account has finished a game, tried a puzzle or won a star."""
         query = """SELECT 1 FROM placings WHERE account = ?1
-            UNION SELECT 1 FROM puzzles WHERE account = ?1"""
+            UNION SELECT 1 FROM puzzles WHERE account = ?1
+            UNION SELECT 1 FROM stars WHERE account = ?1"""
         return bool(self._db.rows(query, account_id))

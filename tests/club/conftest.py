@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import shutil
 
 import pytest
 
@@ -47,6 +48,18 @@ class Host:
         await self.stop()
         self.ahead += down_for
         self.start(**limits)
+
+    async def kill_and_restart(self):
+        """Start again from what is on disk at this moment, with nothing saved on the way out."""
+        moment = self.home.with_name("at the kill")
+        # A file may be replaced as it is copied. The index is a cache, which threads write.
+        with contextlib.suppress(shutil.Error):
+            shutil.copytree(self.home, moment, ignore=shutil.ignore_patterns(".*", "*index*"))
+        await self.stop()
+        await asyncio.sleep(0.05)  # for writes that are under way
+        shutil.rmtree(self.home)
+        moment.rename(self.home)
+        self.start()
 
     def forward(self, seconds):
         self.clock.ahead = self.ahead = self.ahead + seconds

@@ -13,8 +13,10 @@ from tests.support.games import some_match, store_match
 from tests.support.waiting import eventually
 from whomp.saves.club.codes import guest_id
 from whomp.saves.club.database import CLUB_FILE, MIGRATIONS, ClubDatabase
+from whomp.saves.club.leagues import Leagues
 from whomp.saves.club.names import name_keys
 from whomp.saves.club.results import Results
+from whomp.saves.club.stars import Stars
 from whomp.saves.envelope import SaveError
 from whomp.saves.settings import Settings
 from whomp.tui.protocol import club
@@ -218,6 +220,9 @@ def test_a_database_of_every_version_opens_whole(tmp_path, fixture):
             for table in ("credentials", "chat", "mutes", "placings", "puzzles", "dailies")
         }
         kept = database.rows("SELECT accuracy, kind FROM reviews JOIN mistakes USING (account)")
+        stars, leagues = Stars(database).of("key-ada"), Leagues(database).all()
+    if int(fixture.stem.removeprefix("club-")) >= 6:
+        assert (stars, [each.champions() for each in leagues]) == ({"harvest": 2}, [["key-ada"]])
     assert kept == [(81.5, "prize")] * (int(fixture.stem.removeprefix("club-")) >= 5)
     assert standings == [("ada", 1579), ("bea", 1421)]
     since_2 = dict.fromkeys(("puzzles", "dailies"), int(fixture.stem != "club-1"))

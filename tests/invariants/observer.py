@@ -45,10 +45,13 @@ class Observer:
         self.struck_off = set()  # the keys that the host took out of the list
         self.locked_out = set()  # listed keys that their owners have removed
         self.saves, self._results, self._endings = {}, {}, {}
+        self._places, self._notices_seen = {}, 0
 
     async def check(self):
         assert self._world.faults == []
         self._check_saves()
+        self._check_leagues()
+        self._check_holidays()
         self._check_updates()
         self._check_results()
         self._check_visitors()
@@ -78,6 +81,42 @@ class Observer:
             else:
                 kept = self.saves[file].moves[: len(moves)] if file in self.saves else None
                 assert kept == moves, f"{file} lacks what a player was told is saved"
+
+    # Leagues and holidays
+
+    def _check_leagues(self):
+        club = self._world.club
+        games = {s.match.id: s.match for s in self.saves.values() if s.match.terms.league}
+        self.started |= games.keys()
+        for league in club.leagues.all():
+            accounts = [
+                account.id for account in map(club.accounts.get, league.entrants) if account
+            ]
+            assert league.is_finished or len(set(accounts)) == len(accounts), "it is in twice"
+            for number, fixture in enumerate(league.fixtures):
+                before = self._places.get((league.id, number), {})
+                assert before.items() <= fixture.places.items(), "a league's result has changed"
+                self._places[league.id, number] = fixture.places
+                match, result = (
+                    games.pop(fixture.match_id, None),
+                    club.results.get(fixture.match_id),
+                )
+                assert not match or fixture.round <= league.round, "a round is opened too soon"
+                if match and result and not fixture.remaining:
+                    counted = {
+                        match.seats[each.seat].player: each.place for each in result.placings
+                    }
+                    assert counted.items() <= fixture.places.items(), "league and record differ"
+        assert all(match.terms.void for match in games.values()), "a fixture is played twice"
+
+    def _check_holidays(self):
+        sent, club = self._world.notifier.sent, self._world.club
+        for notice in sent[self._notices_seen :]:
+            if notice.event == "missed" and club.away_until(notice.account):
+                query = "SELECT max(start) FROM holidays WHERE account = ?"
+                left = club.database.value(query, club.accounts.get(notice.account).id)
+                assert club.clock.now() - left < 60, "a turn is missed on holiday"
+        self._notices_seen = len(sent)
 
     # What players are sent
 

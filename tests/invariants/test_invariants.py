@@ -4,10 +4,10 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from tests.invariants.hosting import Hosting
-from tests.invariants.playing import Playing
+from tests.invariants.seasons import Seasons
 
 
-class Club(Playing, Hosting):
+class Club(Seasons, Hosting):
     pass
 
 

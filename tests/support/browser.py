@@ -105,6 +105,12 @@ class Socket:
             await self.send("Choose", action=html.unescape(name))
         return self.text
 
+    async def open_row(self, words):
+        pattern = rf'data-action="([^"]*)"[^>]*><span>(<span[^>]*></span>)?{re.escape(words)}'
+        await self.until(lambda: re.search(pattern, html.unescape(self.html("page"))))
+        await self.send("Choose", action=re.search(pattern, html.unescape(self.html("page")))[1])
+        return self.text
+
     async def answer(self, text):
         return await self.send("Answer", text=text)
 

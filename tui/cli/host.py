@@ -109,6 +109,19 @@ def players(as_json: AsJson = False) -> None:
 
 
 @commands.command()
+def leagues(as_json: AsJson = False) -> None:
+    """List the leagues, with their standings."""
+
+    def cells(row: ask.LeagueRow) -> Sequence[object]:
+        stage = f"round {row.round} of {row.rounds}" if row.round else "not begun"
+        points = ", ".join(f"{each.name} {each.points}" for each in row.standings)
+        return row.name, row.game, "finished" if row.finished else stage, points
+
+    headings = "name game stage points"
+    _show(_call(ask.ListAllLeagues()), as_json, headings, cells, "There is no league.")
+
+
+@commands.command()
 def say(text: Annotated[list[str], Argument(metavar="TEXT")]) -> None:
     """Tell everyone who is online, and leave it in the lobby's chat."""
     print(f"Said to {counted(_call(ask.Say(' '.join(text))), 'player')}.")

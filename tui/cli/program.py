@@ -31,6 +31,8 @@ program = typer.Typer(
 for command in (
     play.play,
     play.resume,
+    solo.scenarios,
+    solo.scenario,
     solo.puzzles,
     solo.daily,
     solo.stats,

@@ -1,10 +1,16 @@
-"""The commands for the record, the puzzles and the daily deal."""
+"""The commands for the record, the puzzles, the scenarios and the daily deal."""
 
+import os
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+from whomp.ai.roster import built_in_bot
+from whomp.core.errors import SetupError
+from whomp.core.practice.scenario_files import MAX_BYTES, read_scenario, shipped_scenarios
 from whomp.core.registry import GAMES, game_type
+from whomp.core.spelling import read_choice
+from whomp.core.text import sanitized, shortened
 from whomp.saves.club.records import Rating
 from whomp.tui.cli import launch
 from whomp.tui.cli import options as opt
@@ -64,6 +70,41 @@ def puzzles(
         ]
     )
     return 0
+
+
+def scenarios(as_json: opt.AsJson = False) -> None:
+    """List the scenarios, with your stars."""
+    headings = "id", "game", "title", "stars", "goal"
+    rows = [
+        (each.scenario.id, each.game, each.scenario.title, each.stars, each.goal)
+        for each in launch.answer(ask.ListScenarios())
+    ]
+    if as_json:
+        print_json([dict(zip(headings, row, strict=True)) for row in rows])
+    else:
+        print_table([[heading.upper() for heading in headings], *rows])
+
+
+def scenario(
+    name: Annotated[
+        str, Argument(metavar="ID|FILE", help="As whomp scenarios lists them, or your own.")
+    ],
+    plain: opt.Plain = False,
+) -> int:
+    """Play a scenario."""
+    path, content = opt.full_path(name), None
+    is_file = os.path.isfile(path) or "." in name or os.sep in name  # noqa: PTH113  (it never raises)
+    if is_file and name not in shipped_scenarios():
+        name = sanitized(shortened(name), 200)
+        try:
+            with path.open("rb") as stream:
+                content = stream.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise SetupError(f"{name}: {error.strerror}") from None
+        read_scenario(content, name, opt.library().board, built_in_bot)  # before a screen opens
+    else:
+        name = read_choice("scenario", name, shipped_scenarios())
+    return launch.run(ask.StartScenario(name, content), plain=plain)
 
 
 def daily(

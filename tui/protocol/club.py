@@ -1,8 +1,11 @@
 """What a client may ask of a host's club: about its account, the lobby and results."""
 
-from msgspec import Struct
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
 
 from whomp.saves.club.chat import ChatLine
+from whomp.saves.club.leagues import LeagueTerms
 from whomp.saves.club.results import LeaderboardRow
 from whomp.tui.protocol.requests import R, Request, Text
 from whomp.tui.protocol.updates import Greeting
@@ -62,6 +65,19 @@ class Mute(ClubRequest[None], frozen=True):
     muted: bool
 
 
+class Holiday(Struct, frozen=True):
+    until: int | None  # Unix time
+    days_left: int
+
+
+class GetHoliday(ClubRequest[Holiday], frozen=True):
+    pass
+
+
+class SetHoliday(ClubRequest[None], frozen=True):
+    days: Annotated[int, Meta(ge=0, le=10_000)]  # from now; 0 to come back
+
+
 # What waits for this player
 
 
@@ -94,6 +110,7 @@ class Agenda(Struct, frozen=True):
     message: str  # the host's message of the day
     others_online: int
     ended_meanwhile: str = ""  # of the player's last game to end since their last visit
+    league_invitations: int = 0
 
 
 class GetAgenda(ClubRequest[Agenda], frozen=True):
@@ -112,6 +129,7 @@ class PlayerRow(Struct, frozen=True):
     doing: str
     is_me: bool
     muted: bool
+    away_until: int | None = None  # Unix time
 
 
 class LobbyView(Struct, frozen=True):
@@ -130,6 +148,84 @@ class SayInLobby(ClubRequest[None], frozen=True):
 
 class ListPlayers(ClubRequest[list[PlayerRow]], frozen=True):
     """List the players: those online first, and then the most recently seen."""
+
+
+# Leagues
+
+
+class StandingRow(Struct, frozen=True):
+    place: int
+    name: str
+    played: int
+    won: int
+    points: int
+    has_left: bool
+    away_until: int | None  # Unix time
+
+
+class FixtureRow(Struct, frozen=True):
+    round: int
+    players: tuple[str, ...]  # in their order of play
+    stage: Literal["to come", "in play", "played", "forfeited"]
+    match_id: str
+    winners: tuple[str, ...]
+    is_mine: bool
+
+
+class LeagueInfo(Struct, frozen=True):
+    id: str
+    terms: LeagueTerms
+    round: int  # as in `League`
+    rounds: int
+    standings: list[StandingRow]
+    champions: list[str]
+    role: Literal["", "invited", "entrant", "organiser"]  # "invited" also for one who has its code
+    code: str  # for those who have a role, until it begins
+    url: str
+    invited: list[str]
+    fixtures: list[FixtureRow]  # left out of a list of leagues
+
+    @property
+    def is_finished(self) -> bool:
+        return self.round > self.rounds
+
+
+class LeagueRequest(ClubRequest[R], frozen=True):
+    pass
+
+
+class ListLeagues(LeagueRequest[list[LeagueInfo]], frozen=True):
+    pass
+
+
+class CreateLeague(LeagueRequest[str], frozen=True):
+    """The answer is its id."""
+
+    terms: LeagueTerms
+
+
+class GetLeague(LeagueRequest[LeagueInfo], frozen=True):
+    league: Text  # here and below, its id or its code
+
+
+class JoinLeague(LeagueRequest[None], frozen=True):
+    league: Text
+
+
+class InviteToLeague(LeagueRequest[None], frozen=True):
+    league: Text
+    name: Text
+
+
+class BeginLeague(LeagueRequest[None], frozen=True):
+    league: Text
+
+
+class LeaveLeague(LeagueRequest[None], frozen=True):
+    """Decline, or leave. Once it has begun, that forfeits the player's games."""
+
+    league: Text
+    confirmed: bool = False
 
 
 # Results

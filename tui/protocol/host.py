@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from whomp.tui.protocol.club import StandingRow
 from whomp.tui.protocol.requests import R, Request
 
 CONTROL_FOLDER = "control"  # under the hosted folder; nobody else may look into it
@@ -75,6 +76,20 @@ class AccountRow(Struct, frozen=True):
 
 
 class ListAccounts(HostRequest[list[AccountRow]], frozen=True):
+    pass
+
+
+class LeagueRow(Struct, frozen=True):
+    name: str
+    game: str
+    finished: bool
+    round: int  # the one in play, or the last; 0 before it begins
+    rounds: int
+    standings: list[StandingRow]
+    champions: list[str]
+
+
+class ListAllLeagues(HostRequest[list[LeagueRow]], frozen=True):
     pass
 
 

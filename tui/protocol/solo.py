@@ -1,4 +1,4 @@
-"""What a player may ask on their own, here or on a host: the record, puzzles, the daily deal."""
+"""What a player may ask on their own, here or on a host: from the record to the daily deal."""
 
 from typing import Annotated
 
@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from whomp.core.practice.puzzle import Puzzle
 from whomp.core.practice.review import Fork, Review
+from whomp.core.practice.scenario import Scenario
 from whomp.saves.club.dailies import DailyTry
 from whomp.saves.club.records import Record
 from whomp.saves.club.results import Result, Rivalry
@@ -54,6 +55,7 @@ class SoloSummary(Struct, frozen=True):
     ratings: dict[str, float] = {}  # against bots, by game, once it has one
     rivals_near: dict[str, float] = {}  # by game: the rating that suits the player's rivals
     puzzles_solved: int = 0
+    stars: int = 0
     dailies_new: int = 0  # how many of today's deals are untried
     dailies_under_way: int = 0
     days_in_a_row: int = 0
@@ -78,6 +80,26 @@ class StartPuzzle(Request[None], frozen=True):
     game: Text = ""
     id: Text = ""
     with_answer: bool = False  # to be played out at once
+
+
+# Scenarios
+
+
+class ScenarioInfo(Struct, frozen=True):
+    scenario: Scenario
+    game: str
+    map: str
+    goal: str
+    stars: int
+
+
+class ListScenarios(SoloRequest[list[ScenarioInfo]], frozen=True):
+    pass
+
+
+class StartScenario(Request[None], frozen=True):
+    name: Text  # its id, or the name of its file
+    content: bytes | None = None  # of that file
 
 
 # Reviews

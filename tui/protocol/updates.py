@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from whomp.core.goal import Verdict
+from whomp.core.practice.scenario import Scenario
 from whomp.core.practice.script import Progress
 from whomp.core.registry import Setup
 from whomp.saves.club.dailies import DailyScore
@@ -48,6 +49,7 @@ class SeatInfo(Struct, frozen=True):
     wants_pause: bool = False
     may_be_handed_over: bool = False
     stand_in_rounds: tuple[int, ...] = ()
+    away_until: int | None = None  # Unix time, if its player is on holiday
     place: Place | None = None  # once the game has a result
 
 
@@ -85,6 +87,10 @@ class DailyStatus(Struct, frozen=True, tag=True):
         return " ".join(filter(None, parts))
 
 
+class ScenarioStatus(Struct, frozen=True, tag=True):
+    scenario: Scenario
+
+
 class Status(Struct, frozen=True):
     """The state of a table, apart from the game on it, for one client."""
 
@@ -102,7 +108,7 @@ class Status(Struct, frozen=True):
     code: str = ""
     url: str = ""  # the invitation, for a browser
     seconds_left: float | None = None
-    activity: Progress | PuzzleStatus | RetryStatus | DailyStatus | None = None
+    activity: Progress | PuzzleStatus | RetryStatus | DailyStatus | ScenarioStatus | None = None
     way_out: WayOut = "resign"
     called_off: bool = False
     afterwords: tuple[str, ...] = ()  # what a finished game counted for
@@ -111,6 +117,7 @@ class Status(Struct, frozen=True):
     grace: float = 0
     clock: float = 0
     rated: bool = False
+    in_league: bool = False
     watchers: int = 0
     starts_when_full: bool = False
     rematch_offered: bool = False

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from whomp.core.framing import framed, receive_frame
 from whomp.saves.envelope import DamagedSave, RecoverableSave, SaveError
-from whomp.tui.protocol.club import ClubRequest
+from whomp.tui.protocol.club import ClubRequest, LeagueRequest
 from whomp.tui.protocol.errors import Refused, Stale, Unconfirmed
 from whomp.tui.protocol.host import HostRequest
 from whomp.tui.protocol.link import Link, Pushed
@@ -42,7 +42,7 @@ def _decoder(kinds: Iterable[type]) -> Requests:
     return msgspec.msgpack.Decoder(tuple[int, reduce(or_, kinds)])  # type: ignore[misc]
 
 
-_FAMILIES = {Request, ClubRequest, SoloRequest}
+_FAMILIES = {Request, ClubRequest, LeagueRequest, SoloRequest}
 _KINDS = {kind for each in _FAMILIES for kind in each.__subclasses__()}
 _PLAYERS = _KINDS - _FAMILIES - {HostRequest}
 FROM_PLAYER, FROM_HOST = _decoder(_PLAYERS), _decoder(HostRequest.__subclasses__())

@@ -7,6 +7,7 @@ from whomp.tui.client.games.charts import band, stretched
 from whomp.tui.client.games.log import result
 from whomp.tui.client.games.luck import deviation, verdict
 from whomp.tui.client.games.presenter import Banner, Presenter
+from whomp.tui.client.games.scenarios import stars_won
 from whomp.tui.client.games.standings import team_label
 from whomp.tui.client.lines import Line, Wordings, bold, cell, dim, fit, joined, line, wrap
 from whomp.tui.protocol.updates import DailyStatus
@@ -31,12 +32,15 @@ class Ending:
         return Banner(word, min(range(scene.game.players), key=scene.place), text)
 
     def afterwords(self) -> list[str]:
-        """Return a daily deal's result, or else what the game counted for, and any offer."""
+        """Return the `solo_result`, or else what the game counted for, and any offer."""
         notes, steps = self.scene.notes, len(self.scene.steps)
         since = (note.text for note in notes if note.step >= steps and note.kept)
-        return self.daily_result() or [*self.scene.status.afterwords, *since][:2]
+        return self.solo_result() or [*self.scene.status.afterwords, *since][:2]
 
-    def daily_result(self) -> list[str]:
+    def solo_result(self) -> list[str]:
+        """Return a scenario's stars, or a daily deal's result."""
+        if self.scene.scenario:
+            return stars_won(self.scene, self.scene.scenario)
         daily = self.scene.status.activity
         return [daily.to_share] if isinstance(daily, DailyStatus) and daily.score else []
 

@@ -46,7 +46,7 @@ def stage_of(save: Summary) -> str:
 def game_of(save: Summary) -> str:
     """Such as "Capitals", "Daily Capitals" or "Copy of Capitals"."""
     kind = "Daily " if save.scored else "Practice " if save.daily else ""
-    return f"{'Copy of ' if save.copy_of else kind}{save.game.title()}"
+    return f"{'Copy of ' if save.copy_of else kind}{save.scenario or save.game.title()}"
 
 
 def standings(save: Summary, unit: str) -> list[Line]:

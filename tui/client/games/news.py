@@ -28,6 +28,7 @@ from whomp.tui.protocol.permissions import Right
 
 _LOST, _CHANGED, _THREAT = Span("✗", "alarm"), bold("•"), Span("!", "tag")
 _POINTED = Span("▼", "tag", speech=", pointed at,")
+_GOAL = Span("▲", "tag", speech=", of the goal,")
 _FLAGS = {
     "urgent": line(Span(" ! ", "alarm", speech="Warning:"), " "),
     "threat": line(dim("Threat: ")),
@@ -71,6 +72,8 @@ class News:
     def tags(self) -> dict[int, Span]:
         """Return marks for the territories that were lost or changed, and for the worst threat."""
         pointed = {pointer.land: _POINTED} if (pointer := self._scene.pointer) else {}
+        if scenario := self._scene.scenario:
+            pointed = dict.fromkeys(scenario.lands, _GOAL) | pointed
         if self._own_turn and not self.opens_turn:
             return pointed
         tags = dict.fromkeys(self._digest.changed, _CHANGED)
@@ -101,6 +104,7 @@ class News:
         major = [flagged(alert) for alert in self.alerts if not alert.is_minor]
         minor = [flagged(alert) for alert in self.alerts if alert.is_minor]
         meanings = {_THREAT: "threat", _LOST: "lost", _CHANGED: "changed", _POINTED: "pointer"}
+        meanings[_GOAL] = "goal"
         shown = self.tags().values()
         key = joined(" ", (line(m, dim(f" {meanings[m]}")) for m in meanings if m in shown))
         rows = one_under_another([*major, losses, *minor, *others], width, height - 1)

@@ -9,6 +9,7 @@ from typing import ClassVar, Generic, NamedTuple
 
 from whomp.core.game import Action, Event, S, State
 from whomp.core.practice.script import Lesson
+from whomp.tui.client.games import scenarios
 from whomp.tui.client.games.alerts import Alert
 from whomp.tui.client.games.picture import Arrow, Tile, Traveller
 from whomp.tui.client.games.scene import Scene
@@ -195,7 +196,8 @@ class Presenter(ABC, Generic[S]):
             told = [f"{text_of(teams_in_words(self.scene))}.", *self.team_briefing(), *told]
         if isinstance(daily, DailyStatus) and daily.par:
             told.append(f"Par is a win in round {daily.par}.")
-        return told
+        scenario = self.scene.scenario
+        return [*scenarios.briefing(self.scene, scenario), *told] if scenario else told
 
     @classmethod
     def idle_rules(cls, rules: Mapping[str, str]) -> Collection[str]:

@@ -12,6 +12,7 @@ from whomp.ai.roster import LEVEL_TITLES
 from whomp.core.game import Event, Game, S, TurnBegan
 from whomp.core.notation import side_letter
 from whomp.core.packing import unpack_events, unpack_state
+from whomp.core.practice.scenario import Scenario
 from whomp.core.text import ZERO_WIDTH_JOINER
 from whomp.saves.match import Note, Pointer
 from whomp.saves.placing import Place
@@ -28,7 +29,7 @@ from whomp.tui.client.lines import (
     listed,
     spoken_as,
 )
-from whomp.tui.protocol.updates import PuzzleStatus, Update
+from whomp.tui.protocol.updates import PuzzleStatus, ScenarioStatus, Update
 
 _NOTES_KEPT = 500
 _TEAM_SIGNS = "+=~^%"
@@ -106,6 +107,11 @@ class Scene(Generic[S]):
     def ended_early(self) -> bool:
         last = self.steps[-1] if self.steps else ()
         return any(getattr(event, "how", "") in EARLY_ENDINGS for event in last)
+
+    @property
+    def scenario(self) -> Scenario | None:
+        activity = self.status.activity
+        return activity.scenario if isinstance(activity, ScenarioStatus) else None
 
     @property
     def is_puzzle(self) -> bool:

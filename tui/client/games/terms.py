@@ -1,10 +1,12 @@
 """A table's rules and terms, in words."""
 
+import time
+
 from whomp.core.game import Game, State
 from whomp.core.registry import rules_of_mode
 from whomp.core.teams import Teams
 from whomp.tui.protocol.permissions import Right
-from whomp.tui.protocol.updates import DailyStatus, Status
+from whomp.tui.protocol.updates import DailyStatus, ScenarioStatus, Status
 
 MODE_TITLES = {"campaign": "Campaign", "balanced": "Balanced", "written": "As written"}
 TURN_LIMITS = {None: "live", 1: "1 day", 3: "3 days", 0: "no limit"}  # by `Terms.days`
@@ -12,6 +14,8 @@ EARLY_ENDINGS: dict[str, str] = {
     "resignation": "The game ended by resignation.",
     "knockout": "The last person was knocked out, so the leader wins.",
     "called-off": "The game was called off.",
+    "goal-met": "The goal is met.",
+    "goal-missed": "The goal is missed.",
 }
 
 
@@ -33,6 +37,12 @@ def split_in_words(teams: Teams) -> str:
     return " v ".join(str(len(team)) for team in teams)
 
 
+def away_in_words(until: float) -> str:
+    """In UTC, as a player's time zone is not known."""
+    day = time.gmtime(until)
+    return f"away until {day.tm_mday} {time.strftime('%b', day)}"
+
+
 def terms_in_short(days: int | None, rated: bool) -> str:
     return TURN_LIMITS.get(days, "") + (", rated" if rated else "")
 
@@ -43,8 +53,11 @@ def way_out_question(status: Status) -> tuple[str, str, str]:
         text = "If nobody else has a seat, the table closes."
         return "Give up your seat", text, "Give it up"
     if status.way_out == "call-off":
-        text = "Not everyone has had a turn, so the game ends and counts for nobody."
+        cost = "you forfeit it in the league" if status.in_league else "counts for nobody"
+        text = f"Not everyone has had a turn, so the game ends and {cost}."
         return "Call it off", text, "Call it off"
+    if isinstance(status.activity, ScenarioStatus):
+        return "Give up", "This try ends. You keep any stars that you have.", "Give up"
     is_scored = isinstance(status.activity, DailyStatus) and status.activity.is_scored
     cost = "a loss, and is rated" if status.rated else "a loss"
     cost = "a loss, in your one scored try" if is_scored else cost

@@ -1,13 +1,15 @@
 """A hosted player's account: its name, its devices, and deleting it."""
 
+import re
 import time
 from functools import partial
 
-from whomp.core.text import duration
+from whomp.core.text import counted, duration
 from whomp.saves.club.codes import LINK_SECONDS, MAX_CODE
 from whomp.saves.club.devices import MAX_DEVICE_NAME
 from whomp.saves.match import MAX_NAME
 from whomp.tui.client.games.listing import age
+from whomp.tui.client.games.terms import away_in_words
 from whomp.tui.client.lines import Line, Span, bold, cells, column, dim, line
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.pages import Action, Menu, QrCode, Setter
@@ -18,6 +20,7 @@ _NAME_WIDTH, _FINGERPRINT_SHOWN = 24, 23
 _NOTES = {
     "link": "shows a code to enter there",
     "code": "that your other device shows",
+    "holiday": "from your slow games",
     "remove": "such as one that is lost",
 }
 
@@ -77,6 +80,26 @@ async def ask_for_link(client: Client, code: str = "") -> None:
 
 async def rejoin(client: Client) -> None:
     client.ask("Your rejoin code", partial(_enter_code, client), MAX_CODE)
+
+
+async def holiday(client: Client, days: str = "") -> None:
+    async def take(text: str) -> None:
+        if not (typed := re.fullmatch(r"([0-9]{1,3})( *d(ays?)?)?", text.strip().lower())):
+            raise Refused("type a number of days, such as 7")
+        await client.call(ask.SetHoliday(int(typed[1])))
+        until = (await client.call(ask.GetHoliday())).until
+        client.say(f"you are {away_in_words(until) if until else 'not away'}", "good")
+
+    if days:
+        return await take(days)
+    own = await client.call(ask.GetHoliday())
+    now = f"You are {away_in_words(own.until)}; 0 brings you back now. " if own.until else ""
+    text = (
+        f"{now}While you are away, your deadlines in slow games stand still, and the others see "
+        f"until when. You may still move. You have {counted(own.days_left, 'day')} left; "
+        "a day that is used comes back after a year."
+    )
+    return client.ask("Days away, from now", take, 8, text)
 
 
 async def ask_for_name(client: Client) -> None:

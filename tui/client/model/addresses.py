@@ -7,6 +7,8 @@ from urllib.parse import parse_qsl, urlencode
 
 from whomp.tui.client.model.account import ask_for_link
 from whomp.tui.client.model.client import BoardPage, Client
+from whomp.tui.client.model.leagues import open_leagues
+from whomp.tui.client.model.pages import Listing
 from whomp.tui.client.model.practice import LESSONS
 from whomp.tui.client.model.replay import Replay, open_replay
 from whomp.tui.protocol.errors import Refused
@@ -14,7 +16,10 @@ from whomp.tui.protocol.requests import Join, OpenReplay, StartLesson
 from whomp.tui.protocol.solo import StartPuzzle
 
 # The words of the main menu's commands that do nothing but show a page.
-_PAGES = "new", "daily", "record", "open", "tables", "games", "leaderboard", "settings", "account"
+_PAGES = (
+    *("new", "scenarios", "daily", "record", "open", "tables", "leagues", "games", "leaderboard"),
+    *("settings", "account"),
+)
 
 
 def address_of(client: Client) -> str:
@@ -22,6 +27,8 @@ def address_of(client: Client) -> str:
     for opened in client.pages:
         if isinstance(opened.page, BoardPage):
             parts |= opened.page.address
+        elif isinstance(opened.page, Listing) and opened.page.address:
+            parts = dict(opened.page.address)
         elif opened.opened_by in _PAGES and not parts:
             parts["page"] = opened.opened_by
     return urlencode({key: value for key, value in parts.items() if value})
@@ -43,6 +50,8 @@ async def open_address(client: Client, address: str) -> None:
         await client.call(StartLesson(chosen, _number(parts.get("stage", "1"), len(chosen.stages))))
     elif puzzle := parts.get("puzzle"):
         await client.call(StartPuzzle(id=puzzle))
+    elif league := parts.get("league"):
+        await open_leagues(client, league)
     elif (word := parts.get("page")) in _PAGES:
         await client.run(next(each for each in client.commands("menu") if each.word == word))
     elif code := parts.get("link"):

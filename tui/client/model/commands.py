@@ -15,7 +15,7 @@ Face = Literal["terminal", "plain", "web"]
 # Where a command applies. A board says which of all but the first two it is now.
 Place = Literal[
     "menu", "account", "board", "table", "waiting", "ending", "link", "other turns", "daily result",
-    "puzzle", "repeatable", "replay", "study",
+    "puzzle", "repeatable", "scenario", "replay", "study",
 ]  # fmt: skip
 
 
@@ -67,6 +67,8 @@ C = Command
 COMMANDS = (
     # At a table
     C("again", "r", "Start again", "practice.start_again", "repeatable", brief="try again"),
+    C("goal", "", "The scenario's goal", "scenarios.show_goal", "scenario"),
+    C("restart", "", "Start the scenario again", "scenarios.try_again", "scenario"),
     C("answer", "a", "See the answer, which counts as a miss", "practice.give_up", "puzzle"),
     C("switch", "w", "Switch to the other game's puzzles", "practice.other_game", "puzzle",
       brief="other game"),
@@ -167,6 +169,7 @@ COMMANDS = (
     C("play", "p", "Quick play", "new_game.quick_play", "menu", argument="[GAME] [MAP]"),
     C("new", "n", "New game", "new_game.play_alone", "menu"),
     C("friend", "f", "With a friend against the bots", "new_game.with_a_friend", "menu"),
+    C("scenarios", "e", "Scenarios", "scenarios.open_scenarios", "menu", argument="[NAME]"),
     C("puzzle", "z", "Puzzles", "practice.next_puzzle", "menu", argument="[GAME]"),
     C("daily", "d", "Daily deal", "daily.open_daily", "menu", argument="[GAME]"),
     C("record", "m", "My record", "results.open_record", "menu", argument="[NAME]"),
@@ -181,6 +184,7 @@ COMMANDS = (
       exempt=_IN_LOBBY),
     C("mute", "", "Mute a player, or hear them again", "people.mute", "menu", _HOSTED,
       exempt=_IN_LOBBY),
+    C("leagues", "g", "Leagues", "leagues.open_leagues", "menu", _HOSTED, "[CODE]"),
     C("games", "l", "My games", "saves.open_saves", "menu"),
     C("delete", "", "Delete one of your saves", "saves.choose_to_delete", "menu",
       exempt=_typed_only("My games has it")),
@@ -196,6 +200,8 @@ COMMANDS = (
     # Under Account
     C("link", "l", "Link another device", "account.link", "account", _HOSTED, "[CODE]"),
     C("code", "e", "Enter a link code", "account.ask_for_link", "account", _HOSTED),
+    C("holiday", "h", "Take a holiday, or come back", "account.holiday", "account", _HOSTED,
+      "[DAYS]"),
     C("name", "n", "Change my name", "account.ask_for_name", "account", _HOSTED),
     C("device", "m", "Name a device", "account.name_device", "account", _HOSTED),
     C("remove", "d", "Remove a device", "account.remove_device", "account", _HOSTED),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from whomp.core.game import State
 from whomp.tui.client.games.presenter import Advice, Flow, Handler, Marks, Panel, Play, Presenter
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.games.terms import rules_in_short, terms_in_short
+from whomp.tui.client.games.terms import away_in_words, rules_in_short, terms_in_short
 from whomp.tui.client.lines import Keys, Line, Span, Wordings, bold, capitalised, dim, line
 from whomp.tui.protocol.permissions import Right
 
@@ -152,6 +152,13 @@ def others_to_decide(scene: Scene[State]) -> Line:
     doing = " is playing" if is_bots_turn else " is to decide"
     kind = dim(f" ({scene.name_tag(actor)})") if scene.name_tag(actor) else ""
     return line(scene.who(actor), kind, " is thinking…" if status.thinking else doing)
+
+
+def absences(scene: Scene[State]) -> list[str]:
+    """Say who is on holiday, and first whoever has the turn."""
+    seats = [] if scene.state.over else list(scene.status.seats)
+    seats = seats[scene.state.turn :] + seats[: scene.state.turn]
+    return [f"{seat.name} is {away_in_words(seat.away_until)}" for seat in seats if seat.away_until]
 
 
 def seats_waiting(scene: Scene[State]) -> list[Line]:

@@ -63,12 +63,17 @@ def _notes(
     in_a_row = f"{counted(summary.days_in_a_row, 'day')} in a row" if summary.days_in_a_row else ""
     ratings = (f"{game.title()} {value:.0f}" for game, value in summary.ratings.items())
     is_new = not (overview.saves or client.settings.has_had_lesson)
+    first_step = "The next step after a lesson" if client.settings.has_had_lesson else ""
     notes = {
         "play": [dim(quick_table_in_words(overview.last_tables.alone, summary))],
+        "scenarios": [
+            dim(counted(summary.stars, "star")) if summary.stars else Span(first_step, "accent")
+        ],
         "puzzle": [dim(f"{solved} solved" if solved else "")],
         "daily": [Span(stage, "accent"), dim(f" · {in_a_row}" if stage and in_a_row else in_a_row)],
         "record": [dim(", ".join(ratings))],
         "tables": [dim(f"the lobby; {counted(others, 'other')} online" if others else "the lobby")],
+        "leagues": [Span("you are invited to one", "accent")] if agenda.league_invitations else [],
         "leaderboard": [dim("and past games")],
         "learn": [Span("New here? Start with a lesson", "accent")] if is_new else [],
         "account": [dim("link another device")],

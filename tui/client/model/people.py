@@ -6,6 +6,7 @@ from functools import partial
 from whomp.core.text import folded
 from whomp.saves.match import MAX_NAME
 from whomp.tui.client.games.log import chat_line
+from whomp.tui.client.games.terms import away_in_words
 from whomp.tui.client.lines import dim, line
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.pages import Action, Menu, QrCode, Question, Setter
@@ -57,21 +58,26 @@ async def point(table: TableSession, name: str) -> None:
 
 
 async def invite(table: TableSession) -> None:
-    names = [each.name for each in await table.call(club.ListPlayers()) if not each.is_me]
-    question = Question(
-        lambda name: table.call(ask.Invite(name)),
-        MAX_NAME,
-        title="Invite",
-        suggest=lambda text: [name for name in names if folded(text) in folded(name)],
-    )
-    table.client.show(question)
+    await ask_whom_to_invite(table.client, lambda name: table.call(ask.Invite(name)))
+
+
+async def ask_whom_to_invite(client: Client, invite: Setter) -> None:
+    names = [each.name for each in await client.call(club.ListPlayers()) if not each.is_me]
+
+    def suggest(text: str) -> list[str]:
+        return [name for name in names if folded(text) in folded(name)]
+
+    client.show(Question(invite, MAX_NAME, title="Invite", suggest=suggest))
 
 
 async def copy_link(table: TableSession) -> None:
-    url = table.scene.status.url
+    share_link(table.client, "This table", table.scene.status.url)
+
+
+def share_link(client: Client, title: str, url: str) -> None:
     code = QrCode(url, [line("Send the link, or let a friend scan this with a phone.")], True)
-    table.client.show(Menu(title="This table", figure=code, is_dialog=True))
-    table.client.say(url, "copy")
+    client.show(Menu(title=title, figure=code, is_dialog=True))
+    client.say(url, "copy")
 
 
 async def take_seat(table: TableSession) -> None:
@@ -94,7 +100,8 @@ async def hand_over(table: TableSession) -> None:
 
 def remarks_on(player: club.PlayerRow) -> str:
     doing = "you" if player.is_me else player.doing
-    return ", ".join(filter(None, (doing, "muted" * player.muted)))
+    away = away_in_words(player.away_until) if player.away_until else ""
+    return ", ".join(filter(None, (doing, away, "muted" * player.muted)))
 
 
 def player_entries(players: Iterable[club.PlayerRow], then: Setter) -> list[Action]:

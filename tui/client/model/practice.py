@@ -19,10 +19,11 @@ from whomp.tui.client.model.new_game import quick_play
 from whomp.tui.client.model.pages import Action, Menu
 from whomp.tui.client.model.playing import leave
 from whomp.tui.client.model.replay import show_replay
+from whomp.tui.client.model.scenarios import ScenarioTable, next_to_try
 from whomp.tui.client.model.table import TableSession
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol import solo
-from whomp.tui.protocol.updates import PuzzleStatus, RetryStatus, Update
+from whomp.tui.protocol.updates import PuzzleStatus, RetryStatus, ScenarioStatus, Update
 
 A = TypeVar("A")
 LESSONS = [lesson for each in PRESENTERS.values() for lesson in each.lessons.values()]
@@ -54,10 +55,21 @@ class Lesson(Practice[Progress]):
         play = partial(quick_play, client, game, afresh=True)
         lessons = list(self.presenter.lessons.items())
         done = [lesson.farewell for _, lesson in lessons].index(self.activity.text)
+        suggested = next_to_try(
+            [s for s in await client.call(solo.ListScenarios()) if s.game == game]
+        )
         entries = [
             *(
                 Action(f"Next lesson: {title}", partial(client.call, ask.StartLesson(lesson)), "n")
                 for title, lesson in lessons[done + 1 : done + 2]
+            ),
+            *(
+                Action(
+                    f"A scenario: {each.title}",
+                    partial(client.call, solo.StartScenario(each.id)),
+                    "e",
+                )
+                for each in ([suggested.scenario] if suggested else [])
             ),
             Action("Play a real game, against rivals of your level", play, "p"),
             Action("Try a puzzle", partial(next_puzzle, client, game), "z"),
@@ -169,6 +181,7 @@ _KINDS: dict[type, type[TableSession]] = {
     Progress: Lesson,
     PuzzleStatus: Puzzle,
     RetryStatus: Retry,
+    ScenarioStatus: ScenarioTable,
 }
 
 

@@ -10,12 +10,12 @@ from whomp.saves.club.ratings import PROVISIONAL_GAMES
 from whomp.saves.club.results import Result, Rivalry
 from whomp.tui.client.games.listing import age
 from whomp.tui.client.games.record import rating_text
-from whomp.tui.client.lines import bold, cell, cells, column, dim, joined, unspoken
+from whomp.tui.client.lines import bold, cell, cells, column, dim, joined, line, unspoken
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.pages import Action, Listing, Paged, Row
 from whomp.tui.client.model.replay import open_replay
 from whomp.tui.protocol import solo as ask
-from whomp.tui.protocol.club import GetLeaderboard
+from whomp.tui.protocol.club import GetLeaderboard, ListLeagues
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.requests import OpenReplay
 
@@ -79,6 +79,7 @@ async def review_latest(client: Client) -> None:
 
 async def open_leaderboard(client: Client) -> None:
     ranked = await client.call(GetLeaderboard())
+    leagues = await client.call(ListLeagues())
     # The game that is shown comes first: at the start, the most played.
     games = sorted(GAMES, key=lambda game: -sum(r.played for r in ranked if r.game == game))
 
@@ -94,6 +95,15 @@ async def open_leaderboard(client: Client) -> None:
             record = Action("open", partial(open_record, client, each.name))
             rows.append(Row(f"{each.game} {each.name}", [*map(str, cells + figures)], [record]))
         titles = ([bold(g.title()) if g == games[0] else unspoken(dim(g.title()))] for g in GAMES)
+        champions = [
+            line(
+                bold(" and ".join(each.champions)),
+                f" won {each.terms.name}",
+                dim(f" ({each.terms.game.title()})"),
+            )
+            for each in leagues
+            if each.champions
+        ]
         unsure = f"? marks a rating from fewer than {PROVISIONAL_GAMES} games."
         rated = "It ranks games between people, with no hints, loading or house rules."
         return Listing(
@@ -101,6 +111,7 @@ async def open_leaderboard(client: Client) -> None:
             remark=joined(unspoken(dim(" · ")), titles),
             headings=("", cell("Player", 16), "Rating", "Games", "Won"),
             rows=rows,
+            boxes={"Champions": champions} if any(each.champions for each in leagues) else {},
             text=[[dim(unsure if rows else "No rated game has ended yet.")], [dim(rated)]],
             actions=(
                 Action("next game", next_game, "g left right tab"),

@@ -14,7 +14,7 @@ from whomp.tui.client.lines import Adjust, Keys, Line, Span, Wordings, dim, join
 from whomp.tui.client.model.board import Board, Change
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.commands import Place, resolve
-from whomp.tui.client.model.decision import Decision
+from whomp.tui.client.model.decision import Decision, absences
 from whomp.tui.protocol.errors import Refused, Stale
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import Begin, SetPace, Submit
@@ -132,6 +132,7 @@ class TableSession(Board):
             badges.append(Span(" Paused ", "chosen", "p"))
         elif askers := [seat.name for seat in status.seats if seat.wants_pause]:
             badges.append(_badge("p", f"pause, as {askers[0]} asks"))
+        badges += map(dim, absences(self.scene)[:1])
         if status.watchers:
             badges.append(dim(f"{status.watchers} watching"))
         if (left := self.seconds_left()) is not None:

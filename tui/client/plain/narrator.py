@@ -5,9 +5,10 @@ from collections import Counter
 from whomp.core.text import duration
 from whomp.tui.client.games.log import Log, chat_line
 from whomp.tui.client.games.news import flagged
+from whomp.tui.client.games.scenarios import how_it_stands
 from whomp.tui.client.lines import Line, line, listed, sentence, text_of
 from whomp.tui.client.model.board import Board
-from whomp.tui.client.model.decision import others_to_decide, seats_waiting
+from whomp.tui.client.model.decision import absences, others_to_decide, seats_waiting
 from whomp.tui.client.model.practice import Puzzle, Retry
 from whomp.tui.client.model.study import Study
 from whomp.tui.protocol.permissions import Right
@@ -105,6 +106,8 @@ class Narrator:
             return [*lines, *self._presenter.standings()]
         if status.paused:
             return [*lines, line("The game is paused. Type pause to go on.")]
+        lines += [line(text, ".") for text in absences(scene)]
+        lines += [line(how_it_stands(scene, scene.scenario), ".")] if scene.scenario else []
         time = f" {duration(left)} left." if left is not None and with_time else ""
         if not status.deciding:
             return [*lines, line(others_to_decide(scene), f".{time}")]

@@ -120,7 +120,7 @@ def _with_note(label: str, note: Line) -> Line:
 
 def figure_in_words(figure: object) -> list[Line]:
     if isinstance(figure, Ending):
-        return [*figure.facts_in_full(), *map(line, figure.daily_result())]
+        return [*figure.facts_in_full(), *map(line, figure.solo_result())]
     if isinstance(figure, QrCode):
         return [] if figure.is_to_share else list(figure.caption)
     if isinstance(figure, Profile):

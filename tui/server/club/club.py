@@ -1,5 +1,6 @@
 """The parts of a club, and the counting of results, which its features listen for."""
 
+import asyncio
 import contextlib
 import logging
 import secrets
@@ -7,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from whomp.core.game import Game, State
+from whomp.core.practice.scenario import stars_for
 from whomp.core.table import Table
 from whomp.saves.club.accounts import LOCAL_ACCOUNT, Account, Accounts
 from whomp.saves.club.chat import LobbyChat
@@ -14,11 +16,14 @@ from whomp.saves.club.codes import Codes
 from whomp.saves.club.dailies import Dailies
 from whomp.saves.club.database import ClubDatabase
 from whomp.saves.club.devices import Devices
+from whomp.saves.club.holidays import Holidays
+from whomp.saves.club.leagues import Leagues
 from whomp.saves.club.names import NO_NAME
 from whomp.saves.club.puzzles import PuzzleResults
 from whomp.saves.club.ratings import Ratings
 from whomp.saves.club.results import Result, Results
 from whomp.saves.club.reviews import Reviews
+from whomp.saves.club.stars import Stars
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import Match
 from whomp.tui.protocol.errors import Refused
@@ -44,11 +49,15 @@ class Club:
         self.results, self.chat = Results(database), LobbyChat(database)
         self.ratings, self.puzzles = Ratings(database), PuzzleResults(database)
         self.dailies, self.devices = Dailies(database), Devices(database)
-        self.reviews = Reviews(database)
+        self.reviews, self.stars = Reviews(database), Stars(database)
+        self.holidays, self.leagues = Holidays(database), Leagues(database)
         self.online, self.guesses = Online(), Guesses()
         self.gate = Gate(self.accounts, self.devices, self.codes, self.online)
-        self.while_counting: list[Listener] = []  # inside the result's own transaction
+        self.while_counting: list[Listener] = [
+            self._award_stars
+        ]  # inside the result's own transaction
         self.once_counted: list[Listener] = []
+        self.leagues_changed = asyncio.Event()  # or anything that their fixtures wait for
 
     def resume_running_time(self) -> None:
         if stopped_at := self.database.fact(_RUNNING_TIME):
@@ -78,10 +87,29 @@ class Club:
         account = self.accounts.get(identity)
         return account.name if account else NO_NAME
 
+    def away_until(self, identity: str) -> int | None:
+        """The Unix time at which the player's holiday ends, if they are on one."""
+        with contextlib.suppress(SaveError):
+            if identity and (account := self.accounts.get(identity)):
+                return self.clock.as_unix(self.holidays.away_until(account.id, self.clock.now()))
+        return None
+
+    def holiday_seconds(self, identity: str, since: float) -> float:
+        account = self.accounts.get(identity)
+        return self.holidays.seconds_after(account.id, since) if account else 0
+
     def _account_id(self, identity: str) -> str:
         if account := self.accounts.get(identity):
             return account.id
         return "" if self.accounts.has_id(identity) else identity or LOCAL_ACCOUNT
+
+    def _award_stars(self, match: Match, result: Result) -> None:
+        scenario, table = match.terms.scenario, match.table
+        if scenario and scenario.id and (stars := stars_for(scenario, table.game, table.state)):
+            account_id = self._account_id(match.seats[scenario.seat].player)
+            self.accounts.create_if_local(account_id, result.ended)
+            if account_id:
+                self.stars.award(account_id, scenario.id, stars)
 
     def count_result(self, match: Match, ended: float | None = None) -> bool:
         """Record the result of `match`, and return whether it had a new one. A copy has none.
@@ -89,6 +117,8 @@ class Club:
         Call once it is on disk. If the server dies first, or the database fails, the result is
         found in the save later.
         """
+        if match.terms.league and match.table.state.over:
+            self.leagues_changed.set()
         try:
             if not match.has_result or match.terms.copy_of or self.results.has(match.id):
                 return False

@@ -167,6 +167,8 @@ class Membership:
             raise Refused("that code is for your other device: enter it there")
         if self._games_of(own) & self._games_of(target):
             raise Refused(f"you are in a game with {target.name}; finish it first")
+        if self._leagues_of(own) & self._leagues_of(target):
+            raise Refused(f"you are in a league with {target.name}; finish it first")
         older, newer = sorted((target, own), key=lambda account: account.created)
         self._accounts.merge(newer, older)
         if is_unnamed(older.name) and not is_unnamed(newer.name):
@@ -191,6 +193,11 @@ class Membership:
         saves = filter(None, (entry.summary for entry in entries))
         return {save.id for save in saves if save.kind == "auto" and not save.finished}
 
+    def _leagues_of(self, account: Account) -> set[str]:
+        own = self._accounts.identities(account.id)
+        leagues = self._club.leagues.unfinished_of(own)
+        return {league.id for league in leagues if own & {*league.entrants}}
+
     def log_out(self, player: Player) -> None:
         with contextlib.suppress(SaveError):
             if player.credential_id:  # the local player has no account
@@ -213,6 +220,7 @@ class Membership:
             or club.codes.has_link(account.id, club.clock.unix())
             or self._store.count(identities)
             or self._store.inviting(identities)
+            or club.leagues.unfinished_of(identities)
         ):
             self._accounts.delete(account, is_in_saves=bool(account.mentioned))
 

@@ -1,9 +1,10 @@
-"""Telling a player of a turn, an invitation or a result: on their screens, and by the notifier."""
+"""Telling a player of a turn, a result or a league: on their screens, and by the notifier."""
 
 from whomp.core.text import duration
 from whomp.saves.club.accounts import Account
+from whomp.saves.club.leagues import League
 from whomp.saves.club.results import Result
-from whomp.saves.match import Match
+from whomp.saves.match import MISSES_ALLOWED, Match
 from whomp.tui.server.club.club import Club
 from whomp.tui.server.club.notifier import Notification, Occasion
 from whomp.tui.server.policy.access import Access
@@ -44,6 +45,26 @@ class Notices:
         )
         club.notifier.send(notification)
 
+    def announce_league(self, league: League, identity: str, text: str) -> None:
+        club, account = self._club, self._club.accounts.get(identity)
+        if account is None or account.is_banned:
+            return
+        club.online.tell(club.online.of(account.id), text)
+        notification = Notification(
+            event="league",
+            player=account.name,
+            account=account.id,
+            table="",
+            game=league.terms.game,
+            round=min(league.round, league.rounds),
+            deadline=None,
+            players=tuple(map(club.name_of, league.entrants)),
+            at_table=False,
+            text=text,
+            url=self._access.url_of_league(league.code) or None,
+        )
+        club.notifier.send(notification)
+
     def _wording(self, occasion: Occasion, account: Account, match: Match) -> str:
         club, title = self._club, match.table.game.name.title()
         own = club.accounts.identities(account.id)
@@ -53,6 +74,21 @@ class Notices:
             return f"You are invited to {'a rematch of ' if match.terms.rematch else ''}{game}."
         if occasion == "result" and (result := club.results.get(match.id)):
             return result.as_told_to(account.id)
+        if occasion == "missed":
+            return f"You missed your turn in {game}. {_cost_of_miss(match, own)}"
         if occasion == "deadline" and match.time.deadline is not None:
             return f"You have {duration(match.time.deadline - club.clock.now())} to move in {game}."
         return f"Your turn in {game}."
+
+
+def _cost_of_miss(match: Match, identities: frozenset[str]) -> str:
+    seat = next((seat for seat in match.seats if seat.player in identities), None)
+    if match.terms.void:
+        return "It was your first, so " + (
+            "you forfeit." if match.terms.league else "the game is called off."
+        )
+    if seat is None or seat.quitter:
+        return "You have lost your seat."
+    left = MISSES_ALLOWED - seat.missed
+    more = "the next too" if left <= 1 else f"{left} more in a row"
+    return f"A bot plays it. If you miss {more}, you lose your seat."

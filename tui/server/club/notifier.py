@@ -11,7 +11,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-Occasion = Literal["turn", "deadline", "invitation", "result"]
+Occasion = Literal["turn", "deadline", "missed", "invitation", "result", "league"]
 _log = logging.getLogger("whomp")
 _AT_ONCE, _MOST_WAITING = 4, 1000
 _SECONDS_EACH, _SECONDS_TO_STOP = 30, 3
@@ -21,7 +21,7 @@ class Notification(Struct, frozen=True):
     event: Occasion
     player: str
     account: str
-    table: str
+    table: str  # empty for news of a league
     game: str
     round: int
     deadline: int | None  # Unix time

@@ -11,12 +11,13 @@ from whomp.tui.server.policy.rating import UNRATED_SINCE
 
 
 def result_of(match: Match, ended: float, account_of: Callable[[str], str]) -> Result:
-    """Return the result of a match that `has_result`. A game of bots alone has no placings.
+    """Return the result of a match that `has_result`.
 
+    A scenario, or a game of bots alone, has no placings and so is on nobody's record.
     `account_of` gives the account of a seat's identity, or "" if that has been deleted.
     """
     game, is_contest = match.table.game, match.is_contest
-    has_people = is_contest or match.solo_seat is not None
+    has_people = is_contest or (match.solo_seat is not None and not match.terms.scenario)
     is_between_people = is_contest and not match.people_are_partners
     return Result(
         id=match.id,
@@ -55,10 +56,14 @@ def _placings(match: Match, account_of: Callable[[str], str]) -> list[Placing]:
 
 def afterwords(match: Match, result: Result | None, viewer_id: str) -> tuple[str, ...]:
     """Say what a finished game counted for. A rating against bots is told only to its owner."""
+    if match.terms.void and match.terms.league:
+        return ("Whoever did not stay for their first turn forfeits it in the league.",)
     if match.terms.void:
         return ("It ended before everyone had had a turn, so it counts for nobody.",)
     if match.terms.copy_of:
         return ("This was a copy, so it is not on anyone's record.",)
+    if match.terms.scenario:
+        return ()
     changed = [each for each in result.placings if each.rating_change] if result else []
     if result and result.contest and changed:
         return (f"Ratings: {', '.join(f'{each.name} {each.rating_change}' for each in changed)}.",)

@@ -7,11 +7,13 @@ from time import monotonic
 from whomp.core.text import sanitized
 from whomp.saves.club.accounts import HOST_NAME, Account
 from whomp.saves.club.chat import ChatLine
+from whomp.saves.club.leagues import League
 from whomp.tui.protocol import host as ask
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.requests import MAX_CHAT
 from whomp.tui.server.club.club import MESSAGE_OF_THE_DAY
 from whomp.tui.server.requests.account_changes import AccountChanges
+from whomp.tui.server.requests.league_requests import standings_of
 from whomp.tui.server.requests.listings import seated_names, watchers, with_open_rooms
 from whomp.tui.server.server import Server
 
@@ -31,6 +33,8 @@ class HostRequests:
                 return await self._tables()
             case ask.ListAccounts():
                 return list(map(self._account_row, club.accounts.all()))
+            case ask.ListAllLeagues():
+                return list(map(self._league_row, club.leagues.all()))
             case ask.Say(text):
                 return self._say(_line(text))
             case ask.SetMessage(text):
@@ -98,6 +102,17 @@ class HostRequests:
             banned=account.is_banned,
             online=bool(self._club.online.of(account.id)),
             seen=round(account.seen),
+        )
+
+    def _league_row(self, league: League) -> ask.LeagueRow:
+        return ask.LeagueRow(
+            name=league.terms.name,
+            game=league.terms.game,
+            finished=league.is_finished,
+            round=min(league.round, league.rounds),
+            rounds=league.rounds,
+            standings=standings_of(self._club, league),
+            champions=list(map(self._club.name_of, league.champions())),
         )
 
     def _say(self, line: str) -> int:

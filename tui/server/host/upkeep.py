@@ -12,6 +12,7 @@ from whomp.saves.entry import autosaved_game
 from whomp.saves.envelope import SaveError
 from whomp.saves.files import read_seats
 from whomp.saves.settings_file import read_settings
+from whomp.tui.server.host.seasons import Seasons
 from whomp.tui.server.policy.stalling import DAY
 from whomp.tui.server.requests.account_changes import AccountChanges
 from whomp.tui.server.server import Server
@@ -37,7 +38,7 @@ class Upkeep:
     async def run(self) -> None:
         """Run all the background jobs until cancelled."""
         alarms = self._server.alarms.run(self._wake)
-        await asyncio.gather(alarms, self._keep_time(), self._tidy())
+        await asyncio.gather(alarms, self._keep_time(), self._tidy(), Seasons(self._server).run())
 
     async def _keep_time(self) -> None:
         while True:

@@ -19,6 +19,10 @@ from whomp.tui.server.policy.stalling import (
 _NOT_IN_A_SCORED_TRY = dict.fromkeys(
     (Right.HINT, Right.SAVE, Right.LOAD, Right.RESEAT), "not in your one scored try at a daily deal"
 )
+_NOT_IN_A_SCENARIO = {
+    Right.HINT: "the Hard bot knows nothing of a scenario's goal; ? shows the idea",
+    Right.RESEAT: "a scenario's rivals are part of it",
+}
 _NO_REMATCH = "a rematch is for the players of a finished game"
 
 
@@ -77,6 +81,9 @@ class Access(ABC):
     def url_of(self, match: Match) -> str:
         return self.web_url and f"{self.web_url}?table={match.join_key}"
 
+    def url_of_league(self, code: str) -> str:
+        return self.web_url and f"{self.web_url}?league={code}"
+
     def at_table(self, player: Player, match: Match, opener_here: bool, now: float) -> Permissions:
         refusals, terms, shared = self._refusals(player), match.terms, self.is_shared(match)
         opener = self.is_opener(player, match)
@@ -102,6 +109,10 @@ class Access(ABC):
             refusals[Right.SAVE] = "the game has not begun"  # a copy would foretell its dice
         if terms.scored and not match.table.state.over:
             refusals |= _NOT_IN_A_SCORED_TRY
+        if terms.scenario:
+            refusals |= _NOT_IN_A_SCENARIO
+        if terms.league:
+            refusals[Right.PAUSE] = "the league would wait for it; take a holiday instead"
         objections = self._objections_to_running(player, match, opener_here, now)
         return Permissions(refusals | {right: why for right, why in objections.items() if why})
 
@@ -151,6 +162,8 @@ class Access(ABC):
                 refusals[Right.PLAY_ON] = _NOT_IN_A_SCORED_TRY[Right.LOAD]
         elif match.terms.void:
             refusals[Right.REVIEW] = "this game was called off"
+        if match.terms.scenario:
+            refusals[Right.REVIEW] = "the coach knows nothing of a scenario's goal"
         return Permissions(refusals)
 
 

@@ -20,6 +20,8 @@ class Limits(Struct, frozen=True):
     all_saves: float = 20_000
     maps: float = 3  # that one player has offered
     all_maps: float = 100  # that players have offered
+    leagues: float = 5  # unfinished, that one player is in
+    holiday_days: float = 30  # in any 365
     accounts: float = 10_000
     guest_days: float = inf  # that a guest may stay away before their games are deleted
     login_seconds: float = 30
@@ -41,7 +43,9 @@ class Limits(Struct, frozen=True):
                 values[names[key]] = value = float(text)
             except ValueError:
                 value = 0
-            least = {"columns": 80, "rows": 24, "workers": 1, "maps": 0}.get(key, 0.01)
+            least = {"columns": 80, "rows": 24, "workers": 1, "maps": 0, "holiday-days": 0}.get(
+                key, 0.01
+            )
             if not least <= value < 1e9:
                 raise SetupError(f"limit {key} must be a number, at least {least}, not {text!r}")
         if "connections" in values:

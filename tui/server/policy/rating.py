@@ -22,6 +22,7 @@ UNRATED_SINCE: dict[Unrated, str] = {
     "terms": "it allows hints or loading",
     "daily": "a daily deal has its own ranking",
     "uneven": "its teams are of different sizes",
+    "scenario": "it is a scenario",
 }
 _SEARCHING_BOTS = "owl", "mcts"
 _LEAST_THINK = 0.25  # seconds; with less, a bot that searches is weaker than its rating
@@ -43,6 +44,7 @@ def _objection(match: Match) -> Unrated:
     against_bots = game.has_teams or is_alone  # whether the bots' own ratings count
     objections: dict[Unrated, object] = {
         "daily": terms.daily,
+        "scenario": terms.scenario,
         "rules": not is_a_mode(game),
         "uneven": len(set(map(len, game.teams))) > 1,
         "two-seats": len(set(holders)) < len(holders),

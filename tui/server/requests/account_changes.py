@@ -8,14 +8,18 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
+from whomp.core.text import counted
 from whomp.saves.club.accounts import Account
 from whomp.saves.club.codes import new_table_code
 from whomp.saves.club.devices import Credential
+from whomp.saves.club.holidays import YEAR
 from whomp.saves.club.names import NO_NAME
 from whomp.saves.entry import autosaved_game
 from whomp.saves.envelope import DamagedSave, SaveError
 from whomp.saves.schema import Summary
+from whomp.tui.protocol.errors import Refused
 from whomp.tui.server.club.online import Visit
+from whomp.tui.server.policy.stalling import DAY
 from whomp.tui.server.requests.saved_games import SavedGames
 from whomp.tui.server.server import Server
 from whomp.tui.server.table.room import Room
@@ -38,6 +42,22 @@ class AccountChanges:
             room.save_and_publish()
 
         await self._change(await self._unfinished(_is_shared), rename)
+
+    async def set_holiday(self, days: int) -> None:
+        """Be away for so many days from now, in place of any holiday; with 0, come back."""
+        club, now = self._club, self._club.clock.now()
+        if days > (left := holiday_days_left(self._server, self._account.id)):
+            raise Refused(f"you have {counted(left, 'day')} of holiday left")
+        club.holidays.set_return(self._account.id, now, now + days * DAY)
+        slow = await self._unfinished(lambda save: save.begun and save.days is not None)
+        await self._change(slow, Room.restart_timers)
+        club.online.lobby_changed()
+
+    def _leave_leagues(self) -> None:
+        for league in self._club.leagues.unfinished_of(self._player.identities):
+            league.remove(self._player.identities)
+            self._club.leagues.put(league)
+        self._club.leagues_changed.set()
 
     async def remove_device(self, device: Credential, address: str) -> None:
         """Make the device a stranger. The owner, who asks from `address`, stays a member."""
@@ -63,6 +83,7 @@ class AccountChanges:
         resigned = await self._unfinished(_is_shared) if resign else waiting
         await self._change(resigned, self._saves.resign_unless_out)
         await self._withdraw_invitations()
+        self._leave_leagues()
 
     async def delete(self) -> None:
         """Delete the account with its own saves and its settings, and resign its games."""
@@ -71,6 +92,7 @@ class AccountChanges:
         await _send_away(at_tables, "This account is being deleted.")
         await self._change(await self._unfinished(lambda save: bool(save.code)), self._change_code)
         await self._withdraw_invitations()
+        self._leave_leagues()
         shared = await self._shared_games()
         for entry in await to_thread(store.entries, player.identities):
             room = self._server.rooms.get(autosaved_game(entry.file))
@@ -164,6 +186,14 @@ class AccountChanges:
                     async with self._server.changing(match_id) as room:
                         change(room)
                         await room.autosave.keep()
+
+
+def holiday_days_left(server: Server, account_id: str) -> int:
+    """The whole days that a holiday from now may have. What is yet to come of one is not spent."""
+    holidays, now = server.club.holidays, server.club.clock.now()
+    spent = holidays.seconds_after(account_id, now - YEAR) - holidays.seconds_after(account_id, now)
+    # To the hour, so that coming back at once costs no day.
+    return max(0, int(server.access.limits.holiday_days - spent // 3600 / 24))
 
 
 async def _send_away(visits: list[Visit], farewell: str) -> None:

@@ -11,7 +11,8 @@ from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.requests import MAX_CHAT
 from whomp.tui.server.club.club import MESSAGE_OF_THE_DAY
 from whomp.tui.server.club.online import Visit
-from whomp.tui.server.requests.account_changes import AccountChanges
+from whomp.tui.server.requests.account_changes import AccountChanges, holiday_days_left
+from whomp.tui.server.requests.league_requests import LeagueRequests
 from whomp.tui.server.requests.listings import invitations, public_tables, turns_of
 from whomp.tui.server.server import Server
 
@@ -43,6 +44,13 @@ class ClubRequests:
                 return player.name
             case ask.Mute(name, muted):
                 self._mute(club.named(name), muted)
+            case ask.GetHoliday():
+                days_left = holiday_days_left(self._server, player.id)
+                return ask.Holiday(club.away_until(player.id), days_left)
+            case ask.SetHoliday(days):
+                await self._changes().set_holiday(days)
+            case ask.LeagueRequest():
+                return await LeagueRequests(self._server, self._visit).answer(request)
             case ask.GetAgenda():
                 return await self._agenda()
             case ask.GetLobby():
@@ -115,7 +123,9 @@ class ClubRequests:
         latest = club.results.history(player.id, player.id, 0, 1)
         missed = [each for each in latest if each.contest and left < each.ended < came]
         ended = missed[0].as_told_to(player.id) if missed else ""
-        return ask.Agenda(turns, invited, message, len(club.online.people()) - 1, ended)
+        own, others = player.identities, len(club.online.people()) - 1
+        leagues = sum(not own.isdisjoint(each.invited) for each in club.leagues.unfinished_of(own))
+        return ask.Agenda(turns, invited, message, others, ended, leagues)
 
     async def _lobby(self) -> ask.LobbyView:
         server, player = self._server, self._player
@@ -126,7 +136,8 @@ class ClubRequests:
 
     def _player_row(self, account_id: str, name: str, doing: str) -> ask.PlayerRow:
         is_muted = account_id in self._player.muted
-        return ask.PlayerRow(name, doing, account_id == self._player.id, is_muted)
+        is_me, away_until = account_id == self._player.id, self._club.away_until(account_id)
+        return ask.PlayerRow(name, doing, is_me, is_muted, away_until)
 
     def _online(self) -> list[ask.PlayerRow]:
         return [

@@ -81,7 +81,9 @@ class Copies:
         access, player = self._access, self._player
         seats = without_others(source, access.seats(player, source), player)
         terms = access.terms(player, Terms(), listed=False)
-        terms = replace(terms, unrated_by=reason, copy_of=source.position_id)
+        terms = replace(
+            terms, unrated_by=reason, copy_of=source.position_id, scenario=source.terms.scenario
+        )
         if not access.permissions(player).allows(Right.KNOW_DICE):
             source.table.seed = fresh_seed()  # the same dice would foretell those of its game
         return Match(source.table, seats, source.think, terms)

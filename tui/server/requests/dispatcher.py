@@ -19,7 +19,16 @@ from whomp.saves.settings import Pace, Settings
 from whomp.saves.settings_file import write_settings
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol import solo
-from whomp.tui.protocol.club import ClubRequest, Decline, EnterCode, SayInLobby, SetName
+from whomp.tui.protocol.club import (
+    ClubRequest,
+    CreateLeague,
+    Decline,
+    EnterCode,
+    InviteToLeague,
+    SayInLobby,
+    SetHoliday,
+    SetName,
+)
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.updates import Bulletin, Greeting
@@ -42,7 +51,15 @@ from whomp.tui.server.table.reports import spectator_report
 from whomp.tui.server.table.room import Room
 
 _REPLAY_STEP_SECONDS = 2  # a replay that plays by itself asks for a position more often
-_HEARD_BY_OTHERS = ask.Chat, ask.Invite, SayInLobby, SetName
+_HEARD_BY_OTHERS = (
+    ask.Chat,
+    ask.Invite,
+    SayInLobby,
+    SetName,
+    CreateLeague,
+    InviteToLeague,
+    SetHoliday,
+)
 _CHANGES_THE_LOBBY = ask.Begin, ask.Invite, ask.Resign, ask.HandOver, ask.Delete, Decline, SetName
 
 
@@ -177,6 +194,8 @@ class Dispatcher:
                 self._coach.catch_up()
             case solo.StartDaily(game, day):
                 await self._move_to(await opener.start_daily(game, chosen_day(server, player, day)))
+            case solo.StartScenario():
+                await self._move_to(await opener.start_scenario(request))
             case ask.Join(table, watch):
                 await self._move_to(await opener.join(table, watch))
             case ask.Rematch():

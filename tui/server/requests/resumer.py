@@ -79,8 +79,9 @@ class Resumer:
         if match.table.state.over:
             raise Refused("that game is over, so its seats and its bots stay as they were")
         if request.seats is not None:
-            if match.terms.scored:
-                raise Refused("the seats of a scored try at a daily deal are fixed")
+            if match.terms.scored or match.terms.scenario:
+                what = "a scenario" if match.terms.scenario else "a scored try at a daily deal"
+                raise Refused(f"the seats of {what} are fixed")
             match.unrate("seats")
             match.seats = new_seats(
                 match.table.game, request.seats, self._player, self._permissions

@@ -8,9 +8,12 @@ from datetime import date
 from msgspec.structs import replace
 
 from whomp.ai.challenge import Challenge
+from whomp.ai.roster import built_in_bot
 from whomp.ai.runtime.clock import checked_think
 from whomp.core.board.build import build_board
 from whomp.core.board.source import Source
+from whomp.core.practice.scenario_files import read_scenario, shipped_scenarios
+from whomp.core.spelling import read_choice
 from whomp.core.table import Table
 from whomp.saves.club.codes import normalized_code
 from whomp.saves.codec import summary_of
@@ -19,6 +22,7 @@ from whomp.saves.match import Match, Terms
 from whomp.saves.schema import Summary
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
+from whomp.tui.protocol.solo import StartScenario
 from whomp.tui.protocol.tables import BotSeat, Holder, OpenSeat, Person, TableSpec
 from whomp.tui.server.club.daily import daily_table, is_under_way
 from whomp.tui.server.club.guesses import WrongCode
@@ -30,6 +34,8 @@ from whomp.tui.server.requests.table_requests import TableRequests
 from whomp.tui.server.server import Server
 from whomp.tui.server.table.room import Room
 from whomp.tui.server.table.seating import new_match, new_seats, rematch_of
+
+_SCENARIO_THINK = 0.25  # seconds
 
 
 class RoomOpener:
@@ -102,6 +108,23 @@ class RoomOpener:
                     raise Refused("you have just started that deal on another device")
             on_failure.pop_all()
         return room
+
+    async def start_scenario(self, request: StartScenario) -> Room:
+        server, player = self._server, self._player
+        if request.content is None:
+            start = shipped_scenarios()[read_choice("scenario", request.name, shipped_scenarios())]
+        else:
+            self._permissions.require(Right.USE_FILES)
+            start = read_scenario(request.content, request.name, server.maps.board, built_in_bot)
+        await self._saves.check_space(new_table=True)
+        holders: list[Holder] = [BotSeat(bot) if bot else Person(player.name) for bot in start.bots]
+        seats = new_seats(start.game, holders, player, self._permissions)
+        terms = replace(self._access.terms(player, Terms(), listed=False), scenario=start.scenario)
+        match = Match(
+            start.new_table(), seats, min(_SCENARIO_THINK, self._access.limits.think), terms
+        )
+        settle_rating(match)
+        return await server.open_new(match)
 
     async def rematch(self, room: Room) -> Room:
         """Return the rematch's room: the first to ask opens it, and the others join by asking."""

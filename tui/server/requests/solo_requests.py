@@ -1,8 +1,10 @@
-"""What one player asks of their own record, puzzles and daily deals."""
+"""What one player asks of their own record, puzzles, scenarios and daily deals."""
 
 from datetime import date
 
 from whomp.core.practice.puzzle import puzzles_of
+from whomp.core.practice.scenario import goal_in_words
+from whomp.core.practice.scenario_files import shipped_scenarios
 from whomp.core.registry import GAMES, game_type
 from whomp.saves.club.ratings import Skill
 from whomp.saves.club.records import record_of
@@ -28,7 +30,7 @@ class SoloRequests:
         self._own = player.account_id
 
     async def answer(self, request: object) -> object:
-        is_record = isinstance(request, ask.GetProfile | ask.ListResults)
+        is_record = isinstance(request, ask.GetProfile | ask.ListResults | ask.ListScenarios)
         if is_record and not self._server.access.is_hosted:  # a host does this when it starts
             await self._server.count_missed_results()
         match request:
@@ -42,6 +44,8 @@ class SoloRequests:
                 game = game_type(name).name
                 solved = self._solved(self._own, game)
                 return [(puzzle, puzzle.id in solved) for puzzle in puzzles_of(game)]
+            case ask.ListScenarios():
+                return self._scenarios()
             case ask.GetDailies(text):
                 day = chosen_day(self._server, self._player, text)
                 return [self._daily(game, day) for game in GAMES]
@@ -84,10 +88,24 @@ class SoloRequests:
             ratings={game: skill.rating for game, skill in skills.items() if skill},
             rivals_near={game: (skill or Skill()).modest_rating for game, skill in skills.items()},
             puzzles_solved=sum(len(self._solved(own, game)) for game in GAMES),
+            stars=sum(club.stars.of(own).values()),
             dailies_new=tries.count(None),
             dailies_under_way=sum(is_under_way(each, self._server.store) for each in tries if each),
             days_in_a_row=club.dailies.days_in_a_row(own, today),
         )
+
+    def _scenarios(self) -> list[ask.ScenarioInfo]:
+        stars = self._club.stars.of(self._own)
+        return [
+            ask.ScenarioInfo(
+                scenario,
+                game.name,
+                game.board.name,
+                goal_in_words(scenario, game),
+                stars.get(key, 0),
+            )
+            for key, (scenario, game, *_) in shipped_scenarios().items()
+        ]
 
     def _daily(self, game: str, day: date) -> ask.DailyDeal:
         server, dailies, deal = self._server, self._club.dailies, daily_table(game, day)

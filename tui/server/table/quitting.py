@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from whomp.ai.roster import STAND_IN
 from whomp.core.notation import SEAT_NAMES
 from whomp.core.options import resolve_rules
+from whomp.core.practice.scenario import end_if_settled
 from whomp.saves.match import Match, Seat
 from whomp.tui.protocol.updates import WayOut
 
@@ -14,7 +15,10 @@ def way_out(match: Match) -> WayOut:
     if not match.terms.begun:
         return "leave-seat"
     people = (number for number, seat in enumerate(match.seats) if seat.is_person or seat.quitter)
-    return "resign" if match.terms.scored or all(map(match.has_had_turn, people)) else "call-off"
+    is_under_way = (
+        match.terms.scored or match.terms.scenario or all(map(match.has_had_turn, people))
+    )
+    return "resign" if is_under_way else "call-off"
 
 
 def call_off(match: Match) -> None:
@@ -55,6 +59,8 @@ def pass_on_table(match: Match) -> None:
 
 def end_if_decided(match: Match) -> None:
     """End a game in which the people's places can no longer change, so that it has one result."""
+    if match.terms.scenario:
+        end_if_settled(match.terms.scenario, match.table)
     if match.terms.begun and not match.table.state.over:
         _end_if_decided(match)
     for seat in match.seats if match.table.state.over else ():

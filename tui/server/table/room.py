@@ -279,6 +279,9 @@ class Room:
         if match.table.state.over and not was_over:
             self.autosave.touch()
 
+    def holiday_seconds(self, identity: str, since: float) -> float:
+        return self._club.holiday_seconds(identity, since)
+
     def on_stand_in(self) -> None:
         if not self.match.is_contest:  # there, missed turns are part of the terms
             self.unrate("stand-in")

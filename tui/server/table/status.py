@@ -7,7 +7,7 @@ from whomp.saves.autosave import Autosave
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import Match, bot_name
 from whomp.tui.protocol.permissions import Permissions
-from whomp.tui.protocol.updates import SeatInfo, Status
+from whomp.tui.protocol.updates import ScenarioStatus, SeatInfo, Status
 from whomp.tui.server.club.daily import daily_status
 from whomp.tui.server.club.outcome import afterwords
 from whomp.tui.server.policy.players import Player
@@ -55,7 +55,7 @@ def status_of(room: DescribedRoom, player: Player) -> Status:
         code=terms.code,
         url=access.url_of(match),
         seconds_left=room.timekeeper.seconds_left(state.actor) if turns.waiting else None,
-        activity=daily_status(match),
+        activity=ScenarioStatus(terms.scenario) if terms.scenario else daily_status(match),
         way_out=way_out(match),
         called_off=terms.void,
         afterwords=_afterwords(room, player),
@@ -64,6 +64,7 @@ def status_of(room: DescribedRoom, player: Player) -> Status:
         grace=terms.grace,
         clock=terms.clock,
         rated=terms.rated,
+        in_league=bool(terms.league),
         watchers=room.attendance.watchers(match),
         starts_when_full=terms.starts_when_full,
         rematch_offered=bool(match.rematch_id),
@@ -86,6 +87,7 @@ def _seats(room: DescribedRoom, own: list[int]) -> tuple[SeatInfo, ...]:
             wants_pause=seat.wants_pause and seat.is_person,
             may_be_handed_over=number in stallers,
             stand_in_rounds=seat.stand_in_rounds,
+            away_until=club.away_until(seat.owner) if match.terms.is_slow else None,
             place=places[number],
         )
         for number, seat in enumerate(match.seats)

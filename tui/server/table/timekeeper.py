@@ -1,8 +1,10 @@
 """How long each person has to decide, and what follows when their time is up."""
 
+import contextlib
 from typing import Protocol
 
 from whomp.core.text import duration
+from whomp.saves.envelope import SaveError
 from whomp.saves.match import MISSES_ALLOWED, Match, TurnTime
 from whomp.tui.server.club.notifier import Occasion
 from whomp.tui.server.policy.clock import Clock
@@ -24,6 +26,7 @@ class Listener(Protocol):
     def log_unsaved(self, text: str) -> None: ...
     def log(self, text: str) -> None: ...
     def announce(self, occasion: Occasion, identity: str) -> None: ...
+    def holiday_seconds(self, identity: str, since: float) -> float: ...
     def on_stand_in(self) -> None: ...
     def on_game_changed(self) -> None: ...
     def on_times_changed(self) -> None: ...
@@ -76,13 +79,27 @@ class Timekeeper:
         time = self._match.time
         time.deadline = self._clock.now() + seconds
         time.reminder = time.deadline - _REMINDER_SHARE * seconds if seconds >= DAY else None
+        time.set_at, time.excused = self._clock.now(), 0
+        self._allow_for_holidays()
+
+    def _allow_for_holidays(self) -> None:
+        """Put a slow game's deadline off by the time that its player was, and will be, away."""
+        match, time = self._match, self._match.time
+        if time.deadline is None or not match.terms.is_slow:
+            return
+        with contextlib.suppress(SaveError):
+            excused = self._room.holiday_seconds(match.seats[time.seat].owner, time.set_at)
+            if change := excused - time.excused:
+                time.excused, time.deadline = excused, time.deadline + change
+                time.reminder = time.reminder and time.reminder + change
+                self._room.on_times_changed()
 
     def start_clock(self, by_name: str) -> None:
         match, seat = self._match, self._match.table.state.turn
         seconds = clock_seconds(match, self._attendance.present(match, seat))
         self._set_deadline(seconds)
-        holder = match.seats[seat]
-        self._room.log(f"{by_name} starts a clock: {holder.name} has {duration(seconds)} to move.")
+        holder, left = match.seats[seat], duration(seconds + match.time.excused)
+        self._room.log(f"{by_name} starts a clock: {holder.name} has {left} to move.")
         self._room.announce("deadline", holder.owner)
 
     def count_time(self, counting: bool) -> None:
@@ -147,6 +164,7 @@ class Timekeeper:
         match, seat = self._match, self._match.table.state.actor
         if not (match.is_running and self._is_hosted):
             return
+        self._allow_for_holidays()
         if not (match.seats[seat].is_person and self.is_out_of_time(seat)):
             self._remind()
             return
@@ -178,8 +196,11 @@ class Timekeeper:
         match, time, holder = self._match, self._match.time, self._match.seats[seat]
         if time.counted and (time.lapsed or holder.held):
             return
+        if match.terms.is_slow:
+            self._room.announce("missed", holder.owner)
         if match.terms.rated and match.is_contest and not match.has_had_turn(seat):
             self._room.log(f"{holder.name} has missed their first turn.")
+            holder.missed += 1
             call_off(match)
             self._room.on_game_changed()
             return

@@ -12,6 +12,7 @@ from whomp.ai.runtime.turns import TurnLoop
 from whomp.core.game import CHANCE, Event, Orders
 from whomp.core.history import Step
 from whomp.core.options import without_asking
+from whomp.core.practice.scenario import land_at_stake
 from whomp.saves.match import Match
 from whomp.saves.settings import Pace
 from whomp.tui.server.policy.clock import Clock
@@ -122,8 +123,12 @@ class PacedTurns(TurnLoop):
         return holder.orders
 
     def pointer_for(self, seat: int) -> int | None:
-        pointer = self._match.pointer_of(seat)
-        return pointer.land if pointer and pointer.seat != seat else None
+        pointer, scenario = self._match.pointer_of(seat), self._match.terms.scenario
+        if pointer and pointer.seat != seat:
+            return pointer.land
+        return (
+            land_at_stake(scenario, self.table.game, self.table.state, seat) if scenario else None
+        )
 
     async def bot_for(self, seat: int) -> str | None:
         self._timekeeper.catch_up()
