@@ -20,6 +20,9 @@ import whomp.saves
 from tests.support.games import some_match, store_match
 from tests.support.terminal import WHOMP, Terminal
 from tests.support.terminal import whomp as run_whomp
+from tests.support.scenarios import play_out
+from whomp.ai import make_bot
+from whomp.core.practice.scenario_files import read_scenario
 from whomp.core.registry import GAMES
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.server.policy.limits import Limits
@@ -58,6 +61,11 @@ def test_the_example_map(tmp_path):
     (tmp_path / "ring.json").write_text(example("maps", "json"))
     (report,) = commands("maps", tmp_path)
     assert (report["territories"], report["borders"], report["warnings"]) == (4, 4, [])
+
+
+def test_the_example_scenario():
+    start = read_scenario(example("scenarios", "scenario").encode(), "ferry.scenario")
+    assert 0 < play_out(start, make_bot("normal", "capitals"), 0, aims=True)[0] <= 3
 
 
 def test_the_odds_example():
