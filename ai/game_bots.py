@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from whomp.ai.bot import Bot
-from whomp.ai.partner import Help
+from whomp.ai.partner import Help, Veto
 
 if TYPE_CHECKING:
     from whomp.ai.planner import PlannerKind
@@ -21,6 +21,7 @@ class GameBots:
     rivals: Callable[[Bot], Mapping[str, Bot]]  # makes all but Owl, given a searchless Hard bot
     follow_pointer: Help[Any]
     helps: tuple[Help[Any], ...] = ()  # for the bots that have no network to tell them when
+    stay_at_pointer: Veto[Any] | None = None
 
     @property
     def league(self) -> tuple[Callable[[], Bot], ...]:

@@ -73,10 +73,10 @@ def make_bot(level: str, game: str) -> Bot:
         return RandomBot()
     helps = bots.follow_pointer, *(() if name in COMPILED else bots.helps)
     if name in (HARD, "owl"):
-        return Partner(_search_bot(), helps)
+        return Partner(_search_bot(), helps, bots.stay_at_pointer)
     levels = {"greedy": bots.greedy, "heuristic": bots.normal}
     bot = levels[name]() if name in levels else bots.rivals(HardWithoutSearch())[name]
-    return Partner(bot, helps)
+    return Partner(bot, helps, bots.stay_at_pointer)
 
 
 def _search_bot() -> Bot:

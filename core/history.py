@@ -56,10 +56,6 @@ class History(Generic[S]):
         if due and step.ends_turn:
             marks.append(Checkpoint(len(self.steps), after.copy()))
 
-    def rest_of_turn(self, start: int) -> list[Step[Event]]:
-        ends = (at + 1 for at in range(start, len(self.steps)) if self.steps[at].ends_turn)
-        return self.steps[start : next(ends, None)]
-
     def checkpoint_before(self, step: int) -> int:
         return bisect_right(self.checkpoints, step, key=lambda mark: mark.step) - 1
 

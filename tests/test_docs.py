@@ -18,9 +18,9 @@ import whomp.ai
 import whomp.core
 import whomp.saves
 from tests.support.games import some_match, store_match
+from tests.support.scenarios import play_out
 from tests.support.terminal import WHOMP, Terminal
 from tests.support.terminal import whomp as run_whomp
-from tests.support.scenarios import play_out
 from whomp.ai import make_bot
 from whomp.core.practice.scenario_files import read_scenario
 from whomp.core.registry import GAMES

@@ -7,10 +7,10 @@ from whomp.ai.capitals.normal.moving import free_to_move
 from whomp.ai.capitals.normal.situation import MARCHING, Situation
 from whomp.ai.capitals.normal.style import NORMAL
 from whomp.ai.capitals.normal.winning import best_win
-from whomp.core.capitals.actions import Attack, Buy, Move
+from whomp.core.capitals.actions import END, Attack, Buy, Move
 from whomp.core.capitals.cards import sets_in
 from whomp.core.capitals.choices import move_range
-from whomp.core.capitals.force import NONE, Force, plus
+from whomp.core.capitals.force import NONE, Force, minus, plus
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.core.game import Action, View
@@ -72,6 +72,16 @@ def follow_pointer(view: View[Position], pointer: int | None) -> Action | None:
     if state.phase == "attack":
         return _attack_towards(situation, pointer)
     return _move_towards(situation, pointer) if state.phase == "move" else None
+
+
+def stay_at_pointer(view: View[Position], pointer: int, move: Action) -> Action | None:
+    """End the phase rather than march the garrison out of a territory that is under threat."""
+    if not (isinstance(move, Attack | Move) and move.origin == pointer):
+        return None
+    situation = Situation(cast(Capitals, view.game), view.state, NORMAL)
+    left = minus(view.state.units[pointer], move.force)
+    would_fall = situation.strength[left] < situation.threats.to(pointer)[0]
+    return END if would_fall and not _has_more_at_stake(situation) else None
 
 
 def _has_more_at_stake(situation: Situation) -> bool:

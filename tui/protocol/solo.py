@@ -52,7 +52,6 @@ class ListResults(SoloRequest[list[Result]], frozen=True):
 class SoloSummary(Struct, frozen=True):
     """What the menu shows of a player's ratings, puzzles and daily deals."""
 
-    ratings: dict[str, float] = {}  # against bots, by game, once it has one
     rivals_near: dict[str, float] = {}  # by game: the rating that suits the player's rivals
     puzzles_solved: int = 0
     stars: int = 0

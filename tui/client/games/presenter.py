@@ -197,7 +197,8 @@ class Presenter(ABC, Generic[S]):
         if isinstance(daily, DailyStatus) and daily.par:
             told.append(f"Par is a win in round {daily.par}.")
         scenario = self.scene.scenario
-        return [*scenarios.briefing(self.scene, scenario), *told] if scenario else told
+        first = scenarios.briefing(self.scene, scenario) if scenario else []
+        return [*map(text_of, filter(None, first)), *told]
 
     @classmethod
     def idle_rules(cls, rules: Mapping[str, str]) -> Collection[str]:

@@ -6,9 +6,7 @@ from whomp.core.practice import scenario as rules
 from whomp.core.practice.scenario import MOST_STARS, Scenario
 from whomp.core.text import counted
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, line, spoken_as
-
-GOAL = "Your goal:"
+from whomp.tui.client.lines import Line, Span, line, spoken_as
 
 
 def star_signs(stars: int) -> Line:
@@ -16,13 +14,10 @@ def star_signs(stars: int) -> Line:
     return [won, spoken_as("·" * (MOST_STARS - stars), "", "dim")]
 
 
-def briefing(scene: Scene[Any], scenario: Scenario) -> list[str]:
-    goal = f"{GOAL} {rules.goal_in_words(scenario, scene.game)}"
-    return [
-        text
-        for text in (scenario.setting, goal, rules.marks_in_words(scenario), scenario.idea)
-        if text
-    ]
+def briefing(scene: Scene[Any], scenario: Scenario) -> list[Line]:
+    goal = Span(f"Your goal: {rules.goal_in_words(scenario, scene.game)}", "title")
+    idea = [[], line(scenario.idea)] if scenario.idea else []
+    return [line(scenario.setting), [], [goal], line(rules.marks_in_words(scenario)), *idea]
 
 
 def how_it_stands(scene: Scene[Any], scenario: Scenario) -> Line:

@@ -77,7 +77,9 @@ async def _new_league(client: Client) -> None:
         days = {number: TURN_LIMITS[number] for number in (1, 3)}
         name = partial(change, "name")
         rows: list[Field | Action] = [
-            Action("Create, and invite the others", partial(client.once_named, create)),
+            Action(
+                "Create, and invite the others", partial(client.once_named, create), help=_ABOUT
+            ),
             Field("name", line("Name"), terms.name, name, "All can see it.", limit=MAX_LEAGUE_NAME),
             choice("game", {n: n.title() for n in GAMES}, terms.game, partial(change, "game"), ""),
             choice("mode", MODE_TITLES, terms.mode, partial(change, "mode"), ""),
@@ -91,7 +93,7 @@ async def _new_league(client: Client) -> None:
             ),
             choice("turns", days, terms.days, partial(change, "days"), "The time for each turn."),
         ]
-        return Form(title="New league", rows=rows, text=[[dim(_ABOUT)], [dim(_SCORING)]])
+        return Form(title="New league", rows=rows)
 
     await client.open(page)
     form = client.pages[-1]

@@ -14,6 +14,8 @@ from whomp.tui.protocol.solo import GetSoloSummary, SoloSummary
 
 _NOTHING_WAITS = Agenda([], [], "", 0)
 _ONLY_WITH_A_NOTE = "next", "invitation", "continue"
+# The list holds the ways to play. These go in a line below it, so that it stays short.
+_ASIDE = "record", "games", "leaderboard", "settings", "account", "rejoin", "quit"
 
 
 async def solo_summary(client: Client) -> SoloSummary:
@@ -42,13 +44,14 @@ def _menu(client: Client, agenda: Agenda, notes: dict[str, Line]) -> Menu:
         "next": f"Your turn in {counted(len(agenda.turns), 'game')}",
         "invitation": counted(len(agenda.invitations), "invitation"),
     } | ({"new": "Play alone"} if client.is_hosted else {"games": "Load"})
-    entries = [
-        Action(labels.get(c.word, c.label), partial(client.run, c), c.key, notes.get(c.word, []))
-        for c in filter(client.allows, client.commands("menu"))
-        if c.word in notes or c.word not in _ONLY_WITH_A_NOTE
-    ]
+    entries, aside = list[Action](), list[Action]()
+    for command in filter(client.allows, client.commands("menu")):
+        word, run = command.word, partial(client.run, command)
+        if word in notes or word not in _ONLY_WITH_A_NOTE:
+            action = Action(labels.get(word, command.label), run, command.key, notes.get(word, []))
+            (aside if word in _ASIDE else entries).append(action)
     text = _about_me(client, agenda) if client.is_hosted else []
-    return Menu(title="Whomp", entries=entries, text=text, is_front=True)
+    return Menu(title="Whomp", entries=entries, actions=aside, text=text, is_front=True)
 
 
 def _notes(
@@ -61,7 +64,6 @@ def _notes(
     others, solved = agenda.others_online, summary.puzzles_solved
     stage = "under way" if summary.dailies_under_way else "new today" if summary.dailies_new else ""
     in_a_row = f"{counted(summary.days_in_a_row, 'day')} in a row" if summary.days_in_a_row else ""
-    ratings = (f"{game.title()} {value:.0f}" for game, value in summary.ratings.items())
     is_new = not (overview.saves or client.settings.has_had_lesson)
     first_step = "The next step after a lesson" if client.settings.has_had_lesson else ""
     notes = {
@@ -71,13 +73,9 @@ def _notes(
         ],
         "puzzle": [dim(f"{solved} solved" if solved else "")],
         "daily": [Span(stage, "accent"), dim(f" · {in_a_row}" if stage and in_a_row else in_a_row)],
-        "record": [dim(", ".join(ratings))],
         "tables": [dim(f"the lobby; {counted(others, 'other')} online" if others else "the lobby")],
         "leagues": [Span("you are invited to one", "accent")] if agenda.league_invitations else [],
-        "leaderboard": [dim("and past games")],
         "learn": [Span("New here? Start with a lesson", "accent")] if is_new else [],
-        "account": [dim("link another device")],
-        "rejoin": [dim("by the code of an earlier visit")],
     }
     for turn in agenda.turns[:1]:
         left = f", {duration(turn.deadline - time.time())} left" if turn.deadline else ""

@@ -102,8 +102,9 @@ class ScenarioTable(TableSession):
 
 
 async def show_goal(table: ScenarioTable) -> None:
-    told = table.presenter.table_briefing()
-    text = [[Span(each, "title" if each.startswith(words.GOAL) else "")] for each in told]
+    text = words.briefing(table.scene, table.scenario)
+    rules = table.presenter.table_briefing()[len(list(filter(None, text))) :]
+    text += [[], [dim(" ".join(rules))]] if rules else []
     play = [] if table.client.face == "plain" else [Action("Play", nothing)]
     table.client.show(Menu(title=table.scenario.title, text=text, entries=play, is_dialog=True))
 

@@ -126,7 +126,8 @@ class PageView:
             word = inline(Span(letter, ink_role(seat)) for seat, letter in enumerate(page.title))
             title = h.header[_world(), h.h1(aria_label=page.title)[word]]
             menu = [h.div(".about")[paragraphs(page.text)], self._entries(page.entries)]
-            return h.main(".front", data_id=self._number, tabindex="-1")[title, menu]
+            aside = h.div(".buttons")[map(self._button, page.actions)]
+            return h.main(".front", data_id=self._number, tabindex="-1")[title, menu, aside]
         back = icon_button("back", "Back", data_back=True)
         is_short = width_of(page.remark) <= _SHORT_REMARK
         heading = h.h1[page.title, " ", is_short and h.small[inline(page.remark)]]

@@ -85,7 +85,6 @@ class SoloRequests:
         skills = {game: club.ratings.get(own, game, "bots") for game in GAMES}
         tries = [club.dailies.try_of(own, game, str(today)) for game in GAMES]
         return ask.SoloSummary(
-            ratings={game: skill.rating for game, skill in skills.items() if skill},
             rivals_near={game: (skill or Skill()).modest_rating for game, skill in skills.items()},
             puzzles_solved=sum(len(self._solved(own, game)) for game in GAMES),
             stars=sum(club.stars.of(own).values()),

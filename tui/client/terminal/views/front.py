@@ -5,7 +5,7 @@ from itertools import chain
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 
-from whomp.tui.client.lines import Keys, Span, dim, ink_role, wrap
+from whomp.tui.client.lines import Keys, Span, buttons, dim, ink_role, wrap
 from whomp.tui.client.terminal.big_letters import big_letters
 from whomp.tui.client.terminal.gc_tuning import shorten_collections
 from whomp.tui.client.terminal.look.look import Look
@@ -14,6 +14,7 @@ from whomp.tui.client.terminal.widgets.text import Lines
 
 _BACKDROP_DELAY = 0.05
 _HOSTED_WIDTH = 62  # inside the box, as whomp.tcss has it
+_KEYS_A_ROW = 4
 _FRAME_ROWS = 5  # the border, the keys, and the gaps
 
 
@@ -39,12 +40,15 @@ class FrontView(MenuView):
         await super().follow()
 
     def redraw(self) -> None:
-        footnote = list(chain(*(wrap(said, _HOSTED_WIDTH) for said in self.page.text)))
+        keys = [(each.key, each.label) for each in self.page.actions]
+        rows = (keys[at : at + _KEYS_A_ROW] for at in range(0, len(keys), _KEYS_A_ROW))
+        about = list(chain(*(wrap(said, _HOSTED_WIDTH) for said in self.page.text)))
+        footnote = [*map(buttons, rows), *about]
         word = [Span(letter, ink_role(seat)) for seat, letter in enumerate(self.page.title)]
         logo = [*big_letters(word, self.look.unicode), [dim("Two strategy games on one world")]]
         room = self.app.size.height - _FRAME_ROWS - len(self.page.entries) - len(footnote)
         self._logo.show(logo if len(logo) <= room else [word])
-        self._logo.display, self._footnote.display = room > 0, bool(footnote)
+        self._logo.display = room > 0
         self._footnote.show(footnote)
         self.bar.prompt = [], self.usual_keys(), ()
 

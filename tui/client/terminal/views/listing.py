@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from itertools import chain
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -13,7 +14,7 @@ from textual.widgets import DataTable, Static
 from whomp.tui.client.lines import Keys, cell
 from whomp.tui.client.model.pages import Action, Listing, Row
 from whomp.tui.client.terminal.figures import figure_for
-from whomp.tui.client.terminal.views.view import View, scroll_by_page
+from whomp.tui.client.terminal.views.view import View, scroll_by_page, wrapped
 from whomp.tui.client.terminal.widgets.map_pane import MapPane
 from whomp.tui.client.terminal.widgets.text import Lines, content
 
@@ -47,7 +48,6 @@ class ListingView(View[Listing]):
 
     async def show(self, is_first: bool) -> None:
         page = self.page
-        self._text.show(page.text)
         for box, (title, lines) in zip(self._boxes, page.boxes.items(), strict=True):
             box.border_title = Content(title)
             box.query_one(Static).update(content(lines))
@@ -79,6 +79,7 @@ class ListingView(View[Listing]):
 
     def redraw(self) -> None:
         super().redraw()
+        self._text.show(list(chain(*wrapped(self.page.text, self.app.size.width - 4))))
         if self._figure:
             self._figure.subject = self.page.figure
             self._figure.draw(self.app.size.width - 3, self.app.size.height)
