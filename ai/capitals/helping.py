@@ -42,7 +42,14 @@ def _saving(situation: Situation, land: int) -> Move | None:
     threat, held = situation.threats.to(land)[0], situation.state.units[land]
     moves = _moves_to(situation, land) if situation.power[land] < threat else []
     enough = [move for move in moves if situation.strength[plus(held, move.force)] > threat]
-    return enough[-1] if enough else None
+    capitals = situation.state.capitals
+    safe = [m for m in enough if not (m.origin in capitals and _leaves_open(situation, m))]
+    return safe[-1] if safe else None
+
+
+def _leaves_open(situation: Situation, move: Attack | Move) -> bool:
+    left = minus(situation.state.units[move.origin], move.force)
+    return situation.strength[left] < situation.threats.to(move.origin)[0]
 
 
 def _moves_to(situation: Situation, land: int) -> list[Move]:
@@ -79,9 +86,7 @@ def stay_at_pointer(view: View[Position], pointer: int, move: Action) -> Action 
     if not (isinstance(move, Attack | Move) and move.origin == pointer):
         return None
     situation = Situation(cast(Capitals, view.game), view.state, NORMAL)
-    left = minus(view.state.units[pointer], move.force)
-    would_fall = situation.strength[left] < situation.threats.to(pointer)[0]
-    return END if would_fall and not _has_more_at_stake(situation) else None
+    return END if _leaves_open(situation, move) and not _has_more_at_stake(situation) else None
 
 
 def _has_more_at_stake(situation: Situation) -> bool:

@@ -51,7 +51,7 @@ def strong_players(start):
     """No bot knows a goal, so these are ways to play for one, each with whether it is pointed."""
     scenario, game = start.scenario, start.game.name
     hard, normal = make_bot("hard", game), make_bot("normal", game)
-    players = {"Hard": (hard, False)}
+    players = {"Hard": (hard, False), "Normal": (normal, False)}
     if scenario.lands:
         players |= {"Hard, pointed": (hard, True), "Normal, pointed": (normal, True)}
     if (game, scenario.kind) == ("capitals", "hold"):
