@@ -31,10 +31,10 @@ def choose_challenge(game: Game[State], rivals: Sequence[str], key: str) -> Chal
             return Challenge(seed, par)
 
 
-def winning_round(table: Table[State], player: Bot, rivals: Sequence[str], whim: int = 0) -> int:
+def winning_round(table: Table[State], player: Bot, rivals: Sequence[str], variant: int = 0) -> int:
     """Play `table` out as the server would. Return the round in which `player` wins, or 0.
 
-    Each `whim` makes the player's own random choices differently.
+    Each `variant` makes the player's own random choices differently.
     """
     bots = [player, *(make_bot(rival, table.game.name) for rival in rivals)]
     turn, notes = None, Notes()
@@ -44,7 +44,7 @@ def winning_round(table: Table[State], player: Bot, rivals: Sequence[str], whim:
         if turn != (state.round, state.turn):
             turn, notes = (state.round, state.turn), {}
         seat = state.actor
-        rng = Random(table.bot_seed() + whim * (seat == PLAYER))
+        rng = Random(table.bot_seed() + variant * (seat == PLAYER))
         budget = Budget(rng=rng, notes=notes if seat == state.turn else {})
         table.play(seat, bots[seat].choose(table.view(seat), budget))
     return state.round if PLAYER in state.winners else 0

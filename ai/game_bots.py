@@ -20,8 +20,8 @@ class GameBots:
     idlers: tuple[Callable[[], Bot], ...]  # they do so little that they should never win
     rivals: Callable[[Bot], Mapping[str, Bot]]  # makes all but Owl, given a searchless Hard bot
     follow_pointer: Help[Any]
-    helps: tuple[Help[Any], ...] = ()  # for the bots that have no network to tell them when
-    stay_at_pointer: Veto[Any] | None = None
+    helps: tuple[Help[Any], ...] = ()
+    veto: Veto[Any] | None = None
 
     @property
     def league(self) -> tuple[Callable[[], Bot], ...]:

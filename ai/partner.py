@@ -9,7 +9,7 @@ from whomp.core.game import Action, S, View
 
 Help = Callable[[View[S], int | None], Action | None]  # given any pointer; None if it has no move
 Veto = Callable[
-    [View[S], int, Action], Action | None
+    [View[S], int | None, Action], Action | None
 ]  # given a pointer and a move: one in its place
 
 
@@ -29,7 +29,7 @@ class Partner(Generic[S]):
         instead = next(filter(None, (help_(view, budget.pointer) for help_ in self.helps)), None)
         if instead is None:
             own = view.game.as_action(self.bot.choose(view, budget), state)
-            if self.veto and budget.pointer is not None:
+            if self.veto:
                 instead = self.veto(view, budget.pointer, own)
             if instead is None:
                 return own

@@ -71,12 +71,12 @@ def make_bot(level: str, game: str) -> Bot:
     bots, name = GAME_BOTS[read_choice("game", game, GAME_BOTS)], built_in_bot(level)
     if name == "random":
         return RandomBot()
-    helps = bots.follow_pointer, *(() if name in COMPILED else bots.helps)
+    helps = bots.follow_pointer, *bots.helps
     if name in (HARD, "owl"):
-        return Partner(_search_bot(), helps, bots.stay_at_pointer)
+        return Partner(_search_bot(), helps, bots.veto)
     levels = {"greedy": bots.greedy, "heuristic": bots.normal}
     bot = levels[name]() if name in levels else bots.rivals(HardWithoutSearch())[name]
-    return Partner(bot, helps, bots.stay_at_pointer)
+    return Partner(bot, helps, bots.veto)
 
 
 def _search_bot() -> Bot:

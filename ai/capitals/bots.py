@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, cast
 from whomp.ai.bot import PassingBot
 from whomp.ai.capitals.adversaries import CardHunter, Rusher, Turtle
 from whomp.ai.capitals.greedy import GreedyBot
-from whomp.ai.capitals.helping import follow_pointer, help_partners, stay_at_pointer
+from whomp.ai.capitals.helping import follow_pointer, help_partners, hold_back
 from whomp.ai.capitals.normal.bot import NormalBot
 from whomp.ai.capitals.rivals import rivals
 from whomp.ai.capitals.sitter import GrabAndSit
@@ -30,5 +30,5 @@ BOTS = GameBots(
     rivals,
     follow_pointer,
     (help_partners,),
-    stay_at_pointer,
+    hold_back,
 )

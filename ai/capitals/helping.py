@@ -7,6 +7,7 @@ from whomp.ai.capitals.normal.moving import free_to_move
 from whomp.ai.capitals.normal.situation import MARCHING, Situation
 from whomp.ai.capitals.normal.style import NORMAL
 from whomp.ai.capitals.normal.winning import best_win
+from whomp.ai.capitals.survey import blocks_partner
 from whomp.core.capitals.actions import END, Attack, Buy, Move
 from whomp.core.capitals.cards import sets_in
 from whomp.core.capitals.choices import move_range
@@ -16,14 +17,18 @@ from whomp.core.capitals.state import Position
 from whomp.core.game import Action, View
 
 _WORTH_TRYING = 0.65  # the chance of a march that a partner asks for
+_SURE = 0.9  # of one that nobody asks for
 
 
 def help_partners(view: View[Position], pointer: int | None) -> Action | None:
-    """Hand over units that save a partner's capital, or that have no other way to a front."""
+    """Take back a partner's capital. Hand over units that save one, or have no way to a front."""
     game, state = cast(Capitals, view.game), view.state
-    if state.phase != "move":
+    partners = game.partners_of(state.turn)
+    if state.phase not in ("attack", "move") or not partners:
         return None
-    situation, partners = Situation(game, state, NORMAL), game.partners_of(state.turn)
+    situation = Situation(game, state, NORMAL)
+    if state.phase == "attack":
+        return _take_back(situation, [state.capitals[seat] for seat in partners])
     for capital in state.capitals if game.options.capitals_win else ():
         if state.owners[capital] in partners and (move := _saving(situation, capital)):
             return move
@@ -35,6 +40,13 @@ def help_partners(view: View[Position], pointer: int | None) -> Action | None:
         if is_shut_in and situation.strength[force] >= MARCHING:
             return Move(origin, max(fronts, key=situation.power.__getitem__), force)
     return None
+
+
+def _take_back(situation: Situation, capitals: list[int]) -> Attack | None:
+    lost = [land for land in capitals if situation.state.owners[land] not in situation.team]
+    if not (lost and situation.game.options.capitals_win) or _has_more_at_stake(situation):
+        return None
+    return next(filter(None, (_attack_towards(situation, land, _SURE) for land in lost)), None)
 
 
 def _saving(situation: Situation, land: int) -> Move | None:
@@ -81,12 +93,17 @@ def follow_pointer(view: View[Position], pointer: int | None) -> Action | None:
     return _move_towards(situation, pointer) if state.phase == "move" else None
 
 
-def stay_at_pointer(view: View[Position], pointer: int, move: Action) -> Action | None:
-    """End the phase rather than march the garrison out of a territory that is under threat."""
-    if not (isinstance(move, Attack | Move) and move.origin == pointer):
+def hold_back(view: View[Position], pointer: int | None, move: Action) -> Action | None:
+    """End the phase rather than wall a partner's army in, or leave what is pointed at to fall."""
+    game = cast(Capitals, view.game)
+    if not isinstance(move, Attack | Move):
         return None
-    situation = Situation(cast(Capitals, view.game), view.state, NORMAL)
-    return END if _leaves_open(situation, move) and not _has_more_at_stake(situation) else None
+    walls_in = isinstance(move, Attack) and blocks_partner(game, view.state, move.target)
+    if not walls_in and move.origin != pointer:
+        return None
+    situation = Situation(game, view.state, NORMAL)
+    is_foolish = walls_in or _leaves_open(situation, move)
+    return END if is_foolish and not _has_more_at_stake(situation) else None
 
 
 def _has_more_at_stake(situation: Situation) -> bool:
@@ -115,10 +132,10 @@ def _buy_for(situation: Situation, goal: int) -> Buy | None:
     return None
 
 
-def _attack_towards(situation: Situation, goal: int) -> Attack | None:
+def _attack_towards(situation: Situation, goal: int, least: float = _WORTH_TRYING) -> Attack | None:
     units = situation.state.units
     chances = {at: _chance(situation, at, units[at], goal) for at in situation.origins}
-    if max(chances.values(), default=0) < _WORTH_TRYING:
+    if max(chances.values(), default=0) < least:
         return None
     origin = max(chances, key=chances.__getitem__)
     force = situation.free(origin, units[origin])

@@ -30,7 +30,7 @@ def test_passing_up_a_win_is_a_mistake_and_losing_it_to_the_dice_is_not():
 
 
 def test_a_claim_that_was_there_for_the_taking_is_named():
-    table = propaganda_match("tokens=Bra,Bra,Bra,Per;Egy,Jpn,Mad,Ice", target="15").table
+    table = propaganda_match("tokens=Bra,Bra,Bra,Per;SAf,SAf,Con,EAf", target="15").table
     fork = mistake_in(table.game, table.state, "end")
     found = fork.consequence
     assert fork.other[0] == "R2 Bra" and fork.chance_otherwise > fork.chance_as_played

@@ -7,6 +7,7 @@ import pytest
 from tests.support.games import capitals_position, propaganda_match
 from whomp.ai import Budget, make_bot
 from whomp.ai.arena import Arena
+from whomp.ai.capitals.helping import help_partners
 from whomp.core import CHANCE, View, new_game
 from whomp.core.capitals.choices import attack_targets
 
@@ -54,7 +55,20 @@ def test_it_defends_a_partners_capital(level):
     assert sum(after_turn(level, game, state).units[game.board.find("Egy")]) >= 10
 
 
-@pytest.mark.parametrize("level", ["easy", "normal", "duckling", "tortoise", "hare", "mule"])
+def test_no_rule_gives_up_its_own_capital_to_save_a_partners():
+    game, state = capitals_with(
+        {"Arg": "R14/3/3", "Per": "B9/1/1", "NAf": "G1", "MEa": "B9/1/1"}, "move"
+    )
+    state.capitals = (
+        state.capitals[0],
+        state.capitals[1],
+        game.board.find("NAf"),
+        state.capitals[3],
+    )
+    assert help_partners(View(game, state, 0), None) is None
+
+
+@every_level
 def test_it_takes_back_a_partners_capital(level):
     game, state = capitals_with({"Egy": "B2", "EAf": "R14/3/3"})
     assert after_turn(level, game, state).owners[game.board.find("Egy")] == 0

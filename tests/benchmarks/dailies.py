@@ -16,7 +16,7 @@ from whomp.core.registry import GAMES
 from whomp.tui.server.club.daily import daily_table
 
 FIRST_DAY = date(2027, 1, 1)
-OTHER_WHIMS = range(100, 110)  # the choosing uses none of these
+OTHER_VARIANTS = range(100, 110)  # the choosing uses none of these
 HARD_TRIES, SIMULATIONS = 5, 100
 
 
@@ -41,11 +41,11 @@ def play_day(name, days):
     seed, par = choose_challenge(table.game, table.rivals, table.key())
     seconds = process_time() - started
 
-    def win(bot, whim):
-        return winning_round(Table(table.game, seed), bot, table.rivals, whim)
+    def win(bot, variant):
+        return winning_round(Table(table.game, seed), bot, table.rivals, variant)
 
-    easy = mean(win(make_bot("easy", name), whim) > 0 for whim in OTHER_WHIMS)
-    rounds = (win(CountedHard(), whim) for whim in range(HARD_TRIES))
+    easy = mean(win(make_bot("easy", name), variant) > 0 for variant in OTHER_VARIANTS)
+    rounds = (win(CountedHard(), variant) for variant in range(HARD_TRIES))
     return Day(seconds, par, easy, *next(((n, r) for n, r in enumerate(rounds, 1) if r), (0, 0)))
 
 

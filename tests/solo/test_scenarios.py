@@ -6,6 +6,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tests.support.scenarios import play_out
 from whomp.ai import make_bot
@@ -134,7 +135,8 @@ def test_a_rival_goes_for_what_is_to_be_held():
 
 def test_in_propaganda_a_rivals_claim_ends_the_race_for_it():
     scenario, game, state, _ = shipped_scenarios()["race"]
-    state, (first, second) = state.copy(), scenario.lands
+    first, second = map(game.board.find, ("Kyoto", "Kii"))
+    scenario, state = replace(scenario, count=2, lands=(first, second)), state.copy()
     state.claims = tuple(0 if land == first else -1 for land in range(game.board.size))
     assert (
         is_met(scenario, game, state) is None and land_at_stake(scenario, game, state, 1) == second

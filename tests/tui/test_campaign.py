@@ -45,7 +45,7 @@ async def test_crowns_conquests_and_a_rivals_last_crown_are_shown(home, size):
     game, state = capitals_position(lands, **RULES)
     state.crowns = 4, 13
     async with running(home, position_match(game, state), size) as player:
-        text = await player.sees("Bot1 wins next turn unless they lose 1 of Japan and")
+        text = await player.sees("Bot1 wins next turn unless they lose Japan or")
         assert "0/1 taken" in text and "Bot1 leads" in text and "crowns" in text
         await player.key_in(game.parse("attack Kam Jpn 8", state))
         text = await player.sees("1/1 taken")

@@ -23,7 +23,7 @@ from whomp.core.propaganda.state import UNPLACED, Position
 
 _QUANTILES = list(accumulate(ROLL_CHANCES.values()))[:-1]
 # By tokens in hand, the temperature of a random placing, so that games open differently.
-_WHIMS = {4: 0.005, 3: 0.002}
+_PLACING_TEMPERATURES = {4: 0.005, 3: 0.002}
 _WIDTH_IN_SET_UP = 7
 
 
@@ -59,9 +59,11 @@ class PropagandaPlanner(Planner[Position, Model, Plan]):
 
     def search(self, view: View[Position], seconds: float, budget: Budget) -> SearchResult[Plan]:
         in_hand = view.state.tokens_of(view.state.turn).count(UNPLACED)
-        if in_hand not in _WHIMS:
+        if in_hand not in _PLACING_TEMPERATURES:
             return super().search(view, seconds, budget)
-        choices = self.with_priors(self.model(view.state), _WIDTH_IN_SET_UP, _WHIMS[in_hand])
+        choices = self.with_priors(
+            self.model(view.state), _WIDTH_IN_SET_UP, _PLACING_TEMPERATURES[in_hand]
+        )
         plans, odds = zip(*choices, strict=True)
         return SearchResult(budget.rng.choices(plans, odds)[0], 0)
 

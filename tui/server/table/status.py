@@ -74,6 +74,7 @@ def status_of(room: DescribedRoom, player: Player) -> Status:
 
 def _seats(room: DescribedRoom, own: list[int]) -> tuple[SeatInfo, ...]:
     match, club = room.match, room.services.club
+    has_holidays = match.terms.is_slow and room.services.access.is_hosted
     stallers, places = seats_to_hand_over(match, own, club.clock.now()), places_so_far(match)
     return tuple(
         SeatInfo(
@@ -87,7 +88,7 @@ def _seats(room: DescribedRoom, own: list[int]) -> tuple[SeatInfo, ...]:
             wants_pause=seat.wants_pause and seat.is_person,
             may_be_handed_over=number in stallers,
             stand_in_rounds=seat.stand_in_rounds,
-            away_until=club.away_until(seat.owner) if match.terms.is_slow else None,
+            away_until=club.away_until(seat.owner) if has_holidays else None,
             place=places[number],
         )
         for number, seat in enumerate(match.seats)
