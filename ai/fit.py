@@ -16,7 +16,7 @@ from whomp.ai.roster import GAME_BOTS
 from whomp.ai.runtime.pool import usable_cores
 from whomp.ai.training.calibration import fit_sharpness, foretell
 from whomp.ai.training.learning import FIRST_SEED, GAMES_A_GENERATION, generations
-from whomp.ai.training.tables import CALIBRATION_GAMES, GENERATIONS
+from whomp.ai.training.tables import CALIBRATION_GAMES, STAGES, Stage
 from whomp.ai.weights import Layers, Weights
 from whomp.core.spelling import find_choice
 
@@ -34,8 +34,9 @@ def with_progress(items: Iterable[T], count: int, doing: str) -> Iterator[T]:
         yield item
 
 
-def learn(name: str, count: int, pool: Executor) -> Layers:
-    learning = generations(name, GAME_BOTS[name].planner().input_names, count, pool)
+def learn(name: str, stages: Sequence[Stage], pool: Executor) -> Layers:
+    count = sum(stage.generations for stage in stages)
+    learning = generations(name, GAME_BOTS[name].planner().input_names, stages, pool)
     *_, layers = with_progress(
         learning, count, f"learning from {count * GAMES_A_GENERATION:,} games"
     )
@@ -57,7 +58,7 @@ def main(arguments: Sequence[str]) -> None:
     file, names = planner.weights_file, planner.input_names
     with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as pool:
         if "--calibrate" not in arguments:
-            Weights.uncalibrated(learn(name, GENERATIONS[name], pool)).write(file, names)
+            Weights.uncalibrated(learn(name, STAGES[name], pool)).write(file, names)
         layers = Weights.read(file, names).layers
         calibrated(name, layers, CALIBRATION_GAMES[name], pool).write(file, names)
     print(f"wrote {file}")

@@ -13,6 +13,7 @@ from whomp.ai.compiling import Floats
 from whomp.ai.network import Network
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS
 
+_DECIMALS = 4  # in a file
 _TABLE_SIZES = np.arange(MIN_PLAYERS, MAX_PLAYERS + 1)
 _TABLE_KINDS = [
     *(f"{size}_seats{mode}" for mode in ("", "_campaign") for size in _TABLE_SIZES),
@@ -31,6 +32,9 @@ class Layers(NamedTuple):
     output: Floats
     direct: Floats
     to_forecast: Floats
+
+    def as_stored(self) -> "Layers":
+        return Layers(*(layer.astype(float).round(_DECIMALS).astype(np.float32) for layer in self))
 
     def copy_to(self, network: Network) -> None:
         for name, layer in self._asdict().items():
@@ -70,7 +74,9 @@ class Weights:
 
     def write(self, path: Path, names: InputNames) -> None:
         arrays = self.layers._asdict() | {"sharpness": self.sharpness}
-        stored = {name: array.astype(float).round(4).tolist() for name, array in arrays.items()}
+        stored = {
+            name: array.astype(float).round(_DECIMALS).tolist() for name, array in arrays.items()
+        }
         for layer, inputs in names.by_layer().items():
             stored[layer] = dict(zip(inputs, stored[layer], strict=True))
         path.write_text(json.dumps(stored, separators=(",", ":")).replace("],", "],\n") + "\n")

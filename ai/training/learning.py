@@ -8,6 +8,7 @@ import numpy as np
 
 from whomp.ai.training.gradients import Batch, random_layers, run_network
 from whomp.ai.training.self_play import self_play
+from whomp.ai.training.tables import Stage
 from whomp.ai.weights import InputNames, Layers, Weights
 
 FIRST_SEED = 1_000_000  # far from the seeds that benchmarks use
@@ -16,7 +17,7 @@ _IN_PLAY = 4  # generations played at once: a constant, so that the cores do not
 _REMEMBERED = 30  # generations
 _REPLAYED = 3  # remembered generations that are learnt again after each new one
 _BATCH = 256
-_FIRST_RATE, _LAST_RATE, _DECAY = 2e-3, 5e-5, 0.02
+_LAST_RATE, _DECAY = 5e-5, 0.02
 
 
 class Learner:
@@ -48,23 +49,37 @@ class Learner:
                 layer -= rate * (mean / (np.sqrt(square) + 1e-6) + _DECAY * layer)
 
 
-def generations(name: str, names: InputNames, count: int, pool: Executor) -> Iterator[Layers]:
-    """The layers after each generation, beginning from random ones. They are changed in place."""
+def generations(
+    name: str, names: InputNames, stages: Sequence[Stage], pool: Executor
+) -> Iterator[Layers]:
+    """The layers after each generation, beginning from random ones."""
     rng = np.random.default_rng(0)
-    learner = Learner(layers := random_layers(names, rng))
+    layers, seed = random_layers(names, rng), FIRST_SEED
+    for stage in stages:
+        yield from _improve(name, layers, stage, seed, rng, pool)
+        seed += stage.generations * GAMES_A_GENERATION
+        # So that the next stage can be repeated by itself, from a file of weights.
+        rng, layers = np.random.default_rng(seed), layers.as_stored()
+
+
+def _improve(
+    name: str, layers: Layers, stage: Stage, seed: int, rng: np.random.Generator, pool: Executor
+) -> Iterator[Layers]:
+    """Change `layers` in place, and yield them after each generation."""
+    learner, count = Learner(layers), stage.generations
     playing: deque[Future[list[Batch]]] = deque()
     past: deque[list[Batch]] = deque(maxlen=_REMEMBERED)
     for generation in range(count + _IN_PLAY):
         if generation >= _IN_PLAY:
             past.append(playing.popleft().result())
             left = max(0, 1 - generation / count)
-            rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * left**1.5
+            rate = _LAST_RATE + (stage.first_rate - _LAST_RATE) * left**1.5
             learner.learn(past[-1], rate, rng)
             for _ in range(_REPLAYED):
                 learner.learn(past[rng.integers(len(past))], rate, rng)
             yield layers
         if generation < count:
-            first = FIRST_SEED + generation * GAMES_A_GENERATION
+            first = seed + generation * GAMES_A_GENERATION
             weights = Weights.uncalibrated(Layers(*map(np.copy, layers)))
             seeds = range(first, first + GAMES_A_GENERATION)
-            playing.append(pool.submit(self_play, name, weights, seeds))
+            playing.append(pool.submit(self_play, name, weights, seeds, stage.meets_racers))

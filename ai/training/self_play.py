@@ -12,6 +12,7 @@ from whomp.ai.roster import GAME_BOTS
 from whomp.ai.training.examples import Example, examples_of, judge_turn
 from whomp.ai.training.gradients import Batch
 from whomp.ai.training.league import play_until
+from whomp.ai.training.racers import racers_share, some_racer
 from whomp.ai.training.tables import FROM_THE_LEAGUE, some_game
 from whomp.ai.weights import Weights
 from whomp.core.game import CHANCE, NOBODY, Game, State
@@ -21,6 +22,7 @@ _LEAGUE_ROUNDS = 1, 1, 1, 2, 3, 5  # self-play takes over in one of these rounds
 _EXPLORING = 0.12  # share of the turns in which another plan than the best may be taken
 _EXPLORING_IN_SET_UP = 0.4
 _LAMBDA = 0.75  # of `examples_of`: the rest is the next turns' chances, which have less noise
+_LAMBDA_AMONG_RACERS = 0.85  # higher, so that a result reaches back to the set-up
 
 _planners: dict[Game[State], AnyPlanner] = {}
 
@@ -32,14 +34,21 @@ def planner_with(weights: Weights, game: Game[State]) -> AnyPlanner:
     return _planners[game]
 
 
-def self_play(name: str, weights: Weights, seeds: Iterable[int]) -> list[Batch]:
+def self_play(
+    name: str, weights: Weights, seeds: Iterable[int], meets_racers: bool = False
+) -> list[Batch]:
     """Play a game for each seed, and return the examples in a batch for each size of table."""
     examples: dict[int, list[Example]] = defaultdict(list)
     for seed in seeds:
         rng = Random(seed)
         game = some_game(name, rng)
         planner = planner_with(weights, game)
-        examples[game.players] += _play_itself(planner, rng)
+        if meets_racers and rng.random() < racers_share(game.players):
+            racer = some_racer(name, planner.input_names, weights.layers, rng)
+            rows = _play_among_racers(planner, weights, racer, rng)
+        else:
+            rows = _play_itself(planner, rng)
+        examples[game.players] += rows
     return [Batch(*map(np.array, zip(*rows, strict=True))) for rows in examples.values() if rows]
 
 
@@ -53,6 +62,25 @@ def _play_itself(planner: AnyPlanner, rng: Random) -> Iterator[Example]:
         else:
             planner.play_turn(model, rng)
     return examples_of(turns, planner.chances(model), _LAMBDA)
+
+
+def _play_among_racers(
+    planner: AnyPlanner, learner: Weights, racer: Weights, rng: Random
+) -> Iterator[Example]:
+    """`learner` has one team. Normal sets the others up, since a racer does that badly."""
+    game, own_seat = planner.game, rng.randrange(planner.game.players)
+    bots = [GAME_BOTS[game.name].normal()] * game.players
+    for seat in (own_team := game.team_of[own_seat]):
+        bots[seat] = SearchBot(lambda _: planner)
+    *set_up, state = play_until(game, bots, 1, rng, first_round=0)
+    turns = [judge_turn(planner, planner.model(at)) for at in set_up if at.actor != CHANCE]
+    model = planner.model(state)
+    while _goes_on(model):
+        turns.append(judge_turn(planner, model))
+        planner.use(learner if model[0].turn in own_team else racer)
+        planner.play_turn(model, rng)
+        planner.use(learner)
+    return examples_of(turns, planner.chances(model), _LAMBDA_AMONG_RACERS)
 
 
 def _goes_on(model: Records[Model]) -> bool:

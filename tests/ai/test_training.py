@@ -6,10 +6,13 @@ from random import Random
 import numpy as np
 import pytest
 
+from whomp.ai import make_bot
+from whomp.ai.planner import SearchBot
 from whomp.ai.roster import GAME_BOTS
-from whomp.ai.training import learning, tables
+from whomp.ai.training import learning, racers, tables
 from whomp.ai.training.calibration import Foretold, fit_sharpness, foretell
 from whomp.ai.training.gradients import FORECAST_WEIGHT, Batch, random_layers, run_network
+from whomp.ai.training.league import play_until
 from whomp.ai.training.self_play import self_play
 from whomp.ai.weights import InputNames, Layers, Weights, sharpened
 from whomp.core import NOBODY, new_game
@@ -63,7 +66,7 @@ def test_learning_from_nothing_is_repeatable_and_foretells_games_that_it_has_not
 
     def learnt(count):
         with ThreadPoolExecutor(1) as pool:
-            return [*learning.generations("capitals", names, count, pool)][-1]
+            return [*learning.generations("capitals", names, [tables.Stage(count, 2e-3)], pool)][-1]
 
     def error(layers):
         gaps = [run_network(layers, batch).chances - batch.targets for batch in unseen]
@@ -74,12 +77,25 @@ def test_learning_from_nothing_is_repeatable_and_foretells_games_that_it_has_not
     assert error(learnt(12)) < 0.9 * error(random_layers(names, np.random.default_rng(0)))
 
 
-def test_practice_games_teach_from_the_result_back(monkeypatch):
+def test_a_racer_outscores_bots_that_move_at_random():
+    game, rng = new_game("propaganda", 3), Random(0)
+    kind = GAME_BOTS["propaganda"].planner()
+    racing = racers.some_racer(game.name, kind.input_names, shipped(game.name).layers, rng)
+    racer = kind(game, racing)
+    bots = [SearchBot(lambda _: racer), *[make_bot("random", game.name)] * 2]
+    own, *others = np.mean([play_until(game, bots, 8, rng)[-1].scores for _ in range(5)], axis=0)
+    assert own > 10 + max(others)
+
+
+def test_games_among_racers_teach_from_the_first_placing_to_the_result(monkeypatch):
     monkeypatch.setitem(tables.TABLES, "propaganda", [tables.Rules(4)])
-    (batch,) = self_play("propaganda", shipped("propaganda"), [1])
-    last_turn, first_turn = batch.targets[[0, -1]]
+    monkeypatch.setattr(racers, "_SHARE_OF_GAMES", 1)
+    (batch,) = self_play("propaganda", shipped("propaganda"), [1], meets_racers=True)
+    last_turn, first_placing = batch.targets[[0, -1]]
     assert batch.targets.sum(axis=1) == pytest.approx(1, abs=1e-4)
-    assert last_turn.max() > 0.99 and first_turn.max() < 0.6
+    assert last_turn.max() > 0.99
+    assert first_placing.max() < 0.6
+    assert not batch.scores[-16:].any()
 
 
 def test_calibration_finds_the_sharpness_that_made_the_results():
