@@ -8,9 +8,7 @@ from whomp.ai.bot import Bot, Budget
 from whomp.core.game import Action, S, View
 
 Help = Callable[[View[S], int | None], Action | None]  # given any pointer; None if it has no move
-Veto = Callable[
-    [View[S], int | None, Action], Action | None
-]  # given a pointer and a move: one in its place
+Veto = Callable[[View[S], int | None, Action], Action | None]  # a move in place of the one given
 
 
 @dataclass(frozen=True)
@@ -22,16 +20,16 @@ class Partner(Generic[S]):
     veto: Veto[S] | None = None
 
     def choose(self, view: View[S], budget: Budget) -> Action | str:
-        state = view.state
-        has_cause = budget.pointer is not None or view.game.partners_of(state.turn)
-        if not (state.round and state.actor == state.turn and has_cause):
+        state, pointer = view.state, budget.pointer
+        is_own_turn = state.round and state.actor == state.turn
+        if not is_own_turn or (pointer is None and not view.game.partners_of(state.turn)):
             return self.bot.choose(view, budget)
-        instead = next(filter(None, (help_(view, budget.pointer) for help_ in self.helps)), None)
-        if instead is None:
-            own = view.game.as_action(self.bot.choose(view, budget), state)
-            if self.veto:
-                instead = self.veto(view, budget.pointer, own)
-            if instead is None:
-                return own
-        budget.notes.clear()  # any plan was for another position
-        return instead
+        for help_ in self.helps:
+            if (move := help_(view, pointer)) is not None:
+                budget.notes.clear()  # any plan was for another position
+                return move
+        own = view.game.as_action(self.bot.choose(view, budget), state)
+        if self.veto and (move := self.veto(view, pointer, own)) is not None:
+            budget.notes.clear()
+            return move
+        return own

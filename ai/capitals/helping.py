@@ -24,11 +24,11 @@ def help_partners(view: View[Position], pointer: int | None) -> Action | None:
     """Take back a partner's capital. Hand over units that save one, or have no way to a front."""
     game, state = cast(Capitals, view.game), view.state
     partners = game.partners_of(state.turn)
-    if state.phase not in ("attack", "move") or not partners:
+    if state.phase == "attack" and game.options.capitals_win:
+        return _take_back(game, state)
+    if state.phase != "move" or not partners:
         return None
     situation = Situation(game, state, NORMAL)
-    if state.phase == "attack":
-        return _take_back(situation, [state.capitals[seat] for seat in partners])
     for capital in state.capitals if game.options.capitals_win else ():
         if state.owners[capital] in partners and (move := _saving(situation, capital)):
             return move
@@ -42,9 +42,13 @@ def help_partners(view: View[Position], pointer: int | None) -> Action | None:
     return None
 
 
-def _take_back(situation: Situation, capitals: list[int]) -> Attack | None:
-    lost = [land for land in capitals if situation.state.owners[land] not in situation.team]
-    if not (lost and situation.game.options.capitals_win) or _has_more_at_stake(situation):
+def _take_back(game: Capitals, state: Position) -> Attack | None:
+    capitals = (state.capitals[seat] for seat in game.partners_of(state.turn))
+    lost = [land for land in capitals if state.owners[land] not in game.team_of[state.turn]]
+    if not lost:
+        return None
+    situation = Situation(game, state, NORMAL)
+    if _has_more_at_stake(situation):
         return None
     return next(filter(None, (_attack_towards(situation, land, _SURE) for land in lost)), None)
 

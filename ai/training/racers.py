@@ -26,7 +26,7 @@ _SHARE_OF_GAMES = 0.4
 
 def racers_share(players: int) -> float:
     """Return the share of practice games that are against racers, at a table of this size."""
-    return _SHARE_OF_GAMES * (players > 2)
+    return _SHARE_OF_GAMES if players > 2 else 0
 
 
 def some_racer(name: str, names: InputNames, like: Layers, rng: Random) -> Weights:

@@ -23,7 +23,7 @@ Files = Mapping[str, Callable[[], bytes]]  # by name; each call reads one, or ra
 class Bundle(NamedTuple):
     name: str  # of the map's file
     raw: bytes
-    beside: Files
+    list_beside: Callable[[], Files]  # only a map that may have a picture needs them
 
 
 def stem_of(name: str) -> str:
@@ -42,13 +42,14 @@ def open_bundle(path: Path, source: Source) -> Bundle:
         if path.exists() and not path.is_file():
             raise source.fault("not a file")
         raw = _read_file(path)
-    return bundle_of(path.name, raw, source, _files_in(path.parent))
+    return bundle_of(path.name, raw, source, partial(_files_in, path.parent))
 
 
-def bundle_of(name: str, raw: bytes, source: Source, beside: Files) -> Bundle:
+def bundle_of(
+    name: str, raw: bytes, source: Source, list_beside: Callable[[], Files] = dict
+) -> Bundle:
     """Find the map that a file's content is or holds. Raises `MapError`."""
-    if len(raw) > MAX_FILE_BYTES:
-        raise source.fault(f"larger than {MAX_FILE_BYTES // 10**6} MB")
+    _check_size(raw, source)
     if raw.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         with _explained(source):
             return _only_map(_files_in_zip(raw, source), stem_of(name), source)
@@ -56,7 +57,12 @@ def bundle_of(name: str, raw: bytes, source: Source, beside: Files) -> Bundle:
         raise source.fault("this is a picture; give the .map file that goes with it")
     if kind := _OTHER_FORMATS.get(suffix_of(name)):
         raise source.fault(f"this is {kind}; {_CONVERT}")
-    return Bundle(name, raw, beside)
+    return Bundle(name, raw, list_beside)
+
+
+def _check_size(raw: bytes, source: Source) -> None:
+    if len(raw) > MAX_FILE_BYTES:
+        raise source.fault(f"larger than {MAX_FILE_BYTES // 10**6} MB")
 
 
 @contextmanager
@@ -121,7 +127,8 @@ def _only_map(files: Files, called: str, source: Source) -> Bundle:
             source.file += f"/{sanitized(chosen[0], 100)}"
             home = PureWindowsPath(chosen[0]).parent
             names.sort(key=lambda name: PureWindowsPath(name).parent != home)
-            return Bundle(chosen[0], files[chosen[0]](), {name: files[name] for name in names})
+            _check_size(raw := files[chosen[0]](), source)
+            return Bundle(chosen[0], raw, lambda: {name: files[name] for name in names})
     if kinds := [_OTHER_FORMATS[kind] for kind in map(suffix_of, names) if kind in _OTHER_FORMATS]:
         raise source.fault(f"it holds {kinds[0]}; {_CONVERT}")
     raise source.fault("it holds no .map, .geojson or .json file")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from whomp.core.board.build import MapReport, build_board
-from whomp.core.board.bundle import MAX_FILE_BYTES, Bundle, bundle_of, open_bundle, stem_of
+from whomp.core.board.bundle import Bundle, bundle_of, open_bundle, stem_of
 from whomp.core.board.formats.conquest import read_conquest
 from whomp.core.board.formats.domination import read_domination
 from whomp.core.board.formats.own import read_own
@@ -85,20 +85,18 @@ def source_called(path: str) -> Source:
 def parse_map(raw: bytes, name: str, reading: Reading = ALL_GUESSED) -> MapReport:
     """Read a map from the content of one file, which may be a zip. Raises `MapError`."""
     source = source_called(name)
-    return read_bundle(bundle_of(name, raw, source, {}), source, reading)
+    return read_bundle(bundle_of(name, raw, source), source, reading)
 
 
 def read_bundle(bundle: Bundle, source: Source, reading: Reading = ALL_GUESSED) -> MapReport:
-    if len(bundle.raw) > MAX_FILE_BYTES:
-        raise source.fault(f"larger than {MAX_FILE_BYTES // 10**6} MB")
-    is_large = len(bundle.raw) > MAX_MAP_BYTES
-    if is_large and not _GEOJSON.search(
-        bundle.raw[:MAX_MAP_BYTES].replace(b"\0", b"").decode("latin-1")
-    ):
-        raise source.fault("larger than 1 MB")
-    # A guess costs time for each byte, and numbers tell nothing.
-    telling = re.sub(rb"\[[-0-9.,eE+\[\]\s]{200,}", b"[", bundle.raw) if is_large else bundle.raw
-    encoding = reading.encoding or guess_encoding(telling)
+    sample = bundle.raw
+    if len(sample) > MAX_MAP_BYTES:
+        start = sample[:MAX_MAP_BYTES].replace(b"\0", b"").decode("latin-1")
+        if not _GEOJSON.search(start):
+            raise source.fault("larger than 1 MB")
+        # A guess costs time for each byte, and numbers tell nothing.
+        sample = re.sub(rb"\[[-0-9.,eE+\[\]\s]{200,}", b"[", sample)
+    encoding = reading.encoding or guess_encoding(sample)
     try:
         text = decode_text(bundle.raw, encoding)
     except UnreadableText as error:

@@ -1,6 +1,6 @@
 """Finding the picture that goes with a Domination or Conquest map, for its true shapes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -19,7 +19,8 @@ def with_shapes(
     In Domination's picture they go by their `numbers`; in Conquest's, which has none, by centres.
     """
     own_stem = stem_of(bundle.name) + ("" if numbers is None else "_map")
-    picture = _find_picture(bundle, named, own_stem)
+    beside = bundle.list_beside()
+    picture = _find_picture(beside, named, own_stem)
     if picture is None:
         if named:
             source.notes.append(
@@ -30,13 +31,12 @@ def with_shapes(
 
     lands, called = data.territories, clean_name(picture)
     try:
-        shapes = trace_picture(bundle.beside[picture](), numbers, [land.centre for land in lands])
+        shapes = trace_picture(beside[picture](), numbers, [land.centre for land in lands])
     except OSError as error:
         source.warn(f"no shapes from {called}: {error.strerror or error}")
         return data
-    if missing := [
-        clean_name(land.name) for land, own in zip(lands, shapes, strict=True) if not own
-    ]:
+    missing = [clean_name(land.name) for land, own in zip(lands, shapes, strict=True) if not own]
+    if missing:
         source.warn(f"{called} has no shape for {listed(missing, 30)}")
     if len(missing) < len(lands):
         source.is_traced = True
@@ -44,18 +44,12 @@ def with_shapes(
     return replace(data, territories=tuple(map(Territory.shaped, lands, shapes)))
 
 
-def _find_picture(bundle: Bundle, named: str, own_stem: str) -> str | None:
+def _find_picture(files: Collection[str], named: str, own_stem: str) -> str | None:
     """The picture that the map names, however it is spelled, or else one with `own_stem`."""
-    pictures = [name for name in bundle.beside if suffix_of(name) in PICTURE_SUFFIXES]
     named = named.strip("\"'")
-    # A JPEG comes last, since its colours are inexact.
-    pictures.sort(
-        key=lambda name: (
-            suffix_of(name) != suffix_of(named),
-            PICTURE_SUFFIXES.index(suffix_of(name)),
-        )
-    )
+    # The kind that is named comes first, and else a JPEG last, since its colours are inexact.
+    kinds = sorted(PICTURE_SUFFIXES, key=lambda kind: kind != suffix_of(named))
+    pictures = [name for kind in kinds for name in files if suffix_of(name) == kind]
     stems = [folded(stem) for stem in (stem_of(named), own_stem) if stem]
-    return next(
-        (name for stem in stems for name in pictures if folded(stem_of(name)) == stem), None
-    )
+    found = (name for stem in stems for name in pictures if folded(stem_of(name)) == stem)
+    return next(found, None)

@@ -111,17 +111,9 @@ def read_scenario(
     with lines.value("stars") as text:
         stars = _stars(text)
     with lines.value("goal") as text:
+        seat, goal = bots.index(""), _goal(text, game.board)
         span = state.round, state.round + rounds - 1
-        scenario = Scenario(
-            scenario_id,
-            title,
-            setting,
-            idea,
-            bots.index(""),
-            *_goal(text, game.board),
-            *span,
-            *stars,
-        )
+        scenario = Scenario(scenario_id, title, setting, idea, seat, *goal, *span, *stars)
         if (met := is_met(scenario, game, state)) is not None:
             raise SetupError(f"in the position, the goal is {'met' if met else 'missed'} already")
     return ScenarioStart(scenario, game, state, bots)

@@ -62,6 +62,11 @@ class League(Struct):
         return next(undecided, self.rounds + bool(self.fixtures))
 
     @property
+    def latest_round(self) -> int:
+        """The round in play, or the last once it is over."""
+        return min(self.round, self.rounds)
+
+    @property
     def is_finished(self) -> bool:
         return self.round > self.rounds
 
@@ -106,10 +111,10 @@ class League(Struct):
 
     def champions(self) -> list[str]:
         """Those who are level by every tie-break share the title. It takes a point to have it."""
-        first = (row for row in self.standings() if row.place == 1 and row.points)
-        return [
-            row.identity for row in first if self.is_finished and row.identity not in self.dropped
-        ]
+        if not self.is_finished:
+            return []
+        first = (row.identity for row in self.standings() if row.place == 1 and row.points)
+        return [identity for identity in first if identity not in self.dropped]
 
 
 class Leagues:
@@ -133,14 +138,9 @@ class Leagues:
 
     def unfinished_of(self, identities: frozenset[str]) -> list[League]:
         """Those that the player is in, has left, or is invited to."""
-        leagues = (
-            league for each in identities for league in self._where("instr(league, ?)", f'"{each}"')
-        )
-        return [
-            each
-            for each in leagues
-            if not each.is_finished and identities & {*each.entrants, *each.invited}
-        ]
+        found = (one for each in identities for one in self._where("instr(league, ?)", f'"{each}"'))
+        unfinished = (league for league in found if not league.is_finished)
+        return [each for each in unfinished if identities & {*each.entrants, *each.invited}]
 
     def board_of(self, league_id: str) -> MapData:
         """A league keeps its map, which the host may remove."""

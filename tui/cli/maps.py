@@ -134,11 +134,6 @@ def _describe(report: MapReport, facts: dict[str, object], as_json: bool) -> Non
     fits = {game: f"up to {most} players" if most else "too small" for game, most in seats.items()}
     print_table([(key.replace("_", "-"), value) for key, value in (facts | fits).items()])
     if report.notes:
-        print(
-            "",
-            *(
-                textwrap.fill(note, 79, subsequent_indent="  ", break_on_hyphens=False)
-                for note in report.notes
-            ),
-            sep="\n",
-        )
+        print()
+    for note in report.notes:
+        print(textwrap.fill(note, 79, subsequent_indent="  ", break_on_hyphens=False))

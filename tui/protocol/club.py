@@ -152,6 +152,10 @@ class ListPlayers(ClubRequest[list[PlayerRow]], frozen=True):
 
 # Leagues
 
+Role = Literal["", "invited", "entrant", "organiser"]  # "invited" also for one who has its code
+PLAYING_ROLES = "entrant", "organiser"
+FixtureStage = Literal["to come", "in play", "played", "forfeited"]
+
 
 class StandingRow(Struct, frozen=True):
     place: int
@@ -166,7 +170,7 @@ class StandingRow(Struct, frozen=True):
 class FixtureRow(Struct, frozen=True):
     round: int
     players: tuple[str, ...]  # in their order of play
-    stage: Literal["to come", "in play", "played", "forfeited"]
+    stage: FixtureStage
     match_id: str
     winners: tuple[str, ...]
     is_mine: bool
@@ -179,7 +183,7 @@ class LeagueInfo(Struct, frozen=True):
     rounds: int
     standings: list[StandingRow]
     champions: list[str]
-    role: Literal["", "invited", "entrant", "organiser"]  # "invited" also for one who has its code
+    role: Role
     code: str  # for those who have a role, until it begins
     url: str
     invited: list[str]

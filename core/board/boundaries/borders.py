@@ -5,6 +5,7 @@ from math import sqrt
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from whomp.core.board.build import MAX_BORDERS
@@ -12,6 +13,7 @@ from whomp.core.board.model import Distances
 from whomp.core.board.source import Source
 
 Pair = tuple[int, int]  # the lower first
+Crossing = tuple[float, int, int]  # its length, and the pair that it joins
 # The widest gap, and the shortest border across it, as shares of the smaller shape's size.
 # The second is for shapes that were drawn by hand.
 _SLIVERS = (0.01, 0.01), (0.05, 0.3)
@@ -25,11 +27,20 @@ def size_of(shape: BaseGeometry) -> float:
     return sqrt(shape.area)
 
 
+def _sizes(shapes: Sequence[BaseGeometry]) -> NDArray[np.float64]:
+    return np.array(list(map(size_of, shapes)))
+
+
+def size_ranks(sizes: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Return each one's place from the smallest. No two are level, so one of a pair is smaller."""
+    return np.argsort(np.argsort(sizes, kind="stable"))
+
+
 def land_borders(shapes: Sequence[BaseGeometry], source: Source) -> set[Pair]:
     """Return the pairs that share a stretch of border, perhaps across a sliver."""
-    sizes = np.sqrt(shapely.area(shapes))
+    sizes = _sizes(shapes)
     plain, borders = shapely.simplify(shapes, sizes / 400), set[Pair]()
-    ranks, all_land = np.argsort(np.argsort(sizes, kind="stable")), shapely.STRtree(shapes)
+    ranks, all_land = size_ranks(sizes), shapely.STRtree(shapes)
     for widest, shortest in _SLIVERS:
         near, far = (shapely.buffer(plain, n * widest * sizes, quad_segs=2) for n in (1, 2))
         pairs = all_land.query(near, "intersects")
@@ -57,26 +68,46 @@ def neighbours_of(pairs: Iterable[Pair], count: int) -> list[list[int]]:
 
 def sea_routes(shapes: Sequence[BaseGeometry], borders: set[Pair]) -> list[Pair]:
     """Join all land by the shortest crossings, and add short ones that save a long way round."""
-    neighbours, islands = neighbours_of(borders, len(shapes)), [-1] * len(shapes)
-    for land in range(len(shapes)):
+    islands = _islands(neighbours_of(borders, len(shapes)))
+    if len(set(islands)) == 1:
+        return []
+    crossings = [(far, a, b) for far, a, b in _crossings(shapes) if islands[a] != islands[b]]
+    needed = _needed_routes(crossings, islands)
+    neighbours = neighbours_of({*borders, *needed}, len(shapes))
+    return needed + _short_cuts(shapes, crossings, islands, neighbours)
+
+
+def _islands(neighbours: Sequence[Sequence[int]]) -> list[int]:
+    """Return the first territory of the island that each lies on."""
+    islands = [-1] * len(neighbours)
+    for land in range(len(neighbours)):
         if islands[land] < 0:
             steps = Distances(neighbours)[land]
             islands = [land if far >= 0 else at for far, at in zip(steps, islands, strict=True)]
-    if not any(islands):
-        return []
-    usual = float(np.median(list(map(size_of, shapes))))
-    crossings = [each for each in _crossings(shapes) if islands[each[1]] != islands[each[2]]]
-    routes, joined, shortest = [], list(islands), dict[int, float]()
-    for length, one, other in crossings:
-        for land in (one, other):
-            shortest.setdefault(islands[land], length)
+    return islands
+
+
+def _needed_routes(crossings: Sequence[Crossing], islands: Sequence[int]) -> list[Pair]:
+    routes, joined = [], list(islands)
+    for _, one, other in crossings:
         if joined[one] != joined[other]:
             routes.append((one, other))
             joined = [joined[one] if at == joined[other] else at for at in joined]
-    neighbours, all_land = neighbours_of({*borders, *routes}, len(shapes)), shapely.STRtree(shapes)
+    return routes
+
+
+def _short_cuts(
+    shapes: Sequence[BaseGeometry],
+    crossings: Sequence[Crossing],
+    islands: Sequence[int],
+    neighbours: list[list[int]],
+) -> list[Pair]:
+    """Return the crossings that are worth adding, each of which is added to `neighbours`."""
+    routes, shortest = [], dict[int, float]()  # by island
+    river, all_land = _RIVER * float(np.median(_sizes(shapes))), shapely.STRtree(shapes)
     for length, one, other in crossings:
-        longest = _FARTHER * max(shortest[islands[one]], shortest[islands[other]])
-        if length <= max(longest, _RIVER * usual) and Distances(neighbours)[one][other] >= _DETOUR:
+        longest = _FARTHER * max(shortest.setdefault(islands[at], length) for at in (one, other))
+        if length <= max(longest, river) and Distances(neighbours)[one][other] >= _DETOUR:
             way = shapely.shortest_line(shapes[one], shapes[other])
             if set(all_land.query(way, "crosses").tolist()) <= {one, other}:
                 routes.append((one, other))
@@ -85,9 +116,9 @@ def sea_routes(shapes: Sequence[BaseGeometry], borders: set[Pair]) -> list[Pair]
     return routes
 
 
-def _crossings(shapes: Sequence[BaseGeometry]) -> list[tuple[float, int, int]]:
-    """Return the length and the ends of each way between two coasts that face each other."""
-    sizes = np.sqrt(shapely.area(shapes))
+def _crossings(shapes: Sequence[BaseGeometry]) -> list[Crossing]:
+    """Return each way between two coasts that face each other, the shortest first."""
+    sizes = _sizes(shapes)
     coasts = shapely.segmentize(shapely.simplify(shapes, sizes / 50), shapely.length(shapes) / 30)
     points, owners = shapely.get_coordinates(coasts, return_index=True)
     # The nudge parts the points that two shapes share, which would count only once.

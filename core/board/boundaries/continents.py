@@ -18,40 +18,41 @@ def continents_of(
     names: Sequence[str], places: Sequence[Point], by_land: Graph, joined: Graph
 ) -> list[str]:
     """Return each territory's continent. `joined` has the sea routes as well as `by_land`'s."""
-    wanted = max(2, round(sqrt(len(names)) * 0.9), len(names) // _MOST_IN_ONE)
-    groups, homes = {land: [land] for land in range(len(names))}, list(range(len(names)))
+    groups = _grouped(places, by_land, joined)
+    called = _bearings([_middle(lands, places) for lands in groups])
+    if len(set(called)) < len(called):
+        called = [f"Around {names[_most_central(lands, places)]}" for lands in groups]
+    by_number = {land: name for name, lands in zip(called, groups, strict=True) for land in lands}
+    return [by_number[land] for land in range(len(names))]
 
-    def middle(lands: Sequence[int]) -> Point:
-        return fmean(places[land][0] for land in lands), fmean(places[land][1] for land in lands)
 
+def _grouped(places: Sequence[Point], by_land: Graph, joined: Graph) -> list[list[int]]:
+    count = len(places)
+    wanted = max(2, round(sqrt(count) * 0.9), count // _MOST_IN_ONE)
+    groups, homes = {land: [land] for land in range(count)}, list(range(count))
     # The smallest group joins a near, small neighbour, so that all grow at much the same pace.
     while len(groups) > wanted:
         lands = groups.pop(min(groups, key=lambda home: len(groups[home])))
         overland = {homes[other] for land in lands for other in by_land[land]}
         around = {homes[other] for land in lands for other in joined[land]} & groups.keys()
-        _, home = min(
-            (
-                dist(middle(lands), middle(groups[at]))
-                * len(groups[at])
-                * (1 if at in overland else _BY_SEA),
-                at,
-            )
-            for at in around
-        )
+        middle, costs = _middle(lands, places), {}
+        for at in sorted(around):
+            distance = dist(middle, _middle(groups[at], places))
+            costs[at] = distance * len(groups[at]) * (1 if at in overland else _BY_SEA)
+        home = min(costs, key=costs.__getitem__)
         groups[home] += lands
         for land in lands:
             homes[land] = home
+    return list(groups.values())
 
-    middles = list(map(middle, groups.values()))
-    called = _bearings(middles)
-    if len(set(called)) < len(called):
-        hearts = (
-            min(lands, key=lambda at: dist(places[at], own))
-            for lands, own in zip(groups.values(), middles, strict=True)
-        )
-        called = [f"Around {names[heart]}" for heart in hearts]
-    by_home = dict(zip(groups, called, strict=True))
-    return [by_home[home] for home in homes]
+
+def _middle(lands: Sequence[int], places: Sequence[Point]) -> Point:
+    return fmean(places[land][0] for land in lands), fmean(places[land][1] for land in lands)
+
+
+def _most_central(lands: Sequence[int], places: Sequence[Point]) -> int:
+    middle = _middle(lands, places)
+    return min(lands, key=lambda land: dist(places[land], middle))
 
 
 def _bearings(places: Sequence[Point]) -> list[str]:

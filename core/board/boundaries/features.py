@@ -1,16 +1,16 @@
 """The areas in a GeoJSON file, each with its fields."""
 
-import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from whomp.core.board.build import clean_name
+from whomp.core.board.formats.json_text import parse_json
 from whomp.core.board.source import Source
-from whomp.core.text import counted, sanitized
+from whomp.core.text import counted
 
 MAX_POINTS, MAX_FEATURES = 1_000_000, 20_000
 Ring = NDArray[np.float64]  # [point, axis]
@@ -27,42 +27,23 @@ def read_features(text: str, source: Source) -> list[Feature]:
         raise _too_many_points(source)
     if text.count("{") > 10 * MAX_FEATURES:
         raise _too_many_features(source)
-    try:
-        top = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise source.fault(f"not valid JSON: {error.msg}", error.lineno) from None
-    except (ValueError, RecursionError) as error:
-        raise source.fault(sanitized(str(error), 200)) from None
-    if _kind(top) == "topology":
-        raise source.fault("this is TopoJSON; save it as GeoJSON first, as geojson.io can")
-    listed = (
-        top if isinstance(top, list) else _member(top, "features") or _member(top, "geometries")
-    )
-    if not isinstance(listed, list):
-        listed = [top] if _kind(top) != "featurecollection" else []
-    if len(listed) > MAX_FEATURES:
+    entries = _entries(parse_json(text, source), source)
+    if len(entries) > MAX_FEATURES:
         raise _too_many_features(source)
 
     features, others = [], Counter[str]()
-    for number, given in enumerate(listed, 1):
+    for number, given in enumerate(entries, 1):
         geometry = _member(given, "geometry") or given
         try:
             polygons = list(_polygons(geometry))
         except (TypeError, ValueError, IndexError, OverflowError, RecursionError):
-            raise source.fault(
-                f"the coordinates of feature {number} are not rings of numbers"
-            ) from None
+            cause = f"the coordinates of feature {number} are not rings of numbers"
+            raise source.fault(cause) from None
         if polygons:
             features.append(Feature(_fields(given), polygons))
         else:
-            kind = _kind(geometry)
-            others[
-                "point" if "point" in kind else "line" if "line" in kind else "empty feature"
-            ] += 1
-    if (
-        sum(len(ring) for each in features for rings in each.polygons for ring in rings)
-        > MAX_POINTS
-    ):
+            others[_kind_in_words(geometry)] += 1
+    if sum(map(len, rings_of(features))) > MAX_POINTS:
         raise _too_many_points(source)
     left_out = " and ".join(counted(number, kind) for kind, number in others.items())
     if not features:
@@ -72,6 +53,20 @@ def read_features(text: str, source: Source) -> list[Feature]:
     if others:
         source.warn(f"left out {left_out}, since a territory needs an area")
     return features
+
+
+def rings_of(features: Iterable[Feature]) -> list[Ring]:
+    return [ring for feature in features for polygon in feature.polygons for ring in polygon]
+
+
+def _entries(top: object, source: Source) -> list[object]:
+    """Return the features or geometries of a collection, of a bare list, or of a file of one."""
+    if _kind(top) == "topology":
+        raise source.fault("this is TopoJSON; save it as GeoJSON first, as geojson.io can")
+    for entries in (top, _member(top, "features") or _member(top, "geometries")):
+        if isinstance(entries, list):
+            return entries
+    return [] if _kind(top) == "featurecollection" else [top]
 
 
 def _too_many_points(source: Source) -> Exception:
@@ -89,6 +84,10 @@ def _member(given: object, name: str) -> Any:
 
 def _kind(given: object) -> str:
     return str(_member(given, "type")).strip().lower()
+
+
+def _kind_in_words(geometry: object) -> str:
+    return next((word for word in ("point", "line") if word in _kind(geometry)), "empty feature")
 
 
 def _polygons(geometry: object) -> Iterator[list[Ring]]:

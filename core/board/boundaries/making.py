@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from math import ceil, sqrt
 from typing import NamedTuple
 
@@ -10,10 +11,16 @@ import shapely
 from PIL import Image, ImageDraw
 from shapely.geometry.base import BaseGeometry
 
-from whomp.core.board.boundaries import fields
-from whomp.core.board.boundaries.borders import land_borders, neighbours_of, sea_routes, size_of
+from whomp.core.board.boundaries.borders import (
+    land_borders,
+    neighbours_of,
+    sea_routes,
+    size_of,
+    size_ranks,
+)
 from whomp.core.board.boundaries.continents import bonuses_of, continents_of
 from whomp.core.board.boundaries.features import read_features
+from whomp.core.board.boundaries.fields import FieldChooser
 from whomp.core.board.boundaries.projection import closed_up, flattened
 from whomp.core.board.build import MIN_TERRITORIES, check_size, told_apart
 from whomp.core.board.labels import fill_codes, fill_shorts, telling_parts
@@ -82,23 +89,20 @@ def _read_areas(
     text: str, name_field: str | None, group_field: str | None, source: Source
 ) -> list[_Area]:
     features = read_features(text, source)
-    all_fields = [feature.fields for feature in features]
-    name_key = fields.name_field(all_fields, name_field, source)
-    group_key = fields.group_field(all_fields, group_field, source)
-    areas, spellings = [], dict[str, str]()
-    for number, (own, shape) in enumerate(
-        zip(all_fields, flattened(features, source), strict=True), 1
-    ):
-        name = own.get(name_key, "") if name_key else ""
-        group = own.get(group_key, "") if group_key else ""
+    chooser = FieldChooser([feature.fields for feature in features], source)
+    name_key = chooser.find(name_field) if name_field else chooser.guess_names()
+    group_key = chooser.find(group_field) if group_field else None
+    if not group_field:
+        chooser.suggest_groups()
+    shapes, areas, spellings = flattened(features, source), [], dict[str, str]()
+    for number, (feature, shape) in enumerate(zip(features, shapes, strict=True), 1):
+        name = feature.fields.get(name_key, "") if name_key else ""
+        group = feature.fields.get(group_key, "") if group_key else ""
         if name_key and not name:
             source.warn(f"feature {number} has no {name_key}, and is called Area {number}")
         if shape.area:
-            areas.append(
-                _Area(
-                    name or f"Area {number}", spellings.setdefault(group.casefold(), group), shape
-                )
-            )
+            group = spellings.setdefault(group.casefold(), group)
+            areas.append(_Area(name or f"Area {number}", group, shape))
         else:
             source.warn(f"{name or f'feature {number}'} has no area, and is left out")
     return areas
@@ -117,11 +121,11 @@ def _one_for_each_place(areas: Sequence[_Area], source: Source) -> list[_Area]:
             check_size(len(places), source)
             largest, shapes = areas[numbers[0]], np.array([areas[at].shape for at in numbers])
             is_near = shapely.distance(largest.shape, shapes) <= _ONE_PLACE * size_of(largest.shape)
-            places[min(np.array(numbers)[is_near])] = largest._replace(
-                shape=shapely.union_all(shapes[is_near])
-            )
-            merged += [largest.name] * (int(is_near.sum()) > 1)
-            numbers[:] = np.array(numbers)[~is_near].tolist()
+            near = list(compress(numbers, is_near))
+            places[min(near)] = largest._replace(shape=shapely.union_all(shapes[is_near]))
+            if len(near) > 1:
+                merged.append(largest.name)
+            numbers[:] = compress(numbers, ~is_near)
     if merged:
         source.notes.append(f"Joined the areas that share a name: {listed(merged)}.")
     return [places[number] for number in sorted(places)]
@@ -130,7 +134,7 @@ def _one_for_each_place(areas: Sequence[_Area], source: Source) -> list[_Area]:
 def _without_outer_limits(areas: Sequence[_Area], source: Source) -> list[_Area]:
     """Leave out an area that others cover, such as a town's limit round its districts."""
     shapes = np.array([area.shape for area in areas])
-    ranks = np.argsort(np.argsort(shapely.area(shapes), kind="stable"))
+    ranks = size_ranks(shapely.area(shapes))
     outer, inner = shapely.STRtree(shapely.point_on_surface(shapes)).query(shapes, "contains")
     if len(outer) > 5 * len(areas):
         raise source.fault("its areas lie on top of one another")

@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from whomp.core.board.boundaries.features import Feature, Ring
+from whomp.core.board.boundaries.features import Feature, Ring, rings_of
 from whomp.core.board.source import Source
 from whomp.core.text import counted
 
@@ -20,7 +20,7 @@ _DETAIL = 1 / 2000  # of a polygon's size: finer bends only cost time
 
 def flattened(features: Sequence[Feature], source: Source) -> list[BaseGeometry]:
     """Return a valid shape for each feature, in square units with y down. Some may be empty."""
-    rings = [ring for feature in features for polygon in feature.polygons for ring in polygon]
+    rings = rings_of(features)
     across, down = np.max([abs(ring).max(axis=0) for ring in rings], axis=0)
     if across <= 90 < down <= 180:
         source.notes.append("Latitude comes before longitude here, and is read so.")
@@ -43,11 +43,12 @@ def flattened(features: Sequence[Feature], source: Source) -> list[BaseGeometry]
     shapes, repaired = [], 0
     for feature in features:
         parts = np.array([shapely.Polygon(edge, holes) for edge, *holes in feature.polygons])
-        repaired += not shapely.is_valid(parts).all()
+        is_valid = shapely.is_valid(parts)
+        repaired += not is_valid.all()
         detail = [_DETAIL * np.ptp(polygon[0], axis=0).min() for polygon in feature.polygons]
         plain = shapely.simplify(parts, detail, preserve_topology=False)
         # Simplifying may spoil a polygon that crosses itself, so such a one is left as it is.
-        plain = np.where(shapely.is_valid(parts) & ~shapely.is_empty(plain), plain, parts)
+        plain = np.where(is_valid & ~shapely.is_empty(plain), plain, parts)
         shapes.append(
             shapely.union_all(shapely.make_valid(plain, method="structure", keep_collapsed=False))
         )

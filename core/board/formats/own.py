@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from whomp.core.board.build import ListedContinent, check_size, collect_bonuses
+from whomp.core.board.formats.json_text import parse_json
 from whomp.core.board.labels import fill_codes, fill_shorts
 from whomp.core.board.model import (
     CARD_KINDS,
@@ -64,12 +65,7 @@ class _Object(dict[str, Any]):
 
 def read_own(text: str, source: Source) -> MapData:
     key_lines = _key_lines(text)
-    try:
-        top = json.loads(text, object_pairs_hook=lambda pairs: _Object(pairs, next(key_lines)))
-    except json.JSONDecodeError as error:
-        raise source.fault(f"not valid JSON: {error.msg}", error.lineno) from None
-    except (ValueError, RecursionError) as error:
-        raise source.fault(sanitized(str(error), 200)) from None
+    top = parse_json(text, source, lambda pairs: _Object(pairs, next(key_lines)))
     if not isinstance(top, _Object):
         raise source.fault("a map in JSON is one object, in { }")
     fields, remark = _known_fields(top, MapData, source)
@@ -152,9 +148,8 @@ def write_own(data: MapData) -> str:
     """Return `data` as a file for editing, with a line for each territory and sea route."""
     lands, entries = data.territories, []
     names, blanks = [land.name for land in lands], [""] * len(lands)
-    if [(t.short, t.code) for t in lands] == [
-        *zip(fill_shorts(names, blanks), fill_codes(names, blanks), strict=True)
-    ]:
+    made_up = list(zip(fill_shorts(names, blanks), fill_codes(names, blanks), strict=True))
+    if made_up == [(land.short, land.code) for land in lands]:
         # Left out, they follow a name that is changed.
         data = replace(data, territories=tuple(replace(land, short="", code="") for land in lands))
     for key, value in msgspec.to_builtins(data).items():

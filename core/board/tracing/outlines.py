@@ -17,6 +17,14 @@ _POINTS, _LEAST_EACH, _MOST_EACH = 8000, 20, 150
 _MOST_EDGES = 600_000
 _LEAST_ISLAND = 6  # in square units of the tolerance
 _LAKE = 0.2  # of its territory: a smaller hole is a name or an ornament, unless land lies in it
+_ALL, _HEAD, _TAIL = slice(None), slice(None, -1), slice(1, None)
+# Parts of a grid that lie one pixel apart: leftwards, rightwards, upwards and downwards.
+_SHIFTS = (
+    ((_ALL, _HEAD), (_ALL, _TAIL)),
+    ((_ALL, _TAIL), (_ALL, _HEAD)),
+    ((_HEAD, _ALL), (_TAIL, _ALL)),
+    ((_TAIL, _ALL), (_HEAD, _ALL)),
+)
 
 
 def without_lines(grid: Grid, reach: int) -> Grid:
@@ -37,13 +45,6 @@ def without_lines(grid: Grid, reach: int) -> Grid:
     return np.where(is_closed & (lowest < highest), grown, grid)
 
 
-_ALL, _HEAD, _TAIL = slice(None), slice(None, -1), slice(1, None)
-_SHIFTS = [
-    *(((_ALL, into), (_ALL, out_of)) for into, out_of in ((_HEAD, _TAIL), (_TAIL, _HEAD))),
-    *(((into, _ALL), (out_of, _ALL)) for into, out_of in ((_HEAD, _TAIL), (_TAIL, _HEAD))),
-]
-
-
 def outlines_of(grid: Grid, count: int, scale: int = 1) -> list[list[Path]]:
     """Return the rings of each of `count` territories, the largest first. Raises `OSError`."""
     pieces, tolerance = _pieces(grid), 1.0
@@ -52,9 +53,8 @@ def outlines_of(grid: Grid, count: int, scale: int = 1) -> list[list[Path]]:
         pieces = _simplified(_worth_drawing(pieces, _LEAST_ISLAND * tolerance**2), tolerance)
         rings = _rings(pieces, count)
         sizes = [len(ring) for own in rings for ring in own]
-        if tolerance > max(grid.shape) or (
-            sum(sizes) <= budget and max(sizes, default=0) <= MAX_PATH
-        ):
+        fits = sum(sizes) <= budget and max(sizes, default=0) <= MAX_PATH
+        if fits or tolerance > max(grid.shape):
             return [[tuple(map(tuple, (ring * scale).tolist())) for ring in own] for own in rings]
         tolerance *= 1.25
 

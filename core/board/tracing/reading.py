@@ -2,8 +2,9 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from io import BytesIO
+from itertools import product
 from math import ceil, sqrt
 
 import numpy as np
@@ -17,6 +18,9 @@ MAX_PIXELS = 20_000_000
 _WHITE = 0xFFFFFF
 _DARK = 200  # a colour whose red, green and blue add up to less is a line's
 _AROUND = 4  # pixels round a centre that decide which patch it means
+_STEPS_AROUND = sorted(
+    product(range(-_AROUND, _AROUND + 1), repeat=2), key=lambda step: step[0] ** 2 + step[1] ** 2
+)
 _LEAST_PATCH, _MOST_RUNS = 8, 500_000
 _SEA_SIZE = 5  # times the usual patch: one as large that meets three edges of the picture is sea
 Colours = NDArray[np.int32]  # [row, column]: 0xRRGGBB
@@ -98,10 +102,7 @@ class _Patches:
     def around(self, centre: Point) -> frozenset[int]:
         """The patch at `centre`, or the nearest if that is on a line or a speck; or none."""
         x, y = round(centre[0]), round(centre[1])
-        near = [
-            (dx, dy) for dx in range(-_AROUND, _AROUND + 1) for dy in range(-_AROUND, _AROUND + 1)
-        ]
-        for dx, dy in sorted(near, key=lambda step: step[0] ** 2 + step[1] ** 2):
+        for dx, dy in _STEPS_AROUND:
             if 0 <= x + dx < self._width and 0 <= y + dy < len(self._colours):
                 colour = int(self._colours[y + dy, x + dx])
                 if sum(colour.to_bytes(3)) >= _DARK:
@@ -113,20 +114,21 @@ class _Patches:
     def _run_at(self, pixel: int) -> int:
         return int(self._starts.searchsorted(pixel, "right")) - 1
 
+    def _runs_touching(self, run: int) -> Iterator[int]:
+        start, stop = self.span(run)
+        for shift in (-self._width, self._width):
+            if 0 <= start + shift < self._colours.size:
+                yield from range(self._run_at(start + shift), self._run_at(stop - 1 + shift) + 1)
+
     def _patch(self, first: int, colour: int) -> frozenset[int]:
         if first not in self._known:
             pixels, queue, seen = self._colours.ravel(), [first], {first}
             for run in queue:
                 if len(seen) + len(self._known) > _MOST_RUNS:
                     raise OSError("it is too speckled to trace")
-                start, stop = self.span(run)
-                for shift in (-self._width, self._width):
-                    if 0 <= start + shift < len(pixels):
-                        for other in range(
-                            self._run_at(start + shift), self._run_at(stop - 1 + shift) + 1
-                        ):
-                            if other not in seen and pixels[self._starts[other]] == colour:
-                                seen.add(other)
-                                queue.append(other)
+                for other in self._runs_touching(run):
+                    if other not in seen and pixels[self._starts[other]] == colour:
+                        seen.add(other)
+                        queue.append(other)
             self._known |= dict.fromkeys(seen, frozenset(seen))
         return self._known[first]

@@ -190,15 +190,19 @@ class Presenter(ABC, Generic[S]):
     def team_briefing(self) -> list[str]:
         """What partners do for each other, a sentence each."""
 
-    def table_briefing(self) -> list[str]:
+    def table_rules(self) -> list[str]:
         daily, told = self.scene.status.activity, self.briefing(self.scene.game.rules)
         if self.scene.game.has_teams:
             told = [f"{text_of(teams_in_words(self.scene))}.", *self.team_briefing(), *told]
         if isinstance(daily, DailyStatus) and daily.par:
             told.append(f"Par is a win in round {daily.par}.")
+        return told
+
+    def table_briefing(self) -> list[str]:
+        """Any scenario's goal, and then the rules of this table."""
         scenario = self.scene.scenario
         first = scenarios.briefing(self.scene, scenario) if scenario else []
-        return [*map(text_of, filter(None, first)), *told]
+        return [*map(text_of, filter(None, first)), *self.table_rules()]
 
     @classmethod
     def idle_rules(cls, rules: Mapping[str, str]) -> Collection[str]:

@@ -17,9 +17,9 @@ from whomp.tui.protocol.solo import StartPuzzle
 
 # The words of the main menu's commands that do nothing but show a page.
 _PAGES = (
-    *("new", "scenarios", "daily", "record", "open", "tables", "leagues", "games", "leaderboard"),
-    *("settings", "account"),
-)
+    "new", "scenarios", "daily", "record", "open", "tables", "leagues", "games", "leaderboard",
+    "settings", "account",
+)  # fmt: skip
 
 
 def address_of(client: Client) -> str:

@@ -1,6 +1,8 @@
 """A club's leagues: their list, starting one, and each one's standings and games."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -70,28 +72,23 @@ async def _new_league(client: Client) -> None:
         client.close(form)
         await _open_league(client, league_id)
 
+    def field(key: str, options: Mapping[Any, str], about: str = "", label: str = "") -> Field:
+        return choice(label or key, options, getattr(terms, key), partial(change, key), about)
+
     async def page() -> Form:
-        sizes = {
-            n: "duels" if n == 2 else f"{n} seats" for n in range(MIN_PLAYERS, MAX_PLAYERS + 1)
-        }
+        sizes = {n: f"{n} seats" for n in range(MIN_PLAYERS, MAX_PLAYERS + 1)} | {2: "duels"}
         days = {number: TURN_LIMITS[number] for number in (1, 3)}
-        name = partial(change, "name")
+        name, named_create = partial(change, "name"), partial(client.once_named, create)
         rows: list[Field | Action] = [
-            Action(
-                "Create, and invite the others", partial(client.once_named, create), help=_ABOUT
-            ),
+            Action("Create, and invite the others", named_create, help=_ABOUT),
             Field("name", line("Name"), terms.name, name, "All can see it.", limit=MAX_LEAGUE_NAME),
-            choice("game", {n: n.title() for n in GAMES}, terms.game, partial(change, "game"), ""),
-            choice("mode", MODE_TITLES, terms.mode, partial(change, "mode"), ""),
-            choice("map", words(*maps), terms.map, partial(change, "map"), ""),
-            choice(
-                "tables",
-                sizes,
-                terms.seats,
-                partial(change, "seats"),
-                "In duels all meet once. Bigger tables take fewer rounds.",
+            field("game", {game: game.title() for game in GAMES}),
+            field("mode", MODE_TITLES),
+            field("map", words(*maps)),
+            field(
+                "seats", sizes, "In duels all meet once. Bigger tables take fewer rounds.", "tables"
             ),
-            choice("turns", days, terms.days, partial(change, "days"), "The time for each turn."),
+            field("days", days, "The time for each turn.", "turns"),
         ]
         return Form(title="New league", rows=rows)
 
@@ -159,7 +156,7 @@ def _actions(client: Client, league: ask.LeagueInfo, key: str) -> list[Action]:
             client.close(client.in_sight[0])
 
     join = partial(client.once_named, partial(client.call, ask.JoinLeague(key)))
-    is_in = league.role in ("entrant", "organiser")
+    is_in = league.role in ask.PLAYING_ROLES
     offers = (
         (Action("join", join, "j"), league.role == "invited"),
         (Action("decline", leave, "d"), league.role == "invited"),

@@ -99,9 +99,7 @@ class Listing(Page):
     more: Work | None = None  # makes the page longer, if there are more rows
     vanished: str = ""  # if rows can go by themselves, the answer to a key that was meant for one
     boxes: Mapping[str, Sequence[Line]] = field(default_factory=dict)  # by title
-    address: Mapping[str, str] = field(
-        default_factory=dict
-    )  # as `addresses.py` opens it, if it can
+    address: Mapping[str, str] = field(default_factory=dict)  # for `addresses.py` to open it by
 
 
 @dataclass(frozen=True)

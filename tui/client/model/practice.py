@@ -55,22 +55,15 @@ class Lesson(Practice[Progress]):
         play = partial(quick_play, client, game, afresh=True)
         lessons = list(self.presenter.lessons.items())
         done = [lesson.farewell for _, lesson in lessons].index(self.activity.text)
-        suggested = next_to_try(
-            [s for s in await client.call(solo.ListScenarios()) if s.game == game]
-        )
         entries = [
-            *(
-                Action(f"Next lesson: {title}", partial(client.call, ask.StartLesson(lesson)), "n")
-                for title, lesson in lessons[done + 1 : done + 2]
-            ),
-            *(
-                Action(
-                    f"A scenario: {each.title}",
-                    partial(client.call, solo.StartScenario(each.id)),
-                    "e",
-                )
-                for each in ([suggested.scenario] if suggested else [])
-            ),
+            Action(f"Next lesson: {title}", partial(client.call, ask.StartLesson(lesson)), "n")
+            for title, lesson in lessons[done + 1 : done + 2]
+        ]
+        listed = await client.call(solo.ListScenarios())
+        if suggested := next_to_try([each for each in listed if each.game == game]):
+            start = partial(client.call, solo.StartScenario(suggested.scenario.id))
+            entries.append(Action(f"A scenario: {suggested.scenario.title}", start, "e"))
+        entries += [
             Action("Play a real game, against rivals of your level", play, "p"),
             Action("Try a puzzle", partial(next_puzzle, client, game), "z"),
             Action("Back to the menu", partial(leave, self), "q"),

@@ -111,7 +111,7 @@ async def open_leaderboard(client: Client) -> None:
             remark=joined(unspoken(dim(" · ")), titles),
             headings=("", cell("Player", 16), "Rating", "Games", "Won"),
             rows=rows,
-            boxes={"Champions": champions} if any(each.champions for each in leagues) else {},
+            boxes={"Champions": champions} if champions else {},
             text=[[dim(unsure if rows else "No rated game has ended yet.")], [dim(rated)]],
             actions=(
                 Action("next game", next_game, "g left right tab"),

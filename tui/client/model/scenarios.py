@@ -88,7 +88,8 @@ class ScenarioTable(TableSession):
         entries = [Action("Try again", partial(try_again, self), "r")]
         if following := next_to_try(await client.call(ListScenarios()), self.scenario.id):
             start = partial(client.call, StartScenario(following.scenario.id))
-            entries.insert(not is_won, Action(f"Next: {following.scenario.title}", start, "n"))
+            go_on = Action(f"Next: {following.scenario.title}", start, "n")
+            entries.insert(0 if is_won else 1, go_on)
         entries += [
             Action("Replay", partial(playing.replay, self), "R"),
             Action("Leave", partial(playing.leave, self), "q"),
@@ -103,8 +104,8 @@ class ScenarioTable(TableSession):
 
 async def show_goal(table: ScenarioTable) -> None:
     text = words.briefing(table.scene, table.scenario)
-    rules = table.presenter.table_briefing()[len(list(filter(None, text))) :]
-    text += [[], [dim(" ".join(rules))]] if rules else []
+    if rules := table.presenter.table_rules():
+        text += [[], [dim(" ".join(rules))]]
     play = [] if table.client.face == "plain" else [Action("Play", nothing)]
     table.client.show(Menu(title=table.scenario.title, text=text, entries=play, is_dialog=True))
 

@@ -53,9 +53,8 @@ class Club:
         self.holidays, self.leagues = Holidays(database), Leagues(database)
         self.online, self.guesses = Online(), Guesses()
         self.gate = Gate(self.accounts, self.devices, self.codes, self.online)
-        self.while_counting: list[Listener] = [
-            self._award_stars
-        ]  # inside the result's own transaction
+        # These run inside the result's own transaction.
+        self.while_counting: list[Listener] = [self._award_stars]
         self.once_counted: list[Listener] = []
         self.leagues_changed = asyncio.Event()  # or anything that their fixtures wait for
 

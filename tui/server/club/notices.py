@@ -56,7 +56,7 @@ class Notices:
             account=account.id,
             table="",
             game=league.terms.game,
-            round=min(league.round, league.rounds),
+            round=league.latest_round,
             deadline=None,
             players=tuple(map(club.name_of, league.entrants)),
             at_table=False,
@@ -84,9 +84,8 @@ class Notices:
 def _cost_of_miss(match: Match, identities: frozenset[str]) -> str:
     seat = next((seat for seat in match.seats if seat.player in identities), None)
     if match.terms.void:
-        return "It was your first, so " + (
-            "you forfeit." if match.terms.league else "the game is called off."
-        )
+        cost = "you forfeit" if match.terms.league else "the game is called off"
+        return f"It was your first, so {cost}."
     if seat is None or seat.quitter:
         return "You have lost your seat."
     left = MISSES_ALLOWED - seat.missed

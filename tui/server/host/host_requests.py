@@ -109,7 +109,7 @@ class HostRequests:
             name=league.terms.name,
             game=league.terms.game,
             finished=league.is_finished,
-            round=min(league.round, league.rounds),
+            round=league.latest_round,
             rounds=league.rounds,
             standings=standings_of(self._club, league),
             champions=list(map(self._club.name_of, league.champions())),

@@ -47,14 +47,11 @@ class Seasons:
 
     async def advance_all(self) -> None:
         try:
-            running = [
-                each
-                for each in self._leagues.all()
-                if each.fixtures and each.announced <= each.rounds
-            ]
+            leagues = self._leagues.all()
         except WhompError as error:
             _log.error("the leagues cannot go on yet: %s", error)
             return
+        running = (each for each in leagues if each.fixtures and each.announced <= each.rounds)
         for league in running:
             try:
                 while await self._advance(league.id):
@@ -78,9 +75,8 @@ class Seasons:
         for number, fixture in enumerate(league.fixtures):
             if fixture.round == league.round and fixture.remaining:
                 await self._follow(league, number)
-        if (
-            now := self._read(league_id)
-        ).fixtures != league.fixtures or now.dropped != league.dropped:
+        now = self._read(league_id)
+        if (now.fixtures, now.dropped) != (league.fixtures, league.dropped):
             return True
         if now.announced >= now.round:
             return False

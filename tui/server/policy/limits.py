@@ -9,6 +9,8 @@ from msgspec import Struct, structs
 from whomp.core.errors import SetupError
 from whomp.core.spelling import read_choice
 
+_LEAST = {"columns": 80, "rows": 24, "workers": 1, "maps": 0, "holiday-days": 0}
+
 
 class Limits(Struct, frozen=True):
     connections: float = 500
@@ -43,9 +45,7 @@ class Limits(Struct, frozen=True):
                 values[names[key]] = value = float(text)
             except ValueError:
                 value = 0
-            least = {"columns": 80, "rows": 24, "workers": 1, "maps": 0, "holiday-days": 0}.get(
-                key, 0.01
-            )
+            least = _LEAST.get(key, 0.01)
             if not least <= value < 1e9:
                 raise SetupError(f"limit {key} must be a number, at least {least}, not {text!r}")
         if "connections" in values:

@@ -2,7 +2,6 @@
 
 import secrets
 from asyncio import to_thread
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -23,19 +22,22 @@ from whomp.saves.club.leagues import (
 )
 from whomp.saves.match import new_id
 from whomp.tui.protocol import club as ask
+from whomp.tui.protocol.club import PLAYING_ROLES, Role
 from whomp.tui.protocol.errors import Refused, Unconfirmed
 from whomp.tui.server.club.club import Club
 from whomp.tui.server.club.guesses import WrongCode
 from whomp.tui.server.club.online import Visit
 from whomp.tui.server.server import Server
 
-Role = Literal["", "invited", "entrant", "organiser"]
-
 
 def standings_of(club: Club, league: League) -> list[ask.StandingRow]:
     return [
         ask.StandingRow(
-            *(row.place, club.name_of(row.identity), row.played, row.won, row.points),
+            place=row.place,
+            name=club.name_of(row.identity),
+            played=row.played,
+            won=row.won,
+            points=row.points,
             has_left=row.identity in league.dropped,
             away_until=None if league.is_finished else club.away_until(row.identity),
         )
@@ -110,13 +112,10 @@ class LeagueRequests:
 
     def _fixture_row(self, league: League, fixture: Fixture) -> ask.FixtureRow:
         name_of, places = self._club.name_of, fixture.places
-        was_played = sum(place != FORFEIT for place in places.values()) > 1
         return ask.FixtureRow(
             fixture.round,
             tuple(map(name_of, fixture.players)),
-            ("in play" if fixture.round == league.round else "to come")
-            if fixture.remaining
-            else ("played" if was_played else "forfeited"),
+            _stage_of(fixture, league),
             fixture.match_id,
             tuple(name_of(player) for player, place in places.items() if place == 1),
             not self._player.identities.isdisjoint(fixture.players),
@@ -127,9 +126,10 @@ class LeagueRequests:
         self._club.leagues_changed.set()
         self._club.online.lobby_changed()
 
-    def _check_room_to_enter(self) -> None:
+    def _admit(self) -> None:
+        """Refuse a player who is in too many leagues, or note that one now mentions them."""
         own = self._leagues.unfinished_of(self._player.identities)
-        entered = sum(self._role(league) in ("entrant", "organiser") for league in own)
+        entered = sum(self._role(league) in PLAYING_ROLES for league in own)
         if entered >= self._server.access.limits.leagues:
             raise Refused(f"you are in {entered} leagues; finish or leave one first")
         self._club.accounts.note_mention(self._player.id, self._club.clock.unix())
@@ -143,7 +143,7 @@ class LeagueRequests:
         running = (league for league in self._leagues.all() if not league.is_finished)
         if any(folded(league.terms.name) == folded(name) for league in running):
             raise Refused(f"there is a league called {name} already")
-        self._check_room_to_enter()
+        self._admit()
         terms = replace(asked, name=name, game=game.name, mode=mode, map=board.name)
         league = League(new_id(), new_table_code(), terms, [self._player.id])
         self._leagues.add(league, board.data)
@@ -151,14 +151,14 @@ class LeagueRequests:
         return league.id
 
     def _join(self, league: League, role: Role) -> None:
-        if role in ("entrant", "organiser"):
+        if role in PLAYING_ROLES:
             return
         _check_not_begun(league)
         if role != "invited":
             raise Refused("it takes an invitation, or the league's code")
         if len(league.entrants) >= MAX_ENTRANTS:
             raise Refused(f"a league has room for {MAX_ENTRANTS}")
-        self._check_room_to_enter()
+        self._admit()
         league.remove(self._player.identities)
         league.entrants.append(self._player.id)
         self._keep(league)
@@ -168,7 +168,7 @@ class LeagueRequests:
     def _invite(self, league: League, role: Role, name: str) -> None:
         club = self._club
         _check_not_begun(league)
-        if role not in ("entrant", "organiser"):
+        if role not in PLAYING_ROLES:
             raise Refused("join the league first")
         invitee = club.named(name)
         if invitee.is_banned:
@@ -204,6 +204,13 @@ class LeagueRequests:
             raise Unconfirmed("You forfeit the rest of your games in it, and cannot come back.")
         league.remove(self._player.identities)
         self._keep(league)
+
+
+def _stage_of(fixture: Fixture, league: League) -> ask.FixtureStage:
+    if fixture.remaining:
+        return "in play" if fixture.round == league.round else "to come"
+    came = sum(place != FORFEIT for place in fixture.places.values())
+    return "played" if came > 1 else "forfeited"
 
 
 def _check_not_begun(league: League) -> None:

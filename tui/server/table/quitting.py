@@ -14,11 +14,10 @@ def way_out(match: Match) -> WayOut:
     """What quitting means now. A scored daily deal cannot be called off: its deal has been seen."""
     if not match.terms.begun:
         return "leave-seat"
+    if match.terms.scored or match.terms.scenario:
+        return "resign"
     people = (number for number, seat in enumerate(match.seats) if seat.is_person or seat.quitter)
-    is_under_way = (
-        match.terms.scored or match.terms.scenario or all(map(match.has_had_turn, people))
-    )
-    return "resign" if is_under_way else "call-off"
+    return "resign" if all(map(match.has_had_turn, people)) else "call-off"
 
 
 def call_off(match: Match) -> None:

@@ -126,9 +126,9 @@ class PacedTurns(TurnLoop):
         pointer, scenario = self._match.pointer_of(seat), self._match.terms.scenario
         if pointer and pointer.seat != seat:
             return pointer.land
-        return (
-            land_at_stake(scenario, self.table.game, self.table.state, seat) if scenario else None
-        )
+        if scenario:
+            return land_at_stake(scenario, self.table.game, self.table.state, seat)
+        return None
 
     async def bot_for(self, seat: int) -> str | None:
         self._timekeeper.catch_up()

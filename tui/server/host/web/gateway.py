@@ -69,7 +69,7 @@ class WebGateway:
         self._doors, self._site, self._files = doors, site, files
         self.program = ClientProgram(pages)
         self.descriptors = _DESCRIPTORS_EACH * doors.limits.connections
-        self._playing: set[web.RequestHandler] = set()  # or sending a map
+        self._in_use: set[web.RequestHandler] = set()  # for a game, or for sending a map
         self._maps = OfferedMaps(doors.server)
 
     async def listen(self) -> None:
@@ -112,7 +112,7 @@ class WebGateway:
         return handler
 
     def _expect_game(self, handler: web.RequestHandler) -> None:
-        if handler not in self._playing and handler.transport:
+        if handler not in self._in_use and handler.transport:
             handler.transport.abort()
 
     async def _send_page(self, request: web.Request) -> web.Response:
@@ -177,7 +177,7 @@ class WebGateway:
                 raise Refused(f"a map's file may have {limit}") from None
             return Offer(file_name, content, Reading(None, query.get("name"), query.get("group")))
 
-        self._playing.add(handler)
+        self._in_use.add(handler)
         try:
             if (player := known_player(self._doors.server, arrival)) is None:
                 raise Refused("only the club's players may offer maps")
@@ -186,7 +186,7 @@ class WebGateway:
         except WhompError as error:
             return web.json_response({"fault": str(error)}, status=422, headers=_HEADERS)
         finally:
-            self._playing.discard(handler)
+            self._in_use.discard(handler)
             seconds = self._doors.limits.login_seconds
             asyncio.get_running_loop().call_later(seconds, self._expect_game, handler)
 
@@ -196,11 +196,11 @@ class WebGateway:
         await link.prepare(request)
         address = request.rel_url.raw_query_string[:_MAX_ADDRESS]
         session = BrowserSession(self._doors, self.program, arrival, link, address)
-        self._playing.add(handler)
+        self._in_use.add(handler)
         try:
             await self._doors.start_visit(session.serve(), session.end)
         finally:
-            self._playing.discard(handler)
+            self._in_use.discard(handler)
             self._expect_game(handler)
         return link
 
