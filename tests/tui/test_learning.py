@@ -77,7 +77,7 @@ async def test_a_lesson_leads_to_a_puzzle_and_is_then_no_longer_urged(home):
         await player.press("z")
         await player.sees("Puzzle rated")
         await player.press("q")
-        assert "Start with a lesson" not in await player.sees("Quick play")
+        assert "Start with a lesson" not in await player.sees("The next step after a lesson")
 
 
 async def test_a_lesson_turns_down_another_move_and_hints_at_its_own(home):
