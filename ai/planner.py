@@ -123,6 +123,14 @@ class Planner(Domain[Records[M], P], Generic[S, M, P]):
     def gauges(self, model: Records[M], seat: int) -> dict[str, float]:
         """How the seat's team stands between turns, by each measure of `gauge_units`."""
 
+    def main_army(self, model: Records[M], seat: int) -> int | None:
+        """Where much of the seat's strength stands, if it can be destroyed there."""
+        return None
+
+    def has_lost(self, model: Records[M], seat: int, land: int) -> bool:
+        """Whether the territory of a `main_army` is no longer the seat's."""
+        return False
+
     def model_once_settled(self, state: S, rng: Random) -> Records[M]:
         """Play on in `state` whatever the fast model cannot begin in, and return its model."""
         return self.model(state)

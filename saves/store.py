@@ -142,6 +142,9 @@ class Store:
             return entry
         return self._newest("game_id = :value AND kind = 'auto'", owner, entry.summary.id) or entry
 
+    def latest_finished(self) -> Entry | None:
+        return self._newest("finished", None)
+
     def find(self, name: str) -> Path:
         """The save with this name or, failing that, the file at this path. Raises `SaveError`."""
         if entry := self.named(sanitized(name, 200)):

@@ -17,7 +17,7 @@ ROUNDS_AFTER_SET_UP = 3  # how far a placing is followed
 _TELLING_GAP = 0.15  # between two lines, in how often something follows
 # How much each matters to the player, and whether for good or ill.
 _WEIGHTS: dict[Sequel, float] = {
-    "win": 2, "defeat": -2, "prize": 1, "rival's prize": -1, "next prize": 0.8,
+    "win": 2, "defeat": -2, "prize": 1, "rival's prize": -1, "lost army": -1, "next prize": 0.8,
 }  # fmt: skip
 
 
@@ -61,8 +61,12 @@ def play_on(planner: "AnyPlanner", start: State, line: Moves, seed: int, rounds:
     mover, round_, told = seat, start.round, 1 if start.round else rounds
     if (position.round_, position.turn) == (round_, mover) and position.actor != NOBODY:
         planner.play_turn(model, Random(f"{seed} rest"))
+    army = planner.main_army(model, seat) if rounds and start.round else None
     while rounds:
         if gauges is None:
+            if army is not None and planner.has_lost(model, seat, army):
+                facts.add(Fact("lost army", mover, army))
+                army = None
             before, prizes = prizes, planner.prizes(model)
             for land in (land for land in prizes if prizes[land] != before.get(land)):
                 facts |= _facts_of_prize(planner, start, mover, round_, land)

@@ -15,7 +15,7 @@ _HALVING_LOSS = 0.08  # a turn that gives away this much of the chance of winnin
 
 Moves = tuple[str, ...]  # in notation
 # What may follow a turn. A prize is a capital or a claim, and a gauge is a game's own measure.
-Sequel = Literal["win", "defeat", "prize", "next prize", "rival's prize", "gauge"]
+Sequel = Literal["win", "defeat", "prize", "next prize", "rival's prize", "lost army", "gauge"]
 
 
 class Consequence(Struct, frozen=True):
@@ -25,7 +25,7 @@ class Consequence(Struct, frozen=True):
     as_played: float
     otherwise: float
     side: int | None = None  # who wins or takes the prize, if it is usually the same
-    land: int | None = None  # the prize, likewise
+    land: int | None = None  # the prize, or where the army stood, likewise
     gauge: str = ""
     is_certain: bool = False  # whether it follows in the turn itself, with no dice
 

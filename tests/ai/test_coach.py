@@ -6,6 +6,7 @@ from tests.support.games import capitals_position, propaganda_match
 from tests.support.reviews import idled_match, reviewed
 from whomp.ai.coach.judging import survey, weigh
 from whomp.ai.coach.lines import Stretch, parted
+from whomp.ai.coach.playouts import Fact, play_on
 from whomp.ai.roster import planner_of
 from whomp.core.practice.review import accuracy_of
 from whomp.core.practice.turns import is_same_turn, positions_along
@@ -27,6 +28,19 @@ def test_passing_up_a_win_is_a_mistake_and_losing_it_to_the_dice_is_not():
     assert fork.consequence.sequel in ("win", "defeat")
     rolls = "dice 6666 1", "fight", "dice 666 1", "fight", "dice 66 1", "fight", "dice 6 1"
     assert not mistake_in(game, state, "attack Kam Jpn 4/0/0", *rolls, "end", "end")
+
+
+def test_an_army_that_is_left_beside_a_bigger_one_is_named():
+    lands = {"Arg": "R", "Per": "R", "Bra": "R", "Ven": "R2/4/4", "CAm": "B20/9/9"}
+    game, state = capitals_position(lands, phase="move")
+    planner = planner_of(game)
+    exposed, safe = (
+        [play_on(planner, state, line, seed, rounds=1) for seed in range(24)]
+        for line in (("end",), ("move Ven Arg 1/4/4", "end"))
+    )
+    lost = Fact("lost army", 1, game.board.find("Ven"))
+    assert any(lost in each.facts for each in exposed)
+    assert not any(lost in each.facts for each in safe)
 
 
 def test_a_claim_that_was_there_for_the_taking_is_named():

@@ -12,6 +12,7 @@ from tests.support.talking import Talk, is_speakable
 from tests.support.terminal import WHOMP, whomp
 from whomp.core.registry import GAMES
 from whomp.saves.store import Store
+from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.solo import StartPuzzle
 
 LONG = 200  # seconds: a first review waits for the compiler
@@ -56,9 +57,10 @@ async def test_both_ways_are_stepped_through_on_the_map_and_one_key_tries_again(
 
         await player.press("t")
         await player.sees("Second try.")
+        assert not player.scene.status.permissions.allows(Right.TEAM_CHAT)
         assert player.scene.state == match.table.game.redact(start, 0)
         await pass_the_turn(player)
-        await player.sees("That costs", LONG)
+        await player.sees("That leaves you", LONG)
         await player.press("r")
         await player.sees("Second try.")
         await follow_hints(player)
@@ -73,7 +75,7 @@ async def test_the_record_has_the_accuracy_and_a_mistake_comes_back_among_the_pu
     store_match(home, idled_match("propaganda"))
     async with running(home, animation=False) as player:
         await player.press("m")
-        assert re.search(r"Accuracy \d+%", await player.sees("Usual mistake", LONG))
+        assert re.search(r"Accuracy \d+%", await player.sees("Commonest mistake", LONG))
     async with running(home, animation=False) as player:
         await player.ask(StartPuzzle("propaganda"))
         await player.sees("Puzzle rated")
@@ -88,7 +90,7 @@ async def test_the_record_has_the_accuracy_and_a_mistake_comes_back_among_the_pu
 def test_plain_text_says_the_same_as_the_command(home):
     path = store_match(home, idled_match("propaganda"))
     why = json.loads(whomp("review", path, "--json").stdout)["mistakes"][0]["why"]
-    assert why in whomp("review", path).stdout
+    assert why in whomp("review").stdout
     with Talk(WHOMP, "--plain") as talk:
         talk.listen()
         talk.says("review")

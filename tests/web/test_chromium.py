@@ -95,6 +95,7 @@ def test_a_finger_drags_and_pinches_the_map_and_a_double_tap_does_one_thing(tmp_
         assert tab.page.inner_text("#prompt") in asked
         tab.tap("The whole map")
         assert canvas.bounding_box()["width"] == pytest.approx(390)
+        assert tab.page.get_by_role("button", name="Madagascar").count() == 1  # to a screen reader
 
         tab.button("End attacks").tap(trial=True)
         box = tab.button("End attacks").bounding_box()

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from whomp.core.game import State
 from whomp.core.notation import read_seat
@@ -17,7 +17,7 @@ from whomp.tui.cli import launch
 from whomp.tui.cli import options as opt
 from whomp.tui.cli.output import print_json
 from whomp.tui.cli.saves import explained, find_save
-from whomp.tui.client.games.coaching import Way, other_way, points_of, when_of, why
+from whomp.tui.client.games.coaching import Way, chances_of, other_way, when_of, why
 from whomp.tui.client.games.presenter import Presenter
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
@@ -30,14 +30,14 @@ from whomp.tui.server.table.reports import spectator_report
 
 
 def review(
-    save: opt.SaveName,
+    save: Annotated[str | None, Argument(metavar="[SAVE]", help=opt.SAVE_HELP)] = None,
     seat: Annotated[
         str | None, Option(metavar="LETTER", help="Whose turns; by default, every person's.")
     ] = None,
     as_json: opt.AsJson = False,
 ) -> None:
-    """Print a finished game's worst mistakes, and the better way in each."""
-    path = find_save(save)
+    """Print the worst mistakes of a finished game, by default the latest, and the better ways."""
+    path = find_save(save, finished=True)
     with explained(path):
         match, _ = read_save(path)
     everyone = range(len(match.seats))
@@ -97,12 +97,9 @@ def _in_words(presenter: Presenter[State], match: Match, found: Review) -> str:
     parts = [f"{presenter.scene.name(found.seat)}: {accuracy}.{none}"]
     for fork in (*found.mistakes, *filter(None, [found.best])):
         start = match.table.position(fork.step)[1]
-        title = f"cost {points_of(fork)}: {presenter.mistake_names[fork.kind]}"
-        if fork.cost < 0:
-            title = f"was the best turn, by {points_of(fork)}"
+        kind = presenter.mistake_names[fork.kind] if fork.cost > 0 else "your best turn"
+        title = f"{when_of(fork)}, {kind}: {chances_of(fork)}."
         ways = ("As you played", fork.played), (capitalised(other_way(fork)), fork.other)
         told = (f"  {name}: {text_of(Way(presenter, start, m).in_words())}" for name, m in ways)
-        parts.append(
-            "\n".join([f"{when_of(fork)} {title}.", f"  {why(presenter, start, fork)}", *told])
-        )
+        parts.append("\n".join([title, f"  {why(presenter, start, fork)}", *told]))
     return "\n\n".join(parts)

@@ -26,14 +26,18 @@ from whomp.tui.protocol.permissions import Permissions
 from whomp.tui.server.table.reports import spectator_report
 
 
-def find_save(name: str | None) -> Path:
-    """A save by its name or path; by default, the latest unfinished game. Raises `SaveError`."""
+def find_save(name: str | None, finished: bool = False) -> Path:
+    """A save by its name or path; by default, the latest game that is `finished` or not.
+
+    Raises `SaveError`.
+    """
     with contextlib.closing(Store(data_folder() / "saves")) as store:
         if name is not None:
             return store.find(name)
-        if entry := store.latest_unfinished(damaged=True):
+        if entry := store.latest_finished() if finished else store.latest_unfinished(damaged=True):
             return store.folder / entry.file
-    raise SaveError("there is no unfinished game; start one with whomp play")
+    kind = "finished" if finished else "unfinished"
+    raise SaveError(f"there is no {kind} game; start one with whomp play")
 
 
 @contextlib.contextmanager

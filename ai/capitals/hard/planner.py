@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from whomp.ai.bot import Notes
 from whomp.ai.capitals.battles import battle_move
@@ -33,6 +34,7 @@ from whomp.core.game import NOBODY, Action
 _LOOKING_AHEAD = 0.2, 0.3, 0.5
 _IN_DOUBT = 0.4  # below this chance, a battle goes on only if a new plan would start it
 _LONG_GAME = 30  # rounds
+_LEAST_ARMY = 5  # units that can leave their territory
 
 
 class CapitalsPlanner(Planner[Position, Model, Plan]):
@@ -95,9 +97,22 @@ class CapitalsPlanner(Planner[Position, Model, Plan]):
         owners = np.asarray(model[0].lands)["owner"][capitals]
         return dict(zip(capitals.tolist(), owners.tolist(), strict=True))
 
-    def gauges(self, model: Records[Model], seat: int) -> dict[str, float]:
+    def _lands_and_units(self, model: Records[Model]) -> tuple[NDArray[Any], NDArray[Any]]:
         lands = np.asarray(model[0].lands)[: self.game.board.size]
-        units = sum(lands["units"][kind] for kind in Units.dtype.names or ())
+        return lands, np.sum([lands["units"][kind] for kind in Units.dtype.names or ()], axis=0)
+
+    def main_army(self, model: Records[Model], seat: int) -> int | None:
+        lands, units = self._lands_and_units(model)
+        spare_units = (units - 1) * (lands["owner"] == seat)
+        land = int(spare_units.argmax())
+        is_main = spare_units[land] >= max(_LEAST_ARMY, spare_units.sum() / 3)
+        return land if is_main and not lands["is_capital"][land] else None  # a capital is a prize
+
+    def has_lost(self, model: Records[Model], seat: int, land: int) -> bool:
+        return bool(np.asarray(model[0].lands)["owner"][land] != seat)
+
+    def gauges(self, model: Records[Model], seat: int) -> dict[str, float]:
+        lands, units = self._lands_and_units(model)
         is_own = np.isin(lands["owner"], self.game.team_of[seat])
         is_rivals = np.isin(lands["owner"], self.game.rivals_of(seat))
         return {

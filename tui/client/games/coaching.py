@@ -3,7 +3,6 @@
 from whomp.core.game import CHANCE, Event, Game, State, TurnBegan
 from whomp.core.practice.review import Consequence, Fork, Moves
 from whomp.core.practice.turns import positions_along
-from whomp.core.text import counted
 from whomp.tui.client.games.presenter import Presenter
 from whomp.tui.client.lines import Line, capitalised, joined, line
 
@@ -11,6 +10,7 @@ _WHEN = {
     "prize": "this turn",
     "next prize": "by the end of your next turn",
     "rival's prize": "before your next turn",
+    "lost army": "before your next turn",
     "win": "within a round",
     "defeat": "within a round",
 }
@@ -52,8 +52,9 @@ def when_of(fork: Fork) -> str:
     return f"Round {fork.round}" if fork.round else "Set-up"
 
 
-def points_of(fork: Fork) -> str:
-    return counted(abs(round(100 * fork.cost)), "point")
+def chances_of(fork: Fork) -> str:
+    other = "not" if fork.cost > 0 else "against Easy's"
+    return f"{fork.chance_as_played:.0%} to win, {other} {fork.chance_otherwise:.0%}"
 
 
 def other_way(fork: Fork) -> str:
@@ -61,27 +62,36 @@ def other_way(fork: Fork) -> str:
 
 
 def why(presenter: Presenter[State], start: State, fork: Fork) -> str:
-    """Say in one sentence what follows from each line of a fork, in the turn of `start`."""
+    """Say what follows from each line of a fork, in the turn of `start`."""
+    # A mistake starts in the last phase that could have avoided it, but the map shows later ones.
+    cause = presenter.phase_causes.get(start.phase, "") if fork.cost > 0 else ""
+    return f"{cause} {capitalised(_consequence(presenter, start, fork))}.".strip()
+
+
+def _consequence(presenter: Presenter[State], start: State, fork: Fork) -> str:
     found, other = fork.consequence, other_way(fork)
     if found.sequel == "gauge":
-        when = "After your next turn" if fork.round else "After three rounds"
+        when = "after your next turn" if fork.round else "after three rounds"
         digits = 0 if abs(found.as_played - found.otherwise) >= 3 else 1
         own = presenter.gauge_words[found.gauge].format(f"{found.as_played:.{digits}f}")
-        return f"{when} {own} on average as you played, and {found.otherwise:.{digits}f} {other}."
+        return f"{when} {own} on average as you played, and {found.otherwise:.{digits}f} {other}"
     when = _WHEN[found.sequel] if fork.round else "within three rounds"
     said = f"{_what_happens(presenter, start, found)} {when}"
     if found.is_certain:
         lines = ("as you played", other) if found.as_played else (other, "as you played")
-        return f"{capitalised(lines[0])}, {said}; {lines[1]}, you do not."
+        return f"{lines[0]}, {said}; {lines[1]}, you do not"
     own, others = _often(found.as_played), _often(found.otherwise)
-    return f"{capitalised(said)}: {own} as you played, {others} {other}."
+    return f"{said}: {own} as you played, {others} {other}"
 
 
 def _what_happens(presenter: Presenter[State], start: State, found: Consequence) -> str:
     scene, (verb, prize) = presenter.scene, presenter.prize_words(start, found.land)
-    is_rivals = found.sequel in ("defeat", "rival's prize")
+    is_rivals = found.sequel in ("defeat", "rival's prize", "lost army")
     if found.sequel in ("win", "defeat"):
         verb, prize = "win", ""
+    elif found.sequel == "lost army":
+        where = "main army" if found.land is None else f"army in {scene.board.names[found.land]}"
+        verb, prize = "destroy", f"your {where}"
     if found.side == start.turn or (found.side is None and not is_rivals):
         return f"you {verb} {prize}".strip()
     who = "a rival" if found.side is None else scene.name(found.side)

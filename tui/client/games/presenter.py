@@ -173,6 +173,7 @@ class Presenter(ABC, Generic[S]):
     lessons: ClassVar[Mapping[str, Lesson]]  # by title
     modes: ClassVar[Mapping[str, str]]  # a sentence for each preset
     mistake_names: ClassVar[Mapping[str, str]]  # for each `Fork.kind`
+    phase_causes: ClassVar[Mapping[str, str]]  # said of a mistake that starts in that phase
     gauge_words: ClassVar[Mapping[str, str]]  # for each gauge, with {} for its value
 
     def __init__(self, scene: Scene[S]) -> None:

@@ -56,7 +56,7 @@ def _improvement_rows(record: Record, width: int) -> list[Line]:
         rows.append(line(said, chart if width else mean))
     if found.usual_mistake:
         name = PRESENTERS[record.game].mistake_names.get(found.usual_mistake, found.usual_mistake)
-        count = dim(f"Usual mistake, {found.usual_count} of {found.mistakes}: ")
+        count = dim(f"Commonest mistake, {found.usual_count} of {found.mistakes}: ")
         rows += [line(count), line(name)] if width else [line(count, name)]
     if found.unreviewed:
         rows.append([dim(f"Reviewing {counted(found.unreviewed, 'game')}…")])

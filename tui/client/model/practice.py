@@ -7,7 +7,7 @@ from typing import Generic, TypeVar, cast
 from whomp.core.practice.script import Progress
 from whomp.core.registry import GAMES
 from whomp.core.text import round_name
-from whomp.tui.client.games.coaching import points_of, why
+from whomp.tui.client.games.coaching import chances_of, why
 from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.games.registry import PRESENTERS
@@ -151,7 +151,7 @@ class Retry(Practice[RetryStatus]):
 
     async def _judge(self) -> None:
         if fault := await self.call(solo.JudgeRetry()):
-            title = Span(f"That costs {points_of(fault)}. ", "warn")
+            title = Span(f"That leaves you {chances_of(fault)}. ", "warn")
             said = why(self.presenter, self._start, fault)
             self._verdict = line(title, said, dim(" A hint shows that way."))
         else:
@@ -203,6 +203,10 @@ async def start_again(table: Puzzle | Retry) -> None:
         await table.call(solo.StartPuzzle(id=table.activity.id))
     else:
         await table.call(solo.RetryTurn())
+
+
+async def go_on(puzzle: Puzzle) -> None:
+    await puzzle.go_on()
 
 
 async def give_up(table: Puzzle) -> None:

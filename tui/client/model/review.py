@@ -7,7 +7,7 @@ from whomp.core.game import State
 from whomp.core.packing import unpack_state
 from whomp.core.practice.review import Fork, Review, of_teams, shares, turning_points
 from whomp.tui.client.games.charts import band
-from whomp.tui.client.games.coaching import points_of, when_of, why
+from whomp.tui.client.games.coaching import chances_of, when_of, why
 from whomp.tui.client.games.standings import team_label
 from whomp.tui.client.lines import Line, Span, dim, fit, line
 from whomp.tui.client.model.pages import Action, Menu
@@ -17,6 +17,7 @@ from whomp.tui.protocol.requests import Seek
 from whomp.tui.protocol.solo import GetReview, RetryTurn
 
 _LABEL_WIDTH = 14
+_NOT_A_MISTAKE = "This turn is not among your clear mistakes. The dice move the chances too."
 
 
 class GameReview:
@@ -139,9 +140,8 @@ def _entry(replay: Replay, review: GameReview, place: int) -> Action:
         back = partial(open_review, replay)
         replay.client.show(Study(replay, review.findings, place, back))
 
-    note = line(Span(f"cost {points_of(fork)}", "warn"), dim(f": {names[fork.kind]}"))
-    if fork.cost < 0:
-        note = line(Span("your best turn", "good"), dim(f": {points_of(fork)} more than Easy's"))
+    kind = Span(names[fork.kind], "warn") if fork.cost > 0 else Span("your best turn", "good")
+    note = line(kind, dim(f": {chances_of(fork)}"))
     again = Action("try it again", partial(replay.call, RetryTurn(fork.step)), "t")
     return Action(when_of(fork), study, _key_of(finding), note, finding.why, [again])
 
@@ -153,7 +153,11 @@ def _turning_points(replay: Replay, review: GameReview) -> list[Action]:
         began = scene.turn_began(step - 1) if step - 1 in scene.turn_starts else None
         label = f"Round {began.round}, {scene.name(began.side)}" if began else "The first turn"
         shift = f" from {chances[number][seat]:.0%} to {chances[number + 1][seat]:.0%}"
+        is_own_loss = (
+            began and began.side == review.found.seat and scene.game.are_hostile(began.side, seat)
+        )
+        said = _NOT_A_MISTAKE if is_own_loss and number + 1 not in review.marks() else ""
         entries.append(
-            Action(label, partial(replay.go_to, step), note=line(scene.team(seat), shift))
+            Action(label, partial(replay.go_to, step), "", line(scene.team(seat), shift), said)
         )
     return entries

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whomp.core.game import State
 from whomp.core.practice.review import Fork
-from whomp.tui.client.games.coaching import Way, other_way, points_of, when_of
+from whomp.tui.client.games.coaching import Way, chances_of, other_way, when_of
 from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.lines import Keys, Line, Span, Wordings, capitalised, dim, line
 from whomp.tui.client.model.board import Board, Change
@@ -73,9 +73,8 @@ class Study(Board):
         return capitalised(other_way(self.finding.fork)) if is_other else "As you played"
 
     def instruction(self) -> list[Line]:
-        fork, is_mistake = self.finding.fork, self.finding.fork.cost > 0
-        change = f"{'cost' if is_mistake else 'gained'} {points_of(fork)}"
-        title = Span(f"{when_of(fork)} {change}. ", "warn" if is_mistake else "good")
+        fork = self.finding.fork
+        title = Span(f"{when_of(fork)}: {chances_of(fork)}. ", "warn" if fork.cost > 0 else "good")
         ways = (
             line(Span(f"{self.title_of(is_other)}: ", "title"), self.ways[is_other].in_words())
             for is_other in (self.is_other, not self.is_other)

@@ -146,6 +146,9 @@ class Conversation:
                     await self._changed.wait()  # the new rating comes once the game is on disk
                     table.catch_up()
         self._console.say(narrator.news(is_settled=True))
+        if not table.scene.scenario:
+            how = "whomp review" if self._client.pages[0].page is table else "review"
+            self._console.say([line(f"To learn from your mistakes, type {how}.")])
         await leave(table)
 
     # Doing

@@ -4,6 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from whomp.ai.rivals import RIVALS
 from whomp.ai.roster import STAND_IN
 from whomp.core.game import State
 from whomp.core.notation import SEAT_NAMES
@@ -23,9 +24,7 @@ from whomp.tui.server.policy.players import Player
 from whomp.tui.server.table.room import Room
 from whomp.tui.server.table.services import Services
 
-_NOT_IN_PRACTICE = {Right.UNDO, Right.SAVE, Right.LOAD, Right.REPLAY, Right.SET_ORDERS}
-_NOT_IN_PRACTICE |= {Right.SET_PACE, Right.PAUSE, Right.RESEAT, Right.CHAT, Right.REMATCH}
-_NOT_IN_PRACTICE |= {Right.INVITE, Right.RESIGN, Right.START_CLOCK, Right.HAND_OVER, Right.SIT}
+_NOT_IN_PRACTICE = set(Right) - {Right.HINT}
 
 
 class PracticeRoom(Room):
@@ -139,6 +138,7 @@ class RetryRoom(PracticeRoom):
         super().__init__(table, table.start.turn, player, services)
         for seat, before in zip(self.match.seats, original.seats, strict=True):
             seat.name = before.name
+            seat.bot = before.bot if seat.bot and before.bot in RIVALS else seat.bot
         orders = valid_values(game.standing_orders, player.settings.orders)
         self.match.seats[table.start.turn].orders = orders
 

@@ -91,14 +91,16 @@ class CapitalsPresenter(Presenter[Position]):
         "win": "missing a win",
         "defeat": "letting a rival win",
         "prize": "passing up a capital",
-        "next prize": "not closing in on a capital",
+        "next prize": "missing the way to a capital",
         "rival's prize": "leaving a capital open",
+        "lost army": "leaving an army exposed",
         "capitals": "falling behind in capitals",
         "territories": "falling behind in land",
-        "units": "wasting units",
+        "units": "falling behind in units",
         "rivals' units": "letting a rival grow",
         "set-up": "placing your army badly",
     }
+    phase_causes = {"buy": "The purchase matters."}
     gauge_words = {
         "capitals": "you hold {} capitals",
         "territories": "you hold {} territories",

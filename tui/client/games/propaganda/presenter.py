@@ -81,10 +81,11 @@ class PropagandaPresenter(Presenter[Position]):
         "rival's prize": "letting a rival claim",
         "points": "settling for fewer points",
         "rivals' points": "letting a rival score",
-        "turns to a call": "heading the long way",
+        "turns to a call": "losing time in the race to call",
         "rivals' turns to a call": "leaving a rival in peace",
         "set-up": "placing tokens badly",
     }
+    phase_causes = {"push": "The push matters."}
     gauge_words = {
         "points": "you have {} points",
         "rivals' points": "your best rival has {} points",
