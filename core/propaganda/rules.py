@@ -143,7 +143,9 @@ class Propaganda(Game[Position]):
             if chosen.get(seat, token := token_of(seat, slot)) == token
         ]
 
-    def walks(self, state: Position, token: int) -> dict[int, tuple[int, ...]]:
+    def walks(
+        self, state: Position, token: int, stop_at_whomps: bool = False
+    ) -> dict[int, tuple[int, ...]]:
         """Everywhere `token` can get within the budget, each with a shortest way there."""
         value, origin = value_of(token), state.tokens[token]
         neighbours, tokens = self.board.neighbours, state.tokens
@@ -159,6 +161,8 @@ class Propaganda(Game[Position]):
                         ways[land] = (*ways[here], land)
                         reached.append(land)
             frontier = reached
+            if stop_at_whomps:
+                frontier = [land for land in reached if not self.resistance(state, token, land)]
         del ways[origin]
         return ways
 

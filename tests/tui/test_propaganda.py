@@ -199,3 +199,14 @@ async def test_a_new_game_starts_from_the_last_one_chosen(home):
         await player.decision()
         await player.press("q", "n")
         await player.sees("isles")
+
+
+@pytest.mark.parametrize("straggler", ["Per", "Bra"])
+async def test_a_walk_goes_round_a_token_that_it_was_not_asked_to_whomp(home, straggler):
+    async with running(home, position("Jpn Ven Jpn Jpn", f"Mad Mad {straggler} Mad", 8)) as player:
+        await player.decision()
+        await player.press(":")
+        await player.type("4 Argentina")
+        find = player.scene.board.find
+        await player.until(lambda: player.scene.state.tokens[1] == find("Arg"))
+        assert player.scene.state.tokens[6] == find(straggler)

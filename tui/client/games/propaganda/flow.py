@@ -10,7 +10,7 @@ from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.propaganda.alerts import rival_claims
 from whomp.tui.client.games.propaganda.table_rules import rules_of
-from whomp.tui.client.games.propaganda.walks import walk_to, walk_words
+from whomp.tui.client.games.propaganda.walks import walk_to, walk_words, walks_of
 from whomp.tui.client.games.propaganda.wording import token_name
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Keys, Line, Wordings, line
@@ -22,7 +22,7 @@ class PropagandaFlow(Flow[Position]):
     def __init__(self, scene: Scene[Position]) -> None:
         super().__init__(scene)
         self._game = game = rules_of(scene)
-        walks = {token: game.walks(self.state, token) for token in game.movable(self.state)}
+        walks = {token: walks_of(scene, token) for token in game.movable(self.state)}
         self._walks = {token: ways for token, ways in walks.items() if ways}
         self._token: int | None = None
 

@@ -11,10 +11,20 @@ from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Span, Wordings, bold, line
 
 
+def walks_of(scene: Scene[Position], token: int) -> dict[int, tuple[int, ...]]:
+    """A whomp can help a rival, so a walk makes none in passing if another way is as short."""
+    game, state = rules_of(scene), scene.state
+    quiet = game.walks(state, token, stop_at_whomps=True)
+    return {
+        land: min(quiet.get(land, way), way, key=len)
+        for land, way in game.walks(state, token).items()
+    }
+
+
 def walk_to(scene: Scene[Position], token: int, land: int) -> list[Action]:
     """Return the steps of a movable token's shortest way to `land`. Raises `IllegalAction`."""
     game, state = rules_of(scene), scene.state
-    if way := game.walks(state, token).get(land):
+    if way := walks_of(scene, token).get(land):
         return [MoveToken(token, stop) for stop in way]
     near = land in scene.board.neighbours[state.tokens[token]]
     refusal = game.objection(state, MoveToken(token, land)) if near else None
