@@ -16,7 +16,7 @@ from whomp.ai.roster import GAME_BOTS
 from whomp.ai.runtime.pool import usable_cores
 from whomp.ai.training.calibration import fit_sharpness, foretell
 from whomp.ai.training.learning import FIRST_SEED, GAMES_A_GENERATION, generations
-from whomp.ai.training.tables import CALIBRATION_GAMES, STAGES, Stage
+from whomp.ai.training.tables import CALIBRATION_GAMES, STAGES, FitStage
 from whomp.ai.weights import Layers, Weights
 from whomp.core.spelling import find_choice
 
@@ -34,7 +34,7 @@ def with_progress(items: Iterable[T], count: int, doing: str) -> Iterator[T]:
         yield item
 
 
-def learn(name: str, stages: Sequence[Stage], pool: Executor) -> Layers:
+def learn(name: str, stages: Sequence[FitStage], pool: Executor) -> Layers:
     count = sum(stage.generations for stage in stages)
     learning = generations(name, GAME_BOTS[name].planner().input_names, stages, pool)
     *_, layers = with_progress(

@@ -71,7 +71,7 @@ def percentile(values: Sequence[int], rank: int) -> int:
     return sorted(values)[ceil(len(values) * rank / 100) - 1]
 
 
-class Standings:
+class Totals:
     """The running totals of an arena. A shared win is split; an unfinished game is nobody's."""
 
     def __init__(self, bots: Sequence[str]) -> None:

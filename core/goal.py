@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from whomp.core.game import Action, Game, S
 
-Moves = tuple[Action, ...]
+Actions = tuple[Action, ...]
 
 
 class Verdict(Struct, frozen=True):
@@ -43,7 +43,7 @@ class Goal(ABC, Generic[S]):
         return ()
 
     @abstractmethod
-    def best_answer(self) -> Moves:
+    def best_answer(self) -> Actions:
         """Return the best answer, proved by enumeration or exact odds; () if no puzzle is fair."""
 
     @abstractmethod

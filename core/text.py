@@ -1,7 +1,8 @@
-"""Making text from outside safe to show."""
+"""Text for people: making what comes from outside safe to show, and putting figures in words."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 # Controls, direction overrides, surrogates and private use: all can steer a terminal.
 _UNSAFE = {"Cc", "Cf", "Cs", "Co"}
@@ -11,6 +12,7 @@ JOINERS = "\u200c" + ZERO_WIDTH_JOINER  # Persian, Indic scripts and emoji are s
 _NEEDLESS_JOINERS = re.compile(
     rf"(?<![^ {JOINERS}])[{JOINERS}]|(?<![{JOINERS}])[{JOINERS}]+(?![^ ])"
 )
+DAY = 86_400  # seconds
 
 
 def sanitized(text: str, limit: int) -> str:
@@ -46,10 +48,19 @@ def round_name(number: int) -> str:
 
 def duration(seconds: float) -> str:
     """Return `seconds` in words, in the largest unit that it has two of: "90 minutes"."""
-    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+    for unit, length in (("day", DAY), ("hour", 3600), ("minute", 60)):
         if seconds >= 2 * length:
             return counted(round(seconds / length), unit)
     return counted(max(0, round(seconds)), "second")
+
+
+def time_left(deadline: float | None, now: float) -> str:
+    """Such as ", 2 days left", to follow a game's name; empty if it has no deadline."""
+    return f", {duration(deadline - now)} left" if deadline else ""
+
+
+def joined_by_and(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def shortened(path: str) -> str:

@@ -1,5 +1,6 @@
 """The maps on offer: those that ship with Whomp, and those a user has added."""
 
+import hashlib
 import re
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
@@ -92,6 +93,12 @@ class MapLibrary:
     def name_to_offer(self, file_name: str, own: Container[str]) -> str:
         """Return the name for a player's map. It takes the place of none but one of their `own`."""
         return self._free_name(_name_for(file_name), BUILT_IN, lambda old: old.stem in own)
+
+    def digest(self, name: str) -> str:
+        """Tell an added map from an earlier one of the same name."""
+        with _explained("read"):
+            path = self._added().get(name)
+            return hashlib.sha256(path.read_bytes()).hexdigest() if path else ""
 
     def remove(self, text: str) -> str:
         """Delete the added map called `text`, and return its name. Games on it are unharmed."""

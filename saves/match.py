@@ -12,12 +12,12 @@ from msgspec.structs import replace
 from whomp.core.game import MAX_PLAYERS, Amount, State
 from whomp.core.practice.scenario import Scenario
 from whomp.core.table import Table
-from whomp.core.text import sanitized
+from whomp.core.text import DAY, sanitized
 
 MAX_NAME, MAX_SAVE_NAME, MAX_NOTE, NOTES_KEPT = 16, 40, 300, 200
 Kind = Literal["auto", "quick", "named"]
 MatchId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{8}\Z")]
-Seconds = Annotated[float, Meta(ge=0, le=86_400)]
+Seconds = Annotated[float, Meta(ge=0, le=DAY)]
 Moment = Annotated[float, Meta(ge=0, le=1e11)]  # seconds, such as those since 1970
 Word = Annotated[str, Meta(pattern=r"\A[0-9A-Za-z_-]{0,64}\Z")]
 Day = Annotated[str, Meta(pattern=r"\A([0-9]{4}-[0-9]{2}-[0-9]{2})?\Z")]
@@ -93,6 +93,17 @@ class Terms(Struct, frozen=True):
     league: Word = ""  # the id of the league that it is a fixture of
     copy_of: Word = ""  # the `Match.position_id` of the save that it goes on from
     void: bool = False  # it ended before everyone had had a turn, so it has no result
+
+    def for_rematch(self) -> "Terms":
+        """Return what carries over to the next game."""
+        return Terms(
+            hints=self.hints,
+            loading=self.loading,
+            grace=self.grace,
+            clock=self.clock,
+            days=self.days,
+            scenario=self.scenario,
+        )
 
     @property
     def is_slow(self) -> bool:

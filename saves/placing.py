@@ -5,13 +5,13 @@ from typing import NamedTuple
 from whomp.saves.match import Match
 
 
-class Place(NamedTuple):
+class Rank(NamedTuple):
     place: int  # from 1; seats that tie share the best of their places
     won: bool
     quit: bool
 
 
-def places(match: Match) -> list[Place]:
+def places(match: Match) -> list[Rank]:
     """Return each seat's place.
 
     Winners come first, then those still in play by the game's own score, then the eliminated, and
@@ -21,7 +21,7 @@ def places(match: Match) -> list[Place]:
     seats, winners = range(len(match.seats)), match.table.state.winners
     merits = [_merit(match, seat) for seat in seats]
     return [
-        Place(
+        Rank(
             place=1 + sum(other > merits[seat] for other in merits),
             won=seat in winners and not has_quit(match, seat),
             quit=has_quit(match, seat),

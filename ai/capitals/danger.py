@@ -4,7 +4,7 @@ from collections.abc import Container
 from math import exp, log
 from typing import NamedTuple
 
-from whomp.ai.capitals.march import Limits, March, Stack
+from whomp.ai.capitals.march import MarchLimits, MarchMap, Stack
 from whomp.ai.capitals.survey import likely_trade, strengths
 from whomp.core.capitals.force import NONE, cheapest, minus, plus
 from whomp.core.capitals.rules import Capitals
@@ -41,7 +41,9 @@ def reach(game: Capitals, state: Position, rival: int) -> dict[int, Threat]:
         if (force := minus(force, cheapest(force, game.options.must_stay))) == NONE:
             continue
         stack = Stack(origin, strength[force], strength.most_fire(force))
-        march = March(game, state.owners, power, stack, Limits.next_turn(game, state, rival))
+        march = MarchMap(
+            game, state.owners, power, stack, MarchLimits.next_turn(game, state, rival)
+        )
         for land, chance in march.chance.items():
             if chance >= _LEAST_CHANCE:
                 threat = Threat(

@@ -10,20 +10,20 @@ from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 
 
-class Limits(NamedTuple):
+class MarchLimits(NamedTuple):
     """What the house rules allow in one turn."""
 
     conquests: float
     spared: tuple[int, ...]  # the sides that may not be attacked
 
     @classmethod
-    def this_turn(cls, game: Capitals, state: Position) -> "Limits":
+    def this_turn(cls, game: Capitals, state: Position) -> "MarchLimits":
         left = conquests_left(state, game.options) if game.options.conquests else inf
         truce = under_truce(state, game.options, state.turn, state.round)
         return cls(left, game.team_of[state.turn] + truce)
 
     @classmethod
-    def next_turn(cls, game: Capitals, state: Position, seat: int) -> "Limits":
+    def next_turn(cls, game: Capitals, state: Position, seat: int) -> "MarchLimits":
         truce = under_truce(state, game.options, seat, state.next_round(seat))
         return cls(game.options.conquests or inf, game.team_of[seat] + truce)
 
@@ -48,13 +48,18 @@ def after_battle(stack: Stack, strength: float, defence: float) -> tuple[float, 
     return win_chance(strength, defence, unit), left, unit
 
 
-class March:
+class MarchMap:
     """The cheapest ways for one stack through other sides' territories."""
 
     __slots__ = ("_came_from", "chance", "left")
 
     def __init__(
-        self, game: Capitals, owners: list[int], power: list[float], stack: Stack, limits: Limits
+        self,
+        game: Capitals,
+        owners: list[int],
+        power: list[float],
+        stack: Stack,
+        limits: MarchLimits,
     ) -> None:
         self.left: dict[int, float] = {}  # strength on arrival
         self.chance: dict[int, float] = {}

@@ -45,14 +45,14 @@ class Doubt(Struct, frozen=True):
     other: Moves = ()  # the line to compare it with; none for the search's
 
 
-class Survey(Struct, frozen=True):
+class TurnSurvey(Struct, frozen=True):
     chance: float  # of the mover's team, as the turn began
     loss: float  # in all its choices
     worst: Doubt | None
     best: Doubt | None  # against the Easy bot
 
 
-class Verdict(Struct, frozen=True):
+class Weighing(Struct, frozen=True):
     cost: float  # as far as the play-outs went
     fork: Fork | None = None  # if it is large and sure; its step counts from the turn's start
 
@@ -86,7 +86,7 @@ def _quick_gap(planner: "AnyPlanner", own: list[Playout], stretch: Stretch, othe
     return gap_between(own, _quick_look(planner, stretch.start, other))
 
 
-def survey(planner: "AnyPlanner", start: State, moves: Moves) -> Survey:
+def survey(planner: "AnyPlanner", start: State, moves: Moves) -> TurnSurvey:
     game, easy = planner.game, GAME_BOTS[planner.game.name].greedy()
     loss, doubts, merits = 0.0, list[Doubt](), list[Doubt]()
     for stretch in stretches_of(planner, start, moves):
@@ -102,10 +102,10 @@ def survey(planner: "AnyPlanner", start: State, moves: Moves) -> Survey:
             )
     merits = [merit for merit in merits if merit.gap >= _LEAST_DOUBT and loss < LEAST_COST / 2]
     worst, best = (max(found, key=lambda d: d.gap, default=None) for found in (doubts, merits))
-    return Survey(chances_at(planner, start)[start.turn], loss, worst, best)
+    return TurnSurvey(chances_at(planner, start)[start.turn], loss, worst, best)
 
 
-def weigh(planner: "AnyPlanner", start: State, moves: Moves, doubt: Doubt, sign: int) -> Verdict:
+def weigh(planner: "AnyPlanner", start: State, moves: Moves, doubt: Doubt, sign: int) -> Weighing:
     """Settle by play-outs whether a stretch was much worse than another line, or for a `sign`
     of -1 much better.
     """
@@ -117,7 +117,7 @@ def weigh(planner: "AnyPlanner", start: State, moves: Moves, doubt: Doubt, sign:
         stretch = _narrowed(planner, stretch, doubt.gap)
     line = doubt.other or line_of(_hard(planner), game, stretch.start, _SIMULATIONS)
     if (lines := parted(game, stretch, line)) is None:
-        return Verdict(0.0)
+        return Weighing(0.0)
     stretch, line = lines
     played, other = list[Playout](), list[Playout]()
     for played, other in _playouts(planner, stretch, line):
@@ -127,7 +127,7 @@ def weigh(planner: "AnyPlanner", start: State, moves: Moves, doubt: Doubt, sign:
             break
     mean, error = gap_between(played, other)
     if sign * mean < max(LEAST_COST, _SURE * error):
-        return Verdict(mean)
+        return Weighing(mean)
     found = consequence_of(planner, played, other)
     has_dice = any(_has_dice(planner, stretch.start, each) for each in (stretch.moves, line))
     fork = Fork(
@@ -140,7 +140,7 @@ def weigh(planner: "AnyPlanner", start: State, moves: Moves, doubt: Doubt, sign:
         fmean(each.chance for each in other),
         replace(found, is_certain=found.sequel == "prize" and not has_dice),
     )
-    return Verdict(mean, fork)
+    return Weighing(mean, fork)
 
 
 def _narrowed(planner: "AnyPlanner", stretch: Stretch, gap: float) -> Stretch:

@@ -7,7 +7,7 @@ from whomp.ai.bot import Bot, Budget
 from whomp.ai.propaganda.adversaries import Blocker, Loner
 from whomp.ai.propaganda.greedy import GreedyBot
 from whomp.ai.propaganda.normal.bot import NormalBot
-from whomp.ai.propaganda.normal.judge import Judge
+from whomp.ai.propaganda.normal.judge import Evaluator
 from whomp.ai.slips import FallibleBot
 from whomp.core.game import Action, View
 from whomp.core.propaganda.actions import END
@@ -37,7 +37,7 @@ def _overlooks_rivals(view: View[Position], budget: Budget) -> Action | None:
 def _is_urgent(view: View[Position]) -> bool:
     """Whether an opponent has called, or could call in their next turn."""
     game, state = cast(Propaganda, view.game), view.state
-    judge, scores = Judge(game), game.scores(state)
+    judge, scores = Evaluator(game), game.scores(state)
 
     def could_call(rival: int) -> bool:
         level = game.points_to_pass(state, rival, state.turn) - 1

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from whomp.ai.bot import Bot, Budget, Notes
 from whomp.ai.challenge import Challenge, choose_challenge
-from whomp.ai.coach.judging import Doubt, Survey, Verdict, chances_at, survey, weigh
+from whomp.ai.coach.judging import Doubt, TurnSurvey, Weighing, chances_at, survey, weigh
 from whomp.ai.roster import BOT_TITLES, COMPILED, HARD, STAND_IN, load_bot, planner_of
 from whomp.core.errors import WhompError
 from whomp.core.game import Game, State, View
@@ -81,8 +81,8 @@ class Outcome(Struct):
     seconds: float = 0.0
     then: tuple[str, ...] = ()  # what the search means to do next, if it knows
     chances: Sequence[Sequence[float]] = ()
-    survey: Survey | None = None
-    verdict: Verdict | None = None
+    survey: TurnSurvey | None = None
+    verdict: Weighing | None = None
     challenge: Challenge | None = None
     error: str = ""
     timed_out: bool = False

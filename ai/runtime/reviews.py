@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from whomp.ai.coach.judging import LEAST_COST, Doubt, Survey, Verdict
+from whomp.ai.coach.judging import LEAST_COST, Doubt, TurnSurvey, Weighing
 from whomp.ai.runtime.jobs import Chart, Job, Outcome, SurveyTurn, WeighDoubt, pack_game
 from whomp.core.errors import WhompError
 from whomp.core.game import Game, State
@@ -42,12 +42,12 @@ class Judge:
         states = [pack_state(turn.start) for turn in turns]
         return (await self._outcome(Chart(self._setup, states))).chances
 
-    async def survey(self, turn: PlayedTurn) -> Survey:
+    async def survey(self, turn: PlayedTurn) -> TurnSurvey:
         found = (await self._outcome(self._job(turn))).survey
         assert found
         return found
 
-    async def weigh(self, turn: PlayedTurn, doubt: Doubt, sign: int = 1) -> Verdict:
+    async def weigh(self, turn: PlayedTurn, doubt: Doubt, sign: int = 1) -> Weighing:
         found = (await self._outcome(WeighDoubt(self._job(turn), doubt, sign))).verdict
         assert found
         fork = found.fork and replace(found.fork, step=turn.step + found.fork.step)
@@ -71,7 +71,7 @@ class Reviewer:
         self.review, self.changed = Review(seat), asyncio.Event()
         self.losses: dict[int, float] = {}  # of each own turn, by the step at which it starts
         self._table, self._judge, self._left_out = table, Judge(table.game, run), rounds_left_out
-        self._surveys: dict[int, Survey] = {}
+        self._surveys: dict[int, TurnSurvey] = {}
         self._mistakes: list[Fork] = []
 
     async def run(self) -> Review:

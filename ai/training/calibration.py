@@ -19,7 +19,7 @@ _STEPS = 12
 _SHRINKING = 200.0  # a pull towards 0, worth so many positions: those of a game are much alike
 
 
-class Foretold(NamedTuple):
+class Prediction(NamedTuple):
     """One position's `table_inputs`, the chances that the network gave, and the game's result."""
 
     inputs: Floats
@@ -27,7 +27,7 @@ class Foretold(NamedTuple):
     results: Floats
 
 
-def foretell(name: str, weights: Weights, seed: int) -> list[Foretold]:
+def foretell(name: str, weights: Weights, seed: int) -> list[Prediction]:
     """Play one game among Normal bots, and return a row for each turn; none if it does not end."""
     rng = Random(seed)
     game = any_rules_game(name, rng)
@@ -45,11 +45,11 @@ def foretell(name: str, weights: Weights, seed: int) -> list[Foretold]:
     for start in starts if end.over else ():
         chances = by_team(planner.chances(planner.model(start)).tolist())
         results = by_team(shares(end, game.players))
-        rows.append(Foretold(planner.last_table_inputs(), chances, results))
+        rows.append(Prediction(planner.last_table_inputs(), chances, results))
     return rows
 
 
-def fit_sharpness(rows: Sequence[Foretold]) -> Floats:
+def fit_sharpness(rows: Sequence[Prediction]) -> Floats:
     """Return the sharpness under which the results are likeliest, found by Fisher scoring."""
     inputs, chances, results = map(np.array, zip(*rows, strict=True))
     sharpness = np.zeros((inputs.shape[1], 2), np.float32)

@@ -15,7 +15,7 @@ _IMPATIENCE = 0.002  # a turn takes this share off any lead, so that a leader ma
 Example = tuple[ArrayLike, ...]  # one row of a `Batch`
 
 
-class Turn(NamedTuple):
+class JudgedTurn(NamedTuple):
     """What the network made of a turn's start."""
 
     chances: Floats
@@ -24,12 +24,12 @@ class Turn(NamedTuple):
     explores: bool  # another plan than the best may then have been taken
 
 
-def judge_turn(planner: AnyPlanner, model: Records[Model], explores: bool = False) -> Turn:
+def judge_turn(planner: AnyPlanner, model: Records[Model], explores: bool = False) -> JudgedTurn:
     discount = _DISCOUNT ** (1 / planner.game.players) if model[0].round_ else 1
-    return Turn(planner.chances(model), planner.last_judged(), discount, explores)
+    return JudgedTurn(planner.chances(model), planner.last_judged(), discount, explores)
 
 
-def examples_of(turns: Sequence[Turn], result: Floats, lambda_: float) -> Iterator[Example]:
+def examples_of(turns: Sequence[JudgedTurn], result: Floats, lambda_: float) -> Iterator[Example]:
     """Yield each turn's TD(lambda) example: a blend of the result and the next turns' chances.
 
     A turn that explores is left out, since it says nothing of the position before it.

@@ -24,7 +24,7 @@ class Batch(NamedTuple):
     points_to_come: Floats  # [position, seat]
 
 
-class Pass(NamedTuple):
+class BatchResult(NamedTuple):
     chances: Floats
     forecasts: Floats
     gradients: Layers  # of the mean error in the chances and the forecasts
@@ -66,7 +66,7 @@ def _turned(matrices: Floats) -> Floats:
     return matrices.swapaxes(1, 2)
 
 
-def run_network(layers: Layers, batch: Batch) -> Pass:
+def run_network(layers: Layers, batch: Batch) -> BatchResult:
     sites, seats = batch.sites.astype(np.float32), batch.seats.astype(np.float32)
     alive, players = seats[..., :1], seats.shape[1]
     is_friend = batch.teams[:, :, None] == batch.teams[:, None]  # [position, seat, other]
@@ -117,4 +117,4 @@ def run_network(layers: Layers, batch: Batch) -> Pass:
         direct=by_logit.ravel() @ _flat(seats),
         to_forecast=by_forecast.ravel() @ _flat(units),
     )
-    return Pass(chances, forecasts, gradients)
+    return BatchResult(chances, forecasts, gradients)

@@ -8,7 +8,7 @@ import numpy as np
 
 from whomp.ai.training.gradients import Batch, random_layers, run_network
 from whomp.ai.training.self_play import self_play
-from whomp.ai.training.tables import Stage
+from whomp.ai.training.tables import FitStage
 from whomp.ai.weights import InputNames, Layers, Weights
 
 FIRST_SEED = 1_000_000  # far from the seeds that benchmarks use
@@ -50,7 +50,7 @@ class Learner:
 
 
 def generations(
-    name: str, names: InputNames, stages: Sequence[Stage], pool: Executor
+    name: str, names: InputNames, stages: Sequence[FitStage], pool: Executor
 ) -> Iterator[Layers]:
     """The layers after each generation, beginning from random ones."""
     rng = np.random.default_rng(0)
@@ -63,7 +63,7 @@ def generations(
 
 
 def _improve(
-    name: str, layers: Layers, stage: Stage, seed: int, rng: np.random.Generator, pool: Executor
+    name: str, layers: Layers, stage: FitStage, seed: int, rng: np.random.Generator, pool: Executor
 ) -> Iterator[Layers]:
     """Change `layers` in place, and yield them after each generation."""
     learner, count = Learner(layers), stage.generations

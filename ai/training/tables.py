@@ -19,7 +19,7 @@ class Rules(NamedTuple):
     house_rules: str = ""
 
 
-class Stage(NamedTuple):
+class FitStage(NamedTuple):
     generations: int
     first_rate: float  # of learning; it falls to almost nothing within the stage
     meets_racers: bool = False
@@ -27,8 +27,8 @@ class Stage(NamedTuple):
 
 # Racers come last and briefly: met from the start, they make a far worse player against blocks.
 STAGES = {
-    "propaganda": (Stage(2000, 2e-3), Stage(200, 5e-4, meets_racers=True)),
-    "capitals": (Stage(1100, 2e-3),),
+    "propaganda": (FitStage(2000, 2e-3), FitStage(200, 5e-4, meets_racers=True)),
+    "capitals": (FitStage(1100, 2e-3),),
 }
 # The share of the games that open in the league. The rest teach set-up, which decides much of
 # a short game of Propaganda.

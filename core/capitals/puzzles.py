@@ -14,8 +14,9 @@ from whomp.core.capitals.marches import March, surest_way
 from whomp.core.capitals.rules import Capitals
 from whomp.core.capitals.state import Position
 from whomp.core.game import Action, Game
-from whomp.core.goal import Goal, Moves, Verdict
+from whomp.core.goal import Actions, Goal, Verdict
 from whomp.core.notation import SEAT_NAMES
+from whomp.core.text import joined_by_and
 
 _AS_GOOD = 0.01  # an answer this near the best counts
 _CLEAR = 0.06  # in a fair puzzle, every other answer is at least this far from the best
@@ -60,7 +61,7 @@ class _MarchGoal(Goal[Position]):
         origin, *between, _ = (self.game.board.names[land] for land in march.way)
         if len(between) > 3:
             between = [between[0], f"{len(between) - 1} more"]
-        by = " and ".join(filter(None, [", ".join(between[:-1]), *between[-1:]]))
+        by = joined_by_and(between)
         return f"from {origin} by {by}" if by else f"straight from {origin}"
 
 
@@ -105,7 +106,7 @@ class TakeTheCapital(_MarchGoal):
             if gap <= _AS_GOOD and longer[-1] != self._capital:
                 yield from self._gaps(longer, best)
 
-    def best_answer(self) -> Moves:
+    def best_answer(self) -> Actions:
         marches = sorted(filter(None, map(self._completed, self._next_steps(()))), key=_chance)
         if not marches or not 0.4 < (best := marches[-1]).chance < 0.95 or len(best.way) < 3:
             return ()
@@ -189,7 +190,7 @@ class SaveTheCapital(_MarchGoal):
     def _danger_after(self, moves: Sequence[Action]) -> float:
         return _chance(self._threat(self.after(moves)))
 
-    def best_answer(self) -> Moves:
+    def best_answer(self) -> Actions:
         """Return the move that best saves the capital, or () if the puzzle would not be fair.
 
         Only whole armies are tried here; a player may move a part, if that does as well.

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from whomp.core.game import MAX_PLAYERS, Amount, Game, State
 from whomp.core.table import Table
-from whomp.core.text import counted
+from whomp.core.text import counted, joined_by_and
 
 GoalKind = Literal["win", "survive", "score", "take", "hold"]
 Measure = Literal["rounds", "score", "lead", "territories"]
@@ -100,8 +100,7 @@ def stars_for(scenario: Scenario, game: Game[State], state: State) -> int:
 
 
 def goal_in_words(scenario: Scenario, game: Game[State]) -> str:
-    *others, last = [game.board.names[land] for land in scenario.lands] or [""]
-    lands = f"{', '.join(others)} and {last}" if others else last
+    lands = joined_by_and([game.board.names[land] for land in scenario.lands])
     if scenario.kind == "take" and scenario.count != len(scenario.lands):
         any_lands = counted(scenario.count, "territory", "territories")
         lands = f"{scenario.count} of {lands}" if lands else f"your way to {any_lands}"

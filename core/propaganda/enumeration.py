@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from whomp.core.goal import Moves
+from whomp.core.goal import Actions
 from whomp.core.propaganda.actions import END, MoveToken
 from whomp.core.propaganda.rules import Propaganda
 from whomp.core.propaganda.state import UNCLAIMED, VALUES, Position, value_of
 
-Line = tuple[Moves, Position]  # moves, and where they lead
+Continuation = tuple[Actions, Position]  # moves, and where they lead
 
 
-def _within_phase(game: Propaganda, start: Line) -> Iterator[Line]:
+def _within_phase(game: Propaganda, start: Continuation) -> Iterator[Continuation]:
     """Yield each position that this phase's steps reach, with the fewest moves to it.
 
     A push phase ends by itself when no push is left, so some are in the move phase.
@@ -27,11 +27,11 @@ def _within_phase(game: Propaganda, start: Line) -> Iterator[Line]:
                     lines.append(((*moves, move), after))
 
 
-def after_pushes(game: Propaganda, state: Position) -> list[Line]:
+def after_pushes(game: Propaganda, state: Position) -> list[Continuation]:
     """Each position from which the mover's own steps could begin."""
     if state.phase == "move":
         return [((), state)]
-    found: dict[tuple[int, ...], Line] = {}
+    found: dict[tuple[int, ...], Continuation] = {}
     for moves, pushed in _within_phase(game, ((), state)):
         ending = (END,) if pushed.phase == "push" else ()
         after = pushed.copy()
@@ -41,7 +41,7 @@ def after_pushes(game: Propaganda, state: Position) -> list[Line]:
     return list(found.values())
 
 
-def whole_turns(game: Propaganda, state: Position) -> Iterator[Moves]:
+def whole_turns(game: Propaganda, state: Position) -> Iterator[Actions]:
     """Yield one whole turn for each way that the tokens could stand at its end."""
     seen = set[tuple[int, ...]]()
     for start in after_pushes(game, state):
@@ -51,7 +51,7 @@ def whole_turns(game: Propaganda, state: Position) -> Iterator[Moves]:
                 yield *moves, END
 
 
-def claiming_turns(game: Propaganda, state: Position) -> Iterator[tuple[int, Moves]]:
+def claiming_turns(game: Propaganda, state: Position) -> Iterator[tuple[int, Actions]]:
     """A turn for each territory that can be claimed, and each set of pushes that allows it."""
     for pushes, start in after_pushes(game, state):
         eight = start.tokens_of(state.turn)[0]
@@ -63,7 +63,7 @@ def claiming_turns(game: Propaganda, state: Position) -> Iterator[tuple[int, Mov
                 yield land, (*pushes, *steps, END)
 
 
-def _gathering(game: Propaganda, state: Position, land: int, seen: set[object]) -> Moves | None:
+def _gathering(game: Propaganda, state: Position, land: int, seen: set[object]) -> Actions | None:
     """Steps that bring the mover's tokens to `land`, if any do."""
     away, own = game.board.distances_to[land], state.tokens_of(state.turn)
     least = sum(value * away[at] for value, at in zip(VALUES, own, strict=True))

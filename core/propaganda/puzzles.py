@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 from msgspec.structs import replace
 
 from whomp.core.game import Action, Game
-from whomp.core.goal import Goal, Moves, Verdict
+from whomp.core.goal import Actions, Goal, Verdict
 from whomp.core.notation import SEAT_NAMES
 from whomp.core.propaganda.actions import MoveToken, Roll
 from whomp.core.propaganda.enumeration import claiming_turns, whole_turns
@@ -66,7 +66,7 @@ class Claim(_TurnGoal):
     def _needed(self) -> int:
         return 1
 
-    def best_answer(self) -> Moves:
+    def best_answer(self) -> Actions:
         points = self.game.board.points
         claims = claiming_turns(self.game, self.start)
         return min(
@@ -127,7 +127,7 @@ class BreakTheClaim(_TurnGoal):
     def sentence(self) -> str:
         return f"{self._rival} is about to claim. Leave {self._rival} no roll that does it."
 
-    def _claims(self, end: Position) -> Iterator[tuple[Roll, int, Moves]]:
+    def _claims(self, end: Position) -> Iterator[tuple[Roll, int, Actions]]:
         """Yield (roll, territory, moves) for each dice total that lets the next player claim.
 
         The highest total comes first.
@@ -141,7 +141,7 @@ class BreakTheClaim(_TurnGoal):
         totals = {roll.first + roll.second for roll, _, _ in self._claims(end)}
         return sum(roll.first + roll.second in totals for roll in ROLLS)
 
-    def best_answer(self) -> Moves:
+    def best_answer(self) -> Actions:
         idle = self.after(next(whole_turns(self.game, self.start)))
         if self._claiming_rolls(idle) < _LEAST_THREAT:
             return ()

@@ -41,6 +41,7 @@ _OWN = "ratings", "puzzles", "dailies", "reviews", "mistakes", "stars", "holiday
 class Accounts:
     def __init__(self, database: ClubDatabase) -> None:
         self._db = database
+        database.on_rollback.append(lambda: vars(self).pop("_holders", None))
 
     def _where(self, condition: str, *values: object) -> list[Account]:
         rows = self._db.rows(f"{_SELECT} AND {condition}", *values)
@@ -176,6 +177,9 @@ class Accounts:
                 )""",
                 "UPDATE placings SET account = ?1 WHERE account = ?2",
                 "UPDATE chat SET account = ?1 WHERE account = ?2",
+                """UPDATE puzzles SET solved = 1 WHERE account = ?1 AND puzzle IN (
+                    SELECT puzzle FROM puzzles WHERE account = ?2 AND solved
+                )""",
                 *(
                     f"UPDATE OR IGNORE {table} SET account = ?1 WHERE account = ?2"
                     for table in _OWN

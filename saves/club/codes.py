@@ -5,10 +5,11 @@ import secrets
 import unicodedata
 from dataclasses import dataclass
 
+from whomp.core.text import DAY
 from whomp.saves.club.database import ClubDatabase
 from whomp.saves.club.devices import BROWSER_PREFIX, GUEST_PREFIX, KEY_PREFIX
 
-LINK_SECONDS, INVITATION_SECONDS = 600, 7 * 86_400
+LINK_SECONDS, INVITATION_SECONDS = 600, 7 * DAY
 MAX_CODE = 40  # characters, as typed
 _ALPHABET = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"  # nothing that is easily misread
 

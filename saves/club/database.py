@@ -2,7 +2,7 @@
 
 import contextlib
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -133,6 +133,7 @@ class ClubDatabase:
     def __init__(self, folder: Path) -> None:
         self.path = folder / CLUB_FILE
         self._connection: sqlite3.Connection | None = None
+        self.on_rollback: list[Callable[[], object]] = []  # for those who cache what it holds
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
@@ -141,9 +142,14 @@ class ClubDatabase:
             if connection.in_transaction:
                 yield
                 return
-            with connection:
-                connection.execute("BEGIN IMMEDIATE")
-                yield
+            try:
+                with connection:
+                    connection.execute("BEGIN IMMEDIATE")
+                    yield
+            except BaseException:
+                for forget in self.on_rollback:
+                    forget()
+                raise
 
     def rows(self, query: str, *values: object) -> list[Any]:
         with self._connected() as connection:

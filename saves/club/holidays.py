@@ -1,8 +1,9 @@
 """When each player is away from their slow games. All moments are in the server's running time."""
 
+from whomp.core.text import DAY
 from whomp.saves.club.database import ClubDatabase
 
-YEAR = 365 * 86_400
+YEAR = 365 * DAY
 
 
 class Holidays:

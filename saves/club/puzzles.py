@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from whomp.core.practice.puzzle import Puzzle, puzzles_of
+from whomp.core.text import DAY
 from whomp.saves.club.database import ClubDatabase
 from whomp.saves.club.ratings import Ratings, Skill, after_game
 
 _NEWCOMER = Skill(Skill.fixed(1000).mu)
 _SAME_KIND_DISTANCE = 150  # in rating points
-_ANSWER_REMEMBERED = 7 * 86_400  # seconds
+_ANSWER_REMEMBERED = 7 * DAY  # seconds
 
 
 class Tried(NamedTuple):

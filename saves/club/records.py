@@ -19,7 +19,7 @@ class Rating(Struct, frozen=True):
     course: tuple[float, ...] = ()  # the rating before the latest games, and after each
 
 
-class Record(Struct, frozen=True):
+class PlayerRecord(Struct, frozen=True):
     game: str
     played: int
     won: int
@@ -30,7 +30,7 @@ class Record(Struct, frozen=True):
     improvement: Improvement
 
 
-def record_of(database: ClubDatabase, account_id: str, viewer_id: str, game: str) -> Record:
+def record_of(database: ClubDatabase, account_id: str, viewer_id: str, game: str) -> PlayerRecord:
     """Return the record as far as the viewer may know it: by public games, and their own."""
     query = f"SELECT won FROM {_OWN_RESULTS} AND {SEEN_BY} AND {NOT_DESERTED} ORDER BY ended"
     wins = [won for (won,) in database.rows(query, account_id, game, viewer_id)]
@@ -46,7 +46,7 @@ def record_of(database: ClubDatabase, account_id: str, viewer_id: str, game: str
         skill = Ratings(database).get(account_id, game, against) or Skill()
         return Rating(skill.rating, len(rows), tuple(course[-_COURSE_KEPT:]))
 
-    return Record(
+    return PlayerRecord(
         game,
         played=len(wins),
         won=sum(runs),

@@ -73,11 +73,6 @@ class Reviews:
             unreviewed=len(self.unreviewed(account_id, game)),
         )
 
-    def accuracy(self, account_id: str, result_id: str) -> float | None:
-        query = "SELECT accuracy FROM reviews WHERE account = ? AND result = ?"
-        found: float | None = self._db.value(query, account_id, result_id)
-        return found
-
     def due_mistake(self, account_id: str, game: str, now: float) -> Mistake | None:
         """Return the mistake to set as the next puzzle. An ordinary puzzle comes before each."""
         query = """SELECT result, step, kind, cost, position, better FROM mistakes

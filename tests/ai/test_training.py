@@ -10,7 +10,7 @@ from whomp.ai import make_bot
 from whomp.ai.planner import SearchBot
 from whomp.ai.roster import GAME_BOTS
 from whomp.ai.training import learning, racers, tables
-from whomp.ai.training.calibration import Foretold, fit_sharpness, foretell
+from whomp.ai.training.calibration import Prediction, fit_sharpness, foretell
 from whomp.ai.training.gradients import FORECAST_WEIGHT, Batch, random_layers, run_network
 from whomp.ai.training.league import play_until
 from whomp.ai.training.self_play import self_play
@@ -104,7 +104,7 @@ def test_calibration_finds_the_sharpness_that_made_the_results():
     inputs = np.stack([np.ones(20_000), rng.normal(size=20_000)], axis=1)
     sharpness = np.array([[-0.4, 0.2], [0.3, -0.1]])
     results = rng.multinomial(1, sharpened(chances, inputs, sharpness))
-    rows = list(map(Foretold, inputs, chances, results))
+    rows = list(map(Prediction, inputs, chances, results))
     true, found = (sharpened(chances, inputs, each) for each in (sharpness, fit_sharpness(rows)))
     assert abs(found - true).mean() < 0.2 * abs(chances - true).mean()
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whomp.ai.arena import Arena
 from whomp.ai.roster import GAME_BOTS, HardWithoutSearch, compile_hard_bot
-from whomp.ai.standings import Standings
+from whomp.ai.standings import Totals
 from whomp.core import new_game
 
 FIRST_SEED = 300_000  # neither tuning nor training has used these
@@ -57,7 +57,7 @@ def play(match):
     arena = Arena(
         new_game(match.game, match.players, preset=match.preset), bots, match.think, FIRST_SEED
     )
-    standings = Standings(bots)
+    standings = Totals(bots)
     for result in arena.play(match.games):
         standings.add(result)
     report = standings.report(arena.round_cap, arena.seed)

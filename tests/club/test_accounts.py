@@ -106,7 +106,9 @@ async def test_linking_brings_a_devices_games_and_results_along(host):
     await host.restart()
     for key in ("key-ada", "key-lovelace"):
         client = Client(host.server, "anything", key)
-        assert len(await client.ask(m.ListSaves())) == len(await client.ask(club.ListKeys())) == 2
+        assert (
+            len(await client.ask(m.ListSaves())) == len(await client.ask(club.ListDevices())) == 2
+        )
         await client.ask(m.Resume((await client.ask(m.GetOverview())).latest.file))
         assert client.status.seats[0].mine
     assert [row.name for row in await client.ask(club.GetLeaderboard())] == ["ada", "bea"]
@@ -146,9 +148,9 @@ async def test_a_removed_key_is_hung_up_on_and_comes_back_a_stranger(host):
     first, second = Client(host.server, "ada"), Client(host.server, "laptop")
     await first.ask(m.Start(ALONE))
     await second.ask(club.EnterCode(await first.ask(club.NewLinkCode())))
-    await second.refused(club.RemoveKey("key-laptop"), "came in with that one")
-    await Client(host.server, "eve").refused(club.RemoveKey("key-ada"), "no such device")
-    await second.ask(club.RemoveKey("key-ada"))
+    await second.refused(club.RemoveDevice("key-laptop"), "came in with that one")
+    await Client(host.server, "eve").refused(club.RemoveDevice("key-ada"), "no such device")
+    await second.ask(club.RemoveDevice("key-ada"))
     assert "removed" in first.farewells[0] and not second.farewells
     await host.restart()
     stranger = Client(host.server, "ada")

@@ -2,7 +2,7 @@
 
 from tests.support.clients import Client
 from tests.support.openssh import ClubServer, needs_ssh
-from whomp.core.practice.puzzle import find_puzzle
+from whomp.core.practice.puzzle import find_puzzle, puzzles_of
 from whomp.tui.protocol import club, solo
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Right
@@ -64,6 +64,15 @@ async def test_puzzles_go_with_an_account_when_it_is_linked(host):
     await phone.ask(club.EnterCode(await ada.ask(club.NewLinkCode())))
     record = (await ada.ask(solo.GetProfile())).puzzles[1]
     assert record.solved == 1 and record.rating > 1000
+
+
+async def test_a_puzzle_that_one_of_two_linked_accounts_missed_stays_solved(host):
+    ada, phone = Client(host.server, "ada"), Client(host.server, "phone")
+    puzzle = puzzles_of("capitals")[0]
+    for client, solved in ((ada, False), (phone, True)):
+        host.club.puzzles.record(client.visit.player.id, puzzle, solved, host.club.clock.unix())
+    await phone.ask(club.EnterCode(await ada.ask(club.NewLinkCode())))
+    assert (await ada.ask(solo.GetProfile())).puzzles[1].solved == 1
 
 
 @needs_ssh

@@ -71,7 +71,7 @@ async def test_a_second_terminal_unrates_the_game_that_the_first_is_playing(home
     await first(m.Resume(file))
     await second(m.Resume(file, confirmed=True))
     await first(m.Resign())
-    assert not seen[-1].status.rated and "a copy of it" in seen[-1].status.afterwords[0]
+    assert not seen[-1].status.rated and "a copy of it" in seen[-1].status.result_notes[0]
 
 
 async def test_a_scored_daily_cannot_be_opened_twice(home, program):

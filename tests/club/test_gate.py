@@ -59,7 +59,7 @@ async def test_taking_out_an_accounts_key_shuts_out_all_its_devices_and_codes(cl
 async def test_removing_a_lost_key_that_is_listed_keeps_its_owner_in_and_it_out(closed, caplog):
     key, phone = devices(closed, "ada", "phone")
     assert await closed.arrive(key) and await closed.arrive(phone, await link_code(key))
-    await phone.connection.answer(club.RemoveKey(key.credential_id))
+    await phone.connection.answer(club.RemoveDevice(key.credential_id))
     (told,) = (each for each in caplog.records if each.levelno == logging.WARNING)
     assert key.fingerprint in told.getMessage() and closed.connected == [phone]
     await closed.stop()
@@ -76,15 +76,15 @@ async def test_devices_have_names_and_true_times_and_a_removed_one_is_a_stranger
     host.forward(5000)
     await tablet.leave()
     host.forward(1000)
-    listed = await ada.ask(club.ListKeys())
+    listed = await ada.ask(club.ListDevices())
     assert [each.name for each in listed] == ["SSH key", "Browser", "Browser (2)"]
     assert [round(host.clock.unix() - each.used, -2) for each in listed] == [0, 0, 1000]
-    await ada.ask(club.RenameKey("browser-2", "Old \x1b[2Jtablet"))
-    assert (await ada.ask(club.ListKeys()))[2].name.isprintable()
+    await ada.ask(club.RenameDevice("browser-2", "Old \x1b[2Jtablet"))
+    assert (await ada.ask(club.ListDevices()))[2].name.isprintable()
 
     await ada.ask(m.Start(TableSpec("propaganda", (Person(), BotSeat("hare")))))
     await phone.ask(m.Join(address := ada.status.code))
-    await ada.ask(club.RemoveKey("browser-1"))
+    await ada.ask(club.RemoveDevice("browser-1"))
     await phone.refused(m.Chat("still here"), "hung up")
     await Client(host.server, "Guest", "browser-1").refused(m.Join(address), "no such table")
     await Client(host.server, "bea").ask(m.Join(ada.status.code))

@@ -157,6 +157,17 @@ async def test_who_may_join_start_and_leave(host):
     await cem.refused(club.EnterCode(await dov.ask(club.NewLinkCode())), "in a (league|game) with")
 
 
+async def test_someone_who_is_muted_joins_in_silence(host):
+    ada, bea, cem = (Client(host.server, name) for name in ("ada", "bea", "cem"))
+    code = host.club.leagues.get(await ada.ask(club.CreateLeague(DUELS))).code
+    await ada.ask(club.Mute("bea", True))
+    for other in (bea, cem):
+        await other.ask(club.JoinLeague(code))
+    assert [news.text for news in ada.bulletins if "joined" in news.text] == [
+        "cem has joined Winter."
+    ]
+
+
 async def test_each_face_starts_joins_and_follows_a_league(host):
     async with (
         visiting(host.server, "ada") as ada,
@@ -167,7 +178,7 @@ async def test_each_face_starts_joins_and_follows_a_league(host):
         await ada.sees(f"code {(code := host.club.leagues.all()[0].code)}")
         await ada.press("i", *"bea", "enter")
         await bea.choose("Leagues")
-        await bea.open_row("ada's league")
+        await bea.open_row("League 1")
         await bea.choose("join")
         await cem.says(f"leagues {code}")
         await cem.says("join")

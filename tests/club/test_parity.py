@@ -18,7 +18,7 @@ from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Permissions
 
 AWAY_FROM_TABLES = {"menu", "account"}
-AT_TABLES = {each.place for each in COMMANDS} - AWAY_FROM_TABLES - {"replay", "study"}
+AT_TABLES = {each.scope for each in COMMANDS} - AWAY_FROM_TABLES - {"replay", "study"}
 IN_REPLAYS, IN_STUDIES = {"board", "replay"}, {"board", "study"}
 
 
@@ -29,20 +29,20 @@ async def server(host, monkeypatch):
     await ada.leave()
     await Client(host.server, "cem").ask(m.Start(table_for(days=3), "shared", "ada"))
     monkeypatch.setattr(Permissions, "allows", lambda *_: True)
-    monkeypatch.setattr(TableSession, "places", list(AT_TABLES))
+    monkeypatch.setattr(TableSession, "scopes", list(AT_TABLES))
     return host.server
 
 
-def owed(face, places):
-    return [each for each in COMMANDS if each.place in places and face not in each.exempt]
+def owed(face, scopes):
+    return [each for each in COMMANDS if each.scope in scopes and face not in each.exempt]
 
 
 async def test_the_terminal_offers_each_by_its_key_or_in_a_menu(server):
-    async def check(places, *more):
+    async def check(scopes, *more):
         text = await player.text()
         await player.press("end")
         text += await player.text()
-        for command in owed("terminal", places):
+        for command in owed("terminal", scopes):
             is_listed = command.label[:40] in text
             assert is_listed or command.word in more, f"{command.word} is not in\n{text}"
 
@@ -61,9 +61,9 @@ async def test_the_terminal_offers_each_by_its_key_or_in_a_menu(server):
 
 
 async def test_plain_text_offers_each_by_its_word(server):
-    async def check(places):
+    async def check(scopes):
         said = await ada.says("help")
-        for command in owed("plain", places):
+        for command in owed("plain", scopes):
             assert re.search(rf"(?mi)^{command.word}\b.*: {re.escape(command.label)}", said)
 
     async with listening(server, "ada") as ada:
@@ -75,9 +75,9 @@ async def test_plain_text_offers_each_by_its_word(server):
 
 
 async def test_the_page_offers_each_by_a_button_or_in_a_menu(server):
-    def check(places, *more):
+    def check(scopes, *more):
         buttons = re.findall(r'data-run="(\w+)"', page.html("page"))
-        for command in owed("web", places):
+        for command in owed("web", scopes):
             assert command.label in page.text or command.word in (*buttons, *more), command.word
 
     async with browsing(server, "ada") as page:
@@ -102,8 +102,8 @@ def test_a_command_fits_its_handler_and_some_face_has_it(command):
     assert set(command.exempt) < set(get_args(Face)) and all(command.exempt.values())
 
 
-@pytest.mark.parametrize("places", [{"menu"}, {"account"}, AT_TABLES, IN_REPLAYS, IN_STUDIES])
-def test_no_key_or_word_means_two_things_at_once(places):
-    keys = Counter(key for each in owed("terminal", places) for key in each.keys.split())
-    words = Counter(each.word for each in owed("plain", places))
+@pytest.mark.parametrize("scopes", [{"menu"}, {"account"}, AT_TABLES, IN_REPLAYS, IN_STUDIES])
+def test_no_key_or_word_means_two_things_at_once(scopes):
+    keys = Counter(key for each in owed("terminal", scopes) for key in each.keys.split())
+    words = Counter(each.word for each in owed("plain", scopes))
     assert max(keys.values()) == max(words.values()) == 1

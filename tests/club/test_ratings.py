@@ -118,7 +118,7 @@ async def test_a_rated_slow_game_that_someone_never_moves_in_is_called_off(host)
         await ada.move()
     host.forward(86_401)
     await ada.until(lambda update: update.status.called_off)
-    assert "counts for nobody" in ada.status.afterwords[0] and ada.may(Right.REMATCH)
+    assert "counts for nobody" in ada.status.result_notes[0] and ada.may(Right.REMATCH)
     await host.restart()
     assert host.club.results.ids() == set()
     assert stage_of(host.server.store.entries()[0].summary) == "called off"

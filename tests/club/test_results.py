@@ -44,8 +44,8 @@ async def test_resigning_a_duel_ends_it_and_moves_both_ratings(host):
     await bea.ask(m.Resign())
     assert ada.state.winners == (0,) and bea.may(Right.REMATCH) and not bea.may(Right.RESIGN)
     assert await placings(host, room.match) == [("ada", 1, "1579 (+79)"), ("bea", 2, "1421 (-79)")]
-    await bea.until(lambda _: bea.status.afterwords)
-    assert bea.status.afterwords == ("Ratings: ada 1579 (+79), bea 1421 (-79).",)
+    await bea.until(lambda _: bea.status.result_notes)
+    assert bea.status.result_notes == ("Ratings: ada 1579 (+79), bea 1421 (-79).",)
     assert sorted(host.told("result")) == ["ada", "bea"]
     assert host.last_told("bea") == "You lost Capitals to ada. Your rating: 1421 (-79)."
 

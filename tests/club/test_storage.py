@@ -17,6 +17,7 @@ from tests.support.terminal import whomp
 from tests.support.waiting import eventually
 from whomp.saves import files
 from whomp.saves.club.backup import restore_backup, write_backup
+from whomp.saves.club.devices import Credential
 from whomp.saves.envelope import SaveError
 from whomp.tui.protocol import requests as m
 from whomp.tui.server.host.hosting import _close
@@ -164,3 +165,11 @@ async def test_a_copy_that_was_made_on_a_full_disk_unrates_its_game_even_if_that
     host.server.store.locks.note_copied(match.id)  # all that such a copy leaves behind
     await ada.ask(m.Delete(file))
     assert not host.club.results.get(match.id).rated
+
+
+async def test_a_name_is_free_again_if_its_account_could_not_be_stored(host):
+    accounts, device = host.club.accounts, Credential("guest-1", "", used=0)
+    with pytest.raises(SaveError), host.club.database.transaction():
+        accounts.create(device, "Zed")
+        raise SaveError("the disk is full")
+    assert accounts.create(device, "Zed").name == "Zed"

@@ -114,7 +114,7 @@ class Hosting(Machine):
         lost = next((each for each in world.devices if each.credential_id in others), None)
         if not lost:
             return
-        await self.ask(owner, club.RemoveKey(lost.credential_id))
+        await self.ask(owner, club.RemoveDevice(lost.credential_id))
         if lost.credential_id in world.credentials_of(account):
             return
         self.observer.removed[lost.credential_id] = account.id

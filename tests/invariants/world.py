@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from tests.support.clocks import ForwardClock
 from tests.support.screens import server_at
 from whomp.ai.challenge import Challenge
-from whomp.ai.coach.judging import Doubt, Survey, Verdict
+from whomp.ai.coach.judging import Doubt, TurnSurvey, Weighing
 from whomp.ai.runtime.jobs import Chart, ChooseChallenge, Outcome, SurveyTurn, WeighDoubt, perform
 from whomp.core import WhompError
 from whomp.core.folders import HOSTED
@@ -119,10 +119,10 @@ async def _think_here(job, *_, **__):
     if isinstance(job, Chart):
         return Outcome(chances=[[0.5] * MAX_PLAYERS] * len(job.states))
     if isinstance(job, SurveyTurn):
-        return Outcome(survey=Survey(0.5, 0.1, Doubt(0, 0.1), None))
+        return Outcome(survey=TurnSurvey(0.5, 0.1, Doubt(0, 0.1), None))
     if isinstance(job, WeighDoubt):
         fork = Fork(0, 1, 0, job.turn.moves, job.turn.moves, 0.4, 0.5, Consequence("prize", 0, 1))
-        return Outcome(verdict=Verdict(0.1, fork))
+        return Outcome(verdict=Weighing(0.1, fork))
     return perform(replace(job, bot="greedy"))
 
 

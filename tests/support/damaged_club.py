@@ -13,7 +13,7 @@ from whomp.tui.server.policy.access import HostedAccess
 from whomp.tui.server.policy.limits import Limits
 
 FIXTURES = sorted((Path(__file__).parents[1] / "club" / "fixtures").glob("club-*.sqlite3"))
-_REQUESTS = [club.GetAgenda(), club.GetLobby(), club.ListKeys(), club.ListPlayers()]
+_REQUESTS = [club.GetAgenda(), club.GetLobby(), club.ListDevices(), club.ListPlayers()]
 _REQUESTS += [club.GetLeaderboard(), club.SayInLobby("hello"), club.NewLinkCode()]
 _REQUESTS += [solo.GetProfile(), solo.ListResults(), solo.GetSoloSummary(), solo.GetDailies()]
 

@@ -266,7 +266,7 @@ async def test_a_users_own_bot_can_be_chosen_again_after_another(home, tmp_path)
 
 
 async def test_a_click_on_any_key_that_a_bar_can_name_runs_its_command(home, monkeypatch):
-    at_boards = [c for c in COMMANDS if c.key and c.place not in ("menu", "account")]
+    at_boards = [c for c in COMMANDS if c.key and c.scope not in ("menu", "account")]
     async with running(
         home, some_match(until=lambda state: False, rules={"round-limit": "1"})
     ) as player:
@@ -274,7 +274,7 @@ async def test_a_click_on_any_key_that_a_bar_can_name_runs_its_command(home, mon
         await player.press("escape")
         monkeypatch.setattr(player.app.client, "run", run := AsyncMock())
         for command in at_boards:
-            monkeypatch.setattr(TableSession, "places", [command.place])
+            monkeypatch.setattr(TableSession, "scopes", [command.scope])
             keys = [(command.key, f"do {command.word}")]
             player.board.prompt = lambda keys=keys: ([], keys)
             player.page.redraw()

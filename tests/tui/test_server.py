@@ -65,7 +65,7 @@ async def test_saves_paths_and_bot_files_are_out_of_a_strangers_reach(server):
     eve, (entry,) = Client(server, "eve"), server.store.entries()
     assert await eve.ask(m.ListSaves()) == []
     for file in (entry.file, "../host_key", str(server.store.folder / entry.file)):
-        for request in (m.Resume, m.Preview, m.Delete, m.OpenReplay):
+        for request in (m.Resume, m.GetPreview, m.Delete, m.OpenReplay):
             await eve.refused(request(file), "no such save")
     await eve.refused(
         m.Start(TableSpec("capitals", (ME, BotSeat(f"{__file__}:Client")))), "only its own"

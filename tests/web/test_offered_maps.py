@@ -35,6 +35,11 @@ async def test_maps_are_taken_within_the_limits_until_the_host_removes_one(home,
             "europe-2-2.map",
         ]
 
+        hosts_own = geojson(squares(5, 5)).encode()
+        (home / "maps" / "c.map").write_bytes(hosts_own)
+        assert (await cem.offer_map("c.json", TOWN))["name"] == "c-2"
+        assert (home / "maps" / "c.map").read_bytes() == hosts_own
+
 
 @needs_chromium
 def test_a_phone_sends_a_town_chooses_its_names_and_plays_on_it(home, browser):

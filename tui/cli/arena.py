@@ -11,7 +11,7 @@ from typer import Option
 from whomp.ai.arena import ROUND_CAP, Arena, GameResult
 from whomp.ai.roster import COMPILED, checked_bot, find_bot
 from whomp.ai.runtime.clock import DEFAULT_THINK, checked_think
-from whomp.ai.standings import Report, Standings
+from whomp.ai.standings import Report, Totals
 from whomp.core.notation import SEAT_NAMES
 from whomp.core.options import split_rules
 from whomp.core.registry import new_game
@@ -55,7 +55,7 @@ def arena(
     contest = Arena(rules, bots, checked_think(think), seed, simulations, round_cap)
     if not set(bots).isdisjoint(COMPILED):
         compile_with_progress([rules.name])
-    standings, console = Standings(names), Console(stderr=True)
+    standings, console = Totals(names), Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     try:

@@ -14,7 +14,7 @@ from typer import Argument, Option
 
 from whomp.core.errors import SetupError
 from whomp.core.folders import HOSTED, data_folder
-from whomp.core.text import counted, duration, round_name
+from whomp.core.text import counted, duration, round_name, time_left
 from whomp.saves.envelope import SaveError
 from whomp.tui.cli.failure import require_unix
 from whomp.tui.cli.options import AsJson, full_path
@@ -85,7 +85,7 @@ def tables(as_json: AsJson = False) -> None:
     """List the unfinished games."""
 
     def cells(row: ask.TableRow) -> Sequence[object]:
-        left = f", {duration(row.deadline - time.time())} left" if row.deadline else ""
+        left = time_left(row.deadline, time.time())
         stage = round_name(row.round) if row.begun else "waiting"
         turn = f"{row.waiting_for}{left}" if row.waiting_for else "-"
         return row.table, row.game, stage, turn, ", ".join(row.players)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from whomp.tui.server.host.web.site import Site
 
 _LOOPBACK = "127.0.0.1"
-_WEB_EXTRA = "aiohttp", "htpy", "segno", "shapely"
+_WEB_EXTRA = "aiohttp", "htpy", "segno", "yarl"
 
 
 def _program(name: str) -> str:

@@ -18,7 +18,7 @@ class ClubRequest(Request[R], frozen=True):
 # One's own account
 
 
-class KeyInfo(Struct, frozen=True):
+class DeviceInfo(Struct, frozen=True):
     id: str
     name: str  # no two of an account's are alike
     fingerprint: str  # a key's
@@ -27,15 +27,15 @@ class KeyInfo(Struct, frozen=True):
     in_use: bool  # by this very connection
 
 
-class ListKeys(ClubRequest[list[KeyInfo]], frozen=True):
+class ListDevices(ClubRequest[list[DeviceInfo]], frozen=True):
     pass
 
 
-class RemoveKey(ClubRequest[None], frozen=True):
+class RemoveDevice(ClubRequest[None], frozen=True):
     id: Text
 
 
-class RenameKey(ClubRequest[None], frozen=True):
+class RenameDevice(ClubRequest[None], frozen=True):
     id: Text
     name: Text
 
@@ -81,7 +81,7 @@ class SetHoliday(ClubRequest[None], frozen=True):
 # What waits for this player
 
 
-class Turn(Struct, frozen=True):
+class WaitingTurn(Struct, frozen=True):
     table: str
     game: str
     round: int
@@ -105,7 +105,7 @@ class TableInfo(Struct, frozen=True):
 
 
 class Agenda(Struct, frozen=True):
-    turns: list[Turn]  # the nearest deadline first
+    turns: list[WaitingTurn]  # the nearest deadline first
     invitations: list[TableInfo]
     message: str  # the host's message of the day
     others_online: int

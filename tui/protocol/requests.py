@@ -52,7 +52,7 @@ class ListSaves(Request[list[SaveInfo]], frozen=True):
     limit: Annotated[int, Meta(ge=0, le=1000)] = 1000
 
 
-class Preview(Request[Update], frozen=True):
+class GetPreview(Request[Update], frozen=True):
     file: File
 
 

@@ -8,7 +8,7 @@ from whomp.core.practice.puzzle import Puzzle
 from whomp.core.practice.review import Fork, Review
 from whomp.core.practice.scenario import Scenario
 from whomp.saves.club.dailies import DailyTry
-from whomp.saves.club.records import Record
+from whomp.saves.club.records import PlayerRecord
 from whomp.saves.club.results import Result, Rivalry
 from whomp.tui.protocol.requests import R, Request, Text
 
@@ -33,7 +33,7 @@ class PuzzleRecord(Struct, frozen=True):
 
 class Profile(Struct, frozen=True):
     account_id: str
-    records: list[Record]
+    records: list[PlayerRecord]
     puzzles: list[PuzzleRecord]
     rivalries: list[Rivalry]
 

@@ -10,7 +10,7 @@ from whomp.core.practice.script import Progress
 from whomp.core.registry import Setup
 from whomp.saves.club.dailies import DailyScore
 from whomp.saves.match import Note, Pointer
-from whomp.saves.placing import Place
+from whomp.saves.placing import Rank
 from whomp.saves.settings import Pace, Settings
 from whomp.tui.protocol.permissions import Permissions
 
@@ -50,7 +50,7 @@ class SeatInfo(Struct, frozen=True):
     may_be_handed_over: bool = False
     stand_in_rounds: tuple[int, ...] = ()
     away_until: int | None = None  # Unix time, if its player is on holiday
-    place: Place | None = None  # once the game has a result
+    place: Rank | None = None  # once the game has a result
 
 
 class PuzzleStatus(Struct, frozen=True, tag=True):
@@ -111,7 +111,7 @@ class Status(Struct, frozen=True):
     activity: Progress | PuzzleStatus | RetryStatus | DailyStatus | ScenarioStatus | None = None
     way_out: WayOut = "resign"
     called_off: bool = False
-    afterwords: tuple[str, ...] = ()  # what a finished game counted for
+    result_notes: tuple[str, ...] = ()  # what a finished game counted for
     shared: bool = False  # with people at other terminals
     days: int | None = None  # as in `Terms`, as are the next two
     grace: float = 0

@@ -3,7 +3,7 @@
 from functools import cached_property
 from math import ceil
 
-from whomp.ai.capitals.march import Limits, March, Stack
+from whomp.ai.capitals.march import MarchLimits, MarchMap, Stack
 from whomp.ai.capitals.normal.finishing import finishing, has_decisive_lead
 from whomp.ai.capitals.normal.style import Style
 from whomp.ai.capitals.survey import Threats, detour, strengths
@@ -26,7 +26,7 @@ class Situation:
         self.strength = strengths(game.options.dice)
         self.power = list(map(self.strength.__getitem__, state.units))
         self.missing = [land for land in state.capitals if state.owners[land] not in self.team]
-        self.limits = Limits.this_turn(game, state)
+        self.limits = MarchLimits.this_turn(game, state)
         self._garrisons: dict[int, int] = {}
 
     @cached_property
@@ -80,8 +80,8 @@ class Situation:
     def stack(self, origin: int, force: Force) -> Stack:
         return Stack(origin, self.strength[force], self.strength.most_fire(force))
 
-    def march(self, stack: Stack) -> March:
-        return March(self.game, self.state.owners, self.power, stack, self.limits)
+    def march(self, stack: Stack) -> MarchMap:
+        return MarchMap(self.game, self.state.owners, self.power, stack, self.limits)
 
     def free(self, land: int, units: Force) -> Force:
         """Those of `units` that the territory's garrison can do without."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from whomp.ai.capitals.march import March, Stack
+from whomp.ai.capitals.march import MarchMap, Stack
 from whomp.ai.capitals.normal.situation import Situation
 
 _HOPELESS = 0.1
@@ -43,7 +43,7 @@ def _tour(
     situation: Situation,
     stacks: list[Stack],
     index: int,
-    march: March,
+    march: MarchMap,
     land: int,
     aims: list[int],
     count: int,
@@ -59,7 +59,7 @@ def _tour(
             return chance
         stacks[index] = stacks[index]._replace(land=land, strength=march.left[land] - 1)
         limits = limits._replace(conquests=limits.conquests - len(way))
-        marches = [March(situation.game, owners, situation.power, s, limits) for s in stacks]
+        marches = [MarchMap(situation.game, owners, situation.power, s, limits) for s in stacks]
         legs = [
             (march.chance[aim] - 0.03 * len(march.way_to(aim)), index, aim)
             for index, march in enumerate(marches)

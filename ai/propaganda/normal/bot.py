@@ -3,14 +3,14 @@
 from functools import lru_cache
 
 from whomp.ai.bot import Budget
-from whomp.ai.propaganda.normal.judge import Judge
+from whomp.ai.propaganda.normal.judge import Evaluator
 from whomp.ai.propaganda.normal.placing import best_place
 from whomp.ai.propaganda.normal.turns import best_moves
 from whomp.core.game import Action, View
 from whomp.core.propaganda.actions import DECLARE, PASS, Place
 from whomp.core.propaganda.state import Position
 
-_judge_for = lru_cache(maxsize=16)(Judge)  # it keeps what it has worked out
+_judge_for = lru_cache(maxsize=16)(Evaluator)  # it keeps what it has worked out
 
 
 class NormalBot:

@@ -10,7 +10,7 @@ _NEAR = 2  # steps from the 8 within which a rival's token may be in the way
 _SAFE_CALL = 0.6  # declare with at least this chance that nobody gets ahead
 
 
-class Judge:
+class Evaluator:
     def __init__(self, game: Propaganda, spite: float = 0.0) -> None:
         """`spite` is how much a rival's prospects count, beside one's own."""
         self.game, self.spite = game, spite

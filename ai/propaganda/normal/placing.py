@@ -4,14 +4,14 @@ from heapq import nlargest
 from random import Random
 
 from whomp.ai.propaganda.gathering import FAR, POINTS_PER_TURN, STRIDES, turns_table
-from whomp.ai.propaganda.normal.judge import Judge
+from whomp.ai.propaganda.normal.judge import Evaluator
 from whomp.core.propaganda.state import UNPLACED, Position, slot_of
 
 # By slot, the most points that chance adds to a spot, so that games open differently.
-_WHIMS = 0.01, 0.05, 0.1, 1.0
+_NOISE = 0.01, 0.05, 0.1, 1.0
 
 
-def best_place(judge: Judge, state: Position, rng: Random, crowding: float) -> int:
+def best_place(judge: Evaluator, state: Position, rng: Random, crowding: float) -> int:
     """Return where to place the next token, assuming that those still in hand get good spots.
 
     `crowding` is the points that it is worth to start beside a sole rival. Among more, two who
@@ -38,5 +38,5 @@ def best_place(judge: Judge, state: Position, rng: Random, crowding: float) -> i
             placed = [min(board.distances[at][goal], FAR) for at in own[slot + 1 :]]
             index = sum(d * s for d, s in zip((*later, distance, *placed), STRIDES, strict=True))
             ranked[land] = max(worth - POINTS_PER_TURN * turns[index], ranked.get(land, -1e9))
-    whim = _WHIMS[slot] / (game.players - 1) ** 2  # a fuller table plays to fewer points
-    return max(ranked, key=lambda land: ranked[land] + whim * rng.random())
+    noise = _NOISE[slot] / (game.players - 1) ** 2  # a fuller table plays to fewer points
+    return max(ranked, key=lambda land: ranked[land] + noise * rng.random())

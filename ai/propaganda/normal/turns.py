@@ -6,19 +6,19 @@ from heapq import nlargest
 from operator import itemgetter
 
 from whomp.ai.propaganda.gathering import FAR, POINTS_PER_TURN, STRIDES, turns_table
-from whomp.ai.propaganda.normal.judge import Judge
+from whomp.ai.propaganda.normal.judge import Evaluator
 from whomp.ai.propaganda.normal.outlook import walls_for
 from whomp.core.game import Action
 from whomp.core.propaganda.actions import END, MoveToken
 from whomp.core.propaganda.state import VALUES, Position, token_of
 
 Moves = tuple[Action, ...]
-Line = tuple[float, Moves, Position]  # the judge's value, the moves, the position after them
+ValuedTurn = tuple[float, Moves, Position]  # the judge's value, the moves, the position after them
 _Option = tuple[int, int, float, int]  # cost, part of the turns index, bonus, territory
 _by_value = itemgetter(0)
 
 
-def best_moves(judge: Judge, state: Position) -> Moves:
+def best_moves(judge: Evaluator, state: Position) -> Moves:
     """The best way to finish the turn."""
     if state.phase == "move":
         return max(_own_moves(judge, state, (), 8), key=_by_value)[1]
@@ -30,7 +30,7 @@ def best_moves(judge: Judge, state: Position) -> Moves:
     return max(lines, key=_by_value)[1]
 
 
-def _after(judge: Judge, state: Position, moves: Moves) -> Position:
+def _after(judge: Evaluator, state: Position, moves: Moves) -> Position:
     state = state.copy()
     for move in moves:
         judge.game.apply(state, move)
@@ -41,12 +41,12 @@ def _walk(token: int, way: tuple[int, ...]) -> Moves:
     return tuple([MoveToken(token, land) for land in way])
 
 
-def _pushes(judge: Judge, state: Position, keep: int) -> list[Line]:
+def _pushes(judge: Evaluator, state: Position, keep: int) -> list[ValuedTurn]:
     """Return the `keep` best lines of pushes, by a beam search that adds one token at a time."""
     game, seat = judge.game, state.turn
     beam = [(judge.value(state, seat), (), state)]
-    found: dict[tuple[int, ...], Line] = {tuple(state.tokens): beam[0]}
-    lines: list[Line] = list(beam)
+    found: dict[tuple[int, ...], ValuedTurn] = {tuple(state.tokens): beam[0]}
+    lines: list[ValuedTurn] = list(beam)
     while lines:
         fresh = []
         for _, moves, start in lines:
@@ -66,7 +66,7 @@ def _pushes(judge: Judge, state: Position, keep: int) -> list[Line]:
     return nlargest(keep, distinct.values(), key=_by_value)
 
 
-def _own_moves(judge: Judge, state: Position, before: Moves, keep: int) -> list[Line]:
+def _own_moves(judge: Evaluator, state: Position, before: Moves, keep: int) -> list[ValuedTurn]:
     """Rank the splits of the budget by table look-ups, then play the best by the rules."""
     game, seat, budget = judge.game, state.turn, state.budget
     own, turns, outlook = state.tokens_of(seat), turns_table(), judge.outlook(state)
@@ -117,7 +117,7 @@ def _own_moves(judge: Judge, state: Position, before: Moves, keep: int) -> list[
 
 
 def _harm_done(
-    judge: Judge, state: Position, walks: list[dict[int, tuple[int, ...]]]
+    judge: Evaluator, state: Position, walks: list[dict[int, tuple[int, ...]]]
 ) -> list[dict[int, float]]:
     """Return, by slot and destination, how much a walk that whomps or blocks costs the rivals.
 

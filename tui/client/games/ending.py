@@ -31,11 +31,11 @@ class Ending:
         text = joined(" ", [result(self._presenter), *how, [dim(f"Round {scene.state.round}.")]])
         return Banner(word, min(range(scene.game.players), key=scene.place), text)
 
-    def afterwords(self) -> list[str]:
+    def result_notes(self) -> list[str]:
         """Return the `solo_result`, or else what the game counted for, and any offer."""
         notes, steps = self.scene.notes, len(self.scene.steps)
         since = (note.text for note in notes if note.step >= steps and note.kept)
-        return self.solo_result() or [*self.scene.status.afterwords, *since][:2]
+        return self.solo_result() or [*self.scene.status.result_notes, *since][:2]
 
     def solo_result(self) -> list[str]:
         """Return a scenario's stars, or a daily deal's result."""

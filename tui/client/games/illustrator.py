@@ -4,7 +4,7 @@ from whomp.core.game import State
 from whomp.tui.client.games.news import News
 from whomp.tui.client.games.picture import Light, Picture, Tile
 from whomp.tui.client.games.presenter import Frame, Marks, Presenter
-from whomp.tui.client.games.views import MapView
+from whomp.tui.client.games.views import MapLayer
 from whomp.tui.client.lines import Span
 
 
@@ -20,7 +20,7 @@ class Illustrator:
         self._tiles: dict[tuple[int, int, Span | None], Tile] = {}
 
     @property
-    def view(self) -> MapView[State]:
+    def view(self) -> MapLayer[State]:
         return self._views[self._chosen]
 
     @property

@@ -1,12 +1,12 @@
 """Saves in words: for lists, and for `whomp show`."""
 
 from whomp.ai.roster import LEVEL_TITLES
-from whomp.core.text import counted, round_name
+from whomp.core.text import DAY, counted, round_name
 from whomp.saves.schema import Summary
 from whomp.tui.client.lines import Line, bold, cell, cells, dim, line, seat_chip
 from whomp.tui.protocol.requests import SaveInfo
 
-_UNITS = ("day", "d", 86_400), ("hour", "h", 3600), ("minute", "min", 60)
+_UNITS = ("day", "d", DAY), ("hour", "h", 3600), ("minute", "min", 60)
 
 
 def age(seconds: float, short: bool = False) -> str:

@@ -48,8 +48,8 @@ class Log:
                 if note.step < scene.shown:
                     place = min(place, len(said_before(note.step)))
                 lines.insert(place, line("  ", Span(note.text, "accent")))
-        afterwords = scene.status.afterwords if scene.state.over and not ended else ()
-        return [heading, *lines, *(line("  ", Span(text, "accent")) for text in afterwords)]
+        result_notes = scene.status.result_notes if scene.state.over and not ended else ()
+        return [heading, *lines, *(line("  ", Span(text, "accent")) for text in result_notes)]
 
     def last_sentence(self) -> Line:
         turns = range(max(0, self.turns - 1), self.turns + 1)

@@ -14,7 +14,7 @@ from whomp.tui.client.games.alerts import Alert
 from whomp.tui.client.games.picture import Arrow, Tile, Traveller
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.standings import teams_in_words
-from whomp.tui.client.games.views import MapView
+from whomp.tui.client.games.views import MapLayer
 from whomp.tui.client.lines import Adjust, Keys, Line, Span, Wordings, text_of
 from whomp.tui.protocol.updates import DailyStatus
 
@@ -245,7 +245,7 @@ class Presenter(ABC, Generic[S]):
         return {section.partition("\n")[0].lstrip("# "): section for section in sections}
 
     @abstractmethod
-    def views(self) -> Sequence[MapView[S]]:
+    def views(self) -> Sequence[MapLayer[S]]:
         """Return the views of the present position. The usual one is first, and danger second."""
 
     @abstractmethod

@@ -4,7 +4,7 @@ from statistics import fmean
 
 from whomp.core.text import counted
 from whomp.saves.club.ratings import PROVISIONAL_GAMES
-from whomp.saves.club.records import Rating, Record
+from whomp.saves.club.records import PlayerRecord, Rating
 from whomp.saves.club.reviews import RECENT_GAMES
 from whomp.tui.client.games.charts import band, stretched
 from whomp.tui.client.games.registry import PRESENTERS
@@ -20,7 +20,7 @@ def rating_text(rating: float, games: int) -> str:
     return f"{rating:.0f}{'?' if games < PROVISIONAL_GAMES else ''}"
 
 
-def charted_course(record: Record) -> tuple[float, ...]:
+def charted_course(record: PlayerRecord) -> tuple[float, ...]:
     return record.against_people.course or record.against_bots.course
 
 
@@ -28,7 +28,9 @@ def chart_range(course: tuple[float, ...]) -> tuple[float, float]:
     return min(min(course), max(course) - _LEAST_RANGE), max(course)
 
 
-def record_rows(record: Record, puzzles: PuzzleRecord, width: int, chart_rows: int) -> list[Line]:
+def record_rows(
+    record: PlayerRecord, puzzles: PuzzleRecord, width: int, chart_rows: int
+) -> list[Line]:
     kinds = ("people", record.against_people), ("bots", record.against_bots)
     ratings = [_rating_row(rating, against) for against, rating in kinds if rating.games]
     course = charted_course(record)
@@ -45,7 +47,7 @@ def record_rows(record: Record, puzzles: PuzzleRecord, width: int, chart_rows: i
     ]
 
 
-def _improvement_rows(record: Record, width: int) -> list[Line]:
+def _improvement_rows(record: PlayerRecord, width: int) -> list[Line]:
     """With a `width`, the accuracy has its chart beside it, and the mistake two rows."""
     found, rows = record.improvement, list[Line]()
     if accuracies := found.accuracies:

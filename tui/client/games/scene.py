@@ -15,7 +15,7 @@ from whomp.core.packing import unpack_events, unpack_state
 from whomp.core.practice.scenario import Scenario
 from whomp.core.text import ZERO_WIDTH_JOINER
 from whomp.saves.match import Note, Pointer
-from whomp.saves.placing import Place
+from whomp.saves.placing import Rank
 from whomp.tui.client.games.picture import NEUTRAL
 from whomp.tui.client.games.terms import EARLY_ENDINGS
 from whomp.tui.client.lines import (
@@ -90,10 +90,10 @@ class Scene(Generic[S]):
     def imagine(self, kept: int, steps: Sequence[tuple[Event, ...]], state: S) -> None:
         """Make this a game that had other `steps` after the first `kept`, and so no result."""
         seats = tuple(
-            replace(seat, place=Place(1, True, False) if number in state.winners else None)
+            replace(seat, place=Rank(1, True, False) if number in state.winners else None)
             for number, seat in enumerate(self.status.seats)
         )
-        self.status, self.state = replace(self.status, seats=seats, afterwords=()), state
+        self.status, self.state = replace(self.status, seats=seats, result_notes=()), state
         self.notes = [note for note in self.notes if note.step < kept]
         self._replace_steps(kept, steps)
 

@@ -1,4 +1,4 @@
-"""`MapView`, a way to draw a position, and the view of continents that both games share."""
+"""`MapLayer`, a way to draw a position, and the view of continents that both games share."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -35,7 +35,7 @@ from whomp.tui.client.lines import (
 _LONGEST_NAME, _FIGURES_WIDTH = 22, 13  # in the list of continents
 
 
-class MapView(ABC, Generic[S]):
+class MapLayer(ABC, Generic[S]):
     title: ClassVar[str] = ""  # empty for the usual view, which needs no legend
 
     def __init__(self, scene: Scene[S], state: S) -> None:
@@ -79,7 +79,7 @@ def _tints(board: Board) -> dict[str, int]:
     return tints
 
 
-class ContinentsView(MapView[S]):
+class ContinentsView(MapLayer[S]):
     title = "Continents"
 
     def __init__(self, scene: Scene[S], state: S) -> None:

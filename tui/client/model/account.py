@@ -12,7 +12,7 @@ from whomp.tui.client.games.listing import age
 from whomp.tui.client.games.terms import away_in_words
 from whomp.tui.client.lines import Line, Span, bold, cells, column, dim, line
 from whomp.tui.client.model.client import Client
-from whomp.tui.client.model.pages import Action, Menu, QrCode, Setter
+from whomp.tui.client.model.pages import Menu, PageAction, QrCode, Setter
 from whomp.tui.protocol import club as ask
 from whomp.tui.protocol.errors import Refused
 
@@ -27,7 +27,7 @@ _NOTES = {
 
 async def open_account(client: Client) -> None:
     async def page() -> Menu:
-        devices = await client.call(ask.ListKeys())
+        devices = await client.call(ask.ListDevices())
         rows = [cells("  " + column(each.name, _NAME_WIDTH), _about(each)) for each in devices]
         if not any(each.is_key for each in devices):
             advice = "You are a guest. To become an account, link a device that has an SSH key."
@@ -41,7 +41,7 @@ async def open_account(client: Client) -> None:
     await client.open(page)
 
 
-def _about(device: ask.KeyInfo) -> Line:
+def _about(device: ask.DeviceInfo) -> Line:
     used = "this device" if device.in_use else age(time.time() - device.used)
     return [dim(f"{used:16}{device.fingerprint[:_FINGERPRINT_SHOWN]}")]
 
@@ -110,25 +110,25 @@ async def ask_for_name(client: Client) -> None:
     client.ask("Your name", rename, MAX_NAME, start=client.settings.name)
 
 
-def _entries(devices: list[ask.KeyInfo], then: Setter) -> list[Action]:
-    return [Action(each.name, partial(then, each), note=_about(each)) for each in devices]
+def _entries(devices: list[ask.DeviceInfo], then: Setter) -> list[PageAction]:
+    return [PageAction(each.name, partial(then, each), note=_about(each)) for each in devices]
 
 
 async def name_device(client: Client) -> None:
-    async def ask_for(device: ask.KeyInfo) -> None:
-        rename = partial(ask.RenameKey, device.id)
+    async def ask_for(device: ask.DeviceInfo) -> None:
+        rename = partial(ask.RenameDevice, device.id)
         client.ask(device.name, lambda name: client.call(rename(name)), MAX_DEVICE_NAME)
 
-    client.offer("Name a device", _entries(await client.call(ask.ListKeys()), ask_for))
+    client.offer("Name a device", _entries(await client.call(ask.ListDevices()), ask_for))
 
 
 async def remove_device(client: Client) -> None:
-    async def confirm(device: ask.KeyInfo) -> None:
+    async def confirm(device: ask.DeviceInfo) -> None:
         text = f"Remove {device.name}? It will no longer open your account, or see your tables."
-        remove = partial(client.call, ask.RemoveKey(device.id))
+        remove = partial(client.call, ask.RemoveDevice(device.id))
         client.confirm("Remove a device", text, "Remove it", remove)
 
-    if not (others := [each for each in await client.call(ask.ListKeys()) if not each.in_use]):
+    if not (others := [each for each in await client.call(ask.ListDevices()) if not each.in_use]):
         raise Refused("the one that you came in with can be removed only from another device")
     client.offer("Remove a device", _entries(others, confirm))
 

@@ -32,7 +32,7 @@ class Change(NamedTuple):
         return _SLOWNESS[self.pace]
 
 
-class Board(BoardPage):
+class BoardSession(BoardPage):
     def __init__(self, client: Client, first: Update) -> None:
         super().__init__()
         self.client, self.call = client, client.call
@@ -107,15 +107,15 @@ class Board(BoardPage):
 
     def commands(self) -> list[Command]:
         """The commands that are allowed here and now."""
-        return list(filter(self.client.allows, self.client.commands(*self.places)))
+        return list(filter(self.client.allows, self.client.commands(*self.scopes)))
 
     def command_for(self, key: str) -> Command | None:
-        commands = self.client.commands(*self.places)
+        commands = self.client.commands(*self.scopes)
         return next((each for each in commands if key in each.keys.split()), None)
 
     def keys_for(self, *words: str) -> Keys:
         """Return the keys of those among `words` that are allowed, for a key bar."""
-        named = (each for each in self.client.commands(*self.places) if each.word in words)
+        named = (each for each in self.client.commands(*self.scopes) if each.word in words)
         allowed = {c.word: (c.key, c.brief or c.word) for c in filter(self.client.allows, named)}
         return [allowed[word] for word in words if word in allowed]
 
@@ -131,7 +131,7 @@ class Board(BoardPage):
     async def run(self, word: str) -> None:
         """Do what a command's own button stands for, whatever its key would mean now."""
         self.message = []
-        for command in self.client.commands(*self.places):
+        for command in self.client.commands(*self.scopes):
             if command.word == word:
                 return await self.client.run(command)
         return None

@@ -16,8 +16,8 @@ from whomp.core.errors import WhompError
 from whomp.saves.match import MAX_NAME
 from whomp.saves.settings import Settings
 from whomp.tui.client.lines import Line, paragraph
-from whomp.tui.client.model.commands import Command, Face, Place, commands_of, resolve
-from whomp.tui.client.model.pages import Action, Menu, Page, Question, Setter, Work, nothing
+from whomp.tui.client.model.commands import Command, Face, Scope, commands_of, resolve
+from whomp.tui.client.model.pages import Menu, Page, PageAction, Question, Setter, Work, nothing
 from whomp.tui.protocol.club import Agenda, EnterCode, GetAgenda, SetName
 from whomp.tui.protocol.link import Link, Pushed
 from whomp.tui.protocol.permissions import Permissions, Right
@@ -47,7 +47,7 @@ class BoardPage(Page):
     """A table or a replay, as far as commands know it. `Board` is the rest."""
 
     @property
-    def places(self) -> Collection[Place]:
+    def scopes(self) -> Collection[Scope]:
         return ()
 
     @property
@@ -192,7 +192,7 @@ class Client:
     def tell(self, lines: list[Line], title: str = "") -> None:
         self.show(Menu(title=title, text=lines, is_dialog=True))
 
-    def offer(self, title: str, entries: Sequence[Action], text: str = "") -> None:
+    def offer(self, title: str, entries: Sequence[PageAction], text: str = "") -> None:
         """Show a dialog of things to choose from."""
         self.show(Menu(title=title, entries=entries, text=paragraph(text), is_dialog=True))
 
@@ -201,7 +201,7 @@ class Client:
 
     def confirm(self, title: str, text: str, label: str, work: Work) -> None:
         """Ask before something that cannot be taken back. The safe answer comes first."""
-        self.offer(title, [Action("Cancel", nothing, "n"), Action(label, work, "y")], text)
+        self.offer(title, [PageAction("Cancel", nothing, "n"), PageAction(label, work, "y")], text)
 
     def close(self, page: Page | Opened | None = None) -> None:
         """Close a page, by default the topmost, with any dialogs over it."""
@@ -244,7 +244,7 @@ class Client:
             self.say(str(error))
         await self._follow(before)
 
-    async def choose(self, opened: Opened, action: Action) -> None:
+    async def choose(self, opened: Opened, action: PageAction) -> None:
         """Perform one of a page's actions. A menu that is a dialog closes first."""
         if opened.page.is_dialog and isinstance(opened.page, Menu):
             self.close(opened)
@@ -287,9 +287,9 @@ class Client:
 
     # Commands
 
-    def commands(self, *places: Place) -> Sequence[Command]:
-        """The commands of those places that this face has, whether or not they are allowed."""
-        return commands_of(self.face, places)
+    def commands(self, *scopes: Scope) -> Sequence[Command]:
+        """The commands of those scopes that this face has, whether or not they are allowed."""
+        return commands_of(self.face, scopes)
 
     def allows(self, command: Command) -> bool:
         return command.right is None or self._permissions(command).allows(command.right)
@@ -299,7 +299,7 @@ class Client:
         return subject.permissions if isinstance(subject, BoardPage) else self.greeting.permissions
 
     def _subject(self, command: Command) -> "Client | BoardPage":
-        return self if command.place in ("menu", "account") else self.board or self
+        return self if command.scope in ("menu", "account") else self.board or self
 
     async def run(self, command: Command, argument: str = "") -> None:
         """Raises `WhompError`, which says why if the command is not allowed now."""
@@ -310,5 +310,5 @@ class Client:
         if self.pages and self.pages[-1] not in before:
             self.pages[-1].opened_by = command.word
 
-    def action(self, command: Command, note: Line | None = None) -> Action:
-        return Action(command.label, partial(self.run, command), command.key, note or [])
+    def action(self, command: Command, note: Line | None = None) -> PageAction:
+        return PageAction(command.label, partial(self.run, command), command.key, note or [])

@@ -13,7 +13,7 @@ from whomp.tui.protocol.permissions import Right
 
 Face = Literal["terminal", "plain", "web"]
 # Where a command applies. A board says which of all but the first two it is now.
-Place = Literal[
+Scope = Literal[
     "menu", "account", "board", "table", "waiting", "ending", "link", "other turns", "daily result",
     "puzzle", "repeatable", "scenario", "replay", "study",
 ]  # fmt: skip
@@ -24,7 +24,7 @@ class Command(NamedTuple):
     keys: str  # parted by blanks; the first is the one that is shown
     label: str
     handler: str  # as module.function, within this package
-    place: Place
+    scope: Scope
     right: Right | None = None
     argument: str = ""  # what may be typed after its word, which its handler then takes
     given: tuple[object, ...] = ()  # for the handler, too
@@ -37,8 +37,8 @@ class Command(NamedTuple):
 
 
 @cache
-def commands_of(face: Face, places: tuple[Place, ...]) -> tuple[Command, ...]:
-    return tuple(each for each in COMMANDS if each.place in places and face not in each.exempt)
+def commands_of(face: Face, scopes: tuple[Scope, ...]) -> tuple[Command, ...]:
+    return tuple(each for each in COMMANDS if each.scope in scopes and face not in each.exempt)
 
 
 def resolve(handler: str) -> Callable[..., Any]:

@@ -5,7 +5,7 @@ from whomp.core.registry import GAMES, game_type
 from whomp.core.text import counted, duration, ordinal
 from whomp.tui.client.lines import Line, Span, bold, cells, column, dim, line
 from whomp.tui.client.model.client import Client
-from whomp.tui.client.model.pages import Action, Menu
+from whomp.tui.client.model.pages import Menu, PageAction
 from whomp.tui.protocol.solo import ChooseDaily, DailyDeal, GetDailies, StartDaily
 from whomp.tui.protocol.updates import DailyStatus
 
@@ -52,7 +52,7 @@ def _to_share(deal: DailyDeal) -> str:
     return DailyStatus(deal.game, deal.day, score, par=deal.par).to_share
 
 
-def _entry(client: Client, deal: DailyDeal, key: str) -> Action:
+def _entry(client: Client, deal: DailyDeal, key: str) -> PageAction:
     async def start() -> None:
         if (await client.call(GetDailies()))[0].day != deal.day:
             return client.say("that day is over: here are today's deals")
@@ -71,12 +71,12 @@ def _entry(client: Client, deal: DailyDeal, key: str) -> Action:
     table += f", par {deal.par or '…'}"
     stage = Span("under way" if deal.is_under_way else "not played yet", "accent")
     if deal.own_try is None or deal.is_under_way:
-        return Action(deal.game.title(), start, key, line(column(table, _TABLE_WIDTH), stage))
+        return PageAction(deal.game.title(), start, key, line(column(table, _TABLE_WIDTH), stage))
     score = deal.own_try.score
     stage = Span(score.words, "good" if score.won else "dim") if score else dim("given up")
-    others = [Action("copy my result", copy, "c")] if score else []
+    others = [PageAction("copy my result", copy, "c")] if score else []
     note = line(column(table, _TABLE_WIDTH), stage)
-    return Action(deal.game.title(), offer_practice, key, note, others=others)
+    return PageAction(deal.game.title(), offer_practice, key, note, others=others)
 
 
 def _own_result(deal: DailyDeal) -> list[Line]:

@@ -16,7 +16,7 @@ from whomp.saves.settings import PACES, Settings
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.client.lines import joined, line, seat_chip, unspoken
 from whomp.tui.client.model.client import Client
-from whomp.tui.client.model.pages import Action, Field, Form, Setter, words
+from whomp.tui.client.model.pages import Field, Form, PageAction, Setter, words
 from whomp.tui.client.model.playing import set_pace
 from whomp.tui.client.model.table import TableSession
 from whomp.tui.protocol.errors import Refused
@@ -85,7 +85,7 @@ async def open_settings(client: Client) -> None:
             placeholder="" if hosted else "(your colour)",
             is_seen_by_others=hosted,
         )
-        rows: list[Field | Action] = [name]
+        rows: list[Field | PageAction] = [name]
         for key, help in _SETTINGS.items():
             if client.face == "web" and key in _TERMINALS_ONLY:
                 continue
@@ -94,7 +94,7 @@ async def open_settings(client: Client) -> None:
         for game in GAMES:
             now = valid_values(GAMES[game].standing_orders, settings.orders)
             fields = _order_fields(game, now, change_orders)
-            rows += [Action(f"Standing orders in {game.title()}"), *fields] if fields else []
+            rows += [PageAction(f"Standing orders in {game.title()}"), *fields] if fields else []
         chips = joined(" ", ([unspoken(seat_chip(seat))] for seat in range(MAX_PLAYERS)))
         return Form(title="Settings", remark=line("  ", chips), rows=rows)
 

@@ -15,7 +15,7 @@ from whomp.tui.client.games.terms import MODE_TITLES, TURN_LIMITS, away_in_words
 from whomp.tui.client.lines import Line, Span, cell, dim, line
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.forms import choice
-from whomp.tui.client.model.pages import Action, Field, Form, Listing, Row, words
+from whomp.tui.client.model.pages import Field, Form, Listing, PageAction, Row, words
 from whomp.tui.client.model.people import ask_whom_to_invite, share_link
 from whomp.tui.client.model.replay import open_replay
 from whomp.tui.protocol import club as ask
@@ -43,15 +43,15 @@ async def open_leagues(client: Client, code: str = "") -> None:
     def row(league: ask.LeagueInfo) -> Row:
         role = {"": "", "invited": "invites you"}.get(league.role, "yours")
         cells = league.terms.name, league.terms.game.title(), _stage(league), role
-        return Row(league.id, cells, [Action("open", partial(_open_league, client, league.id))])
+        return Row(league.id, cells, [PageAction("open", partial(_open_league, client, league.id))])
 
     async def ask_for_code() -> None:
         client.ask("League code", partial(_open_league, client), MAX_CODE)
 
     async def page() -> Listing:
         actions = (
-            Action("new", partial(_new_league, client), "n"),
-            Action("code", ask_for_code, "c"),
+            PageAction("new", partial(_new_league, client), "n"),
+            PageAction("code", ask_for_code, "c"),
         )
         rows = list(map(row, await client.call(ask.ListLeagues())))
         return Listing(title="Leagues", rows=rows, text=[[dim(_ABOUT)]], actions=actions)
@@ -61,7 +61,9 @@ async def open_leagues(client: Client, code: str = "") -> None:
 
 async def _new_league(client: Client) -> None:
     maps = await client.call(ListMaps())
-    terms = LeagueTerms(f"{client.settings.name}'s league", next(iter(GAMES)))
+    # Not named after its organiser, as it outlasts an account that is deleted.
+    number = len(await client.call(ask.ListLeagues())) + 1
+    terms = LeagueTerms(f"League {number}", next(iter(GAMES)))
 
     async def change(key: str, value: object) -> None:
         nonlocal terms
@@ -79,8 +81,8 @@ async def _new_league(client: Client) -> None:
         sizes = {n: f"{n} seats" for n in range(MIN_PLAYERS, MAX_PLAYERS + 1)} | {2: "duels"}
         days = {number: TURN_LIMITS[number] for number in (1, 3)}
         name, named_create = partial(change, "name"), partial(client.once_named, create)
-        rows: list[Field | Action] = [
-            Action("Create, and invite the others", named_create, help=_ABOUT),
+        rows: list[Field | PageAction] = [
+            PageAction("Create, and invite the others", named_create, help=_ABOUT),
             Field("name", line("Name"), terms.name, name, "All can see it.", limit=MAX_LEAGUE_NAME),
             field("game", {game: game.title() for game in GAMES}),
             field("mode", MODE_TITLES),
@@ -117,7 +119,7 @@ def _standing(client: Client, league: ask.LeagueInfo, row: ask.StandingRow) -> R
     away = away_in_words(row.away_until) if row.away_until else ""
     remark = "champion" if row.name in league.champions else "has left" if row.has_left else away
     cells = row.place if league.round else "", row.name, row.played, row.won, row.points, remark
-    games = Action("their games", partial(_open_games, client, league.id, row.name))
+    games = PageAction("their games", partial(_open_games, client, league.id, row.name))
     return Row(row.name, list(map(str, cells)), [games])
 
 
@@ -134,7 +136,7 @@ def _about(league: ask.LeagueInfo) -> list[Line]:
     return [*said, [dim(_SCORING)]]
 
 
-def _actions(client: Client, league: ask.LeagueInfo, key: str) -> list[Action]:
+def _actions(client: Client, league: ask.LeagueInfo, key: str) -> list[PageAction]:
     async def invite() -> None:
         await ask_whom_to_invite(client, lambda name: client.call(ask.InviteToLeague(key, name)))
 
@@ -158,13 +160,13 @@ def _actions(client: Client, league: ask.LeagueInfo, key: str) -> list[Action]:
     join = partial(client.once_named, partial(client.call, ask.JoinLeague(key)))
     is_in = league.role in ask.PLAYING_ROLES
     offers = (
-        (Action("join", join, "j"), league.role == "invited"),
-        (Action("decline", leave, "d"), league.role == "invited"),
-        (Action("start", begin, "s"), league.role == "organiser"),
-        (Action("invite", invite, "i"), is_in and not league.round),
-        (Action("link", link, "@"), is_in and league.url),
-        (Action("games", partial(_open_games, client, league.id, ""), "g"), league.round),
-        (Action("withdraw", leave, "w"), is_in and not league.is_finished),
+        (PageAction("join", join, "j"), league.role == "invited"),
+        (PageAction("decline", leave, "d"), league.role == "invited"),
+        (PageAction("start", begin, "s"), league.role == "organiser"),
+        (PageAction("invite", invite, "i"), is_in and not league.round),
+        (PageAction("link", link, "@"), is_in and league.url),
+        (PageAction("games", partial(_open_games, client, league.id, ""), "g"), league.round),
+        (PageAction("withdraw", leave, "w"), is_in and not league.is_finished),
     )
     return [action for action, applies in offers if applies]
 
@@ -183,7 +185,7 @@ async def _open_games(client: Client, league_id: str, name: str) -> None:
 
         won = f"{' and '.join(game.winners)} won" + " by forfeit" * (game.stage == "forfeited")
         cells = f"Round {game.round}", won if game.winners else game.stage, " v ".join(game.players)
-        return Row(str(number), cells, [Action("open", open_game)])
+        return Row(str(number), cells, [PageAction("open", open_game)])
 
     async def page() -> Listing:
         league = await client.call(ask.GetLeague(league_id))

@@ -3,13 +3,13 @@
 import time
 from functools import partial
 
-from whomp.core.text import counted, duration, round_name
+from whomp.core.text import counted, round_name, time_left
 from whomp.saves.club.chat import ChatLine
 from whomp.tui.client.games.terms import terms_in_short
 from whomp.tui.client.lines import Line, bold, dim, line
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.new_game import invite_to_a_game, open_table
-from whomp.tui.client.model.pages import Action, Listing, Question, Row
+from whomp.tui.client.model.pages import Listing, PageAction, Question, Row
 from whomp.tui.client.model.people import player_entries, remarks_on, toggle_mute
 from whomp.tui.client.model.results import open_record
 from whomp.tui.protocol import club as ask
@@ -32,10 +32,10 @@ async def open_lobby(client: Client) -> None:
             rows=[_row(client, table) for table in tables],
             boxes={"Chat": said, f"{len(lobby.online)} online": [*map(_online_row, lobby.online)]},
             actions=(
-                Action("say", partial(_ask_what_to_say, client), "s"),
-                Action("players", partial(_players, client), "p"),
-                Action("new", partial(open_table, client, ""), "o"),
-                Action("code", partial(ask_for_code, client), "c"),
+                PageAction("say", partial(_ask_what_to_say, client), "s"),
+                PageAction("players", partial(_players, client), "p"),
+                PageAction("new", partial(open_table, client, ""), "o"),
+                PageAction("code", partial(ask_for_code, client), "c"),
             ),
             every=_REFRESH_SECONDS,
             vanished="that table has just gone",
@@ -54,9 +54,10 @@ def _row(client: Client, table: ask.TableInfo) -> Row:
     terms = terms_in_short(table.days, table.rated)
     join = partial(client.call, Join(table.id))
     actions = [
-        Action("open", partial(client.once_named, join) if table.open_seats else join),
-        Action("watch", partial(client.call, Join(table.id, True)), "w"),
-        *[Action("decline", partial(client.call, ask.Decline(table.id)), "d")] * table.invites_me,
+        PageAction("open", partial(client.once_named, join) if table.open_seats else join),
+        PageAction("watch", partial(client.call, Join(table.id, True)), "w"),
+        *[PageAction("decline", partial(client.call, ask.Decline(table.id)), "d")]
+        * table.invites_me,
     ]
     return Row(table.id, (game, terms, stage, ", ".join(table.players)), actions)
 
@@ -101,9 +102,9 @@ async def _player(client: Client, player: ask.PlayerRow) -> None:
     name = player.name
     muting = "Hear again" if player.muted else "Mute: no chat or invitations from them"
     entries = [
-        Action("Invite to a game", partial(invite_to_a_game, client, name), "i"),
-        Action("Ratings and games", partial(open_record, client, name), "r"),
-        Action(muting, partial(toggle_mute, client, player), "m"),
+        PageAction("Invite to a game", partial(invite_to_a_game, client, name), "i"),
+        PageAction("Ratings and games", partial(open_record, client, name), "r"),
+        PageAction(muting, partial(toggle_mute, client, player), "m"),
     ]
     client.offer(name, entries[1:2] if player.is_me else entries)
 
@@ -126,8 +127,8 @@ async def invitation(client: Client) -> None:
     if not (tables := (await client.fetch_agenda()).invitations):
         raise Refused("you have no invitation")
     entries = [
-        Action("Take the seat", partial(client.call, Join(tables[0].id)), "y"),
-        Action("Decline", partial(client.call, ask.Decline(tables[0].id)), "d"),
+        PageAction("Take the seat", partial(client.call, Join(tables[0].id)), "y"),
+        PageAction("Decline", partial(client.call, ask.Decline(tables[0].id)), "d"),
     ]
     client.offer("An invitation", entries, _about(tables[0]))
 
@@ -135,13 +136,13 @@ async def invitation(client: Client) -> None:
 async def turns(client: Client, if_any: bool = False) -> None:
     agenda, entries = await client.fetch_agenda(), []
     for turn in agenda.turns:
-        left = f", {duration(turn.deadline - time.time())} left" if turn.deadline else ""
+        left = time_left(turn.deadline, time.time())
         label = f"Your turn in {turn.game.title()}, {round_name(turn.round)}{left}"
         join = partial(client.call, Join(turn.table))
-        entries.append(Action(f"{label}: {', '.join(turn.players)}.", join))
+        entries.append(PageAction(f"{label}: {', '.join(turn.players)}.", join))
     for table in agenda.invitations:
-        decline = Action("decline", partial(client.call, ask.Decline(table.id)))
+        decline = PageAction("decline", partial(client.call, ask.Decline(table.id)))
         join = partial(client.call, Join(table.id))
-        entries.append(Action(f"Invited: {_about(table)}", join, others=[decline]))
+        entries.append(PageAction(f"Invited: {_about(table)}", join, others=[decline]))
     if entries or not if_any:
         client.offer("", entries, "" if entries else "Nothing waits for you.")

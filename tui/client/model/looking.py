@@ -20,9 +20,9 @@ from whomp.tui.client.lines import (
     spoken,
     text_of,
 )
-from whomp.tui.client.model.board import Board
+from whomp.tui.client.model.board import BoardSession
 from whomp.tui.client.model.client import Client
-from whomp.tui.client.model.pages import Action, Menu, Question
+from whomp.tui.client.model.pages import Menu, PageAction, Question
 from whomp.tui.client.model.table import TableSession
 from whomp.tui.protocol.errors import Refused
 
@@ -37,18 +37,18 @@ _DECIDING: Keys = (
 )
 
 
-async def next_view(board: Board) -> None:
+async def next_view(board: BoardSession) -> None:
     board.illustrator.next_view()
 
 
-async def overview(board: Board) -> None:
+async def overview(board: BoardSession) -> None:
     if not (board.is_overview or board.needs_overview):
         raise Refused("the whole map is in view")
     board.is_overview = not board.is_overview
     board.move_cursor(board.scene.cursor)
 
 
-async def find(board: Board) -> None:
+async def find(board: BoardSession) -> None:
     lands = board.scene.board
 
     async def go(text: str) -> None:
@@ -62,18 +62,18 @@ async def find(board: Board) -> None:
     board.client.show(Question(go, 60, title="Find a territory", suggest=suggest))
 
 
-async def full_log(board: Board) -> None:
+async def full_log(board: BoardSession) -> None:
     async def page() -> Menu:
         return Menu(title="Armies and log", figure=board.presenter, is_dialog=True)
 
     await board.client.open(page)
 
 
-async def luck(board: Board) -> None:
+async def luck(board: BoardSession) -> None:
     board.client.tell(luck_report(board.scene), "Luck")
 
 
-async def menu(board: Board) -> None:
+async def menu(board: BoardSession) -> None:
     commands = [
         each for each in board.commands() if each.word not in ("menu", *board.words_in_sight)
     ]
@@ -81,8 +81,8 @@ async def menu(board: Board) -> None:
     board.client.offer("Menu", list(map(board.client.action, commands)))
 
 
-async def help(board: Board) -> None:
-    presenter, game, is_at_table = board.presenter, board.scene.game, "table" in board.places
+async def help(board: BoardSession) -> None:
+    presenter, game, is_at_table = board.presenter, board.scene.game, "table" in board.scopes
     rule = presenter.rule_sections()[presenter.topic()]
     if changed := [r.key for r in game.house_rules if game.rules[r.key] != r.words[0]]:
         listed = ", ".join(f"{key}={game.rules[key]}" for key in changed)
@@ -94,7 +94,7 @@ async def help(board: Board) -> None:
     named = [[Span("Keys", "title", touch="")], *rows, []]
     text = [*rule_lines(rule), *named] if is_at_table else [*named, *rule_lines(rule)]
     show_all = partial(all_rules, board.client, type(presenter), presenter.topic())
-    more = Action("all the rules", show_all, "r")
+    more = PageAction("all the rules", show_all, "r")
     board.client.show(Menu(title="Help", text=text, actions=[more], is_dialog=True))
 
 
@@ -107,18 +107,18 @@ async def all_rules(client: Client, game: type[Presenter[State]], topic: str = "
 # In words, for those who do not see the map
 
 
-async def rules(board: Board, heading: str) -> None:
+async def rules(board: BoardSession, heading: str) -> None:
     sections = board.presenter.rule_sections()
     heading = read_choice("heading", heading or board.presenter.topic(), sections)
     lines = rule_lines(sections[heading])
     board.client.tell([said for said in lines if not text_of(said).startswith("On the map")])
 
 
-async def armies(board: Board) -> None:
+async def armies(board: BoardSession) -> None:
     board.client.tell(board.presenter.standings(), "Armies")
 
 
-async def news(board: Board) -> None:
+async def news(board: BoardSession) -> None:
     news = board.illustrator.news
     title, told, *_ = news.in_full()
     again = [board.client.action(c) for c in board.commands() if c.word == "rewatch" and news.steps]
@@ -126,7 +126,7 @@ async def news(board: Board) -> None:
     board.client.show(Menu(title=title, text=text, entries=again, is_dialog=True))
 
 
-async def look(board: Board, name: str) -> None:
+async def look(board: BoardSession, name: str) -> None:
     """Describe a territory and its neighbours, a continent or, with no name, the notable lands."""
     lands, view, first = board.scene.board, board.presenter.views()[0], list[Line]()
     if not name:
@@ -139,7 +139,7 @@ async def look(board: Board, name: str) -> None:
     board.client.tell([*first, *(line(view.describe(other)[1], ".") for other in others)])
 
 
-async def threats(board: Board) -> None:
+async def threats(board: BoardSession) -> None:
     scene, presenter = board.scene, board.presenter
     if scene.reader is None or not scene.state.round or scene.state.over:
         return board.client.tell([line("There are no threats to you.")], "Threats")
@@ -156,6 +156,8 @@ async def moves(table: TableSession, name: str) -> None:
     if not usual:
         raise Refused("no move concerns that territory")
     shown = usual if name or len(usual) <= _MOST_MOVES + 1 else [*usual[:_MOST_MOVES], usual[-1]]
-    entries = [Action(f"{spoken(it)} ({move})", partial(table.play, move)) for move, it in shown]
+    entries = [
+        PageAction(f"{spoken(it)} ({move})", partial(table.play, move)) for move, it in shown
+    ]
     more = f"There are {len(usual) - len(shown)} more: name a territory after moves."
     table.client.offer("", entries, more if len(shown) < len(usual) else "")

@@ -4,10 +4,10 @@ import time
 from functools import partial
 
 from whomp.core.errors import WhompError
-from whomp.core.text import counted, duration
+from whomp.core.text import counted, time_left
 from whomp.tui.client.lines import Line, Span, bold, dim, line
 from whomp.tui.client.model.client import Client, Opened
-from whomp.tui.client.model.pages import Action, Menu
+from whomp.tui.client.model.pages import Menu, PageAction
 from whomp.tui.protocol.club import Agenda
 from whomp.tui.protocol.requests import GetOverview, Overview
 from whomp.tui.protocol.solo import GetSoloSummary, SoloSummary
@@ -44,11 +44,13 @@ def _menu(client: Client, agenda: Agenda, notes: dict[str, Line]) -> Menu:
         "next": f"Your turn in {counted(len(agenda.turns), 'game')}",
         "invitation": counted(len(agenda.invitations), "invitation"),
     } | ({"new": "Play alone"} if client.is_hosted else {"games": "Load"})
-    entries, aside = list[Action](), list[Action]()
+    entries, aside = list[PageAction](), list[PageAction]()
     for command in filter(client.allows, client.commands("menu")):
         word, run = command.word, partial(client.run, command)
         if word in notes or word not in _ONLY_WITH_A_NOTE:
-            action = Action(labels.get(word, command.label), run, command.key, notes.get(word, []))
+            action = PageAction(
+                labels.get(word, command.label), run, command.key, notes.get(word, [])
+            )
             (aside if word in _ASIDE else entries).append(action)
     text = _about_me(client, agenda) if client.is_hosted else []
     return Menu(title="Whomp", entries=entries, actions=aside, text=text, is_front=True)
@@ -78,7 +80,7 @@ def _notes(
         "learn": [Span("New here? Start with a lesson", "accent")] if is_new else [],
     }
     for turn in agenda.turns[:1]:
-        left = f", {duration(turn.deadline - time.time())} left" if turn.deadline else ""
+        left = time_left(turn.deadline, time.time())
         notes["next"] = [Span(f"{turn.game.title()}{left}", "accent")]
     for table in agenda.invitations[:1]:
         notes["invitation"] = [Span(f"from {', '.join(table.players)}", "accent")]

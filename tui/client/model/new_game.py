@@ -26,7 +26,7 @@ from whomp.tui.client.model import offered_table as offer
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.forms import choice, seat_field
 from whomp.tui.client.model.menu import solo_summary
-from whomp.tui.client.model.pages import Action, Field, Form, MapFile, Preview, Question, words
+from whomp.tui.client.model.pages import Field, Form, MapFile, PageAction, Preview, Question, words
 from whomp.tui.protocol.pages import MAX_OFFERED_MAP
 from whomp.tui.protocol.requests import GetMap, GetOverview, ListMaps, Start
 from whomp.tui.protocol.solo import SoloSummary
@@ -146,17 +146,17 @@ class NewGame:
         about_map = CHARACTERS[known] if known else more_maps
         games, about_mode = {n: n.title() for n in GAMES}, "A set of house rules, which More lists."
         counts = {count: str(count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
-        rows: list[Field | Action] = [
-            Action("Start", self._start),
+        rows: list[Field | PageAction] = [
+            PageAction("Start", self._start),
             choice("game", games, spec.game, self._set_game, presenter.blurb),
             choice("map", words(*self._maps), spec.map, self._set_map, about_map),
-            *([Action("Offer a map of your own", self._offer_map)] if can_send else ()),
+            *([PageAction("Offer a map of your own", self._offer_map)] if can_send else ()),
             choice("players", counts, len(spec.seats), self._set_count, "From 2 to 6."),
             *self._team_fields(),
             *starmap(self._seat_field, enumerate(spec.seats)),
             *(self._meeting_fields() if self._shared else ()),
             choice("mode", MODE_TITLES, spec.preset, self._set_mode, about_mode),
-            Action("Less" if self._shows_more else "More", self._show_more),
+            PageAction("Less" if self._shows_more else "More", self._show_more),
             *(self._more_fields() if self._shows_more else ()),
         ]
         title = "Open a table" if self._shared else "New game"

@@ -19,7 +19,7 @@ async def nothing() -> None:
 
 
 @dataclass(frozen=True)
-class Action:
+class PageAction:
     """Something that can be chosen. With nothing to `run`, it is a heading."""
 
     label: str
@@ -27,7 +27,7 @@ class Action:
     key: str = ""  # and after a blank, any other that does the same
     note: Line = field(default_factory=list)
     help: str = ""  # shown while the cursor is on it
-    others: Sequence["Action"] = ()  # what else can be done while the cursor is on it
+    others: Sequence["PageAction"] = ()  # what else can be done while the cursor is on it
 
     @property
     def word(self) -> str:
@@ -40,7 +40,7 @@ class Page:
     remark: Line = field(default_factory=list)  # beside the title
     text: Sequence[Line] = ()
     figure: object = None  # such as an `Ending`, which each face shows in its own way
-    actions: Sequence[Action] = ()  # for the key bar
+    actions: Sequence[PageAction] = ()  # for the key bar
     is_dialog: bool = False  # whether it lies over the page before it
     every: float | None = None  # the seconds after which it is out of date
 
@@ -49,7 +49,7 @@ class Page:
 class Menu(Page):
     """Text, and perhaps entries to choose from. Choosing one closes a dialog."""
 
-    entries: Sequence[Action] = ()
+    entries: Sequence[PageAction] = ()
     first_entry: int = 0  # where the cursor starts
     first_line: int = 0  # of the text, to be scrolled to
     is_front: bool = False  # whether it is the main menu
@@ -86,7 +86,7 @@ class MapFile:
 class Row:
     id: str  # by which the cursor keeps its place
     cells: Sequence[str]
-    actions: Sequence[Action] = ()  # the first is the usual one
+    actions: Sequence[PageAction] = ()  # the first is the usual one
     preview: Callable[[], Awaitable[Preview]] | None = field(default=None, compare=False)
 
 
@@ -121,7 +121,7 @@ class Field:
 
 @dataclass(eq=False, kw_only=True)
 class Form(Page):
-    rows: Sequence[Field | Action] = ()
+    rows: Sequence[Field | PageAction] = ()
     preview: Preview | None = None
 
 

@@ -9,7 +9,7 @@ from whomp.tui.client.games.log import chat_line
 from whomp.tui.client.games.terms import away_in_words
 from whomp.tui.client.lines import dim, line
 from whomp.tui.client.model.client import Client
-from whomp.tui.client.model.pages import Action, Menu, QrCode, Question, Setter
+from whomp.tui.client.model.pages import Menu, PageAction, QrCode, Question, Setter
 from whomp.tui.client.model.table import TableSession
 from whomp.tui.protocol import club
 from whomp.tui.protocol import requests as ask
@@ -90,7 +90,7 @@ async def start_clock(table: TableSession) -> None:
 
 async def hand_over(table: TableSession) -> None:
     entries = [
-        Action(f"{seat.name}'s seat", partial(table.call, ask.HandOver(number)))
+        PageAction(f"{seat.name}'s seat", partial(table.call, ask.HandOver(number)))
         for number, seat in enumerate(table.scene.status.seats)
         if seat.may_be_handed_over
     ]
@@ -104,8 +104,8 @@ def remarks_on(player: club.PlayerRow) -> str:
     return ", ".join(filter(None, (doing, away, "muted" * player.muted)))
 
 
-def player_entries(players: Iterable[club.PlayerRow], then: Setter) -> list[Action]:
-    return [Action(p.name, partial(then, p), note=[dim(remarks_on(p))]) for p in players]
+def player_entries(players: Iterable[club.PlayerRow], then: Setter) -> list[PageAction]:
+    return [PageAction(p.name, partial(then, p), note=[dim(remarks_on(p))]) for p in players]
 
 
 async def toggle_mute(client: Client, player: club.PlayerRow) -> None:

@@ -8,7 +8,7 @@ from whomp.saves.settings import PACES, Pace
 from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.games.terms import way_out_question
 from whomp.tui.client.lines import dim
-from whomp.tui.client.model.pages import Action, Menu, Question
+from whomp.tui.client.model.pages import Menu, PageAction, Question
 from whomp.tui.client.model.replay import open_replay
 from whomp.tui.client.model.table import TableSession
 from whomp.tui.protocol import requests as ask
@@ -135,7 +135,7 @@ async def ending(table: TableSession) -> Menu:
     has_won_early = scene.ended_early and any(status.seats[seat].mine for seat in scene.winners)
     may_play_on = has_won_early and any(seat.bot for seat in status.seats)
     offer = ": accept the offer" if status.rematch_offered else ": offer one"
-    is_daily = "daily result" in table.places
+    is_daily = "daily result" in table.scopes
     may_rematch = not is_daily and table.permissions.allows(Right.REMATCH)
     offers = (
         ("Review: learn from your mistakes", review, "r", not status.called_off),
@@ -145,5 +145,7 @@ async def ending(table: TableSession) -> Menu:
         ("Replay", replay, "R", True),
         ("Leave", leave, "q", True),
     )
-    entries = [Action(label, partial(run, table), key) for label, run, key, does in offers if does]
+    entries = [
+        PageAction(label, partial(run, table), key) for label, run, key, does in offers if does
+    ]
     return Menu(title="Game over", entries=entries, figure=Ending(table.presenter), is_dialog=True)

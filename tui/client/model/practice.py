@@ -13,13 +13,13 @@ from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.client.lines import Keys, Line, Span, bold, dim, line, with_keys
 from whomp.tui.client.model.client import Client
-from whomp.tui.client.model.commands import Place
+from whomp.tui.client.model.commands import Scope
 from whomp.tui.client.model.looking import all_rules
 from whomp.tui.client.model.new_game import quick_play
-from whomp.tui.client.model.pages import Action, Menu
+from whomp.tui.client.model.pages import Menu, PageAction
 from whomp.tui.client.model.playing import leave
 from whomp.tui.client.model.replay import show_replay
-from whomp.tui.client.model.scenarios import ScenarioTable, next_to_try
+from whomp.tui.client.model.scenarios import ScenarioSession, next_to_try
 from whomp.tui.client.model.table import TableSession
 from whomp.tui.protocol import requests as ask
 from whomp.tui.protocol import solo
@@ -29,13 +29,13 @@ A = TypeVar("A")
 LESSONS = [lesson for each in PRESENTERS.values() for lesson in each.lessons.values()]
 
 
-class Practice(TableSession, Generic[A]):
+class PracticeSession(TableSession, Generic[A]):
     @property
     def activity(self) -> A:
         return cast(A, self.scene.status.activity)
 
 
-class Lesson(Practice[Progress]):
+class LessonSession(PracticeSession[Progress]):
     @property
     def address(self) -> dict[str, str]:
         for number, lesson in enumerate(LESSONS, 1):
@@ -56,30 +56,30 @@ class Lesson(Practice[Progress]):
         lessons = list(self.presenter.lessons.items())
         done = [lesson.farewell for _, lesson in lessons].index(self.activity.text)
         entries = [
-            Action(f"Next lesson: {title}", partial(client.call, ask.StartLesson(lesson)), "n")
+            PageAction(f"Next lesson: {title}", partial(client.call, ask.StartLesson(lesson)), "n")
             for title, lesson in lessons[done + 1 : done + 2]
         ]
         listed = await client.call(solo.ListScenarios())
         if suggested := next_to_try([each for each in listed if each.game == game]):
             start = partial(client.call, solo.StartScenario(suggested.scenario.id))
-            entries.append(Action(f"A scenario: {suggested.scenario.title}", start, "e"))
+            entries.append(PageAction(f"A scenario: {suggested.scenario.title}", start, "e"))
         entries += [
-            Action("Play a real game, against rivals of your level", play, "p"),
-            Action("Try a puzzle", partial(next_puzzle, client, game), "z"),
-            Action("Back to the menu", partial(leave, self), "q"),
+            PageAction("Play a real game, against rivals of your level", play, "p"),
+            PageAction("Try a puzzle", partial(next_puzzle, client, game), "z"),
+            PageAction("Back to the menu", partial(leave, self), "q"),
         ]
         text = [with_keys(self.activity.text)]
         client.show(Menu(title="Lesson complete", entries=entries, text=text, is_dialog=True))
 
 
-class Puzzle(Practice[PuzzleStatus]):
+class PuzzleSession(PracticeSession[PuzzleStatus]):
     @property
     def address(self) -> dict[str, str]:
         return {"puzzle": self.activity.id}
 
     @property
-    def places(self) -> list[Place]:
-        return [*super().places, "puzzle", "repeatable"]
+    def scopes(self) -> list[Scope]:
+        return [*super().scopes, "puzzle", "repeatable"]
 
     @property
     def plays_by_itself(self) -> bool:
@@ -119,14 +119,14 @@ class Puzzle(Practice[PuzzleStatus]):
             await next_puzzle(self.client, self.scene.game.name)
 
 
-class Retry(Practice[RetryStatus]):
+class RetrySession(PracticeSession[RetryStatus]):
     def __init__(self, client: Client, first: Update) -> None:
         super().__init__(client, first)
         self._start, self._verdict = self.scene.state, Line()
 
     @property
-    def places(self) -> list[Place]:
-        return [*super().places, "repeatable"]
+    def scopes(self) -> list[Scope]:
+        return [*super().scopes, "repeatable"]
 
     @property
     def plays_by_itself(self) -> bool:
@@ -171,10 +171,10 @@ class Retry(Practice[RetryStatus]):
 
 
 _KINDS: dict[type, type[TableSession]] = {
-    Progress: Lesson,
-    PuzzleStatus: Puzzle,
-    RetryStatus: Retry,
-    ScenarioStatus: ScenarioTable,
+    Progress: LessonSession,
+    PuzzleStatus: PuzzleSession,
+    RetryStatus: RetrySession,
+    ScenarioStatus: ScenarioSession,
 }
 
 
@@ -193,23 +193,23 @@ async def next_puzzle(client: Client, game: str) -> None:
     await client.call(solo.StartPuzzle(game))
 
 
-async def other_game(table: Puzzle) -> None:
+async def other_game(table: PuzzleSession) -> None:
     games = list(GAMES)
     await next_puzzle(table.client, games[games.index(table.scene.game.name) - 1])
 
 
-async def start_again(table: Puzzle | Retry) -> None:
-    if isinstance(table, Puzzle):
+async def start_again(table: PuzzleSession | RetrySession) -> None:
+    if isinstance(table, PuzzleSession):
         await table.call(solo.StartPuzzle(id=table.activity.id))
     else:
         await table.call(solo.RetryTurn())
 
 
-async def go_on(puzzle: Puzzle) -> None:
+async def go_on(puzzle: PuzzleSession) -> None:
     await puzzle.go_on()
 
 
-async def give_up(table: Puzzle) -> None:
+async def give_up(table: PuzzleSession) -> None:
     puzzle = table.activity
     show = partial(table.call, solo.StartPuzzle(id=puzzle.id, with_answer=True))
     if puzzle.verdict or puzzle.was_helped:
@@ -221,12 +221,12 @@ async def give_up(table: Puzzle) -> None:
 
 async def learn(client: Client) -> None:
     entries = [
-        Action(f"{game.title()}: {title}", partial(client.call, ask.StartLesson(lesson)))
+        PageAction(f"{game.title()}: {title}", partial(client.call, ask.StartLesson(lesson)))
         for game, presenter in PRESENTERS.items()
         for title, lesson in presenter.lessons.items()
     ]
     for game, presenter in PRESENTERS.items():
         rules = partial(all_rules, client, presenter)
-        entries.append(Action(f"{game.title()}: the full rules", rules))
+        entries.append(PageAction(f"{game.title()}: the full rules", rules))
     text = [line(bold(f"{game.title()}: "), each.blurb) for game, each in PRESENTERS.items()]
     client.show(Menu(title="Learn", entries=entries, text=text, is_dialog=True))

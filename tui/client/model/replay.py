@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from whomp.core.packing import unpack_state
 from whomp.saves.settings import Pace
 from whomp.tui.client.lines import Keys, Line, bar, bold, dim, line
-from whomp.tui.client.model.board import Board, Change
+from whomp.tui.client.model.board import BoardSession, Change
 from whomp.tui.client.model.client import Client
-from whomp.tui.client.model.commands import Place, resolve
-from whomp.tui.client.model.pages import Action
+from whomp.tui.client.model.commands import Scope, resolve
+from whomp.tui.client.model.pages import PageAction
 from whomp.tui.protocol.errors import Refused, Unconfirmed
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import OpenReplay, PlayOn, ReplayPosition, Seek
@@ -20,7 +20,7 @@ from whomp.tui.protocol.updates import Update
 _AUTOPLAY_SECONDS = {"instant": 0.05, "fast": 0.15, "normal": 0.4, "slow": 1.0}
 
 
-class Replay(Board):
+class Replay(BoardSession):
     def __init__(self, client: Client, game: Update) -> None:
         super().__init__(client, game)
         scene = self.scene
@@ -40,7 +40,7 @@ class Replay(Board):
         }
 
     @property
-    def places(self) -> list[Place]:
+    def scopes(self) -> list[Scope]:
         return ["board", "replay"]
 
     @property
@@ -98,7 +98,7 @@ class Rewatch(Replay):
     """Plays the turns since the player's last once more, until they end or a key is pressed."""
 
     @property
-    def places(self) -> list[Place]:
+    def scopes(self) -> list[Scope]:
         return []
 
     @property
@@ -140,7 +140,7 @@ async def show_replay(client: Client, game: Update, review: bool = False) -> Rep
     return replay
 
 
-async def watch_again(table: Board) -> None:
+async def watch_again(table: BoardSession) -> None:
     if not (steps := table.illustrator.news.steps):
         raise Refused("nobody has played since your last turn")
     game, seats = await table.call(OpenReplay()), table.scene.status.seats
@@ -176,7 +176,7 @@ async def play_on(replay: Replay) -> None:
             replay.client.confirm("Play on from here", str(cost), "Play on", partial(start, True))
 
     text = "Start a new game from here, with fresh dice? The original keeps its moves."
-    replay.client.offer("Play on from here", [Action("Play on", start, "y")], text)
+    replay.client.offer("Play on from here", [PageAction("Play on", start, "y")], text)
 
 
 async def leave(replay: Replay) -> None:

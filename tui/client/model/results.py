@@ -12,7 +12,7 @@ from whomp.tui.client.games.listing import age
 from whomp.tui.client.games.record import rating_text
 from whomp.tui.client.lines import bold, cell, cells, column, dim, joined, line, unspoken
 from whomp.tui.client.model.client import Client
-from whomp.tui.client.model.pages import Action, Listing, Paged, Row
+from whomp.tui.client.model.pages import Listing, PageAction, Paged, Row
 from whomp.tui.client.model.replay import open_replay
 from whomp.tui.protocol import solo as ask
 from whomp.tui.protocol.club import GetLeaderboard, ListLeagues
@@ -33,7 +33,7 @@ async def open_record(client: Client, name: str | None) -> None:
         is_behind = profile and any(each.improvement.unreviewed for each in profile.records)
         if is_behind:
             await client.call(ask.ReviewRecentGames())
-        compare = Action("head to head", partial(_head_to_head, client, rivalries), "h")
+        compare = PageAction("head to head", partial(_head_to_head, client, rivalries), "h")
         return Listing(
             title="Archive" if name is None else name or "My record",
             remark=[dim("Each game opens its replay." if rows else "No game has ended yet.")],
@@ -56,7 +56,7 @@ def _row(client: Client, result: Result, profile: ask.Profile | None) -> Row:
         outcome = f"{result.outcome_of(own):4} {own.rating_change or 'unrated'}"
         others = "".join(f"with {each.name} " for each in partners) + f"v {others}"
     replay = partial(open_replay, client, OpenReplay(result=result.id))
-    actions = Action("open", replay), Action("review", partial(replay, review=True), "r")
+    actions = PageAction("open", replay), PageAction("review", partial(replay, review=True), "r")
     game = f"{result.game.title()}, {result.map}"[:25]
     return Row(result.id, (age(time.time() - result.ended), game, outcome, others), actions)
 
@@ -92,7 +92,7 @@ async def open_leaderboard(client: Client) -> None:
         for place, each in enumerate((each for each in ranked if each.game == games[0]), 1):
             cells = places.setdefault(round(each.rating), place), each.name
             figures = rating_text(each.rating, each.played), each.played, each.won
-            record = Action("open", partial(open_record, client, each.name))
+            record = PageAction("open", partial(open_record, client, each.name))
             rows.append(Row(f"{each.game} {each.name}", [*map(str, cells + figures)], [record]))
         titles = ([bold(g.title()) if g == games[0] else unspoken(dim(g.title()))] for g in GAMES)
         champions = [
@@ -114,9 +114,9 @@ async def open_leaderboard(client: Client) -> None:
             boxes={"Champions": champions} if champions else {},
             text=[[dim(unsure if rows else "No rated game has ended yet.")], [dim(rated)]],
             actions=(
-                Action("next game", next_game, "g left right tab"),
-                Action("my record", partial(open_record, client, ""), "h"),
-                Action("archive", partial(open_record, client, None), "a"),
+                PageAction("next game", next_game, "g left right tab"),
+                PageAction("my record", partial(open_record, client, ""), "h"),
+                PageAction("archive", partial(open_record, client, None), "a"),
             ),
         )
 

@@ -10,7 +10,7 @@ from whomp.tui.client.games.charts import band
 from whomp.tui.client.games.coaching import chances_of, when_of, why
 from whomp.tui.client.games.standings import team_label
 from whomp.tui.client.lines import Line, Span, dim, fit, line
-from whomp.tui.client.model.pages import Action, Menu
+from whomp.tui.client.model.pages import Menu, PageAction
 from whomp.tui.client.model.replay import Replay
 from whomp.tui.client.model.study import Finding, Study
 from whomp.tui.protocol.requests import Seek
@@ -104,7 +104,7 @@ async def open_review(replay: Replay, first_entry: int = 0) -> None:
     client.spawn(work())
 
 
-def _other_seats(replay: Replay, review: GameReview) -> list[Action]:
+def _other_seats(replay: Replay, review: GameReview) -> list[PageAction]:
     """Where several people shared the keyboard, offer the next one's review."""
     scene, seat = replay.scene, review.found.seat
     if seat is None or len(own := review.found.seats) < 2 or seat not in own:
@@ -115,24 +115,24 @@ def _other_seats(replay: Replay, review: GameReview) -> list[Action]:
         await open_review(replay)
 
     following = own[(own.index(seat) + 1) % len(own)]
-    return [Action(f"switch to {scene.name(following)}", switch, "w")]
+    return [PageAction(f"switch to {scene.name(following)}", switch, "w")]
 
 
-def _entries(replay: Replay, review: GameReview) -> list[Action]:
-    found, entries = review.found, list[Action]()
+def _entries(replay: Replay, review: GameReview) -> list[PageAction]:
+    found, entries = review.found, list[PageAction]()
     if found.seat is not None and (found.accuracy is not None or review.findings):
         accuracy = "" if found.accuracy is None else f": accuracy {found.accuracy:.0f}%"
         none = (
             ". No mistake made a clear difference" if found.is_done and not found.mistakes else ""
         )
-        entries.append(Action(f"{replay.scene.name(found.seat)}{accuracy}{none}"))
+        entries.append(PageAction(f"{replay.scene.name(found.seat)}{accuracy}{none}"))
     entries += [_entry(replay, review, place) for place in range(len(review.findings))]
     if found.is_done and (points := _turning_points(replay, review)):
-        entries += [Action("Turning points"), *points]
+        entries += [PageAction("Turning points"), *points]
     return entries
 
 
-def _entry(replay: Replay, review: GameReview, place: int) -> Action:
+def _entry(replay: Replay, review: GameReview, place: int) -> PageAction:
     finding = review.findings[place]
     fork, names = finding.fork, replay.presenter.mistake_names
 
@@ -142,11 +142,11 @@ def _entry(replay: Replay, review: GameReview, place: int) -> Action:
 
     kind = Span(names[fork.kind], "warn") if fork.cost > 0 else Span("your best turn", "good")
     note = line(kind, dim(f": {chances_of(fork)}"))
-    again = Action("try it again", partial(replay.call, RetryTurn(fork.step)), "t")
-    return Action(when_of(fork), study, _key_of(finding), note, finding.why, [again])
+    again = PageAction("try it again", partial(replay.call, RetryTurn(fork.step)), "t")
+    return PageAction(when_of(fork), study, _key_of(finding), note, finding.why, [again])
 
 
-def _turning_points(replay: Replay, review: GameReview) -> list[Action]:
+def _turning_points(replay: Replay, review: GameReview) -> list[PageAction]:
     scene, chances, entries = replay.scene, review.chances(), []
     for number, seat in turning_points(chances):
         step = review.found.starts[number]
@@ -158,6 +158,6 @@ def _turning_points(replay: Replay, review: GameReview) -> list[Action]:
         )
         said = _NOT_A_MISTAKE if is_own_loss and number + 1 not in review.marks() else ""
         entries.append(
-            Action(label, partial(replay.go_to, step), "", line(scene.team(seat), shift), said)
+            PageAction(label, partial(replay.go_to, step), "", line(scene.team(seat), shift), said)
         )
     return entries

@@ -17,7 +17,7 @@ from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Span, dim, line, sentence
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.forms import table_options
-from whomp.tui.client.model.pages import Action, Listing, Paged, Preview, Row
+from whomp.tui.client.model.pages import Listing, PageAction, Paged, Preview, Row
 from whomp.tui.client.model.replay import open_replay
 from whomp.tui.client.model.table import TableSession
 from whomp.tui.protocol import requests as ask
@@ -48,7 +48,7 @@ async def resume(client: Client, request: ask.Resume) -> None:
     except RecoverableSave as error:
         text = f"This save cannot be opened: {error}. The copy before it is whole."
         previous = partial(resume, client, ask.Resume(request.file, True, request.paused))
-        client.offer("Damaged save", [Action("Play on from the previous copy", previous)], text)
+        client.offer("Damaged save", [PageAction("Play on from the previous copy", previous)], text)
     except DamagedSave as error:
         raise DamagedSave(f"that save cannot be opened: {error}") from None
     if request.paused and isinstance(table := client.board, TableSession) and table is not before:
@@ -87,7 +87,7 @@ async def choose_to_delete(client: Client) -> None:
     if not (saves := await client.call(ask.ListSaves(0, _PAGE))):
         raise Refused("you have no saves")
     entries = [
-        Action(s.entry.name, partial(_delete, client, s), note=line(", ".join(_cells(s.entry))))
+        PageAction(s.entry.name, partial(_delete, client, s), note=line(", ".join(_cells(s.entry))))
         for s in saves
     ]
     client.offer("Delete a save", entries)
@@ -111,18 +111,18 @@ async def _rename(client: Client, entry: Entry) -> None:
 def _row(client: Client, info: ask.SaveInfo) -> Row:
     entry, file = info.entry, info.entry.file
     actions = (
-        Action("open", partial(resume, client, ask.Resume(file))),
-        Action("replay", partial(open_replay, client, ask.OpenReplay(file)), "v"),
-        Action("change players", partial(resume, client, ask.Resume(file, paused=True)), "p"),
-        Action("rename", partial(_rename, client, entry), "r"),
-        Action("delete", partial(_delete, client, info), "d delete"),
+        PageAction("open", partial(resume, client, ask.Resume(file))),
+        PageAction("replay", partial(open_replay, client, ask.OpenReplay(file)), "v"),
+        PageAction("change players", partial(resume, client, ask.Resume(file, paused=True)), "p"),
+        PageAction("rename", partial(_rename, client, entry), "r"),
+        PageAction("delete", partial(_delete, client, info), "d delete"),
     )
     return Row(file, _cells(entry), actions, partial(_preview, client, entry))
 
 
 async def _preview(client: Client, entry: Entry) -> Preview:
     try:
-        game = await client.call(ask.Preview(entry.file))
+        game = await client.call(ask.GetPreview(entry.file))
     except WhompError as error:
         return Preview(None, [[Span(sentence(str(error)), "warn")]])
     presenter = presenter_for(Scene[State](game, client.needs_letters))

@@ -10,8 +10,8 @@ from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.lines import Line, Span, dim, joined, text_of
 from whomp.tui.client.model import playing
 from whomp.tui.client.model.client import Client
-from whomp.tui.client.model.commands import Place
-from whomp.tui.client.model.pages import Action, Listing, Menu, Row, nothing
+from whomp.tui.client.model.commands import Scope
+from whomp.tui.client.model.pages import Listing, Menu, PageAction, Row, nothing
 from whomp.tui.client.model.table import TableSession
 from whomp.tui.protocol.requests import Resign
 from whomp.tui.protocol.solo import ListScenarios, ScenarioInfo, StartScenario
@@ -51,11 +51,11 @@ def _row(client: Client, info: ScenarioInfo, is_next: bool) -> Row:
         f"{info.game.title()}, {info.map}",
         "try this next" * is_next,
     )
-    play = Action("play", partial(client.call, StartScenario(info.scenario.id)))
+    play = PageAction("play", partial(client.call, StartScenario(info.scenario.id)))
     return Row(info.scenario.id, cells, [play])
 
 
-class ScenarioTable(TableSession):
+class ScenarioSession(TableSession):
     _is_briefed = False
 
     @property
@@ -64,8 +64,8 @@ class ScenarioTable(TableSession):
         return self.scene.scenario
 
     @property
-    def places(self) -> list[Place]:
-        return [*(place for place in super().places if place != "ending"), "scenario"]
+    def scopes(self) -> list[Scope]:
+        return [*(place for place in super().scopes if place != "ending"), "scenario"]
 
     def badges(self) -> Line:
         stands = text_of(words.how_it_stands(self.scene, self.scenario))
@@ -85,14 +85,14 @@ class ScenarioTable(TableSession):
 
     async def _ending(self) -> Menu:
         client, is_won = self.client, self.scenario.seat in self.scene.winners
-        entries = [Action("Try again", partial(try_again, self), "r")]
+        entries = [PageAction("Try again", partial(try_again, self), "r")]
         if following := next_to_try(await client.call(ListScenarios()), self.scenario.id):
             start = partial(client.call, StartScenario(following.scenario.id))
-            go_on = Action(f"Next: {following.scenario.title}", start, "n")
+            go_on = PageAction(f"Next: {following.scenario.title}", start, "n")
             entries.insert(0 if is_won else 1, go_on)
         entries += [
-            Action("Replay", partial(playing.replay, self), "R"),
-            Action("Leave", partial(playing.leave, self), "q"),
+            PageAction("Replay", partial(playing.replay, self), "R"),
+            PageAction("Leave", partial(playing.leave, self), "q"),
         ]
         return Menu(
             title=self.scenario.title,
@@ -102,15 +102,15 @@ class ScenarioTable(TableSession):
         )
 
 
-async def show_goal(table: ScenarioTable) -> None:
+async def show_goal(table: ScenarioSession) -> None:
     text = words.briefing(table.scene, table.scenario)
     if rules := table.presenter.table_rules():
         text += [[], [dim(" ".join(rules))]]
-    play = [] if table.client.face == "plain" else [Action("Play", nothing)]
+    play = [] if table.client.face == "plain" else [PageAction("Play", nothing)]
     table.client.show(Menu(title=table.scenario.title, text=text, entries=play, is_dialog=True))
 
 
-async def try_again(table: ScenarioTable) -> None:
+async def try_again(table: ScenarioSession) -> None:
     async def give_up_and_start() -> None:
         await table.call(Resign("resign"))
         await playing.rematch(table)

@@ -9,8 +9,8 @@ from whomp.core.practice.review import Fork
 from whomp.tui.client.games.coaching import Way, chances_of, other_way, when_of
 from whomp.tui.client.games.presenter import Marks
 from whomp.tui.client.lines import Keys, Line, Span, Wordings, capitalised, dim, line
-from whomp.tui.client.model.board import Board, Change
-from whomp.tui.client.model.commands import Place
+from whomp.tui.client.model.board import BoardSession, Change
+from whomp.tui.client.model.commands import Scope
 from whomp.tui.client.model.replay import Replay
 from whomp.tui.protocol.solo import RetryTurn
 
@@ -22,7 +22,7 @@ class Finding(NamedTuple):
     why: str
 
 
-class Study(Board):
+class Study(BoardSession):
     def __init__(
         self,
         replay: Replay,
@@ -39,7 +39,7 @@ class Study(Board):
         self.show(False, 0)
 
     @property
-    def places(self) -> list[Place]:
+    def scopes(self) -> list[Scope]:
         return ["board", "study"]
 
     @property

@@ -11,9 +11,9 @@ from whomp.core.text import duration
 from whomp.tui.client.games.log import chat_line
 from whomp.tui.client.games.presenter import Handler, Marks, Panel, Play
 from whomp.tui.client.lines import Adjust, Keys, Line, Span, Wordings, dim, joined, sentence
-from whomp.tui.client.model.board import Board, Change
+from whomp.tui.client.model.board import BoardSession, Change
 from whomp.tui.client.model.client import Client
-from whomp.tui.client.model.commands import Place, resolve
+from whomp.tui.client.model.commands import Scope, resolve
 from whomp.tui.client.model.decision import Decision, absences
 from whomp.tui.protocol.errors import Refused, Stale
 from whomp.tui.protocol.permissions import Right
@@ -25,7 +25,7 @@ def _badge(key: str, text: str) -> Span:
     return Span(f" {key} {text} ", "chosen", key, touch=text)
 
 
-class TableSession(Board):
+class TableSession(BoardSession):
     def __init__(self, client: Client, first: Update) -> None:
         super().__init__(client, first)
         self.decision = Decision(self.presenter, self.keys_for)
@@ -49,9 +49,9 @@ class TableSession(Board):
         return {} if status.is_practice else {"table": status.join_key}
 
     @property
-    def places(self) -> list[Place]:
+    def scopes(self) -> list[Scope]:
         status, daily = self.scene.status, self.scene.status.activity
-        applies: dict[Place, object] = {
+        applies: dict[Scope, object] = {
             "board": True,
             "table": True,
             "waiting": not status.begun,

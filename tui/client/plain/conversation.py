@@ -10,11 +10,11 @@ from whomp.core.spelling import suggestion
 from whomp.core.text import sanitized
 from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.lines import Line, line, sentence
-from whomp.tui.client.model.board import Board
+from whomp.tui.client.model.board import BoardSession
 from whomp.tui.client.model.client import BoardPage, Client, Opened
 from whomp.tui.client.model.commands import Command
 from whomp.tui.client.model.lobby import turns
-from whomp.tui.client.model.pages import Action, Menu, Question
+from whomp.tui.client.model.pages import Menu, PageAction, Question
 from whomp.tui.client.model.playing import leave
 from whomp.tui.client.model.table import TableSession
 from whomp.tui.client.plain.console import MAX_LINE, Console
@@ -68,7 +68,7 @@ class Conversation:
     def _say_notices(self) -> None:
         while self._client.notices:
             text, kind = self._client.notices.popleft()
-            if kind == "warn" and isinstance(board := self._client.board, Board):
+            if kind == "warn" and isinstance(board := self._client.board, BoardSession):
                 text = board.presenter.in_words(text)
             self._console.say([line(text if kind in ("copy", "news") else sentence(text))])
 
@@ -76,7 +76,7 @@ class Conversation:
         """Say what is new, and return whether it is time to ask for a line."""
         client, board = self._client, self._client.board
         self._say_notices()
-        if isinstance(board, Board) and not await self._tell_of(board):
+        if isinstance(board, BoardSession) and not await self._tell_of(board):
             return False
         if client.is_busy or client.has_ended:
             return False
@@ -96,7 +96,7 @@ class Conversation:
         """Whether it is a page that the next command or move closes."""
         return not (isinstance(opened.page, BoardPage) or getattr(opened.page, "is_front", False))
 
-    async def _tell_of(self, board: Board) -> bool:
+    async def _tell_of(self, board: BoardSession) -> bool:
         say, scene = self._console.say, board.scene
         board.catch_up()
         if self._narrator is None or self._narrator.board is not board:
@@ -134,14 +134,14 @@ class Conversation:
         if hint and hint is not told:
             move, (words, reason, _) = hint
             advice = sentence(table.presenter.in_words(f"{words}: {reason}"))
-            self._client.offer("", [Action(advice, partial(table.play, move))], f"Hint: {move}")
+            self._client.offer("", [PageAction(advice, partial(table.play, move))], f"Hint: {move}")
 
     async def _finish(self, table: TableSession, narrator: Narrator) -> None:
         """Tell the story of a game that was played alone, and leave it."""
         self._console.say(figure_in_words(Ending(table.presenter)))
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_WAIT_FOR_RATING):
-                while table.scene.status.rated and not table.scene.status.afterwords:
+                while table.scene.status.rated and not table.scene.status.result_notes:
                     self._changed.clear()
                     await self._changed.wait()  # the new rating comes once the game is on disk
                     table.catch_up()
@@ -156,7 +156,7 @@ class Conversation:
     def _commands(self) -> dict[str, Command]:
         """Each word's command. A board's own come before the menu's."""
         client = self._client
-        commands = client.commands(*client.board.places) if client.board else []
+        commands = client.commands(*client.board.scopes) if client.board else []
         found: dict[str, Command] = {}
         for command in (*commands, *client.commands("menu", "account")):
             found.setdefault(command.word, command)
@@ -203,7 +203,7 @@ class Conversation:
             await client.run(commands[word], rest)
             await self._reply("" if commands[word].argument else rest)
 
-    async def _choose(self, opened: Opened, action: Action, rest: str) -> None:
+    async def _choose(self, opened: Opened, action: PageAction, rest: str) -> None:
         await self._client.choose(opened, action)
         self._has_played = any(top.page is self._client.board for top in self._client.pages[-1:])
         del self._said[opened]  # it may have changed, and its numbers too, so it is said again
@@ -226,7 +226,7 @@ class Conversation:
     def _help(self) -> list[Line]:
         client, board = self._client, self._client.board
         commands = client.commands("menu", "account")
-        if isinstance(board, Board):
+        if isinstance(board, BoardSession):
             commands = [*board.commands(), self._commands()["quit"]]
         lines = [_explained(each) for each in commands if client.allows(each)]
         if isinstance(board, TableSession):

@@ -7,9 +7,9 @@ from whomp.tui.client.games.log import Log, chat_line
 from whomp.tui.client.games.news import flagged
 from whomp.tui.client.games.scenarios import how_it_stands
 from whomp.tui.client.lines import Line, line, listed, sentence, text_of
-from whomp.tui.client.model.board import Board
+from whomp.tui.client.model.board import BoardSession
 from whomp.tui.client.model.decision import absences, others_to_decide, seats_waiting
-from whomp.tui.client.model.practice import Puzzle, Retry
+from whomp.tui.client.model.practice import PuzzleSession, RetrySession
 from whomp.tui.client.model.study import Study
 from whomp.tui.protocol.permissions import Right
 
@@ -17,7 +17,7 @@ _CHAT_RECALLED = 10
 
 
 class Narrator:
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: BoardSession) -> None:
         self.board, presenter = board, board.presenter
         self._presenter, self._scene, self._log = presenter, presenter.scene, Log(presenter)
         scene = self._scene
@@ -92,15 +92,15 @@ class Narrator:
             now = [line("Now: ", study.status()[0])] if study.stop else study.instruction()
             return [*now, line("Type step, switch, look, try, next or leave.")]
         lines += self.board.instruction()[:1]
-        if "replay" in self.board.places:
+        if "replay" in self.board.scopes:
             return [*self._log.turn(self._log.turns), line("Type forward or back, or leave.")]
         if not status.begun:
             may_start = status.permissions.allows(Right.BEGIN)
             start = "Type start to begin, with bots in the open seats." if may_start else ""
             return [*lines, *seats_waiting(scene), line(start)]
-        if isinstance(self.board, Puzzle) and self.board.activity.verdict:
+        if isinstance(self.board, PuzzleSession) and self.board.activity.verdict:
             return [*lines, line("Type next for another puzzle.")]
-        if isinstance(self.board, Retry) and self.board.activity.is_done:
+        if isinstance(self.board, RetrySession) and self.board.activity.is_done:
             return [*lines, line("Type again for another try, puzzle, or leave.")]
         if scene.state.over:
             return [*lines, *self._presenter.standings()]

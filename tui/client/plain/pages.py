@@ -10,7 +10,16 @@ from whomp.tui.client.games.presenter import Presenter
 from whomp.tui.client.games.record import Profile, record_rows
 from whomp.tui.client.lines import Line, line, listed, paragraph, spoken
 from whomp.tui.client.model.client import Client, Opened
-from whomp.tui.client.model.pages import Action, Field, Form, Listing, Menu, Page, QrCode, Question
+from whomp.tui.client.model.pages import (
+    Field,
+    Form,
+    Listing,
+    Menu,
+    Page,
+    PageAction,
+    QrCode,
+    Question,
+)
 from whomp.tui.protocol.errors import Refused
 
 _MOST_ROWS, _MOST_HISTORY = 20, 20
@@ -24,7 +33,7 @@ class SpokenPage:
         self._client, self._page, self._choices = client, page, self._numbered(page)
         self._rows_said = _MOST_ROWS if isinstance(page, Listing) else len(self._choices)
 
-    def _numbered(self, page: Page) -> list[Action]:
+    def _numbered(self, page: Page) -> list[PageAction]:
         if isinstance(page, Listing):
             return [self._row(page, row.cells, row.actions) for row in page.rows]
         if isinstance(page, Form):
@@ -32,22 +41,28 @@ class SpokenPage:
             return [self._field(row) if isinstance(row, Field) else row for row in rows if row]
         return list(page.entries) if isinstance(page, Menu) else []
 
-    def _row(self, page: Listing, cells: Sequence[str], actions: Sequence[Action]) -> Action:
+    def _row(
+        self, page: Listing, cells: Sequence[str], actions: Sequence[PageAction]
+    ) -> PageAction:
         headings = [heading.strip().lower() for heading in page.headings[2:]]
         named = [*cells[:2], *map("{} {}".format, headings, cells[2:])] if headings else cells
         label = ", ".join(" ".join(text.split()) for text in named if text)
-        return Action(label, actions[0].run, others=actions[1:])
+        return PageAction(label, actions[0].run, others=actions[1:])
 
-    def _field(self, field: Field) -> Action:
+    def _field(self, field: Field) -> PageAction:
         title, options = spoken(field.label).strip(), field.options or {}
 
         async def ask() -> None:
-            if entries := [Action(options[value], partial(field.set, value)) for value in options]:
+            if entries := [
+                PageAction(options[value], partial(field.set, value)) for value in options
+            ]:
                 self._client.offer(title, entries, field.help)
             else:
                 self._client.ask(title, field.set, field.limit, field.help)
 
-        return Action(f"{title}: {options.get(field.value, field.value) or field.placeholder}", ask)
+        return PageAction(
+            f"{title}: {options.get(field.value, field.value) or field.placeholder}", ask
+        )
 
     def lines(self) -> list[Line]:
         page = self._page
@@ -75,14 +90,16 @@ class SpokenPage:
             said.append(line(_with_note(label, choice.note), choice.help and f". {choice.help}"))
         return said[start:] + paragraph("Type more for the rest." * self.has_more)
 
-    def action_for(self, word: str, rest: str) -> Action | None:
+    def action_for(self, word: str, rest: str) -> PageAction | None:
         """What `word` does on this page, or None if it means nothing here."""
         if word.isdecimal() and len(word) < 5:
             return self._number(word)
         page, choices = self._page, self._choices
         if rest.isdecimal() and any(each.word == word for c in choices for each in c.others):
             return next((each for each in self._number(rest).others if each.word == word), None)
-        buttons = [r for r in page.rows if isinstance(r, Action)] if isinstance(page, Form) else []
+        buttons = (
+            [r for r in page.rows if isinstance(r, PageAction)] if isinstance(page, Form) else []
+        )
         named = (each for each in (*page.actions, *buttons) if each.word == word and each.run)
         keyed = (each for each in choices if each.key == _KEYS_IN_WORDS.get(word))
         return next(named, None) or next(keyed, None)
@@ -98,13 +115,13 @@ class SpokenPage:
             self._choices += self._numbered(opened.page)[len(self._choices) :]
         return self._choice_lines(start)
 
-    def _number(self, text: str) -> Action:
+    def _number(self, text: str) -> PageAction:
         usable = [choice for choice in self._choices if choice.run]
         if not 1 <= int(text[:5]) <= len(usable):
             raise Refused(f"there is no choice {text}; a number chooses from a list just given")
         return usable[int(text) - 1]
 
-    def choice_named(self, text: str) -> Action:
+    def choice_named(self, text: str) -> PageAction:
         """The choice that `text`, typed after the command that listed it, stands for."""
         if action := self.action_for(text.casefold(), ""):
             return action

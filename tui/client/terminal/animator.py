@@ -7,7 +7,7 @@ from functools import partial
 from textual.message_pump import MessagePump
 
 from whomp.tui.client.games.presenter import Frame
-from whomp.tui.client.model.board import Board, Change
+from whomp.tui.client.model.board import BoardSession, Change
 
 _HURRY = 0.35  # how much faster it plays for each change that waits, so as never to fall far behind
 
@@ -15,7 +15,7 @@ _HURRY = 0.35  # how much faster it plays for each change that waits, so as neve
 class Animator:
     def __init__(
         self,
-        board: Board,
+        board: BoardSession,
         owner: MessagePump,
         frames_of: Callable[[Change], Iterable[Frame]],
         redraw: Callable[[], None],

@@ -46,7 +46,7 @@ class EndingFigure(Figure):
         ending, banner = self.subject, self.subject.banner()
         colour = ending.scene.who(banner.side).role
         word = big_letters([Span(banner.word, colour)], self.look.unicode)
-        told = [banner.text, *([Span(text, "accent")] for text in ending.afterwords())]
+        told = [banner.text, *([Span(text, "accent")] for text in ending.result_notes())]
         result = [centred(row, width) for text in told for row in wrap(text, width)]
         head, gap = [*(centred(row, width) for row in word), *result], [Line()]
         for top, space, chart_rows, fact_rows in (

@@ -11,7 +11,7 @@ from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.presenter import Banner, Frame, Marks, Panel
 from whomp.tui.client.geometry.steering import DIRECTIONS
 from whomp.tui.client.lines import ANY_WIDTH, Adjust, Keys, Line, capitalised
-from whomp.tui.client.model.board import Board
+from whomp.tui.client.model.board import BoardSession
 from whomp.tui.client.web import dock
 from whomp.tui.client.web import messages as m
 from whomp.tui.client.web.controls import alerts_button, icon, icon_button, slot
@@ -84,7 +84,7 @@ def _pins(choices: list[int], marks: Marks, panel: Panel | None) -> list[int]:
 
 
 class BoardView:
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: BoardSession) -> None:
         self.board, self.map = board, MapView(board.scene)
         board.needs_overview, board.is_overview = True, not board.scene.status.begun
         board.words_in_sight = *_TABS, *dock.TRANSPORT, "view", "overview"

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from whomp.tui.client.games.presenter import Panel, Stepper
 from whomp.tui.client.lines import ANY_DIGIT, Keys, Line, capitalised, first_fitting
-from whomp.tui.client.model.board import Board
+from whomp.tui.client.model.board import BoardSession
 from whomp.tui.client.web.controls import icon_button, key_hint
 from whomp.tui.client.web.text import html, inline, paragraphs
 
@@ -24,14 +24,14 @@ TRANSPORT = {
 _TRANSPORT_KEYS = "left", "right", "up", "down", "space", "[", "]"
 
 
-def buttons_now(board: Board, panel: Panel | None, asked: Keys) -> Keys:
+def buttons_now(board: BoardSession, panel: Panel | None, asked: Keys) -> Keys:
     """Return the keys that need a button. Enter has none while it would only choose on the map."""
     keys = dict(panel.keys if panel else asked)
     if board.proposed is not None and not panel:
         keys["enter"] = f"{keys['enter']}: {board.scene.land_name(board.proposed)}"
     elif board.choices() and not panel:
         keys.pop("enter", None)
-    left_out = *_OFFERED_ELSEWHERE, *(_TRANSPORT_KEYS if "replay" in board.places else ())
+    left_out = *_OFFERED_ELSEWHERE, *(_TRANSPORT_KEYS if "replay" in board.scopes else ())
     return [(key, label) for key, label in keys.items() if key not in left_out]
 
 
@@ -74,14 +74,16 @@ def panel_html(panel: Panel) -> Node:
     ]
 
 
-def _transport(board: Board) -> Node:
+def _transport(board: BoardSession) -> Node:
     labels = {command.word: command.label for command in board.commands()}
     icons = TRANSPORT | ({"autoplay": "stop"} if board.autoplay_seconds else {})
     buttons = (icon_button(icons[word], labels[word], data_run=word) for word in icons)
     return h.div(".transport")[buttons]
 
 
-def dock_parts(board: Board, panel: Panel | None, prompt: Line, keys: Keys) -> dict[str, str]:
+def dock_parts(
+    board: BoardSession, panel: Panel | None, prompt: Line, keys: Keys
+) -> dict[str, str]:
     status = board.message or ([] if panel else first_fitting(board.status(), _STATUS_WIDTH))
     shortcuts = panel and panel.shortcuts and h.div(".buttons.small")[_buttons(panel.shortcuts)]
     return {
@@ -89,5 +91,5 @@ def dock_parts(board: Board, panel: Panel | None, prompt: Line, keys: Keys) -> d
         "prompt": inline(prompt),
         "badges": inline(board.badges()),
         "panel": html(panel and [panel_html(panel), shortcuts or None]),
-        "buttons": "".join([*_buttons(keys), html("replay" in board.places and _transport(board))]),
+        "buttons": "".join([*_buttons(keys), html("replay" in board.scopes and _transport(board))]),
     }

@@ -58,7 +58,7 @@ def _key(scene: Scene[Any]) -> Node:
 def _ending(ending: Ending) -> Node:
     scene, banner = ending.scene, ending.banner()
     word = h.strong(".accent")[banner.word]
-    told = paragraphs([banner.text, *([Span(text, "accent")] for text in ending.afterwords())])
+    told = paragraphs([banner.text, *([Span(text, "accent")] for text in ending.result_notes())])
     charts = []
     for name, values in {} if scene.status.called_off else ending.series.items():
         top = max(1, *map(max, values))

@@ -14,13 +14,13 @@ from whomp.tui.client.games.picture import Picture
 from whomp.tui.client.lines import Span, capitalised, ink_role, sentence, width_of
 from whomp.tui.client.model.client import Client, Opened
 from whomp.tui.client.model.pages import (
-    Action,
     Field,
     Form,
     Listing,
     MapFile,
     Menu,
     Page,
+    PageAction,
     Question,
     Row,
     Work,
@@ -61,7 +61,7 @@ def _map_file() -> Node:
 class PageView:
     def __init__(self, client: Client, opened: Opened) -> None:
         self._client, self.opened, self._number = client, opened, next(_numbers)
-        self._actions: dict[str, Action] = {}  # by names that outlast a refresh of the page
+        self._actions: dict[str, PageAction] = {}  # by names that outlast a refresh of the page
         self._offers: dict[str, Work] = {}  # of more actions; unlike those, they close no dialog
         self._fields: dict[str, Field] = {}
         self._error, self._answers = "", 0
@@ -159,23 +159,23 @@ class PageView:
         if isinstance(page, Question):
             return _map_file() if isinstance(page.figure, MapFile) else self._question(page)
         buttons = [self._button(action) for action in page.actions]
-        if isinstance(page, Form) and page.rows and isinstance(first := page.rows[0], Action):
+        if isinstance(page, Form) and page.rows and isinstance(first := page.rows[0], PageAction):
             buttons.append(self._button(first, class_="main"))
         return h.div(".buttons.footer")[buttons] if buttons else None
 
-    def _name(self, action: Action, within: str = "") -> str:
+    def _name(self, action: PageAction, within: str = "") -> str:
         name = f"{within}/{action.label}"
         while name in self._actions:
             name = f"+{name}"
         self._actions[name] = action
         return name
 
-    def _button(self, action: Action, within: str = "", **attributes: Attribute) -> Node:
+    def _button(self, action: PageAction, within: str = "", **attributes: Attribute) -> Node:
         keys = "" if within else action.key  # a row's keys would need a cursor
         button = h.button(data_action=self._name(action, within), data_keys=keys, **attributes)
         return button[capitalised(action.label), key_hint(keys.partition(" ")[0])]
 
-    def _others(self, title: str, name: str, others: Sequence[Action], row: Row | None) -> Node:
+    def _others(self, title: str, name: str, others: Sequence[PageAction], row: Row | None) -> Node:
         """Return a button for the one other thing to do, or else one that offers them all."""
         if not others:
             return None
@@ -183,14 +183,16 @@ class PageView:
             return self._button(others[0], name)
 
         async def offer() -> None:
-            entries = [Action(capitalised(a.label), a.run, a.key.partition(" ")[0]) for a in others]
+            entries = [
+                PageAction(capitalised(a.label), a.run, a.key.partition(" ")[0]) for a in others
+            ]
             preview = await row.preview() if row and row.preview else None
             self._client.show(Menu(title=title, entries=entries, figure=preview, is_dialog=True))
 
         self._offers[f"more {name}"] = offer
         return icon_button("more", f"More for {title}", data_action=f"more {name}")
 
-    def _entries(self, entries: Sequence[Action]) -> Node:
+    def _entries(self, entries: Sequence[PageAction]) -> Node:
         items = []
         for entry in entries:
             if entry.run is None:
@@ -217,7 +219,7 @@ class PageView:
             name = self._name(row.actions[0], row.id)
             button = h.button(".entry.row", data_action=name, data_id=name)[cells]
             items.append(h.li[button, self._others(row.cells[0], row.id, row.actions[1:], row)])
-        more = page.more and h.li[self._button(Action("show more", page.more))]
+        more = page.more and h.li[self._button(PageAction("show more", page.more))]
         return h.ul(class_=["entries", {"columns": bool(headings)}])[items, more] if items else None
 
     def _boxes(self, page: Listing) -> Node:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from whomp.core.framing import framed, receive_frame
 from whomp.tui.client.lines import Span, line, sentence
 from whomp.tui.client.model.addresses import address_of, open_address
-from whomp.tui.client.model.board import Board
+from whomp.tui.client.model.board import BoardSession
 from whomp.tui.client.model.client import Client, Opened
 from whomp.tui.client.web import messages as m
 from whomp.tui.client.web.board import BoardView
@@ -93,7 +93,11 @@ class Session:
     def _view_of(self, opened: Opened) -> BoardView | PageView:
         if opened not in self._views:
             page = opened.page
-            view = BoardView(page) if isinstance(page, Board) else PageView(self._client, opened)
+            view = (
+                BoardView(page)
+                if isinstance(page, BoardSession)
+                else PageView(self._client, opened)
+            )
             self._views[opened] = view
         return self._views[opened]
 
@@ -128,12 +132,12 @@ class Session:
     async def _go_back(self, depth: int) -> None:
         """Close pages, and leave any table, until `depth` are open or one asks a question first."""
         client = self._client
-        if depth == len(client.pages) < self._depth() and isinstance(client.board, Board):
+        if depth == len(client.pages) < self._depth() and isinstance(client.board, BoardSession):
             await client.board.press("escape")
         for opened in reversed(client.pages[max(1, depth) :]):
             if client.pages[-1] is not opened:
                 break
-            if isinstance(opened.page, Board):
+            if isinstance(opened.page, BoardSession):
                 await opened.page.run("leave")
             else:
                 client.close(opened)
@@ -148,7 +152,7 @@ class Session:
         client = self._client
         await client.refresh()
         frames = self._animate()
-        if isinstance(board := client.pages[-1].page, Board):
+        if isinstance(board := client.pages[-1].page, BoardSession):
             await client.perform(board.on_top)
             frames += self._animate()
         notices = self._take_notices()
@@ -167,7 +171,7 @@ class Session:
         if isinstance(view := self._views.get(client.pages[-1]), BoardView):
             frames = [replace(frame, parts=self._changed(frame.parts)) for frame in view.frames()]
         for opened in client.pages:
-            if isinstance(opened.page, Board):
+            if isinstance(opened.page, BoardSession):
                 opened.page.catch_up()
         return frames
 
@@ -184,7 +188,7 @@ class Session:
             text, kind = client.notices.popleft()
             if kind in ("news", "copy"):
                 others.append((text, kind))
-            elif isinstance(board := client.pages[-1].page, Board):
+            elif isinstance(board := client.pages[-1].page, BoardSession):
                 board.message = line(Span(sentence(text), kind))
             else:
                 others.append((sentence(text), kind))
@@ -223,7 +227,7 @@ class Session:
     def _is_my_turn(self) -> bool:
         """In any game. Of the one that is open, its own status is newer than the agenda."""
         board, waiting = self._client.board, set(self._client.waiting_games)
-        if not isinstance(board, Board):
+        if not isinstance(board, BoardSession):
             return bool(waiting)
         return board.scene.status.deciding or bool(waiting - {board.scene.status.id})
 
@@ -241,7 +245,7 @@ class Session:
         self._stop_timer()
         client, call_later = self._client, asyncio.get_running_loop().call_later
         page = client.in_sight[0].page
-        if isinstance(page, Board) and (seconds := page.tick_seconds):
+        if isinstance(page, BoardSession) and (seconds := page.tick_seconds):
             self._timer = call_later(after + seconds, lambda: client.spawn(page.tick()))
         elif page.every:
             self._timer = call_later(after + page.every, client.refresh_soon)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from whomp.core.text import sanitized
+from whomp.core.text import DAY, sanitized
 from whomp.saves.club.accounts import Account
 from whomp.saves.club.codes import (
     OneTimeCode,
@@ -33,7 +33,7 @@ from whomp.tui.server.club.online import Visit
 from whomp.tui.server.policy.players import Player
 
 NO_SUCH_CODE = "that code is wrong, used or too old"
-_NAME_KEPT_SECONDS = 30 * 86_400  # for a guest who has only talked or been invited
+_NAME_KEPT_SECONDS = 30 * DAY  # for a guest who has only talked or been invited
 _log = logging.getLogger("whomp")
 
 

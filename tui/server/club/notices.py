@@ -1,6 +1,6 @@
 """Telling a player of a turn, a result or a league: on their screens, and by the notifier."""
 
-from whomp.core.text import duration
+from whomp.core.text import DAY, duration
 from whomp.saves.club.accounts import Account
 from whomp.saves.club.leagues import League
 from whomp.saves.club.results import Result
@@ -9,7 +9,7 @@ from whomp.tui.server.club.club import Club
 from whomp.tui.server.club.notifier import Notification, Occasion
 from whomp.tui.server.policy.access import Access
 
-_NEWS_SECONDS = 3 * 86_400  # a result that is counted later than this is not announced
+_NEWS_SECONDS = 3 * DAY  # a result that is counted later than this is not announced
 
 
 class Notices:

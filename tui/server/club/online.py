@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from whomp.saves.match import Match
+from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.link import Pushed
 from whomp.tui.protocol.updates import Bulletin
 from whomp.tui.server.policy.players import Player
@@ -34,6 +35,10 @@ class Visit:
         """Hang up. Nothing that the client has already sent is answered."""
         self.has_ended = True
         self.hang_up(farewell)
+
+    def check_not_ended(self) -> None:
+        if self.has_ended:
+            raise Refused("the host has hung up")
 
     def tell(self, text: str = "") -> None:
         self.push(Bulletin(text))
@@ -70,9 +75,10 @@ class Online:
         latest = {visit.player.id: visit for visit in visits}.values()
         return sorted(latest, key=lambda visit: visit.player.name.casefold())
 
-    def tell(self, visits: Iterable[Visit], text: str = "") -> None:
+    def tell(self, visits: Iterable[Visit], text: str = "", about: str = "") -> None:
+        """News `about` a player is kept from those who have muted them."""
         for visit in visits:
-            visit.tell(text)
+            visit.tell("" if about in visit.player.muted else text)
 
     def lobby_changed(self) -> None:
         if self._timer is None and any(visit.follows_lobby for visit in self.visits):

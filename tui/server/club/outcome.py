@@ -54,7 +54,7 @@ def _placings(match: Match, account_of: Callable[[str], str]) -> list[Placing]:
     return placings
 
 
-def afterwords(match: Match, result: Result | None, viewer_id: str) -> tuple[str, ...]:
+def result_notes(match: Match, result: Result | None, viewer_id: str) -> tuple[str, ...]:
     """Say what a finished game counted for. A rating against bots is told only to its owner."""
     if match.terms.void and match.terms.league:
         return ("Whoever did not stay for their first turn forfeits it in the league.",)

@@ -5,6 +5,7 @@ import contextlib
 import logging
 
 from whomp.core.errors import WhompError
+from whomp.core.text import DAY
 from whomp.saves.club.accounts import Account
 from whomp.saves.club.database import require_database
 from whomp.saves.club.devices import GUEST_PREFIX, KEY_PREFIX, Credential
@@ -13,7 +14,6 @@ from whomp.saves.envelope import SaveError
 from whomp.saves.files import read_seats
 from whomp.saves.settings_file import read_settings
 from whomp.tui.server.host.seasons import Seasons
-from whomp.tui.server.policy.stalling import DAY
 from whomp.tui.server.requests.account_changes import AccountChanges
 from whomp.tui.server.server import Server
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from whomp.core.text import duration
+from whomp.core.text import DAY, duration
 from whomp.saves.match import Match
 
-DAY = 86_400
 _SILENCE_LIVE, _SILENCE_SLOW = 120, 3 * DAY
 _CLOCK_AT_THE_TABLE, _CLOCK_AWAY = 120, DAY
 NOBODY_TO_HAND_OVER = "that takes three missed turns in a row, over ten minutes or more"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from whomp.core.text import counted
+from whomp.core.text import DAY, counted
 from whomp.saves.club.accounts import Account
 from whomp.saves.club.codes import new_table_code
 from whomp.saves.club.devices import Credential
@@ -19,7 +19,6 @@ from whomp.saves.envelope import DamagedSave, SaveError
 from whomp.saves.schema import Summary
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.server.club.online import Visit
-from whomp.tui.server.policy.stalling import DAY
 from whomp.tui.server.requests.saved_games import SavedGames
 from whomp.tui.server.server import Server
 from whomp.tui.server.table.room import Room

@@ -13,7 +13,7 @@ from whomp.tui.server.club.club import MESSAGE_OF_THE_DAY
 from whomp.tui.server.club.online import Visit
 from whomp.tui.server.requests.account_changes import AccountChanges, holiday_days_left
 from whomp.tui.server.requests.league_requests import LeagueRequests
-from whomp.tui.server.requests.listings import invitations, public_tables, turns_of
+from whomp.tui.server.requests.listings import invitations, public_tables, waiting_turns
 from whomp.tui.server.server import Server
 
 _PLAYERS_LISTED = 500
@@ -27,11 +27,11 @@ class ClubRequests:
     async def answer(self, request: object) -> object:
         club, player = self._club, self._player
         match request:
-            case ask.ListKeys():
+            case ask.ListDevices():
                 return self._devices()
-            case ask.RemoveKey(credential_id):
+            case ask.RemoveDevice(credential_id):
                 await self._remove_device(self._device(credential_id))
-            case ask.RenameKey(credential_id, name):
+            case ask.RenameDevice(credential_id, name):
                 name = sanitized(name, MAX_DEVICE_NAME)
                 club.devices.rename(self._device(credential_id).id, name)
             case ask.DeleteAccount(name):
@@ -71,7 +71,7 @@ class ClubRequests:
     def _changes(self) -> AccountChanges:
         return AccountChanges(self._server, self._club.named(self._player.name))
 
-    def _devices(self) -> list[ask.KeyInfo]:
+    def _devices(self) -> list[ask.DeviceInfo]:
         club, names, listed = self._club, Counter[str](), []
         connected = {visit.player.credential_id for visit in club.online.of(self._player.id)}
         for device in club.devices.of(self._player.id):
@@ -79,7 +79,7 @@ class ClubRequests:
             name = device.name or ("SSH key" if device.is_key else keyless)
             names[name] += 1
             listed.append(
-                ask.KeyInfo(
+                ask.DeviceInfo(
                     device.id,
                     name if names[name] == 1 else f"{name} ({names[name]})",
                     device.fingerprint,
@@ -117,7 +117,7 @@ class ClubRequests:
 
     async def _agenda(self) -> ask.Agenda:
         server, club, player = self._server, self._club, self._player
-        turns, invited = await turns_of(server, player), await invitations(server, player)
+        turns, invited = await waiting_turns(server, player), await invitations(server, player)
         message = club.database.fact(MESSAGE_OF_THE_DAY) or ""
         left, came = player.absence
         latest = club.results.history(player.id, player.id, 0, 1)

@@ -1,20 +1,16 @@
-"""Passing each of one visit's requests to what answers it, and moving it from table to table."""
+"""Passing each of one visit's requests to what answers it."""
 
 import asyncio
-import contextlib
 from functools import partial
 from math import inf
 from time import monotonic
 
 from msgspec.structs import replace
 
-from whomp.ai.runtime.hints import Hints
 from whomp.core.practice.puzzle import find_puzzle
-from whomp.core.practice.review import Suggestion
 from whomp.core.registry import GAMES, game_type
-from whomp.saves.entry import file_name
 from whomp.saves.envelope import SaveError
-from whomp.saves.match import Match, bot_name
+from whomp.saves.match import Match
 from whomp.saves.settings import Pace, Settings
 from whomp.saves.settings_file import write_settings
 from whomp.tui.protocol import requests as ask
@@ -25,6 +21,7 @@ from whomp.tui.protocol.club import (
     Decline,
     EnterCode,
     InviteToLeague,
+    JoinLeague,
     SayInLobby,
     SetHoliday,
     SetName,
@@ -38,17 +35,16 @@ from whomp.tui.server.policy.players import Player
 from whomp.tui.server.requests.account_changes import AccountChanges
 from whomp.tui.server.requests.club_requests import ClubRequests
 from whomp.tui.server.requests.coach import Coach
+from whomp.tui.server.requests.current_table import CurrentTable
 from whomp.tui.server.requests.last_tables import remember_table
-from whomp.tui.server.requests.replay import Replay
+from whomp.tui.server.requests.replay import ReplayedMatch
 from whomp.tui.server.requests.resumer import Resumer
 from whomp.tui.server.requests.room_opener import RoomOpener
 from whomp.tui.server.requests.saved_games import SavedGames
 from whomp.tui.server.requests.solo_requests import SoloRequests, chosen_day
-from whomp.tui.server.requests.table_requests import TableRequests
 from whomp.tui.server.server import Server
-from whomp.tui.server.table.practice import LessonRoom, PuzzleRoom, RetryRoom
+from whomp.tui.server.table.practice import LessonRoom, PuzzleRoom
 from whomp.tui.server.table.reports import spectator_report
-from whomp.tui.server.table.room import Room
 
 _REPLAY_STEP_SECONDS = 2  # a replay that plays by itself asks for a position more often
 _HEARD_BY_OTHERS = (
@@ -58,6 +54,7 @@ _HEARD_BY_OTHERS = (
     SetName,
     CreateLeague,
     InviteToLeague,
+    JoinLeague,
     SetHoliday,
 )
 _CHANGES_THE_LOBBY = ask.Begin, ask.Invite, ask.Resign, ask.HandOver, ask.Delete, Decline, SetName
@@ -68,16 +65,14 @@ class Dispatcher:
         """`pace` overrides the player's setting."""
         self.visit = visit
         self._server, self._access, self._club = server, server.access, server.club
-        self._pace = pace
-        self._hints = Hints(server.pool)
         self._coach = Coach(server, visit)
-        self._room: Room | None = None
-        self._replay: Replay | None = None
+        self._table = CurrentTable(server, visit, self._coach, pace)
+        self._replay: ReplayedMatch | None = None
         self._last_seek = -inf
         self._one_at_a_time = asyncio.Lock()
         self._chat = RateLimit(server.access.limits.chat_rate / 60, 5)
         self.state_of_saving = ""  # of the game that the player was at, once disconnected
-        visit.leave_table = partial(self._move_to, None)
+        visit.leave_table = partial(self._table.move_to, None)
         visit.on_account_changed = self._greet_again
         self._club.online.add(visit)
         self._club.online.lobby_changed()
@@ -90,30 +85,31 @@ class Dispatcher:
     def is_waiting(self) -> bool:
         """Whether this person waits for others or watches a game, and so needs to press no key."""
         replay_plays = monotonic() - self._last_seek < _REPLAY_STEP_SECONDS
-        return replay_plays or bool(self._room and self._room.keeps_waiting(self.player))
+        return replay_plays or bool(
+            self._table.room and self._table.room.keeps_waiting(self.player)
+        )
 
     async def answer(self, request: ask.Request[ask.R]) -> object:
         """The answer, of the type that `request` names. Raises `WhompError`."""
-        self._check_not_ended()
+        self.visit.check_not_ended()
         match request:  # these take a while, and must not hold up the rest
             case ask.Hint(revision):
-                return await self._hint(self._current_room(), revision)
+                return await self._table.hint(revision)
             case solo.GetReview(seat, progress):
-                if self._room:  # its result is counted once it is on disk
-                    await self._room.autosave.flush()
+                await self._table.flush()
                 return await self._coach.review(self._current_replay().match, seat, progress)
             case solo.ChooseDaily(game, text):
                 day = chosen_day(self._server, self.player, text)
                 await RoomOpener(self._server, self.player).choose_daily(game, day)
                 return None
             case solo.JudgeRetry():
-                return await self._coach.judge(self._current_retry())
+                return await self._coach.judge(self._table.retry())
         async with self._one_at_a_time:
-            self._check_not_ended()
+            self.visit.check_not_ended()
             self._limit_talk(request)
             answer = await self._dispatch(request)
-            if self._room:
-                await self._room.publisher.published()
+            if self._table.room:
+                await self._table.room.publisher.published()
         if isinstance(request, _CHANGES_THE_LOBBY):
             self._club.online.lobby_changed()
         return answer
@@ -123,24 +119,15 @@ class Dispatcher:
             if self.visit in self._club.online.visits:
                 self._club.online.remove(self.visit)
                 self._coach.stop()
-                room = self._room
-                await self._move_to(None)
-                if room and room.is_kept and room.seats_of(self.player):
-                    await room.autosave.flush()
-                    lost = f"The latest moves of your game are not saved: {room.loss}."
-                    self.state_of_saving = lost if room.loss else "Your game is saved."
+                self.state_of_saving = await self._table.disconnect()
                 self._server.membership.log_out(self.player)
                 self._club.online.lobby_changed()
-
-    def _check_not_ended(self) -> None:
-        if self.visit.has_ended:
-            raise Refused("the host has hung up")
 
     def _greet_again(self, news: str) -> None:
         self.visit.push(Bulletin(news, self._access.greeting(self.player)))
 
     def _limit_talk(self, request: object) -> None:
-        in_contest = self._room is not None and self._room.match.is_contest
+        in_contest = self._table.room is not None and self._table.room.match.is_contest
         is_heard = (
             isinstance(request, _HEARD_BY_OTHERS)
             or (isinstance(request, ask.Pause | ask.Rematch | ask.Point) and in_contest)
@@ -159,7 +146,7 @@ class Dispatcher:
                 return await saves.overview()
             case ask.ListSaves(skip, limit):
                 return await saves.listing(skip, limit)
-            case ask.Preview(file):
+            case ask.GetPreview(file):
                 permissions = self._access.permissions(player)
                 return spectator_report(await saves.read(file), permissions, history=False)
             case ask.Rename(file, name):
@@ -177,38 +164,40 @@ class Dispatcher:
             case ask.Validate(ask.Resume() as resume):
                 await Resumer(server, player).validate(resume)
             case ask.Start(spec, remember, invite):
-                await self._move_to(await opener.start(spec, invite))
+                await self._table.move_to(await opener.start(spec, invite))
                 if remember:
                     await asyncio.to_thread(remember_table, player, spec, remember)
             case ask.Resume():
-                await self._resume(request)
+                await self._table.resume(request)
             case ask.StartLesson(lesson, stage):
-                await self._move_to(LessonRoom(lesson, stage, player, server.services))
+                await self._table.move_to(LessonRoom(lesson, stage, player, server.services))
             case solo.StartPuzzle():
                 await self._start_puzzle(request)
             case solo.RetryTurn(None):
-                await self._move_to(self._current_retry().again())
+                await self._table.move_to(self._table.retry().again())
             case solo.RetryTurn(int(step)):
-                await self._move_to(self._coach.retry(self._current_replay().match, step))
+                await self._table.move_to(self._coach.retry(self._current_replay().match, step))
             case solo.ReviewRecentGames():
                 self._coach.catch_up()
             case solo.StartDaily(game, day):
-                await self._move_to(await opener.start_daily(game, chosen_day(server, player, day)))
+                await self._table.move_to(
+                    await opener.start_daily(game, chosen_day(server, player, day))
+                )
             case solo.StartScenario():
-                await self._move_to(await opener.start_scenario(request))
+                await self._table.move_to(await opener.start_scenario(request))
             case ask.Join(table, watch):
-                await self._move_to(await opener.join(table, watch))
+                await self._table.move_to(await opener.join(table, watch))
             case ask.Rematch():
-                await self._move_to(await opener.rematch(self._current_room()))
+                await self._table.move_to(await opener.rematch(self._table.required()))
             case ask.PlayOn(step, confirmed):
                 match = self._current_replay().match
-                await self._move_to(await opener.play_on(match, step, confirmed))
+                await self._table.move_to(await opener.play_on(match, step, confirmed))
             case ask.Leave(unsaved):
-                await self._leave(self._current_room(), unsaved)
+                await self._table.leave(unsaved)
             case ask.OpenReplay():
                 if not request.again:
                     match = await self._to_replay(request, saves)
-                    self._replay = Replay(match, self._access.in_replay(player, match))
+                    self._replay = ReplayedMatch(match, self._access.in_replay(player, match))
                 replay = self._current_replay()
                 return spectator_report(replay.match, replay.permissions, history=True)
             case ask.Seek(step):
@@ -221,42 +210,13 @@ class Dispatcher:
             case ClubRequest():
                 return await ClubRequests(server, self.visit).answer(request)
             case solo.SoloRequest():
-                if self._room:  # its result is counted once it is on disk
-                    await self._room.autosave.flush()
+                await self._table.flush()
                 return await SoloRequests(server, player).answer(request)
             case _:
-                return await self._answer_at_table(request, self._current_room())
+                return await self._table.answer(request)
         return None
 
-    async def _answer_at_table(self, request: object, room: Room) -> object:
-        async with room.changing():
-            answer = await TableRequests(self._server, self.player, room).answer(request)
-        if isinstance(request, ask.Submit | ask.Undo):
-            self._hints.cancel()
-        if isinstance(request, ask.Resign):
-            await room.autosave.flush()
-        if isinstance(request, ask.Resign) and not room.match.terms.begun:
-            await self._move_to(None)
-            await self._delete_if_deserted(room.match)
-        return answer
-
-    async def _delete_if_deserted(self, match: Match) -> None:
-        if set(match.owners) <= {"", *self.player.identities}:
-            # While someone watches, it stays in the opener's list.
-            with contextlib.suppress(Refused):
-                await SavedGames(self._server, self.player).delete(file_name(match.id, "auto"))
-
-    def _current_room(self) -> Room:
-        if self._room is None:
-            raise Refused("you are not at a table")
-        return self._room
-
-    def _current_retry(self) -> RetryRoom:
-        if not isinstance(self._room, RetryRoom):
-            raise Refused("no turn is being tried again")
-        return self._room
-
-    def _current_replay(self) -> Replay:
+    def _current_replay(self) -> ReplayedMatch:
         if self._replay is None:
             raise Refused("no replay is open")
         return self._replay
@@ -266,80 +226,19 @@ class Dispatcher:
             return await saves.read_result(request.result)
         if request.file:
             return await saves.read(request.file)
-        self._current_room().permissions(self.player).require(Right.REPLAY)
-        return self._current_room().match
-
-    async def _move_to(self, room: Room | None, paused: bool = False) -> None:
-        if room is self._room:
-            return
-        if room and self.visit.has_ended:  # while its request was under way
-            await self._server.close_if_empty(room)
-            self._check_not_ended()
-        before, self._room = self._room, room
-        self.visit.match = room.match if room else None
-        self._hints.cancel()
-        if room and not isinstance(room, RetryRoom):
-            self._coach.stop()
-        if before:
-            before.leave(self.visit)
-        if room:
-            self._enter(room, paused)
-        if before:
-            await self._server.close_if_empty(before)
-        self._club.online.lobby_changed()
+        self._table.required().permissions(self.player).require(Right.REPLAY)
+        return self._table.required().match
 
     async def _start_puzzle(self, request: solo.StartPuzzle) -> None:
         results, account = self._club.puzzles, self.player.account_id
         game = game_type(request.game or results.last_game(account) or next(iter(GAMES))).name
         if not request.id and (own_mistake := await self._coach.due_puzzle(game)):
-            await self._move_to(own_mistake)
+            await self._table.move_to(own_mistake)
             return
         puzzle = find_puzzle(request.id) if request.id else results.next_for(account, game)
-        await self._move_to(room := PuzzleRoom(puzzle, self.player, self._server.services))
+        await self._table.move_to(room := PuzzleRoom(puzzle, self.player, self._server.services))
         if request.with_answer:
             room.play_answer()
-
-    async def _resume(self, request: ask.Resume) -> None:
-        before = self._room and self._room.match
-        room = await Resumer(self._server, self.player, self._room).resume(request)
-        await self._move_to(room, request.paused)
-        if room.match is before:  # the very game at hand, which the client must be sent again
-            room.publisher.forget(self.visit)
-            room.publish()
-
-    def _enter(self, room: Room, paused: bool) -> None:
-        if not room.attendance.visits:
-            room.turns.pace = self._pace or self.player.settings.pace
-            room.turns.paused = paused and room.permissions(self.player).allows(Right.RESEAT)
-        for seat in room.match.seats:
-            if seat.bot and room.turns.runnable(seat.bot) != seat.bot:
-                room.log_unsaved(
-                    f"A save never runs a bot's file: Normal plays for {bot_name(seat.bot)}. "
-                    "Name it again with whomp resume --seats.",
-                    important=True,
-                )
-        room.enter(self.visit)
-
-    async def _leave(self, room: Room, unsaved: bool) -> None:
-        await room.autosave.flush()
-        if room.loss and not unsaved:
-            raise SaveError(room.loss)
-        terms, is_opener = room.match.terms, self._access.is_opener(self.player, room.match)
-        is_here_twice = sum(each.player.id == self.player.id for each in room.attendance.visits) > 1
-        if not (terms.begun or terms.starts_when_full or is_opener or is_here_twice):
-            room.resign(self.player)  # or a live game could start without them
-        await self._move_to(None)
-
-    async def _hint(self, room: Room, revision: int) -> Suggestion:
-        room.check_turn(self.player, room.match.table.state.actor, revision)
-        room.permissions(self.player).require(Right.HINT)
-        if (known := room.known_hint()) is not None:
-            return Suggestion(known)
-        found = await self._hints.hint(room.match.table, revision)
-        if found.moves and not room.match.table.state.over:
-            await room.unrate_for_good("hint")
-            room.publish()  # before the answer, or the news would take the hint's place
-        return found
 
     async def _put_settings(self, settings: Settings) -> None:
         before = self.player.settings
@@ -352,7 +251,7 @@ class Dispatcher:
             raise SaveError(f"could not keep the settings: {error.strerror}") from None
 
     async def _enter_code(self, code: str) -> Greeting:
-        await self._move_to(None)
+        await self._table.move_to(None)
         await self._server.save_open_games()  # to see whether the two accounts share a game
         with self._club.guesses.counted(self.visit.address, repr(self.player.name)):
             self._server.membership.enter_code(self.visit, code)

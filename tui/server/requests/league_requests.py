@@ -163,7 +163,7 @@ class LeagueRequests:
         league.entrants.append(self._player.id)
         self._keep(league)
         news = f"{self._player.name} has joined {league.terms.name}."
-        self._club.online.tell(self._club.online.of(league.entrants[0]), news)
+        self._club.online.tell(self._club.online.of(league.entrants[0]), news, self._player.id)
 
     def _invite(self, league: League, role: Role, name: str) -> None:
         club = self._club

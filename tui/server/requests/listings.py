@@ -7,7 +7,7 @@ from math import inf
 from whomp.saves.codec import summary_of
 from whomp.saves.match import Match
 from whomp.saves.schema import Summary
-from whomp.tui.protocol.club import TableInfo, Turn
+from whomp.tui.protocol.club import TableInfo, WaitingTurn
 from whomp.tui.server.policy.players import Player
 from whomp.tui.server.server import Server
 
@@ -23,14 +23,14 @@ def with_open_rooms(
     return [*in_memory, *(summary for summary in saved if summary.id not in rooms)]
 
 
-async def turns_of(server: Server, player: Player) -> list[Turn]:
+async def waiting_turns(server: Server, player: Player) -> list[WaitingTurn]:
     own = player.identities
     saved = await to_thread(server.store.awaiting, own)
     games = with_open_rooms(server, saved, lambda match: match.awaited in own)
     games.sort(key=lambda game: (game.deadline or inf, game.saved))
     as_unix = server.club.clock.as_unix
     return [
-        Turn(game.id, game.game, game.round, as_unix(game.deadline), seated_names(game))
+        WaitingTurn(game.id, game.game, game.round, as_unix(game.deadline), seated_names(game))
         for game in games
     ]
 

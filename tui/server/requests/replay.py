@@ -6,7 +6,7 @@ from whomp.tui.protocol.permissions import Permissions
 from whomp.tui.protocol.requests import ReplayPosition
 
 
-class Replay:
+class ReplayedMatch:
     def __init__(self, match: Match, permissions: Permissions) -> None:
         self.match, self.permissions = match, permissions
 

@@ -6,6 +6,7 @@ from whomp.core.practice.puzzle import puzzles_of
 from whomp.core.practice.scenario import goal_in_words
 from whomp.core.practice.scenario_files import shipped_scenarios
 from whomp.core.registry import GAMES, game_type
+from whomp.core.text import DAY
 from whomp.saves.club.ratings import Skill
 from whomp.saves.club.records import record_of
 from whomp.saves.club.results import Result
@@ -13,7 +14,6 @@ from whomp.tui.protocol import solo as ask
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.server.club.daily import daily_table, day_at, is_under_way, read_day
 from whomp.tui.server.policy.players import Player
-from whomp.tui.server.policy.stalling import DAY
 from whomp.tui.server.server import Server
 
 

@@ -193,7 +193,7 @@ class TableRequests:
         online = self._server.club.online
         opener = (v for v in online.of(match.terms.opener) if v.player.id != player.id)
         elsewhere = (v for v in opener if not v.is_at(match))
-        online.tell(elsewhere, f"{player.name} has joined your table.")
+        online.tell(elsewhere, f"{player.name} has joined your table.", player.id)
         if match.terms.starts_when_full and not match.open_seats:
             room.begin()
         else:

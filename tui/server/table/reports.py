@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from whomp.core.packing import pack_events, pack_state
 from whomp.core.registry import Setup
 from whomp.saves.match import Match, Note, bot_name
-from whomp.saves.placing import Place, places
+from whomp.saves.placing import Rank, places
 from whomp.tui.protocol.permissions import Permissions
 from whomp.tui.protocol.updates import GameInfo, SeatInfo, Status, Update
 
@@ -30,7 +30,7 @@ def game_info(match: Match) -> GameInfo:
     return GameInfo(Setup.of(game), match.table.history.checkpoints[0].state.order != ())
 
 
-def places_so_far(match: Match) -> Sequence[Place | None]:
+def places_so_far(match: Match) -> Sequence[Rank | None]:
     return places(match) if match.has_result else [None] * len(match.seats)
 
 

@@ -88,8 +88,9 @@ def rematch_of(old: Match, player: Player, club: Club) -> Match:
         else:
             seats.append(Seat(SEAT_NAMES[number], orders=seat.orders, invited=seat.player))
     waits, code = any(seat.invited for seat in seats), old.terms.code and new_table_code()
-    terms = replace(old.terms, opener=player.id, code=code, begun=not waits, rematch=waits)
-    terms = replace(terms, daily="", scored=False, par=0, league="", copy_of="", void=False)
+    terms = replace(
+        old.terms.for_rematch(), opener=player.id, code=code, begun=not waits, rematch=waits
+    )
     game, start = old.table.game, old.table.history.checkpoints[0].state
     table = Table(game, position=start) if terms.scenario else club.next_table(game)
     match = Match(table, seats, old.think, terms)

@@ -9,7 +9,7 @@ from whomp.saves.match import Match, bot_name
 from whomp.tui.protocol.permissions import Permissions
 from whomp.tui.protocol.updates import ScenarioStatus, SeatInfo, Status
 from whomp.tui.server.club.daily import daily_status
-from whomp.tui.server.club.outcome import afterwords
+from whomp.tui.server.club.outcome import result_notes
 from whomp.tui.server.policy.players import Player
 from whomp.tui.server.policy.stalling import seats_to_hand_over
 from whomp.tui.server.table.attendance import Attendance
@@ -58,7 +58,7 @@ def status_of(room: DescribedRoom, player: Player) -> Status:
         activity=ScenarioStatus(terms.scenario) if terms.scenario else daily_status(match),
         way_out=way_out(match),
         called_off=terms.void,
-        afterwords=_afterwords(room, player),
+        result_notes=_afterwords(room, player),
         shared=access.is_shared(match),
         days=terms.days,
         grace=terms.grace,
@@ -99,5 +99,5 @@ def _afterwords(room: DescribedRoom, player: Player) -> tuple[str, ...]:
     if room.is_kept and room.match.table.state.over:
         with contextlib.suppress(SaveError):
             result = room.services.club.results.get(room.match.id)
-            return afterwords(room.match, result, player.account_id)
+            return result_notes(room.match, result, player.account_id)
     return ()

@@ -3,12 +3,12 @@
 import contextlib
 from typing import Protocol
 
-from whomp.core.text import duration
+from whomp.core.text import DAY, duration
 from whomp.saves.envelope import SaveError
 from whomp.saves.match import MISSES_ALLOWED, Match, TurnTime
 from whomp.tui.server.club.notifier import Occasion
 from whomp.tui.server.policy.clock import Clock
-from whomp.tui.server.policy.stalling import DAY, clock_seconds, stalls_from
+from whomp.tui.server.policy.stalling import clock_seconds, stalls_from
 from whomp.tui.server.table.attendance import Attendance
 from whomp.tui.server.table.quitting import call_off, give_up_seat
 

@@ -8,7 +8,7 @@ from whomp.core.capitals.force import NONE, Force, plus, write_force
 from whomp.core.capitals.state import Battle, Position
 from whomp.core.game import Action
 from whomp.core.text import counted
-from whomp.tui.client.games.capitals.table_rules import rules_of
+from whomp.tui.client.games.capitals import rules_of
 from whomp.tui.client.games.capitals.wording import force_words, odds_of
 from whomp.tui.client.games.presenter import Advice, Marks
 from whomp.tui.client.games.scene import Scene

@@ -6,7 +6,7 @@ from whomp.ai.capitals.danger import Danger, Threat, likelihood
 from whomp.core.capitals.state import Position
 from whomp.core.text import counted
 from whomp.tui.client.games.alerts import URGENT, Alert, Stake, last_turn, tone_of
-from whomp.tui.client.games.capitals.table_rules import rules_of
+from whomp.tui.client.games.capitals import rules_of
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Line, Span, line, listed, rough_percent, spoken_as
 

@@ -6,9 +6,9 @@ from whomp.core.capitals import events as ev
 from whomp.core.capitals.force import NONE, Force, minus, plus
 from whomp.core.capitals.state import Position
 from whomp.core.game import Event
+from whomp.tui.client.games.capitals import rules_of
 from whomp.tui.client.games.capitals.dice import fight_panel
 from whomp.tui.client.games.capitals.fights import fights
-from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.views import ForcesView
 from whomp.tui.client.games.picture import Traveller
 from whomp.tui.client.games.presenter import Banner, Frame, Panel, Snapshot, travel

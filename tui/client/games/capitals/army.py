@@ -2,7 +2,7 @@
 
 from whomp.core.capitals.state import HIDDEN, Position
 from whomp.core.text import counted
-from whomp.tui.client.games.capitals.table_rules import rules_of
+from whomp.tui.client.games.capitals import rules_of
 from whomp.tui.client.games.capitals.wording import card_words
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.standings import by_team, lead_words, ranked_teams, row_words, turn_mark

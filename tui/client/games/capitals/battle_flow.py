@@ -10,10 +10,10 @@ from whomp.core.capitals.state import Battle, Position
 from whomp.core.errors import IllegalAction
 from whomp.core.game import Action
 from whomp.core.options import MAX_NUMBER
+from whomp.tui.client.games.capitals import rules_of
 from whomp.tui.client.games.capitals.dice import battle_title, fight_panel
 from whomp.tui.client.games.capitals.fights import fights
 from whomp.tui.client.games.capitals.picker import Picker
-from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import force_words, odds_line
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
 from whomp.tui.client.games.scene import Scene

@@ -6,8 +6,8 @@ from whomp.core.capitals import events as ev
 from whomp.core.capitals.force import HITS_ON, Force
 from whomp.core.capitals.state import Position
 from whomp.core.text import counted
-from whomp.tui.client.games.capitals.fights import Fight
-from whomp.tui.client.games.capitals.table_rules import rules_of
+from whomp.tui.client.games.capitals import rules_of
+from whomp.tui.client.games.capitals.fights import BattleStory
 from whomp.tui.client.games.presenter import Panel
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import (
@@ -74,7 +74,9 @@ def battle_title(scene: Scene[Position], origin: int, target: int) -> str:
     return f"{scene.land_name(origin)} attacks {scene.land_name(target)}"
 
 
-def fight_panel(scene: Scene[Position], fight: Fight, width: int, drained: float = 1.0) -> Panel:
+def fight_panel(
+    scene: Scene[Position], fight: BattleStory, width: int, drained: float = 1.0
+) -> Panel:
     """Return a panel of the last roll, with the share `drained` of its losses taken off."""
     attack, throws = fight.attack, _throws(fight.rolls[-1])
     largest = max(sum(force) for roll in fight.rolls for _, force, _ in _throws(roll))

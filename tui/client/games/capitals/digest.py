@@ -8,7 +8,7 @@ from whomp.core.capitals import events as ev
 from whomp.core.capitals.state import Position
 from whomp.core.game import Event
 from whomp.core.text import counted
-from whomp.tui.client.games.capitals.fights import Fight, fights
+from whomp.tui.client.games.capitals.fights import BattleStory, fights
 from whomp.tui.client.games.presenter import Digest
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Line, Span, Wordings, bold, joined, line, listed
@@ -130,7 +130,7 @@ def _gains(scene: Scene[Position], conquests: list[ev.Attacked]) -> Iterator[Wor
             yield [line(said, " from ", victims, "."), line(said, " from others.")]
 
 
-def _held_off(scene: Scene[Position], battles: list[Fight]) -> list[Wordings]:
+def _held_off(scene: Scene[Position], battles: list[BattleStory]) -> list[Wordings]:
     if not battles:
         return []
     lands = [line(scene.land_name(land)) for land in dict.fromkeys(f.attack.land for f in battles)]

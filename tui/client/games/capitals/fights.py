@@ -9,7 +9,7 @@ from whomp.core.game import Event, TurnBegan
 
 
 @dataclass
-class Fight:
+class BattleStory:
     attack: ev.Attacked
     sent: Force
     round: int  # of the game; 0 if the events did not say
@@ -23,9 +23,9 @@ class Fight:
         return self.end is not None and self.end.outcome == "taken"
 
 
-def fights(events: Iterable[Event]) -> list[Fight]:
+def fights(events: Iterable[Event]) -> list[BattleStory]:
     """Group `events` into battles, of which the last may be unfinished."""
-    found: list[Fight] = []
+    found: list[BattleStory] = []
     round_ = 0
     for event in events:
         fight = found[-1] if found and found[-1].end is None else None
@@ -33,7 +33,7 @@ def fights(events: Iterable[Event]) -> list[Fight]:
             case TurnBegan():
                 round_ = event.round
             case ev.Attacked():
-                found.append(Fight(event, event.force, round_))
+                found.append(BattleStory(event, event.force, round_))
             case ev.Rolled() if fight:
                 fight.rolls.append(event)
             case ev.Lost(side, force) if fight and side == fight.attack.side:

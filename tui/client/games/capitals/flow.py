@@ -15,10 +15,10 @@ from whomp.core.capitals.state import Position
 from whomp.core.errors import IllegalAction
 from whomp.core.game import Action
 from whomp.core.text import counted
+from whomp.tui.client.games.capitals import rules_of
 from whomp.tui.client.games.capitals.alerts import PROBABLE
 from whomp.tui.client.games.capitals.battle_flow import LIMIT_KEYS, ROLL_KEYS, Rolling
 from whomp.tui.client.games.capitals.picker import Picker
-from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import (
     card_words,
     force_words,

@@ -3,9 +3,9 @@
 from whomp.core.capitals import events as ev
 from whomp.core.capitals.state import Position
 from whomp.core.game import TurnBegan
+from whomp.tui.client.games.capitals import rules_of
 from whomp.tui.client.games.capitals.army import unit_totals
 from whomp.tui.client.games.capitals.fights import fights
-from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.presenter import Course
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Wordings, bold, line

@@ -10,7 +10,7 @@ from whomp.core.capitals.state import Position
 from whomp.core.game import Action, Event
 from whomp.core.text import counted
 from whomp.tui.client.games.alerts import Alert
-from whomp.tui.client.games.capitals import advice, history, typed_moves, wording
+from whomp.tui.client.games.capitals import advice, history, rules_of, typed_moves, wording
 from whomp.tui.client.games.capitals.alerts import alerts
 from whomp.tui.client.games.capitals.animation import Animation
 from whomp.tui.client.games.capitals.army import army_row, army_table, standings
@@ -20,7 +20,6 @@ from whomp.tui.client.games.capitals.digest import digest
 from whomp.tui.client.games.capitals.flow import TurnFlow
 from whomp.tui.client.games.capitals.hand import known_hands, own_hand
 from whomp.tui.client.games.capitals.lesson import LESSON
-from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.views import Continents, DangerView, ForcesView
 from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import (
@@ -33,7 +32,7 @@ from whomp.tui.client.games.presenter import (
     Presenter,
 )
 from whomp.tui.client.games.standings import phases_line
-from whomp.tui.client.games.views import MapView
+from whomp.tui.client.games.views import MapLayer
 from whomp.tui.client.lines import Line, Span, Wordings, dim, first_fitting, spread, width_of
 
 _BIG_MAP = 100  # territories
@@ -167,7 +166,7 @@ class CapitalsPresenter(Presenter[Position]):
     def standings(self) -> list[Line]:
         return standings(self.scene)
 
-    def views(self) -> Sequence[MapView[Position]]:
+    def views(self) -> Sequence[MapLayer[Position]]:
         return [view(self.scene, self.scene.state) for view in (ForcesView, DangerView, Continents)]
 
     def trail(self, events: Sequence[Event]) -> list[Arrow]:

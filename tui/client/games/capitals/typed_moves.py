@@ -6,8 +6,8 @@ from whomp.core.capitals.force import cost
 from whomp.core.capitals.state import Position
 from whomp.core.game import Action
 from whomp.core.notation import split_words
+from whomp.tui.client.games.capitals import rules_of
 from whomp.tui.client.games.capitals.advice import advise
-from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import card_words, in_words, odds_line
 from whomp.tui.client.games.presenter import ListedMove
 from whomp.tui.client.games.scene import Scene

@@ -4,12 +4,12 @@ from functools import cached_property
 
 from whomp.ai.capitals.danger import Danger
 from whomp.core.capitals.state import Position
+from whomp.tui.client.games.capitals import rules_of
 from whomp.tui.client.games.capitals.alerts import PROBABLE, stack_words
-from whomp.tui.client.games.capitals.table_rules import rules_of
 from whomp.tui.client.games.capitals.wording import force_words
 from whomp.tui.client.games.picture import Arrow, Label, Landmark, Tile
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.games.views import ContinentsView, MapView
+from whomp.tui.client.games.views import ContinentsView, MapLayer
 from whomp.tui.client.lines import (
     Line,
     Span,
@@ -27,7 +27,7 @@ _BIG_STACK = 6  # units; and at least an eighth of the biggest
 _CAPITAL_WEIGHT = 10**9
 
 
-class ForcesView(MapView[Position]):
+class ForcesView(MapLayer[Position]):
     @cached_property
     def _big(self) -> int:
         return max(_BIG_STACK, max(map(sum, self.state.units)) // 8)

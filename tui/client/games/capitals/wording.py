@@ -10,9 +10,9 @@ from whomp.core.capitals.force import NONE, Force, read_force
 from whomp.core.capitals.state import Position
 from whomp.core.game import Event
 from whomp.core.text import counted
+from whomp.tui.client.games.capitals import rules_of
 from whomp.tui.client.games.capitals.dice import roll_lines
-from whomp.tui.client.games.capitals.fights import Fight, fights
-from whomp.tui.client.games.capitals.table_rules import rules_of
+from whomp.tui.client.games.capitals.fights import BattleStory, fights
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.terms import EARLY_ENDINGS
 from whomp.tui.client.lines import Line, Span, bold, dim, line, percent, spoken_as
@@ -68,7 +68,7 @@ def _total(force: Force) -> Span:
     return spoken_as(str(sum(force)), force_words(force))
 
 
-def battle_line(scene: Scene[Position], fight: Fight, detail: bool) -> Line:
+def battle_line(scene: Scene[Position], fight: BattleStory, detail: bool) -> Line:
     attack, names = fight.attack, scene.board.names
     verbs = {"taken": "takes", "repelled": "fails against", "retreated": "retreats from"}
     defender, origin = scene.who(attack.defender), f" from {names[attack.origin]}"

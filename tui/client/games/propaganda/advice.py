@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from whomp.ai.propaganda.normal.judge import Judge
+from whomp.ai.propaganda.normal.judge import Evaluator
 from whomp.core.game import Action, Event
 from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.actions import DECLARE, PASS, MoveToken, Place
 from whomp.core.propaganda.state import UNPLACED, Position, owner_of, value_of
 from whomp.tui.client.games.presenter import Advice, Marks
-from whomp.tui.client.games.propaganda.table_rules import rules_of
+from whomp.tui.client.games.propaganda import rules_of
 from whomp.tui.client.games.propaganda.wording import consequences, token_name
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import text_of
@@ -16,7 +16,7 @@ from whomp.tui.client.lines import text_of
 
 def advise(scene: Scene[Position], state: Position, moves: Sequence[Action]) -> Advice:
     game, names, move = rules_of(scene), scene.board.names, moves[0]
-    judge, seat = Judge(game), state.turn
+    judge, seat = Evaluator(game), state.turn
     if move in (DECLARE, PASS):
         holds = judge.call_holds(state, seat)
         reason = f"rivals' own rolls leave you ahead {holds:.0%} of the time"
@@ -56,7 +56,7 @@ def _placing(scene: Scene[Position], state: Position, land: int) -> str:
 
 
 def _outcome(
-    scene: Scene[Position], judge: Judge, after: Position, seat: int, events: list[Event]
+    scene: Scene[Position], judge: Evaluator, after: Position, seat: int, events: list[Event]
 ) -> str:
     board = scene.board
     for event in events:

@@ -3,27 +3,27 @@
 from typing import NamedTuple
 
 from whomp.ai.propaganda.danger import chance_of, claiming_rolls, gathering_costs
-from whomp.ai.propaganda.normal.judge import Judge
+from whomp.ai.propaganda.normal.judge import Evaluator
 from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, Position
 from whomp.core.text import counted
 from whomp.tui.client.games.alerts import Alert, Stake, last_turn, tone_of
-from whomp.tui.client.games.propaganda.table_rules import rules_of
+from whomp.tui.client.games.propaganda import rules_of
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Span, Wordings, line, percent
 
 
-class Claim(NamedTuple):
+class LikelyClaim(NamedTuple):
     chance: float
     points: int
     rival: int
     land: int
 
 
-def rival_claims(scene: Scene[Position], seat: int) -> list[Claim]:
+def rival_claims(scene: Scene[Position], seat: int) -> list[LikelyClaim]:
     """Return what `seat`'s rivals can claim in their next turns, the likeliest first."""
     game, state = rules_of(scene), scene.state
     claims = [
-        Claim(chance_of(rolls), scene.board.points[land], rival, land)
+        LikelyClaim(chance_of(rolls), scene.board.points[land], rival, land)
         for rival in game.rivals_of(seat)
         if state.round and game.plays_again(state, rival)
         for land, rolls in claiming_rolls(game, state, rival).items()
@@ -76,7 +76,7 @@ def _would_call(scene: Scene[Position], rival: int, points: int) -> float:
     """The chance that `rival` calls with so many more points: about that of the call holding."""
     then = scene.state.copy()
     then.add_points(rival, points)
-    return Judge(rules_of(scene)).call_holds(then, rival)
+    return Evaluator(rules_of(scene)).call_holds(then, rival)
 
 
 def _match_point(scene: Scene[Position], seat: int) -> list[Alert]:
@@ -95,7 +95,7 @@ def _match_point(scene: Scene[Position], seat: int) -> list[Alert]:
 
 
 def _near_call(
-    scene: Scene[Position], seat: int, rival: int, claims: list[Claim]
+    scene: Scene[Position], seat: int, rival: int, claims: list[LikelyClaim]
 ) -> tuple[float, Alert] | None:
     """Return an alert if `rival` is within a claim of calling, with a number to rank it by."""
     state, score, stake = scene.state, scene.game.scores(scene.state)[rival], Stake("call", rival)

@@ -2,7 +2,7 @@
 
 from whomp.core.propaganda.state import UNPLACED, Position
 from whomp.core.text import counted
-from whomp.tui.client.games.propaganda.table_rules import rules_of
+from whomp.tui.client.games.propaganda import rules_of
 from whomp.tui.client.games.propaganda.wording import values_by_owner, values_words
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.standings import by_team, lead_words, ranked_teams, row_words, turn_mark

@@ -8,8 +8,8 @@ from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
 from whomp.core.propaganda.state import NO_CALL, VALUES, Position, owner_of, value_of
 from whomp.tui.client.games.picture import Arrow
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
+from whomp.tui.client.games.propaganda import rules_of
 from whomp.tui.client.games.propaganda.alerts import rival_claims
-from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.walks import walk_to, walk_words, walks_of
 from whomp.tui.client.games.propaganda.wording import token_name
 from whomp.tui.client.games.scene import Scene

@@ -4,7 +4,7 @@ from whomp.core.game import TurnBegan
 from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.state import Position
 from whomp.tui.client.games.presenter import Course
-from whomp.tui.client.games.propaganda.table_rules import rules_of
+from whomp.tui.client.games.propaganda import rules_of
 from whomp.tui.client.games.propaganda.wording import whomping, whomps_in
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Wordings, line

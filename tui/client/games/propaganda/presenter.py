@@ -22,18 +22,17 @@ from whomp.tui.client.games.presenter import (
     ListedMove,
     Presenter,
 )
-from whomp.tui.client.games.propaganda import advice, history, wording
+from whomp.tui.client.games.propaganda import advice, history, rules_of, wording
 from whomp.tui.client.games.propaganda.alerts import alerts
 from whomp.tui.client.games.propaganda.animation import Animation
 from whomp.tui.client.games.propaganda.army import army_row, army_table, standings
 from whomp.tui.client.games.propaganda.digest import digest
 from whomp.tui.client.games.propaganda.flow import PropagandaFlow
 from whomp.tui.client.games.propaganda.lesson import LESSON
-from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.views import Continents, DangerView, TokensView
 from whomp.tui.client.games.propaganda.walks import usual_moves, walk_to
 from whomp.tui.client.games.standings import phases_line
-from whomp.tui.client.games.views import MapView
+from whomp.tui.client.games.views import MapLayer
 from whomp.tui.client.lines import (
     Line,
     Span,
@@ -146,7 +145,7 @@ class PropagandaPresenter(Presenter[Position]):
     def standings(self) -> list[Line]:
         return standings(self.scene)
 
-    def views(self) -> Sequence[MapView[Position]]:
+    def views(self) -> Sequence[MapLayer[Position]]:
         return [view(self.scene, self.scene.state) for view in (TokensView, DangerView, Continents)]
 
     def trail(self, events: Sequence[Event]) -> list[Arrow]:

@@ -6,11 +6,11 @@ from whomp.ai.propaganda import danger
 from whomp.core.propaganda.state import UNCLAIMED, Position, owner_of, value_of
 from whomp.core.text import counted
 from whomp.tui.client.games.picture import OPEN_LAND, RICH_LAND, Label, Landmark, Tile
+from whomp.tui.client.games.propaganda import rules_of
 from whomp.tui.client.games.propaganda.alerts import claim_words, rival_claims
-from whomp.tui.client.games.propaganda.table_rules import rules_of
 from whomp.tui.client.games.propaganda.wording import tokens_words, values_by_owner
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.games.views import ContinentsView, MapView
+from whomp.tui.client.games.views import ContinentsView, MapLayer
 from whomp.tui.client.lines import (
     Line,
     Span,
@@ -43,7 +43,7 @@ def token_badges(scene: Scene[Position], tokens: list[int]) -> list[Span]:
     return [scene.chip(colour, each)._replace(speech=speech) for each in texts]
 
 
-class TokensView(MapView[Position]):
+class TokensView(MapLayer[Position]):
     @cached_property
     def _rich(self) -> int:
         """The points of the richest unclaimed territory, or -1 if all are worth the same."""

@@ -5,7 +5,7 @@ from whomp.core.game import Action, Event
 from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
 from whomp.core.propaganda.state import UNCLAIMED, Position, value_of
 from whomp.tui.client.games.presenter import ListedMove
-from whomp.tui.client.games.propaganda.table_rules import rules_of
+from whomp.tui.client.games.propaganda import rules_of
 from whomp.tui.client.games.propaganda.wording import consequences, token_name
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Span, Wordings, bold, line

@@ -14,7 +14,7 @@ from whomp.tui.client.games.presenter import Banner, Frame, Panel
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.geometry.steering import DIRECTIONS
 from whomp.tui.client.lines import Keys, Line, Span, centred, dim, wrap
-from whomp.tui.client.model.board import Board, Change
+from whomp.tui.client.model.board import BoardSession, Change
 from whomp.tui.client.model.client import Client, Opened
 from whomp.tui.client.terminal.animator import Animator
 from whomp.tui.client.terminal.big_letters import big_letters
@@ -33,7 +33,7 @@ _BANNER_WIDTH = 62
 _LOG_ROWS = {"pageup": -3, "pagedown": 3}
 
 
-class BoardView(View[Board]):
+class BoardView(View[BoardSession]):
     def __init__(self, client: Client, opened: Opened, look: Look) -> None:
         shorten_collections("board")
         super().__init__(client, opened, look)
@@ -126,7 +126,7 @@ class BoardView(View[Board]):
         lead, keys = board.prompt()
         if frame and scene.status.deciding:  # that decision has been made
             lead, keys = [dim("Any key skips this")], []
-        always = ("menu", "keys") if "table" in board.places else ("leave", "keys")
+        always = ("menu", "keys") if "table" in board.scopes else ("leave", "keys")
         self.bar.prompt = lead, keys, board.keys_for(*always)
         self.lesson_pane.show(self._as_much_as_fits(instruction))
         self.set_class(bool(instruction), "-lesson")

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Select, Static
 
 from whomp.tui.client.model.client import Client
-from whomp.tui.client.model.pages import Action, Field, Form
+from whomp.tui.client.model.pages import Field, Form, PageAction
 from whomp.tui.client.terminal.views.view import View
 from whomp.tui.client.terminal.widgets.inputs import Chooser, TextInput
 from whomp.tui.client.terminal.widgets.map_pane import MapPane
@@ -78,7 +78,7 @@ class FieldRow(HorizontalGroup):
 
 
 class ActionRow(Button):
-    def __init__(self, client: Client, action: Action) -> None:
+    def __init__(self, client: Client, action: PageAction) -> None:
         super().__init__(Content(action.label), compact=True)
         self._client, self._action, self.active_effect_duration = client, action, 0
 
@@ -91,9 +91,9 @@ class _Rows(VerticalScroll, can_focus=False, inherit_bindings=False):
     """Scrolls only to follow the focus, which the arrow keys move."""
 
 
-def _likeness(row: Field | Action) -> Hashable:
+def _likeness(row: Field | PageAction) -> Hashable:
     """A row's widget can show any later row with the same likeness."""
-    return row.label if isinstance(row, Action) else (row.id, *(row.options or {}).items())
+    return row.label if isinstance(row, PageAction) else (row.id, *(row.options or {}).items())
 
 
 class FormView(View[Form]):
@@ -107,7 +107,7 @@ class FormView(View[Form]):
         preview = Vertical(self._map, self._caption, id="preview")
         yield from (Horizontal(fields, preview), self._text) if self.page.preview else [fields]
 
-    def _widget_for(self, row: Field | Action) -> Widget:
+    def _widget_for(self, row: Field | PageAction) -> Widget:
         if isinstance(row, Field):
             return FieldRow(self.client, row)
         heading = Label(Content(row.label), classes="section")

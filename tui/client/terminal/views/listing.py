@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.widgets import DataTable, Static
 
 from whomp.tui.client.lines import Keys, cell
-from whomp.tui.client.model.pages import Action, Listing, Row
+from whomp.tui.client.model.pages import Listing, PageAction, Row
 from whomp.tui.client.terminal.figures import figure_for
 from whomp.tui.client.terminal.views.view import View, scroll_by_page, wrapped
 from whomp.tui.client.terminal.widgets.map_pane import MapPane
@@ -88,7 +88,7 @@ class ListingView(View[Listing]):
         usual = [("enter", self._chosen.actions[0].label)] if self._chosen else []
         return [*usual, *super().usual_keys()]
 
-    def actions(self) -> Sequence[Action]:
+    def actions(self) -> Sequence[PageAction]:
         return [*(self._chosen.actions[1:] if self._chosen else ()), *self.page.actions]
 
     async def press(self, key: str) -> bool:

@@ -8,7 +8,7 @@ from textual.containers import VerticalScroll
 
 from whomp.tui.client.lines import Keys, dim
 from whomp.tui.client.model.client import Client, Opened
-from whomp.tui.client.model.pages import Action, Menu
+from whomp.tui.client.model.pages import Menu, PageAction
 from whomp.tui.client.terminal.look.look import Look
 from whomp.tui.client.terminal.views.view import View, scroll_by_page, wrapped
 from whomp.tui.client.terminal.widgets.choices import ChoiceList
@@ -70,7 +70,7 @@ class MenuView(View[Menu]):
         chooses = [("enter", "choose")] if self.page.entries else []
         return [*chooses, *super().usual_keys(), *scrolls]
 
-    def actions(self) -> Sequence[Action]:
+    def actions(self) -> Sequence[PageAction]:
         return [*(self.list.chosen.others if self.list.chosen else ()), *self.page.actions]
 
     def takes(self, letter: str) -> bool:

@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from whomp.tui.client.lines import Keys, Line, Span, line, width_of, wrap
 from whomp.tui.client.model.client import Client, Opened
-from whomp.tui.client.model.pages import Action, Page
+from whomp.tui.client.model.pages import Page, PageAction
 from whomp.tui.client.terminal.input_order import is_typing
 from whomp.tui.client.terminal.look.look import Look
 from whomp.tui.client.terminal.widgets.text import KeyBar, Lines
@@ -73,7 +73,7 @@ class View(Vertical, Generic[P]):
     def usual_keys(self) -> Keys:
         return [("escape", "close" if self.page.is_dialog else "back")]
 
-    def actions(self) -> Sequence[Action]:
+    def actions(self) -> Sequence[PageAction]:
         """Those that have a key in the bar now."""
         return self.page.actions
 
@@ -89,7 +89,7 @@ class View(Vertical, Generic[P]):
         """Whether the letter means something as it is, so that it is not read as another."""
         return is_typing(self.app) or self._action_for(letter) is not None
 
-    def _action_for(self, key: str) -> Action | None:
+    def _action_for(self, key: str) -> PageAction | None:
         return next((each for each in self.actions() if key in each.key.split()), None)
 
     async def press(self, key: str) -> bool:

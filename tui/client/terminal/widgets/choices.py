@@ -9,7 +9,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from whomp.tui.client.lines import KEY_NAMES, Span, cell, line
-from whomp.tui.client.model.pages import Action
+from whomp.tui.client.model.pages import PageAction
 from whomp.tui.client.terminal.widgets.text import content
 
 
@@ -18,10 +18,10 @@ class ChoiceList(OptionList):
 
     def __init__(self) -> None:
         super().__init__(compact=True)
-        self.entries: Sequence[Action] = ()
+        self.entries: Sequence[PageAction] = ()
         self._lit: int | None = None
 
-    def offer(self, entries: Sequence[Action], start: int | None) -> None:
+    def offer(self, entries: Sequence[PageAction], start: int | None) -> None:
         """With no `start`, the cursor keeps its entry, so that a key does not land on another."""
         chosen, is_same, self.entries = self.chosen, entries == self.entries, entries
         if is_same and start in (None, self.highlighted):
@@ -51,6 +51,6 @@ class ChoiceList(OptionList):
                 self.replace_option_prompt_at_index(index, self._prompt(index))
 
     @property
-    def chosen(self) -> Action | None:
+    def chosen(self) -> PageAction | None:
         at = self.highlighted
         return self.entries[at] if self.entries and at is not None else None

@@ -16,7 +16,7 @@ from whomp.tui.server.host.doors.identify import known_player
 from whomp.tui.server.host.doors.visit_runner import WAIT_FOR_EXIT, Farewell
 from whomp.tui.server.host.ssh.terminal import Terminal
 from whomp.tui.server.host.ssh.turns_command import report, wants_json
-from whomp.tui.server.requests.listings import turns_of
+from whomp.tui.server.requests.listings import waiting_turns
 
 _log = logging.getLogger("whomp")
 _SIMPLE_TERMS = ("linux", "ansi", "vt100", "vt102", "vt220", "cons25")
@@ -103,7 +103,7 @@ class ShellSession(asyncssh.SSHServerSession[bytes]):
     async def _report_turns(self, as_json: bool) -> Farewell:
         try:
             player = known_player(self._server, self._arrival)
-            turns = await turns_of(self._server, player) if player else []
+            turns = await waiting_turns(self._server, player) if player else []
         except WhompError as error:
             return self.terminal.refusal(error)
         text = report(turns, as_json, self._server.club.clock.unix())

@@ -15,7 +15,7 @@ from aiohttp.http import HttpProcessingError
 
 from whomp.core.board.files import Reading
 from whomp.core.errors import WhompError
-from whomp.core.text import duration
+from whomp.core.text import DAY, duration
 from whomp.saves.club.names import UNNAMED_GUEST
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.pages import MAX_FROM_BROWSER, MAX_OFFERED_MAP
@@ -28,7 +28,7 @@ from whomp.tui.server.host.web.map_reader import Offer
 from whomp.tui.server.host.web.offered_maps import OfferedMaps
 from whomp.tui.server.host.web.session import BrowserSession
 from whomp.tui.server.host.web.site import Site
-from whomp.tui.server.requests.listings import turns_of
+from whomp.tui.server.requests.listings import waiting_turns
 
 _INDEX = "index.html"
 _HEADERS = {
@@ -39,7 +39,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
-_COOKIE, _COOKIE_SECONDS = "whomp", 400 * 86_400  # the longest that browsers keep one
+_COOKIE, _COOKIE_SECONDS = "whomp", 400 * DAY  # the longest that browsers keep one
 _SECRET_BYTES = 32
 _HEARTBEAT_SECONDS, _MAX_ADDRESS = 20, 500
 _UPLOAD_SECONDS = 120
@@ -161,7 +161,7 @@ class WebGateway:
         arrival, server, count = self._arrival(request), self._doors.server, 0
         with contextlib.suppress(WhompError):  # the socket will say why
             if player := known_player(server, arrival):
-                count = len(await turns_of(server, player))
+                count = len(await waiting_turns(server, player))
         return web.json_response(count, headers=_HEADERS)
 
     async def _take_map(self, request: web.Request) -> web.Response:

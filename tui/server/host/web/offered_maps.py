@@ -39,14 +39,15 @@ class OfferedMaps:
         own = self._check_room(player, file_name)
         name = self._server.maps.name_to_offer(file_name, own)
         self._server.maps.keep(name, outcome.own_json.encode("utf-8-sig"))
-        self._server.club.database.set_fact(_fact(name), player.id)
+        offered = f"{player.id} {self._server.maps.digest(name)}"
+        self._server.club.database.set_fact(_fact(name), offered)
         _log.info("%r offered the map %s; whomp maps remove takes it away", player.name, name)
         return name, outcome.remarks
 
     def _check_room(self, player: Player, file_name: str) -> list[str]:
         """Return the player's own maps, which theirs may replace. Raises `Refused`."""
         server, limits = self._server, self._server.access.limits
-        by = {name: server.club.database.fact(_fact(name)) for name in server.maps.names()}
+        by = {name: self._offered_by(name) for name in server.maps.names()}
         own = [name for name, identity in by.items() if identity in player.identities]
         if limits.maps < 1:
             raise Refused("this host takes no maps from players")
@@ -60,6 +61,11 @@ class OfferedMaps:
         if sum(map(bool, by.values())) >= limits.all_maps:
             raise Refused("the club has all the maps that it has room for; ask the host")
         return own
+
+    def _offered_by(self, name: str) -> str:
+        """Nobody, once the host has changed the map or put another in its place."""
+        identity, _, digest = (self._server.club.database.fact(_fact(name)) or "").partition(" ")
+        return identity if identity and digest == self._server.maps.digest(name) else ""
 
 
 def _fact(name: str) -> str:
