@@ -1,4 +1,4 @@
-"""Mangled moves, positions and maps, and damaged databases. Anything but a message stops it."""
+"""Mangled moves, positions, maps and scenarios, and damaged databases. A crash stops it."""
 
 import asyncio
 from random import Random

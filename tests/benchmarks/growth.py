@@ -6,12 +6,14 @@ import tracemalloc
 from time import process_time
 
 from tests.benchmarks.common import fresh_home, long_match
-from tests.support.clients import Client, shared
+from tests.support.clients import Client, seated, shared
 from tests.support.games import advance, some_match, store_match
+from tests.support.pages import browsing
 from tests.support.screens import presenter_of, server_at
 from tests.support.shapes import shaped_board
 from whomp.core import Table, new_game
 from whomp.core.registry import GAMES
+from whomp.saves.club.leagues import LeagueTerms
 from whomp.saves.club.results import Placing, Result
 from whomp.saves.files import read_save
 from whomp.saves.match import new_id
@@ -95,10 +97,34 @@ async def territories(server, size):
         for name in GAMES:
             advance(Table(new_game(name, 4, board=board, preset="campaign"), 1), rounds=3)
 
-    return read_and_draw_the_map, play_three_rounds_of_normal_bots
+    async def make_the_page():
+        match = seated(
+            some_match("capitals", 4, until=lambda _: True, board=shaped_board(size)), "ada"
+        )
+        store_match(server.club.folder, match)
+        async with browsing(server, "ada", f"table={match.id}") as page:
+            await page.until(lambda: page.screen.get("map"))
+
+    return read_and_draw_the_map, play_three_rounds_of_normal_bots, make_the_page
 
 
-USUAL = {rounds: 20, saves: 100, players: 20, chat_lines: 100, territories: 42}
+async def leagues(server, size):
+    """Each has all sixteen players, and has begun."""
+    first, *others = (Client(server, f"p{number}") for number in range(16))
+    for number in range(size):
+        key = await first.ask(club.CreateLeague(LeagueTerms(f"League {number}", "capitals")))
+        for other in others:
+            await other.ask(club.JoinLeague(server.club.leagues.get(key).code))
+        await first.ask(club.BeginLeague(key))
+
+    async def show_the_menu_the_list_and_one():
+        for request in (club.GetAgenda(), club.ListLeagues(), club.GetLeague(key)):
+            await first.ask(request)
+
+    return (show_the_menu_the_list_and_one,)
+
+
+USUAL = {rounds: 20, saves: 100, players: 20, chat_lines: 100, territories: 42, leagues: 5}
 
 
 async def cost(job):
@@ -116,7 +142,7 @@ async def cost(job):
 
 
 async def costs(prepare, size):
-    access = HostedAccess(Limits(chat_rate=1e8))
+    access = HostedAccess(Limits(chat_rate=1e8, leagues=1000))
     with fresh_home() as home, contextlib.closing(server_at(home, access)) as server:
         return {job.__name__: await cost(job) for job in await prepare(server, size)}
 

@@ -12,22 +12,53 @@ from tests.benchmarks.common import fresh_home
 from tests.support.games import some_match, store_match
 from tests.support.hosting import Server, key_of
 from tests.support.openssh import identity_of
+from whomp.core import builtin_map
+from whomp.core.fixtures import make_fixtures
+from whomp.saves.club.accounts import Accounts
 from whomp.saves.club.database import ClubDatabase
+from whomp.saves.club.devices import Credential
+from whomp.saves.club.leagues import FORFEIT, Fixture, League, Leagues, LeagueTerms
+from whomp.saves.entry import file_name
 from whomp.saves.files import read_save
-from whomp.saves.match import Terms
+from whomp.saves.match import Terms, new_id
 
-PAIRS_AT_PLAY = 2
+ENTRANTS = [f"entrant{number}" for number in range(8)]
 
 
 class Witness:
     def __init__(self, home, kills):
         self.folder, self._numbers = home / "hosted", count()
-        self.accounts, self.turns, self.resigned = [], [], []  # that a screen showed
-        self.games = [self._store_game(f"a{n}", f"b{n}") for n in range(PAIRS_AT_PLAY)]
+        # What a screen showed:
+        self.accounts, self.turns, self.resigned, self.forfeits = [], [], [], []
+        self.games = [self._store_game("a0", "b0"), self._store_game("a1", "b1", teams="RB,G")]
         self.to_resign = [self._store_game(f"c{n}", "winner") for n in range(kills * 3)]
+        self._names = {identity_of(name): name for name in ENTRANTS}
+        self._league = self._store_league()
 
-    def _store_game(self, *names):
-        match = some_match(players=3, rules={"target": "1000"})
+    def _store_league(self):
+        players = list(self._names)
+        fixtures = [
+            Fixture(number, tuple(players[player] for player in game), new_id())
+            for number, games in enumerate(make_fixtures(len(players), 2), 1)
+            for game in games
+        ]
+        terms = LeagueTerms("Winter", "propaganda")
+        with contextlib.closing(ClubDatabase(self.folder)) as database:
+            for identity, name in self._names.items():
+                Accounts(database).create(Credential(identity), name)
+            league = League(new_id(), "WINTER", terms, players, fixtures=fixtures)
+            Leagues(database).add(league, builtin_map("world").data)
+        return league.id
+
+    def league(self):
+        with contextlib.closing(ClubDatabase(self.folder)) as database:
+            return Leagues(database).get(self._league)
+
+    def _save_of(self, fixture):
+        return self.folder / "saves" / file_name(fixture.match_id, "auto")
+
+    def _store_game(self, *names, **rules):
+        match = some_match(players=3, rules={"target": "1000", **rules})
         for seat, name in zip(match.seats, names, strict=False):
             seat.name, seat.bot, seat.owner = name, None, identity_of(name)
         match.terms = Terms(identity_of(names[0]), hints=False, loading=False, days=0, rated=True)
@@ -69,6 +100,24 @@ class Witness:
         self.resigned.append(path)
         visitor.drop()
 
+    async def play_in_league(self, server):
+        """Call off a game of the round, which forfeits it."""
+        saves = (self._save_of(fixture) for fixture in self.league().fixtures if fixture.remaining)
+        matches = (read_save(path)[0] for path in saves if path.exists())
+        if not (match := next((each for each in matches if each.awaited), None)):
+            return await asyncio.sleep(0.05)
+        visitor = await self._sit(server, self._names[match.awaited])
+        await visitor.does("#y", "called off")
+        self.forfeits.append((match.id, match.awaited))
+        return visitor.drop()
+
+    def league_faults(self):
+        """Each forfeit that was shown is in the standings, and no other game was opened."""
+        fixtures = {fixture.match_id: fixture for fixture in self.league().fixtures}
+        saves = (read_save(path)[0] for path in self.folder.glob("saves/*.whomp"))
+        strays = sum(match.id not in fixtures for match in saves if match.terms.league)
+        return strays + sum(fixtures[key].places.get(who) != FORFEIT for key, who in self.forfeits)
+
     def lost(self):
         with contextlib.closing(ClubDatabase(self.folder)) as database:
             names = {name for (name,) in database.rows("SELECT name FROM accounts")}
@@ -92,19 +141,19 @@ class Witness:
         return len(decided ^ {row[0] for row in rows}) + len(rows) - len(decided) + breaks
 
 
-async def again_and_again(deed, *arguments):
+async def again_and_again(task, *arguments):
     with contextlib.suppress(asyncssh.Error, OSError, IndexError):
         while True:
-            await deed(*arguments)
+            await task(*arguments)
 
 
 async def main(home, kills):
     witness, rng, lost = Witness(home, kills), Random(0), set()
     with Server(home) as server:
         for _ in range(kills):
-            deeds = [(witness.join,), (witness.resign,)]
-            deeds += [(witness.take_turn, path) for path in witness.games]
-            tasks = [asyncio.create_task(again_and_again(d, server, *rest)) for d, *rest in deeds]
+            jobs = [(witness.join,), (witness.resign,), (witness.play_in_league,)]
+            jobs += [(witness.take_turn, path) for path in witness.games]
+            tasks = [asyncio.create_task(again_and_again(d, server, *rest)) for d, *rest in jobs]
             await asyncio.sleep(rng.uniform(1, 5))
             server.process.kill()
             await asyncio.sleep(0.2)  # for the screens to take in what was sent
@@ -117,6 +166,8 @@ async def main(home, kills):
     seen = len(witness.accounts), len(witness.turns), len(witness.resigned)
     print("{} kills, among {} new accounts, {} turns and {} results".format(kills, *seen))
     print(f"lost: {len(lost)} {lost or ''}; results not counted just once: {witness.miscounted()}")
+    stage = f"{len(witness.forfeits)} forfeits, up to round {witness.league().latest_round}"
+    print(f"the league: {stage}; faults: {witness.league_faults()}")
 
 
 if __name__ == "__main__":

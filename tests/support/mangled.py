@@ -1,21 +1,27 @@
-"""Maps, moves and positions with something changed in them, for the parsers to read."""
+"""Maps, moves, positions and scenarios with something changed in them, for the parsers to read."""
 
 import re
 from functools import cache
+from importlib.resources import files
 from random import Random
 
 from tests.support.boards import CONQUEST, DOMINATION
 from tests.support.games import random_positions
+from tests.support.places import geojson, squares
 from tests.support.shapes import shaped_map
+from whomp.ai.roster import checked_bot
 from whomp.core import CHANCE, MapError, WhompError, new_game
 from whomp.core.board.files import parse_map
 from whomp.core.options import PRESETS
+from whomp.core.practice.scenario import goal_in_words, stars_for
+from whomp.core.practice.scenario_files import read_scenario
 from whomp.core.registry import GAMES, most_players
 
 _ODD = ["", "0", "-1", "1", "2", "7", "255", "9" * 19, "9" * 5000, "1e999", "nan", "0.5", "²", "٣"]
 _ODD += ["\x00", "\x1b[2J", "\n", "\t", "é", "İ", "漢", "\u202e", "null", "[]", "{}", "x" * 300]
 _ODD += list(" ,;:=/>-?*[]\"'")
 _MAPS = DOMINATION, CONQUEST, shaped_map(6, places="outlined").decode(), shaped_map(9).decode()
+_MAPS += (geojson(squares(4, 2)),)
 
 
 def mangle(text, rng, others):
@@ -102,4 +108,26 @@ def try_mangled_map(seed):
     return True
 
 
-PARSERS = try_mangled_move, try_mangled_position, try_mangled_map
+@cache
+def _scenarios():
+    folders = (files(f"whomp.core.{name}") / "scenarios" for name in GAMES)
+    return sorted(file.read_text("utf-8") for folder in folders for file in folder.iterdir())
+
+
+def try_mangled_scenario(seed):
+    """Whether it was read. If so its goal has been put in words, played for and judged."""
+    rng = Random(seed)
+    text = mangle(rng.choice(_scenarios()), rng, rng.choice(_scenarios()))
+    try:
+        start = read_scenario(text.encode(), "a.scenario", find_bot=checked_bot)
+    except WhompError as error:
+        assert str(error).isprintable() and str(error).startswith("a.scenario"), (text, error)
+        return False
+    scenario, game, state = start.scenario, start.game, start.new_table(seed).state
+    assert (scenario.title + scenario.setting + goal_in_words(scenario, game)).isprintable(), text
+    _play_on(game, state, rng)
+    assert stars_for(scenario, game, state) in range(4), text
+    return True
+
+
+PARSERS = try_mangled_move, try_mangled_position, try_mangled_map, try_mangled_scenario

@@ -32,10 +32,12 @@ _PASTES = [
     "",
 ]
 _SIZES = [(80, 24), (80, 24), (120, 40), (200, 50), (97, 31), (161, 33), (79, 24), (20, 5), (1, 1)]
-_FROM_THE_MENU = [["n", "enter"], ["n", "down", "right", "up", "enter"], *"nltscpzzdm"]
+_FROM_THE_MENU = [["n", "enter"], ["n", "down", "right", "up", "enter"], *"nltscpzzdmef"]
 _FROM_THE_MENU += [["l", *["down"] * row, key] for row in range(3) for key in ("enter", "v")]
-_FROM_THE_MENU += [["d", "enter"], ["m", "enter"]]
+_FROM_THE_MENU += [["d", "enter"], ["m", "enter"], ["f", "enter"]]
+_FROM_THE_MENU += [["e", *["down"] * row, "enter", "enter"] for row in (0, 4, 10, 15)]
 _FROM_A_HOSTS_MENU = [*_FROM_THE_MENU, *"ojjjbayyyiccc", ["o", "enter"], ["j", "enter"]] * 2
+_FROM_A_HOSTS_MENU += ["g", ["g", "enter"], ["g", "n", "enter"]] * 2
 
 
 async def _random_input(player, rng, count, from_the_menu):
@@ -73,6 +75,7 @@ async def _run(opening, rng, inputs, from_the_menu):
 
 def _matches(seed):
     for name in GAMES:
+        yield some_match(name, 4, seed, preset="campaign", rules={"teams": "RG,BY"})
         yield some_match(name, 3, seed)
         yield some_match(name, 2, seed, lambda s: False, rules={"round-limit": "3"})
 
@@ -84,14 +87,21 @@ async def run_monkey(home, seed, inputs):
     return await _run(running(home), Random(seed), inputs, _FROM_THE_MENU)
 
 
-async def run_hosted_monkeys(home, seed, inputs):
-    """As `run_monkey`, but two at once, who share live and slow games on one host."""
+@contextlib.contextmanager
+def busy_host(home, seed):
+    """Ada and Bea share live and slow games on it."""
     for terms in ({}, {"days": 1, "rated": True, "hints": False, "loading": False}):
         for match in _matches(seed):
             store_match(home, seated(match, "ada", "bea", **terms))
     server = server_at(home, HostedAccess(Limits()))
     with contextlib.closing(server):
         Upkeep(server).prepare()
+        yield server
+
+
+async def run_hosted_monkeys(home, seed, inputs):
+    """As `run_monkey`, but two at once on one host."""
+    with busy_host(home, seed) as server:
         monkeys = (
             _run(visiting(server, name), Random(f"{name}{seed}"), inputs // 2, _FROM_A_HOSTS_MENU)
             for name in ("ada", "bea")

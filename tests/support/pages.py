@@ -36,9 +36,19 @@ class Page(Socket):
 
     async def post(self, kind, **fields):
         self.sent += 1
-        self._writer.write(
-            framed(msgspec.json.encode({"type": kind, "number": self.sent, **fields}))
-        )
+        self.post_bytes(msgspec.json.encode({"type": kind, "number": self.sent, **fields}))
+
+    def post_bytes(self, data):
+        self._writer.write(framed(data))
+
+    async def has_answered(self):
+        """Wait for the answer to the last input. False if the session has ended instead."""
+        while self.screen["answered"] < self.sent:
+            if not await self.read():
+                assert self._running.done(), f"no answer at\n{self.text}"
+                return False
+        self.sent = self.screen["answered"]
+        return True
 
 
 async def _streams():

@@ -148,8 +148,8 @@ def test_a_hint_to_stop_attacking_gives_a_true_reason(taken, lands, reason):
 @pytest.mark.parametrize(
     ("fields", "warning"),
     [
-        ("claims=Bra:B,Jpn:B,Chi:R,Ala:R declarer=B", "has called on 20: you need 5 more points"),
-        ("claims=Bra:B", "!  Bot1 can claim Egypt for 9 and call next turn: 92%."),
+        ("claims=Bra:B,Jpn:B,Chi:R,Ala:R declarer=B", "has declared on 20: you need 5 more points"),
+        ("claims=Bra:B", "!  Bot1 can claim Egypt for 9 and declare next turn: 92%."),
         ("tokens=Per,Per,Per,Ala;Egy,Jpn,Mad,Ice claims=Bra:B", "Bot1 is one claim from a call."),
         (
             "tokens=Bra,Bra,Bra,Per;Egy,Jpn,Mad,Ice claims=Jpn:R",

@@ -28,7 +28,8 @@ class Ending:
         if scene.status.called_off:
             return Banner("No game", next(iter(own), 0), result(self._presenter))
         how = self._presenter.narrate(scene.steps[-1][-1:], False) if scene.steps else []
-        text = joined(" ", [result(self._presenter), *how, [dim(f"Round {scene.state.round}.")]])
+        when = [] if scene.scenario else [[dim(f"Round {scene.state.round}.")]]  # it counts its own
+        text = joined(" ", [result(self._presenter), *how, *when])
         return Banner(word, min(range(scene.game.players), key=scene.place), text)
 
     def result_notes(self) -> list[str]:

@@ -16,8 +16,9 @@ def star_signs(stars: int) -> Line:
 
 def briefing(scene: Scene[Any], scenario: Scenario) -> list[Line]:
     goal = Span(f"Your goal: {rules.goal_in_words(scenario, scene.game)}", "title")
+    sign = [spoken_as(" The map marks it ▲.", "", "dim")] if scenario.lands else []
     idea = [[], line(scenario.idea)] if scenario.idea else []
-    return [line(scenario.setting), [], [goal], line(rules.marks_in_words(scenario)), *idea]
+    return [line(scenario.setting), [], [goal, *sign], line(rules.marks_in_words(scenario)), *idea]
 
 
 def how_it_stands(scene: Scene[Any], scenario: Scenario) -> Line:
@@ -25,7 +26,9 @@ def how_it_stands(scene: Scene[Any], scenario: Scenario) -> Line:
     left, verb = scenario.last_round - scene.state.round + 1, scenario.kind.capitalize()
     if scenario.kind in ("take", "score"):
         verb = "Claim" if scenario.kind == "take" and scene.game.holdings_are_final else verb
-        verb += f" {rules.progress(scenario, scene.game, scene.state)}/{scenario.count}"
+        progress = f"{rules.progress(scenario, scene.game, scene.state)}/{scenario.count}"
+        is_one_land = len(scenario.lands) == 1
+        verb += f" {scene.land_name(scenario.lands[0], short=True) if is_one_land else progress}"
     return line(f"{verb}, ", "last round" if left <= 1 else f"{left} rounds left")
 
 

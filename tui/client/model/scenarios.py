@@ -18,10 +18,14 @@ from whomp.tui.protocol.solo import ListScenarios, ScenarioInfo, StartScenario
 
 
 def next_to_try(listed: Sequence[ScenarioInfo], after: str = "") -> ScenarioInfo | None:
-    """The first that has the fewest stars: of the same game as the one `after`, if there is any."""
+    """The easiest that has the fewest stars: of the same game as the one `after`, if any is."""
     game = next((each.game for each in listed if each.scenario.id == after), "")
     others = [each for each in listed if each.scenario.id != after and each.stars < MOST_STARS]
-    return min(others, key=lambda each: (each.stars, each.game != game), default=None)
+
+    def difficulty(info: ScenarioInfo) -> int:
+        return [each for each in listed if each.game == info.game].index(info)
+
+    return min(others, key=lambda e: (e.stars, e.game != game, difficulty(e)), default=None)
 
 
 async def open_scenarios(client: Client, name: str = "") -> None:
@@ -65,7 +69,7 @@ class ScenarioSession(TableSession):
 
     @property
     def scopes(self) -> list[Scope]:
-        return [*(place for place in super().scopes if place != "ending"), "scenario"]
+        return [*(scope for scope in super().scopes if scope != "ending"), "scenario"]
 
     def badges(self) -> Line:
         stands = text_of(words.how_it_stands(self.scene, self.scenario))

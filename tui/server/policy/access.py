@@ -20,7 +20,7 @@ _NOT_IN_A_SCORED_TRY = dict.fromkeys(
     (Right.HINT, Right.SAVE, Right.LOAD, Right.RESEAT), "not in your one scored try at a daily deal"
 )
 _NOT_IN_A_SCENARIO = {
-    Right.HINT: "the Hard bot knows nothing of a scenario's goal; ? shows the idea",
+    Right.HINT: "a scenario has no hints; ? shows its idea",
     Right.RESEAT: "a scenario's rivals are part of it",
 }
 _NO_REMATCH = "a rematch is for the players of a finished game"

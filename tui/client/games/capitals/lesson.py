@@ -25,8 +25,8 @@ LESSON = Lesson(
             ("dice 11255666633556446 351246", "lose 2/0/0"),
         ),
         Stage(
-            "Every unit rolls a die: infantry hit on 2 or less, cavalry on 3, cannon on 4. Hits "
-            "are the lit dice below. Survivors move in and may attack on. Blue's capital, "
+            "Every unit rolls a die: infantry hit on 2 or less, cavalry on 3, cannon on 4. Dice "
+            "that hit light up. Survivors move in and may attack on. Blue's capital, "
             "Egypt, is next door: take it.",
             ("attack NAf Egy 6/5/3",),
             ("dice 35634566255656 5",),

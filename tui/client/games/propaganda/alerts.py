@@ -47,13 +47,15 @@ def _standing_call(scene: Scene[Position], seat: int) -> Alert:
     game, state = rules_of(scene), scene.state
     scores = game.scores(state)
     needed = game.points_to_declare(state, seat) - scores[seat]
-    call = line(scene.who(state.declarer), f" has called on {scores[state.declarer]}: ")
+    call = line(scene.who(state.declarer), f" has declared on {scores[state.declarer]}: ")
     if not game.are_hostile(seat, state.declarer):
         return Alert(
             [line(call, Span("each point that you add makes it safer.", "good"))], "chance"
         )
     if needed <= 0:
-        return Alert([line(call, Span("you are ahead, and may call in turn.", "good"))], "chance")
+        return Alert(
+            [line(call, Span("you are ahead, and may declare in turn.", "good"))], "chance"
+        )
     more = Span(f"you need {counted(needed, 'more point')}", "warn")
     is_last = game.still_to_play(state) == [seat]  # otherwise another may yet pass the call
     when = " this turn, or you lose." if is_last else " this turn."
@@ -65,7 +67,7 @@ def _standing_call(scene: Scene[Position], seat: int) -> Alert:
 
 
 def _worth_a_call(scene: Scene[Position], seat: int, rival: int) -> int:
-    """Return the least score with which `rival` may call next turn and not be behind `seat`."""
+    """Return the least score with which `rival` may declare next turn and not be behind `seat`."""
     then = scene.state.copy()
     then.round = then.next_round(rival)
     level = rules_of(scene).points_to_pass(then, rival, seat) - 1
@@ -81,15 +83,15 @@ def _would_call(scene: Scene[Position], rival: int, points: int) -> float:
 
 def _match_point(scene: Scene[Position], seat: int) -> list[Alert]:
     game, state = rules_of(scene), scene.state
-    score, may_call = game.scores(state)[seat], Span("you may call", "good")
+    score, may_declare = game.scores(state)[seat], Span("you may declare", "good")
     short = max(game.points_to_declare(state, seat), 1) - score
     if short <= 0 and seat in game.leaders(state, range(game.players)):
-        return [Alert([line(f"With {score} points, ", may_call, " this turn.")], "chance")]
+        return [Alert([line(f"With {score} points, ", may_declare, " this turn.")], "chance")]
     is_moving = short > 0 and state.turn == seat and state.phase == "move"
     costs = gathering_costs(game, state, seat, state.budget) if is_moving else {}
     lands = [at for at in costs if costs[at] <= state.budget and scene.board.points[at] >= short]
     return [
-        Alert([line(f"Claim {scene.land_name(land)} this turn, and ", may_call, ".")], "chance")
+        Alert([line(f"Claim {scene.land_name(land)} this turn, and ", may_declare, ".")], "chance")
         for land in sorted(lands, key=scene.board.points.__getitem__)[-1:]
     ]
 
@@ -102,11 +104,13 @@ def _near_call(
     short, team = _worth_a_call(scene, seat, rival) - score, scene.game.team_of[rival]
     if short <= 0:
         has, likely = scene.agreeing(rival, "has", "have"), _would_call(scene, rival, 0)
-        may_call = Span(f" {has} {score} points, and may call next turn.", "warn")
-        return 1 + likely, Alert([line(scene.team(rival), may_call)], tone_of(likely), None, stake)
+        may_declare = Span(f" {has} {score} points, and may declare next turn.", "warn")
+        return 1 + likely, Alert(
+            [line(scene.team(rival), may_declare)], tone_of(likely), None, stake
+        )
     for chance, points, claimer, land in claims:
         if claimer in team and points >= short:
-            said = claim_words(scene, claimer, land, chance, " and call")
+            said = claim_words(scene, claimer, land, chance, " and declare")
             likely = chance * _would_call(scene, rival, points)
             return likely, Alert(said, tone_of(likely), land, Stake("call", claimer))
     free = (scene.board.points[at] for at, owner in enumerate(state.claims) if owner == UNCLAIMED)

@@ -36,7 +36,9 @@ class Animation:
                     state.claims = (*state.claims[:land], side, *state.claims[land + 1 :])
                     yield self._scoring(side, scene.board.points[land], land)
                 case ev.Declared(side, score):
-                    text = line(scene.who(side), f" calls on {score}. One last turn for the rest.")
+                    text = line(
+                        scene.who(side), f" declares on {score}. One last turn for the rest."
+                    )
                     land, banner = state.eights()[side], Banner("Propaganda!", side, text)
                     yield Frame(_CALL_SECONDS, (land,), self._snapshot(land), banner=banner)
 

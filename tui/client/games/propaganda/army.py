@@ -20,17 +20,27 @@ from whomp.tui.client.lines import (
     line,
 )
 
-_NAME_WIDTH, _FIGURES_WIDTH = 24, 15
+_NAME_WIDTH, _FIGURES_WIDTH = 24, 17
+
+
+def _score_goal(scene: Scene[Position]) -> int | None:
+    """A scenario's, which is shown in place of the game's own target."""
+    scenario = scene.scenario
+    return scenario.count if scenario and scenario.kind == "score" else None
+
+
+def _target(scene: Scene[Position], seat: int) -> int:
+    return _score_goal(scene) or rules_of(scene).target_of(seat)
 
 
 def _progress(scene: Scene[Position], seat: int, width: int) -> Line:
     game, role = rules_of(scene), ink_role(scene.team_colour(seat))
     score = game.scores(scene.state)[seat]
-    return line(bar(score, game.target_of(seat), width, role), bold(f" {score}"))
+    return line(bar(score, _target(scene, seat), width, role), bold(f" {score}"))
 
 
 def _targets(scene: Scene[Position], seats: list[int]) -> str:
-    return " and ".join(dict.fromkeys(str(rules_of(scene).target_of(seat)) for seat in seats))
+    return " and ".join(dict.fromkeys(str(_target(scene, seat)) for seat in seats))
 
 
 def army_row(scene: Scene[Position], width: int) -> Line:
@@ -56,17 +66,19 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
     name_width = min(_NAME_WIDTH, width // 2 - 3)
     bar_width = min(20, width - name_width - _FIGURES_WIDTH)
     leader = lead_words(scene, name_width - 1)
-    table = [cells(fit(line(" ", leader), name_width + 1), dim(f"points, of {target} to call"))]
+    table = [cells(fit(line(" ", leader), name_width + 1), dim(f"points, of {target}"))]
     for seat in by_team(scene):
         name = line(turn_mark(scene, seat), scene.chip(seat), " ", scene.who(seat))
         kind = line(name, dim(" " + scene.name_tag(seat)))
         short = game.points_to_declare(state, seat) - game.scores(state)[seat]
-        note = dim(f"{short} to go") if short > 0 else Span("may call", "good")
+        note = dim(f"{short} to go") if short > 0 else Span("may declare", "good")
         if state.declarer in game.team_of[seat]:
-            note = Span(" called ", "alarm")
+            note = Span(" declared ", "alarm")
         who = fit(first_fitting([kind, name], name_width), name_width)
         progress = fit(_progress(scene, seat, bar_width), bar_width + 5)
-        table.append(cells(line(who, " "), progress, "" if state.over else note))
+        table.append(
+            cells(line(who, " "), progress, "" if state.over or _score_goal(scene) else note)
+        )
     return table
 
 

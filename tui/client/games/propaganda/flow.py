@@ -16,6 +16,7 @@ from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Keys, Line, Wordings, line
 
 _END, _NEXT, _UNDO = ("e", "end turn"), ("tab", "next"), ("u", "undo")
+_WORTH_A_PUSH = 0.25  # a rival's chance of claiming
 
 
 class PropagandaFlow(Flow[Position]):
@@ -123,7 +124,8 @@ class PropagandaFlow(Flow[Position]):
         if not self._walks or state.budget < sum(state.dice):
             return ""
         if state.phase == "push":
-            is_needed = bool(rival_claims(self.scene, state.turn))
+            claims = rival_claims(self.scene, state.turn)
+            is_needed = any(claim.chance >= _WORTH_A_PUSH for claim in claims)
             return "You have pushed nobody, and a rival could claim next turn." if is_needed else ""
         if self._game.claimable(state) is None:
             return f"You have not moved, and your roll of {state.budget} will be lost."

@@ -80,7 +80,7 @@ class PropagandaPresenter(Presenter[Position]):
         "rival's prize": "letting a rival claim",
         "points": "settling for fewer points",
         "rivals' points": "letting a rival score",
-        "turns to a call": "losing time in the race to call",
+        "turns to a call": "losing time in the race",
         "rivals' turns to a call": "leaving a rival in peace",
         "set-up": "placing tokens badly",
     }
@@ -103,7 +103,7 @@ class PropagandaPresenter(Presenter[Position]):
     def team_briefing(self) -> list[str]:
         needs = dict.fromkeys(str(self._game.target_of(team[0])) for team in self._game.teams)
         return [
-            f"Partners pool their points, and may call on {' and '.join(needs)}.",
+            f"Partners pool their points, and may declare on {' and '.join(needs)}.",
             "They share territories and never whomp each other. A push may help a partner on.",
         ]
 
@@ -167,7 +167,7 @@ class PropagandaPresenter(Presenter[Position]):
         waiting = line(*(scene.chip(s, scene.letter(s)) for s in self._game.still_to_play(state)))
         last = line(Span("To reply ", "warn"), waiting)
         called = scene.game.scores(state)[state.declarer]
-        call = line(scene.who(state.declarer), f" called on {called}. ", last)
+        call = line(scene.who(state.declarer), f" declared on {called}. ", last)
         return spread(phases, first_fitting([call, last], width - width_of(phases) - 1), width)
 
     def narrate(self, events: Sequence[Event], detail: bool) -> list[Line]:

@@ -3,7 +3,9 @@
 from whomp.core.errors import IllegalAction
 from whomp.core.game import Action, Event
 from whomp.core.propaganda.actions import DECLARE, END, PASS, MoveToken, Place
+from whomp.core.propaganda.events import Whomped
 from whomp.core.propaganda.state import UNCLAIMED, Position, value_of
+from whomp.core.text import counted
 from whomp.tui.client.games.presenter import ListedMove
 from whomp.tui.client.games.propaganda import rules_of
 from whomp.tui.client.games.propaganda.wording import consequences, token_name
@@ -38,10 +40,14 @@ def walk_words(scene: Scene[Position], token: int, land: int) -> Wordings:
         scene.game.apply(trial, step, events)
     worth = f"{board.points[land]} points" if trial.claims[land] == UNCLAIMED else "claimed"
     victims = consequences(scene, events)
-    effect = line(": ", Span("whomps ", "warn"), victims) if victims else []
+    effect = line(": ", Span("whomps ", "warn"), victims)
     price = f" ({worth}) costs {cost} of {state.budget}"
     name, short_price = bold(board.names[land]), f"Costs {cost} of {state.budget}"
-    return [line(name, price, effect), line(short_price, effect), line(name, price)]
+    if not victims:
+        return [line(name, price), line(name, f" costs {cost}"), line(short_price)]
+    count = counted(sum(isinstance(event, Whomped) for event in events), "token")
+    brief = line(f"Costs {cost}: ", Span(f"whomps {count}", "warn"))
+    return [line(name, price, effect), line(short_price, effect), brief]
 
 
 def usual_moves(scene: Scene[Position], land: int | None, places: list[int]) -> list[ListedMove]:
