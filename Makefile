@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test test-lowest lint pictures clean
+.PHONY: play test test-quick test-lowest lint pictures clean
 
 play: .venv/.play
 	@$(BIN)/whomp
@@ -9,6 +9,11 @@ play: .venv/.play
 test: .venv/.test
 	$(BIN)/whomp prepare
 	$(BIN)/pytest -q -rs -n auto
+
+# The rules, bots, saves and the stateful test, and a little of the screens.
+test-quick: .venv/.test
+	$(BIN)/pytest -q -n auto tests/core tests/ai tests/saves tests/invariants \
+		tests/release/test_transcripts.py tests/club/test_parity.py tests/tui/test_board.py
 
 # The tests again, with the oldest version of each dependency that pyproject.toml allows.
 test-lowest: | $(BIN)/pip

@@ -70,8 +70,6 @@ COMMANDS = (
     C("goal", "", "The scenario's goal", "scenarios.show_goal", "scenario"),
     C("restart", "", "Start the scenario again", "scenarios.try_again", "scenario"),
     C("answer", "a", "See the answer, which counts as a miss", "practice.give_up", "puzzle"),
-    C("next", "", "The next puzzle, once this one is answered", "practice.go_on", "puzzle",
-      exempt=_typed_only("enter does it")),
     C("switch", "w", "Switch to the other game's puzzles", "practice.other_game", "puzzle",
       brief="other game"),
     C("start", "", "Start, with bots in the open seats", "playing.begin", "waiting", Right.BEGIN),

@@ -205,10 +205,6 @@ async def start_again(table: PuzzleSession | RetrySession) -> None:
         await table.call(solo.RetryTurn())
 
 
-async def go_on(puzzle: PuzzleSession) -> None:
-    await puzzle.go_on()
-
-
 async def give_up(table: PuzzleSession) -> None:
     puzzle = table.activity
     show = partial(table.call, solo.StartPuzzle(id=puzzle.id, with_answer=True))

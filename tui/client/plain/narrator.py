@@ -99,7 +99,7 @@ class Narrator:
             start = "Type start to begin, with bots in the open seats." if may_start else ""
             return [*lines, *seats_waiting(scene), line(start)]
         if isinstance(self.board, PuzzleSession) and self.board.activity.verdict:
-            return [*lines, line("Type next for another puzzle.")]
+            return [*lines, line("Type puzzle for another.")]
         if isinstance(self.board, RetrySession) and self.board.activity.is_done:
             return [*lines, line("Type again for another try, puzzle, or leave.")]
         if scene.state.over:
