@@ -131,7 +131,7 @@ async def test_leaving_and_going_on_keeps_a_game_rated_and_deleting_it_late_is_a
         room_of(player).after_move()
         await player.decision()
         await player.press("q")
-        await player.sees("against Duckling")
+        await player.sees("v Duckling")
         await player.press("c")
         await player.decision()
         assert player.scene.status.rated

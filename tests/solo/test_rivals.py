@@ -47,7 +47,7 @@ async def test_quick_play_picks_rivals_near_the_players_rating(home, rating, riv
         club.accounts.create_if_local("local", 0)
         club.ratings.put("local", "propaganda", "bots", Skill.fixed(rating))
         await player.press("s", "escape")
-        await player.sees(f"Propaganda against {', '.join(rivals)}")
+        await player.sees(f"Propaganda, v {', '.join(rivals)}")
         await player.press("p")
         await player.until(lambda: player.board)
         assert [seat.name for seat in player.scene.status.seats[1:]] == rivals

@@ -130,7 +130,7 @@ async def test_one_key_starts_a_game_and_the_last_set_up_outlives_the_program(ho
         await player.press("q", "n", "down", "right", "down", "right", "home", "enter")
         await player.decision()
     async with running(home, name="Zoë") as player:
-        await player.sees("Capitals against ")
+        await player.sees("Capitals, v ")
         await player.press("p")
         await player.decision()
         assert (player.scene.board.name, player.scene.name(0)) == ("Isles", "Zoë")

@@ -84,5 +84,5 @@ def quick_table_in_words(last: TableSpec | None, summary: SoloSummary) -> str:
         return f"{spec.game.title()}, {split_in_words(teams)}"
     seats = with_suitable_rivals(spec, summary).seats
     rivals = [RIVALS[seat.bot].title for seat in seats if isinstance(seat, BotSeat)]
-    company = f"against {', '.join(rivals)}" if rivals else f"for {len(seats)}"
-    return f"{spec.game.title()} {company}"
+    company = f"v {', '.join(rivals)}" if rivals else f"for {len(seats)}"
+    return f"{spec.game.title()}, {company}"
