@@ -1,6 +1,7 @@
 """A season from its invitations to its champion, and holidays from slow games."""
 
 import asyncio
+import re
 from random import Random
 
 import pytest
@@ -179,6 +180,7 @@ async def test_each_face_starts_joins_and_follows_a_league(host):
         await ada.press("i", *"bea", "enter")
         await bea.choose("Leagues")
         await bea.open_row("League 1")
+        assert re.search(r"row[^>]*><span></span><span>.*?ada", bea.html("page"))  # no place yet
         await bea.choose("join")
         await cem.says(f"leagues {code}")
         await cem.says("join")

@@ -215,7 +215,7 @@ class PageView:
             items.append(h.li(".headings", aria_hidden="true")[[h.span[t] for t in headings]])
         for row in page.rows:
             pairs = zip_longest(headings, row.cells, fillvalue="")
-            cells = [h.span[unseen(heading), text] for heading, text in pairs if text]
+            cells = [h.span[unseen(heading), text] for heading, text in pairs if text or headings]
             name = self._name(row.actions[0], row.id)
             button = h.button(".entry.row", data_action=name, data_id=name)[cells]
             items.append(h.li[button, self._others(row.cells[0], row.id, row.actions[1:], row)])
