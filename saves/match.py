@@ -94,15 +94,14 @@ class Terms(Struct, frozen=True):
     copy_of: Word = ""  # the `Match.position_id` of the save that it goes on from
     void: bool = False  # it ended before everyone had had a turn, so it has no result
 
-    def for_rematch(self) -> "Terms":
-        """Return what carries over to the next game."""
+    def as_chosen(self) -> "Terms":
+        """Return only the terms that an opener may choose, for a new table."""
         return Terms(
             hints=self.hints,
             loading=self.loading,
             grace=self.grace,
             clock=self.clock,
             days=self.days,
-            scenario=self.scenario,
         )
 
     @property

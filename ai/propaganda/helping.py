@@ -4,7 +4,7 @@ from typing import cast
 
 from whomp.ai.propaganda.danger import claiming_rolls
 from whomp.ai.propaganda.gathering import FAR, POINTS_PER_TURN, STRIDES, turns_table
-from whomp.ai.propaganda.normal.judge import Evaluator
+from whomp.ai.propaganda.normal.evaluator import Evaluator
 from whomp.core.game import Action, View
 from whomp.core.propaganda.actions import END, MoveToken
 from whomp.core.propaganda.rules import Propaganda
@@ -47,8 +47,10 @@ def follow_pointer(view: View[Position], pointer: int | None) -> Action | None:
 
 
 def _is_worth_gathering(game: Propaganda, state: Position, land: int) -> bool:
-    judge, steps = Evaluator(game), game.board.distances_to[land]
+    evaluator, steps = Evaluator(game), game.board.distances_to[land]
     away = [min(steps[at], FAR) for at in state.tokens_of(state.turn)]
     turns = turns_table()[sum(count * stride for count, stride in zip(away, STRIDES, strict=True))]
-    worth = judge.outlook(state).worth(land, judge.in_the_way(state, state.turn))
-    return worth - POINTS_PER_TURN * turns + _FAVOUR >= judge.prospects(state, state.turn)[0].worth
+    worth = evaluator.outlook(state).worth(land, evaluator.in_the_way(state, state.turn))
+    return (
+        worth - POINTS_PER_TURN * turns + _FAVOUR >= evaluator.prospects(state, state.turn)[0].worth
+    )

@@ -7,7 +7,7 @@ from whomp.ai.bot import Bot, Budget
 from whomp.ai.propaganda.adversaries import Blocker, Loner
 from whomp.ai.propaganda.greedy import GreedyBot
 from whomp.ai.propaganda.normal.bot import NormalBot
-from whomp.ai.propaganda.normal.judge import Evaluator
+from whomp.ai.propaganda.normal.evaluator import Evaluator
 from whomp.ai.slips import FallibleBot
 from whomp.core.game import Action, View
 from whomp.core.propaganda.actions import END
@@ -37,13 +37,13 @@ def _overlooks_rivals(view: View[Position], budget: Budget) -> Action | None:
 def _is_urgent(view: View[Position]) -> bool:
     """Whether an opponent has called, or could call in their next turn."""
     game, state = cast(Propaganda, view.game), view.state
-    judge, scores = Evaluator(game), game.scores(state)
+    evaluator, scores = Evaluator(game), game.scores(state)
 
     def could_call(rival: int) -> bool:
         level = game.points_to_pass(state, rival, state.turn) - 1
         needed = max(game.points_to_declare(state, rival), level)
         is_near = scores[rival] + max(game.board.points) >= needed
-        return is_near and judge.chance_to_reach(state, rival, needed) > 0
+        return is_near and evaluator.chance_to_reach(state, rival, needed) > 0
 
     return state.declarer != NO_CALL or any(map(could_call, game.rivals_of(state.turn)))
 

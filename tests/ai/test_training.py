@@ -66,9 +66,8 @@ def test_learning_from_nothing_is_repeatable_and_foretells_games_that_it_has_not
 
     def learnt(count):
         with ThreadPoolExecutor(1) as pool:
-            return [*learning.generations("capitals", names, [tables.FitStage(count, 2e-3)], pool)][
-                -1
-            ]
+            stages = [tables.FitStage(count, 2e-3)]
+            return [*learning.generations("capitals", names, stages, pool)][-1]
 
     def error(layers):
         gaps = [run_network(layers, batch).chances - batch.targets for batch in unseen]

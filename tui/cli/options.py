@@ -24,6 +24,7 @@ GameName = Annotated[
 ]
 SAVE_HELP = "A name from whomp saves, or a file."
 SaveName = Annotated[str, Argument(metavar="SAVE", help=SAVE_HELP)]
+OptionalSaveName = Annotated[str | None, Argument(metavar="[SAVE]", help=SAVE_HELP)]
 _SEATS = (
     "human, human:Name, random, greedy (Easy), heuristic (Normal), mcts (Hard), "
     f"a rival ({', '.join(RIVALS)}) or FILE.py:Class"

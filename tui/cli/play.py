@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from whomp.ai.runtime.clock import DEFAULT_THINK
 from whomp.core.folders import settings_file
@@ -61,7 +61,7 @@ def _usual_seats(game: str, position: str | None) -> tuple[Holder, ...]:
 
 
 def resume(
-    save: Annotated[str | None, Argument(metavar="[SAVE]", help=opt.SAVE_HELP)] = None,
+    save: opt.OptionalSaveName = None,
     pace: opt.PaceName = None,
     seats: opt.Seats = None,
     think: Annotated[float | None, Option(help="A new thinking time for bots.")] = None,

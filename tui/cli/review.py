@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from whomp.core.game import State
 from whomp.core.notation import read_seat
@@ -30,7 +30,7 @@ from whomp.tui.server.table.reports import spectator_report
 
 
 def review(
-    save: Annotated[str | None, Argument(metavar="[SAVE]", help=opt.SAVE_HELP)] = None,
+    save: opt.OptionalSaveName = None,
     seat: Annotated[
         str | None, Option(metavar="LETTER", help="Whose turns; by default, every person's.")
     ] = None,

@@ -3,14 +3,14 @@
 from functools import lru_cache
 
 from whomp.ai.bot import Budget
-from whomp.ai.propaganda.normal.judge import Evaluator
+from whomp.ai.propaganda.normal.evaluator import Evaluator
 from whomp.ai.propaganda.normal.placing import best_place
 from whomp.ai.propaganda.normal.turns import best_moves
 from whomp.core.game import Action, View
 from whomp.core.propaganda.actions import DECLARE, PASS, Place
 from whomp.core.propaganda.state import Position
 
-_judge_for = lru_cache(maxsize=16)(Evaluator)  # it keeps what it has worked out
+_evaluator_for = lru_cache(maxsize=16)(Evaluator)  # it keeps what it has worked out
 
 
 class NormalBot:
@@ -18,14 +18,14 @@ class NormalBot:
     crowding = 3.0
 
     def choose(self, view: View[Position], budget: Budget) -> Action:
-        state, judge = view.state, _judge_for(view.game, self.spite)
+        state, evaluator = view.state, _evaluator_for(view.game, self.spite)
         if state.phase == "place":
-            return Place(best_place(judge, state, budget.rng, self.crowding))
+            return Place(best_place(evaluator, state, budget.rng, self.crowding))
         if state.phase == "declare":
-            return DECLARE if judge.declares(state) else PASS
+            return DECLARE if evaluator.declares(state) else PASS
         game, after = view.game, state.copy()
         moves = budget.notes.get("moves") if budget.notes.get("at") == _key(state) else None
-        move, *rest = moves or map(game.format, best_moves(judge, state))
+        move, *rest = moves or map(game.format, best_moves(evaluator, state))
         game.apply(after, action := game.parse(move, state))
         budget.notes.update(moves=rest, at=_key(after))
         return action

@@ -4,21 +4,21 @@ from heapq import nlargest
 from random import Random
 
 from whomp.ai.propaganda.gathering import FAR, POINTS_PER_TURN, STRIDES, turns_table
-from whomp.ai.propaganda.normal.judge import Evaluator
+from whomp.ai.propaganda.normal.evaluator import Evaluator
 from whomp.core.propaganda.state import UNPLACED, Position, slot_of
 
 # By slot, the most points that chance adds to a spot, so that games open differently.
 _NOISE = 0.01, 0.05, 0.1, 1.0
 
 
-def best_place(judge: Evaluator, state: Position, rng: Random, crowding: float) -> int:
+def best_place(evaluator: Evaluator, state: Position, rng: Random, crowding: float) -> int:
     """Return where to place the next token, assuming that those still in hand get good spots.
 
     `crowding` is the points that it is worth to start beside a sole rival. Among more, two who
     hinder each other only help the rest.
     """
-    game, seat = judge.game, state.turn
-    board, outlook, turns = game.board, judge.outlook(state), turns_table()
+    game, seat = evaluator.game, state.turn
+    board, outlook, turns = game.board, evaluator.outlook(state), turns_table()
     slot, own = slot_of(game.next_to_place(state)), state.tokens_of(seat)
     taken = set(state.tokens)
     rivals = taken - {UNPLACED, *own}

@@ -6,34 +6,34 @@ from heapq import nlargest
 from operator import itemgetter
 
 from whomp.ai.propaganda.gathering import FAR, POINTS_PER_TURN, STRIDES, turns_table
-from whomp.ai.propaganda.normal.judge import Evaluator
+from whomp.ai.propaganda.normal.evaluator import Evaluator
 from whomp.ai.propaganda.normal.outlook import walls_for
 from whomp.core.game import Action
 from whomp.core.propaganda.actions import END, MoveToken
 from whomp.core.propaganda.state import VALUES, Position, token_of
 
 Moves = tuple[Action, ...]
-ValuedTurn = tuple[float, Moves, Position]  # the judge's value, the moves, the position after them
+ValuedTurn = tuple[float, Moves, Position]  # its value, the moves, the position after them
 _Option = tuple[int, int, float, int]  # cost, part of the turns index, bonus, territory
 _by_value = itemgetter(0)
 
 
-def best_moves(judge: Evaluator, state: Position) -> Moves:
+def best_moves(evaluator: Evaluator, state: Position) -> Moves:
     """The best way to finish the turn."""
     if state.phase == "move":
-        return max(_own_moves(judge, state, (), 8), key=_by_value)[1]
+        return max(_own_moves(evaluator, state, (), 8), key=_by_value)[1]
     lines = []
-    for _, pushes, pushed in _pushes(judge, state, 3):
+    for _, pushes, pushed in _pushes(evaluator, state, 3):
         if pushed.phase == "push":
-            pushes, pushed = (*pushes, END), _after(judge, pushed, (END,))
-        lines += _own_moves(judge, pushed, pushes, 3)
+            pushes, pushed = (*pushes, END), _after(evaluator, pushed, (END,))
+        lines += _own_moves(evaluator, pushed, pushes, 3)
     return max(lines, key=_by_value)[1]
 
 
-def _after(judge: Evaluator, state: Position, moves: Moves) -> Position:
+def _after(evaluator: Evaluator, state: Position, moves: Moves) -> Position:
     state = state.copy()
     for move in moves:
-        judge.game.apply(state, move)
+        evaluator.game.apply(state, move)
     return state
 
 
@@ -41,10 +41,10 @@ def _walk(token: int, way: tuple[int, ...]) -> Moves:
     return tuple([MoveToken(token, land) for land in way])
 
 
-def _pushes(judge: Evaluator, state: Position, keep: int) -> list[ValuedTurn]:
+def _pushes(evaluator: Evaluator, state: Position, keep: int) -> list[ValuedTurn]:
     """Return the `keep` best lines of pushes, by a beam search that adds one token at a time."""
-    game, seat = judge.game, state.turn
-    beam = [(judge.value(state, seat), (), state)]
+    game, seat = evaluator.game, state.turn
+    beam = [(evaluator.value(state, seat), (), state)]
     found: dict[tuple[int, ...], ValuedTurn] = {tuple(state.tokens): beam[0]}
     lines: list[ValuedTurn] = list(beam)
     while lines:
@@ -55,10 +55,10 @@ def _pushes(judge: Evaluator, state: Position, keep: int) -> list[ValuedTurn]:
                     continue
                 for way in game.walks(start, token).values():
                     steps = _walk(token, way)
-                    after = _after(judge, start, steps)
+                    after = _after(evaluator, start, steps)
                     key = tuple(after.tokens)
                     if key not in found:
-                        found[key] = judge.value(after, seat), moves + steps, after
+                        found[key] = evaluator.value(after, seat), moves + steps, after
                         fresh.append(found[key])
         lines = nlargest(keep - 1, [f for f in fresh if f[2].phase == "push"], key=_by_value)
     # Pushes of equal value are mostly the same push mirrored; variety is worth more.
@@ -66,18 +66,18 @@ def _pushes(judge: Evaluator, state: Position, keep: int) -> list[ValuedTurn]:
     return nlargest(keep, distinct.values(), key=_by_value)
 
 
-def _own_moves(judge: Evaluator, state: Position, before: Moves, keep: int) -> list[ValuedTurn]:
+def _own_moves(evaluator: Evaluator, state: Position, before: Moves, keep: int) -> list[ValuedTurn]:
     """Rank the splits of the budget by table look-ups, then play the best by the rules."""
-    game, seat, budget = judge.game, state.turn, state.budget
-    own, turns, outlook = state.tokens_of(seat), turns_table(), judge.outlook(state)
+    game, seat, budget = evaluator.game, state.turn, state.budget
+    own, turns, outlook = state.tokens_of(seat), turns_table(), evaluator.outlook(state)
     walks = [game.walks(state, token_of(seat, slot)) for slot in range(4)]
-    harm = _harm_done(judge, state, walks)
-    prospects = judge.prospects(state, seat)
+    harm = _harm_done(evaluator, state, walks)
+    prospects = evaluator.prospects(state, seat)
     goals = [
         land for rank, (_, land, _, cost) in enumerate(prospects) if rank < 4 or cost <= budget
     ]
     ranked: dict[tuple[int, ...], float] = {tuple(own): -1e9}
-    stacks = judge.in_the_way(state, seat)
+    stacks = evaluator.in_the_way(state, seat)
     walls = [walls_for(value, stacks) for value in VALUES]
 
     def steps_left(slot: int, goal: int, land: int) -> int:
@@ -111,31 +111,31 @@ def _own_moves(judge: Evaluator, state: Position, before: Moves, keep: int) -> l
         for slot, land in enumerate(places):
             moves += _walk(token_of(seat, slot), walks[slot].get(land, ()))
         moves += (END,)
-        after = _after(judge, state, moves)
-        lines.append((judge.value(after, seat), before + moves, after))
+        after = _after(evaluator, state, moves)
+        lines.append((evaluator.value(after, seat), before + moves, after))
     return lines
 
 
 def _harm_done(
-    judge: Evaluator, state: Position, walks: list[dict[int, tuple[int, ...]]]
+    evaluator: Evaluator, state: Position, walks: list[dict[int, tuple[int, ...]]]
 ) -> list[dict[int, float]]:
     """Return, by slot and destination, how much a walk that whomps or blocks costs the rivals.
 
     A bounty counts too. It may be negative, since a whomp often helps them.
     """
-    seat, distances = state.turn, judge.game.board.distances
-    rivals = judge.game.rivals_of(seat)
+    seat, distances = state.turn, evaluator.game.board.distances
+    rivals = evaluator.game.rivals_of(seat)
     occupied = {land for rival in rivals for land in state.tokens_of(rival)}
-    goals = [judge.prospects(state, rival)[0].land for rival in rivals]
+    goals = [evaluator.prospects(state, rival)[0].land for rival in rivals]
     harm: list[dict[int, float]] = [{}, {}, {}, {}]
-    base = judge.rivals_total(state, seat)
+    base = evaluator.rivals_total(state, seat)
     for slot in range(4):
         token = token_of(seat, slot)
         for land, way in walks[slot].items():
             if not occupied.isdisjoint(way) or any(distances[land][goal] <= 1 for goal in goals):
-                after = _after(judge, state, _walk(token, way))
+                after = _after(evaluator, state, _walk(token, way))
                 bounty = after.scores[seat] - state.scores[seat]
-                harm[slot][land] = bounty + base - judge.rivals_total(after, seat)
+                harm[slot][land] = bounty + base - evaluator.rivals_total(after, seat)
     return harm
 
 

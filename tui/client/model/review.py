@@ -157,7 +157,6 @@ def _turning_points(replay: Replay, review: GameReview) -> list[PageAction]:
             began and began.side == review.found.seat and scene.game.are_hostile(began.side, seat)
         )
         said = _NOT_A_MISTAKE if is_own_loss and number + 1 not in review.marks() else ""
-        entries.append(
-            PageAction(label, partial(replay.go_to, step), "", line(scene.team(seat), shift), said)
-        )
+        note = line(scene.team(seat), shift)
+        entries.append(PageAction(label, partial(replay.go_to, step), note=note, help=said))
     return entries

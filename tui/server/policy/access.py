@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 
+from msgspec.structs import replace
+
 from whomp.saves.club.codes import new_table_code
 from whomp.saves.club.names import is_unnamed
 from whomp.saves.match import Match, Terms
@@ -217,16 +219,8 @@ class HostedAccess(Access):
         return len(people | {match.terms.opener}) > 1
 
     def terms(self, player: Player, asked: Terms, listed: bool) -> Terms:
-        return Terms(
-            opener=player.id,
-            code="" if listed else new_table_code(),
-            begun=asked.begun,
-            hints=asked.hints,
-            loading=asked.loading,
-            grace=asked.grace,
-            clock=asked.clock,
-            days=asked.days,
-        )
+        code = "" if listed else new_table_code()
+        return replace(asked.as_chosen(), opener=player.id, code=code, begun=asked.begun)
 
     def _refusals(self, player: Player) -> dict[Right, str]:
         refusals = {

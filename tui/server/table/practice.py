@@ -138,7 +138,8 @@ class RetryRoom(PracticeRoom):
         super().__init__(table, table.start.turn, player, services)
         for seat, before in zip(self.match.seats, original.seats, strict=True):
             seat.name = before.name
-            seat.bot = before.bot if seat.bot and before.bot in RIVALS else seat.bot
+            if seat.bot and before.bot in RIVALS:
+                seat.bot = before.bot
         orders = valid_values(game.standing_orders, player.settings.orders)
         self.match.seats[table.start.turn].orders = orders
 

@@ -89,7 +89,12 @@ def rematch_of(old: Match, player: Player, club: Club) -> Match:
             seats.append(Seat(SEAT_NAMES[number], orders=seat.orders, invited=seat.player))
     waits, code = any(seat.invited for seat in seats), old.terms.code and new_table_code()
     terms = replace(
-        old.terms.for_rematch(), opener=player.id, code=code, begun=not waits, rematch=waits
+        old.terms.as_chosen(),
+        opener=player.id,
+        code=code,
+        begun=not waits,
+        rematch=waits,
+        scenario=old.terms.scenario,
     )
     game, start = old.table.game, old.table.history.checkpoints[0].state
     table = Table(game, position=start) if terms.scenario else club.next_table(game)

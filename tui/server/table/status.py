@@ -58,7 +58,7 @@ def status_of(room: DescribedRoom, player: Player) -> Status:
         activity=ScenarioStatus(terms.scenario) if terms.scenario else daily_status(match),
         way_out=way_out(match),
         called_off=terms.void,
-        result_notes=_afterwords(room, player),
+        result_notes=_result_notes(room, player),
         shared=access.is_shared(match),
         days=terms.days,
         grace=terms.grace,
@@ -95,7 +95,7 @@ def _seats(room: DescribedRoom, own: list[int]) -> tuple[SeatInfo, ...]:
     )
 
 
-def _afterwords(room: DescribedRoom, player: Player) -> tuple[str, ...]:
+def _result_notes(room: DescribedRoom, player: Player) -> tuple[str, ...]:
     if room.is_kept and room.match.table.state.over:
         with contextlib.suppress(SaveError):
             result = room.services.club.results.get(room.match.id)

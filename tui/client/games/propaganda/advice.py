@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from whomp.ai.propaganda.normal.judge import Evaluator
+from whomp.ai.propaganda.normal.evaluator import Evaluator
 from whomp.core.game import Action, Event
 from whomp.core.propaganda import events as ev
 from whomp.core.propaganda.actions import DECLARE, PASS, MoveToken, Place
@@ -16,9 +16,9 @@ from whomp.tui.client.lines import text_of
 
 def advise(scene: Scene[Position], state: Position, moves: Sequence[Action]) -> Advice:
     game, names, move = rules_of(scene), scene.board.names, moves[0]
-    judge, seat = Evaluator(game), state.turn
+    evaluator, seat = Evaluator(game), state.turn
     if move in (DECLARE, PASS):
-        holds = judge.call_holds(state, seat)
+        holds = evaluator.call_holds(state, seat)
         reason = f"rivals' own rolls leave you ahead {holds:.0%} of the time"
         return Advice("declare" if move == DECLARE else "do not declare yet", reason, Marks())
     if isinstance(move, Place):
@@ -27,7 +27,7 @@ def advise(scene: Scene[Position], state: Position, moves: Sequence[Action]) -> 
     after, events = state.copy(), list[Event]()
     for action in moves:
         game.apply(after, action, events)
-    reason = _outcome(scene, judge, after, seat, events)
+    reason = _outcome(scene, evaluator, after, seat, events)
     if not isinstance(move, MoveToken):
         return Advice("stop pushing" if state.phase == "push" else "end the turn", reason, Marks())
     origin, owner = state.tokens[move.token], owner_of(move.token)
@@ -36,7 +36,7 @@ def advise(scene: Scene[Position], state: Position, moves: Sequence[Action]) -> 
     if owner != seat and (victims := consequences(scene, effects)):
         reason = f"whomps {text_of(victims)}"
     elif owner != seat:
-        before, later = judge.prospects(state, owner)[0], judge.prospects(pushed, owner)[0]
+        before, later = evaluator.prospects(state, owner)[0], evaluator.prospects(pushed, owner)[0]
         if not game.are_hostile(seat, owner):
             reason = f"helps them towards {names[later.land]}"
         elif later[0] < before[0]:
@@ -56,7 +56,7 @@ def _placing(scene: Scene[Position], state: Position, land: int) -> str:
 
 
 def _outcome(
-    scene: Scene[Position], judge: Evaluator, after: Position, seat: int, events: list[Event]
+    scene: Scene[Position], evaluator: Evaluator, after: Position, seat: int, events: list[Event]
 ) -> str:
     board = scene.board
     for event in events:
@@ -68,7 +68,7 @@ def _outcome(
         return "you win" if seat in after.winners else "the game ends, and no better way was found"
     if after.turn != seat and not rules_of(scene).plays_again(after, seat):
         return "no claim was found for this, your last turn"
-    _, goal, turns, cost = judge.prospects(after, seat)[0]
+    _, goal, turns, cost = evaluator.prospects(after, seat)[0]
     prize = f"{board.names[goal]} for {board.points[goal]}"
     if cost > 12:
         return f"heads for {prize}, about {turns:.0f} turns away"

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from whomp.ai.propaganda.danger import chance_of, claiming_rolls, gathering_costs
-from whomp.ai.propaganda.normal.judge import Evaluator
+from whomp.ai.propaganda.normal.evaluator import Evaluator
 from whomp.core.propaganda.state import NO_CALL, UNCLAIMED, Position
 from whomp.core.text import counted
 from whomp.tui.client.games.alerts import Alert, Stake, last_turn, tone_of
