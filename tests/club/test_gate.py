@@ -120,8 +120,8 @@ async def test_an_invited_guest_who_quits_can_come_back_to_their_seat(host):
     ada, gil = Client(host.server, "ada"), guest(host, "gil")
     await ada.ask(m.Start(table_for(), invite="gil"))
     await gil.leave()
+    await host.server.save_all()  # first, or the table would wait forty days for its autosave
     host.forward(40 * 86_400)
-    await host.server.save_all()
     await host.restart()
     back = guest(host, "anyone", "EEEE-FFFF-GGGG-HHHH")
     assert (await back.ask(club.EnterCode(CODE))).settings.name == "gil"
