@@ -36,6 +36,11 @@ def _read(path: Path, modified: float) -> Board:
     return read_bundle(open_bundle(path, source), source).board
 
 
+@lru_cache(maxsize=1024)
+def _digest(path: Path, modified: int) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
 def _name_for(file_name: str) -> str:
     return re.sub(r"[^\w]+", "-", stem_of(file_name).lower()).strip("-")[:30] or "map"
 
@@ -94,11 +99,11 @@ class MapLibrary:
         """Return the name for a player's map. It takes the place of none but one of their `own`."""
         return self._free_name(_name_for(file_name), BUILT_IN, lambda old: old.stem in own)
 
-    def digest(self, name: str) -> str:
-        """Tell an added map from an earlier one of the same name."""
+    def digests(self) -> dict[str, str]:
+        """By name, what tells each added map from an earlier one of the same name."""
         with _explained("read"):
-            path = self._added().get(name)
-            return hashlib.sha256(path.read_bytes()).hexdigest() if path else ""
+            added = self._added().items()
+            return {name: _digest(path, path.stat().st_mtime_ns) for name, path in added}
 
     def remove(self, text: str) -> str:
         """Delete the added map called `text`, and return its name. Games on it are unharmed."""

@@ -27,17 +27,17 @@ if TYPE_CHECKING:
     from whomp.ai.planner import AnyPlanner
 
 LEAST_COST = 0.06  # of a mistake, in the chance of winning; and the least gain of a best turn
-_LEAST_DOUBT = 0.015
+_LEAST_GAP = 0.015
 _QUICK_SAMPLES = 16
 _SIMULATIONS = 80
 _BATCH, _LEAST_PLAYOUTS, _MOST_PLAYOUTS = 24, 72, 168
 _SURE = 2.5  # standard errors
 _MOST_OF_THE_LOSS = 0.75
-_FIRST_FRESH_SEED = 1000  # so that no luck that raised a doubt also confirms it
+_FIRST_FRESH_SEED = 1000  # so that no luck that picked a candidate also confirms it
 _DICE_TRIED = 7
 
 
-class Doubt(Struct, frozen=True):
+class Candidate(Struct, frozen=True):
     """A stretch of a turn that is worth a long look."""
 
     at: int  # how many of the turn's moves come before it
@@ -48,8 +48,8 @@ class Doubt(Struct, frozen=True):
 class TurnSurvey(Struct, frozen=True):
     chance: float  # of the mover's team, as the turn began
     loss: float  # in all its choices
-    worst: Doubt | None
-    best: Doubt | None  # against the Easy bot
+    worst: Candidate | None
+    best: Candidate | None  # against the Easy bot
 
 
 class Weighing(Struct, frozen=True):
@@ -88,34 +88,38 @@ def _quick_gap(planner: "AnyPlanner", own: list[Playout], stretch: Stretch, othe
 
 def survey(planner: "AnyPlanner", start: State, moves: Moves) -> TurnSurvey:
     game, easy = planner.game, GAME_BOTS[planner.game.name].greedy()
-    loss, doubts, merits = 0.0, list[Doubt](), list[Doubt]()
+    loss, losses, gains = 0.0, list[Candidate](), list[Candidate]()
     for stretch in stretches_of(planner, start, moves):
         own: list[Playout] = []
         gap = _quick_gap(planner, own, stretch, line_of(_hard(planner), game, stretch.start))
         loss += max(0, gap.mean - gap.error)
-        if gap.mean >= _LEAST_DOUBT:
-            doubts.append(Doubt(stretch.at, gap.mean))
+        if gap.mean >= _LEAST_GAP:
+            losses.append(Candidate(stretch.at, gap.mean))
         elif start.round:
             obvious = line_of(easy, game, stretch.start)
-            merits.append(
-                Doubt(stretch.at, -_quick_gap(planner, own, stretch, obvious).mean, obvious)
+            gains.append(
+                Candidate(stretch.at, -_quick_gap(planner, own, stretch, obvious).mean, obvious)
             )
-    merits = [merit for merit in merits if merit.gap >= _LEAST_DOUBT and loss < LEAST_COST / 2]
-    worst, best = (max(found, key=lambda d: d.gap, default=None) for found in (doubts, merits))
+    gains = [gain for gain in gains if gain.gap >= _LEAST_GAP and loss < LEAST_COST / 2]
+    worst, best = (max(found, key=lambda c: c.gap, default=None) for found in (losses, gains))
     return TurnSurvey(chances_at(planner, start)[start.turn], loss, worst, best)
 
 
-def weigh(planner: "AnyPlanner", start: State, moves: Moves, doubt: Doubt, sign: int) -> Weighing:
+def weigh(
+    planner: "AnyPlanner", start: State, moves: Moves, candidate: Candidate, sign: int
+) -> Weighing:
     """Settle by play-outs whether a stretch was much worse than another line, or for a `sign`
     of -1 much better.
     """
     game = planner.game
     positions = list(positions_along(game, start, moves))
-    others = (n for n in range(doubt.at, len(moves)) if positions[n].actor != start.turn)
-    stretch = Stretch(doubt.at, positions[doubt.at], moves[doubt.at : next(others, None)])
-    if not doubt.other:
-        stretch = _narrowed(planner, stretch, doubt.gap)
-    line = doubt.other or line_of(_hard(planner), game, stretch.start, _SIMULATIONS)
+    others = (n for n in range(candidate.at, len(moves)) if positions[n].actor != start.turn)
+    stretch = Stretch(
+        candidate.at, positions[candidate.at], moves[candidate.at : next(others, None)]
+    )
+    if not candidate.other:
+        stretch = _narrowed(planner, stretch, candidate.gap)
+    line = candidate.other or line_of(_hard(planner), game, stretch.start, _SIMULATIONS)
     if (lines := parted(game, stretch, line)) is None:
         return Weighing(0.0)
     stretch, line = lines

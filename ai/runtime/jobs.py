@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from whomp.ai.bot import Bot, Budget, Notes
 from whomp.ai.challenge import Challenge, choose_challenge
-from whomp.ai.coach.judging import Doubt, TurnSurvey, Weighing, chances_at, survey, weigh
+from whomp.ai.coach.judging import Candidate, TurnSurvey, Weighing, chances_at, survey, weigh
 from whomp.ai.roster import BOT_TITLES, COMPILED, HARD, STAND_IN, load_bot, planner_of
 from whomp.core.errors import WhompError
 from whomp.core.game import Game, State, View
@@ -54,9 +54,9 @@ class SurveyTurn(Struct, tag=True):
     bot: ClassVar[str] = HARD
 
 
-class WeighDoubt(Struct, tag=True):
+class WeighCandidate(Struct, tag=True):
     turn: SurveyTurn
-    doubt: Doubt
+    candidate: Candidate
     sign: int
     bot: ClassVar[str] = HARD
 
@@ -72,7 +72,7 @@ class ChooseChallenge(Struct, tag=True):
     bot: ClassVar[str] = STAND_IN
 
 
-Job = Decide | Prepare | Chart | SurveyTurn | WeighDoubt | ChooseChallenge
+Job = Decide | Prepare | Chart | SurveyTurn | WeighCandidate | ChooseChallenge
 
 
 class Outcome(Struct):
@@ -134,14 +134,14 @@ def perform(job: Job) -> Outcome:
         return Outcome(error=sanitized(f"{type(error).__name__}: {error} ({where})", 200))
 
 
-def _review(job: Chart | SurveyTurn | WeighDoubt, game: Game[State]) -> Outcome:
+def _review(job: Chart | SurveyTurn | WeighCandidate, game: Game[State]) -> Outcome:
     planner = planner_of(game)
     if isinstance(job, Chart):
         return Outcome(chances=[chances_at(planner, unpack_state(game, s)) for s in job.states])
     if isinstance(job, SurveyTurn):
         return Outcome(survey=survey(planner, unpack_state(game, job.state), job.moves))
     start = unpack_state(game, job.turn.state)
-    return Outcome(verdict=weigh(planner, start, job.turn.moves, job.doubt, job.sign))
+    return Outcome(verdict=weigh(planner, start, job.turn.moves, job.candidate, job.sign))
 
 
 def compiled_game(job: Job) -> str | None:

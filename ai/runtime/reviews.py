@@ -6,8 +6,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from whomp.ai.coach.judging import LEAST_COST, Doubt, TurnSurvey, Weighing
-from whomp.ai.runtime.jobs import Chart, Job, Outcome, SurveyTurn, WeighDoubt, pack_game
+from whomp.ai.coach.judging import LEAST_COST, Candidate, TurnSurvey, Weighing
+from whomp.ai.runtime.jobs import Chart, Job, Outcome, SurveyTurn, WeighCandidate, pack_game
 from whomp.core.errors import WhompError
 from whomp.core.game import Game, State
 from whomp.core.packing import pack_state
@@ -20,7 +20,7 @@ Run = Callable[[Job], Awaitable[Outcome]]
 
 _AT_ONCE = 2  # jobs, so that a host's games are not held up
 _CHARTED_AT_ONCE = 200  # turns
-_MOST_DOUBTS, _MOST_MERITS = 8, 2
+_MOST_LOSSES, _MOST_GAINS = 8, 2
 _PROGRESS_CHARTED, _PROGRESS_SURVEYED = 0.05, 0.4
 
 
@@ -47,8 +47,8 @@ class Judge:
         assert found
         return found
 
-    async def weigh(self, turn: PlayedTurn, doubt: Doubt, sign: int = 1) -> Weighing:
-        found = (await self._outcome(WeighDoubt(self._job(turn), doubt, sign))).verdict
+    async def weigh(self, turn: PlayedTurn, candidate: Candidate, sign: int = 1) -> Weighing:
+        found = (await self._outcome(WeighCandidate(self._job(turn), candidate, sign))).verdict
         assert found
         fork = found.fork and replace(found.fork, step=turn.step + found.fork.step)
         return replace(found, fork=fork)
@@ -56,10 +56,10 @@ class Judge:
     async def fault_in(self, retry: RetryTable) -> Fork | None:
         """Return a mistake in a second try, if it still has one."""
         turn = retry.turn
-        if fork := (await self.weigh(turn, Doubt(0, 0.0, retry.better))).fork:
+        if fork := (await self.weigh(turn, Candidate(0, 0.0, retry.better))).fork:
             return fork
-        doubt = (await self.survey(turn)).worst
-        return (await self.weigh(turn, doubt)).fork if doubt and doubt.at else None
+        candidate = (await self.survey(turn)).worst
+        return (await self.weigh(turn, candidate)).fork if candidate and candidate.at else None
 
 
 class Reviewer:
@@ -123,20 +123,24 @@ class Reviewer:
         self.losses[turn.step] = found.loss
 
     def _long_looks(self, own: list[PlayedTurn]) -> list[Callable[[], Awaitable[None]]]:
-        def greatest(doubts: Iterable[Doubt | None], most: int) -> list[tuple[PlayedTurn, Doubt]]:
-            pairs = [(turn, doubt) for turn, doubt in zip(own, doubts, strict=True) if doubt]
+        def greatest(
+            found: Iterable[Candidate | None], most: int
+        ) -> list[tuple[PlayedTurn, Candidate]]:
+            pairs = [
+                (turn, candidate) for turn, candidate in zip(own, found, strict=True) if candidate
+            ]
             return sorted(pairs, key=lambda pair: -pair[1].gap)[:most]
 
         surveys = [self._surveys[turn.step] for turn in own]
-        doubts = greatest((each.worst for each in surveys), _MOST_DOUBTS)
-        merits = greatest((each.best for each in surveys), _MOST_MERITS)
+        losses = greatest((each.worst for each in surveys), _MOST_LOSSES)
+        gains = greatest((each.best for each in surveys), _MOST_GAINS)
         return [
-            *(partial(self._confirm_mistake, *pair) for pair in doubts),
-            *(partial(self._confirm_merit, *pair) for pair in merits),
+            *(partial(self._confirm_mistake, *pair) for pair in losses),
+            *(partial(self._confirm_best_turn, *pair) for pair in gains),
         ]
 
-    async def _confirm_mistake(self, turn: PlayedTurn, doubt: Doubt) -> None:
-        verdict = await self._judge.weigh(turn, doubt)
+    async def _confirm_mistake(self, turn: PlayedTurn, candidate: Candidate) -> None:
+        verdict = await self._judge.weigh(turn, candidate)
         if verdict.fork:
             self.losses[turn.step] = max(self.losses[turn.step], verdict.cost)
             self._mistakes.append(verdict.fork)
@@ -144,8 +148,8 @@ class Reviewer:
         else:
             self.losses[turn.step] = min(self.losses[turn.step], LEAST_COST)
 
-    async def _confirm_merit(self, turn: PlayedTurn, merit: Doubt) -> None:
-        if fork := (await self._judge.weigh(turn, merit, sign=-1)).fork:
+    async def _confirm_best_turn(self, turn: PlayedTurn, candidate: Candidate) -> None:
+        if fork := (await self._judge.weigh(turn, candidate, sign=-1)).fork:
             forks = filter(None, (self.review.best, fork))
             self._update(best=min(forks, key=lambda each: each.cost))
 

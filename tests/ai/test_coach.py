@@ -17,8 +17,8 @@ WON_BY_ONE_ATTACK = {"Arg": "R", "Mad": "R", "Kam": "R5", "Per": "B20"}
 
 def mistake_in(game, state, *moves):
     planner = planner_of(game)
-    doubt = survey(planner, state, moves).worst
-    return doubt and weigh(planner, state, moves, doubt, 1).fork
+    candidate = survey(planner, state, moves).worst
+    return candidate and weigh(planner, state, moves, candidate, 1).fork
 
 
 def test_passing_up_a_win_is_a_mistake_and_losing_it_to_the_dice_is_not():

@@ -32,6 +32,7 @@ async def test_the_best_stars_are_kept_across_a_restart_and_nothing_is_on_the_re
     assert (ada.state.round, ada.state.scores) == (1, (0, 0))
     await ada.ask(m.Resign())
     assert [each.stars for each in await ada.ask(solo.ListScenarios())] == [max(won), *[0] * 15]
+    assert [each.stars for each in (await ada.ask(solo.GetProfile())).practice] == [max(won), 0]
     assert await ada.ask(solo.ListResults()) == []
     await ada.refused(solo.StartScenario("mine", b"title: x"), "a host offers only its own")
 

@@ -14,8 +14,15 @@ from msgspec.structs import replace
 from tests.support.clocks import ForwardClock
 from tests.support.screens import server_at
 from whomp.ai.challenge import Challenge
-from whomp.ai.coach.judging import Doubt, TurnSurvey, Weighing
-from whomp.ai.runtime.jobs import Chart, ChooseChallenge, Outcome, SurveyTurn, WeighDoubt, perform
+from whomp.ai.coach.judging import Candidate, TurnSurvey, Weighing
+from whomp.ai.runtime.jobs import (
+    Chart,
+    ChooseChallenge,
+    Outcome,
+    SurveyTurn,
+    WeighCandidate,
+    perform,
+)
 from whomp.core import WhompError
 from whomp.core.folders import HOSTED
 from whomp.core.game import MAX_PLAYERS
@@ -119,8 +126,8 @@ async def _think_here(job, *_, **__):
     if isinstance(job, Chart):
         return Outcome(chances=[[0.5] * MAX_PLAYERS] * len(job.states))
     if isinstance(job, SurveyTurn):
-        return Outcome(survey=TurnSurvey(0.5, 0.1, Doubt(0, 0.1), None))
-    if isinstance(job, WeighDoubt):
+        return Outcome(survey=TurnSurvey(0.5, 0.1, Candidate(0, 0.1), None))
+    if isinstance(job, WeighCandidate):
         fork = Fork(0, 1, 0, job.turn.moves, job.turn.moves, 0.4, 0.5, Consequence("prize", 0, 1))
         return Outcome(verdict=Weighing(0.1, fork))
     return perform(replace(job, bot="greedy"))

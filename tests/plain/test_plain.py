@@ -43,6 +43,7 @@ def test_a_whole_game_by_its_lists_of_moves_is_all_speakable(table):
             assert re.search("Ada|Bea", said) and "not a move" not in said
         assert talk.process.wait(20) == 0
     assert re.search(r" wins\.| share the win\.", said) and "Luck: " in said
+    assert "To learn from your mistakes, type whomp review." in said
     assert [row for row in talk.heard.splitlines() if not is_speakable(row)] == []
 
 

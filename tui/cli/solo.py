@@ -31,9 +31,9 @@ def stats(as_json: opt.AsJson = False) -> None:
             "rated": record.against_bots.games,
             "streak": record.streak,
             "best_streak": record.best_streak,
-            "puzzles_solved": puzzles.solved,
+            "puzzles_solved": practice.solved,
         }
-        for record, puzzles in zip(profile.records, profile.puzzles, strict=True)
+        for record, practice in zip(profile.records, profile.practice, strict=True)
     }
     if as_json:
         return print_json(facts)
@@ -41,9 +41,9 @@ def stats(as_json: opt.AsJson = False) -> None:
         (
             *(record.game, record.played, record.won),
             _rating_cell(record.against_bots),
-            *(record.streak, record.best_streak, f"{puzzles.solved} of {puzzles.total}"),
+            *(record.streak, record.best_streak, f"{practice.solved} of {practice.total}"),
         )
-        for record, puzzles in zip(profile.records, profile.puzzles, strict=True)
+        for record, practice in zip(profile.records, profile.practice, strict=True)
     ]
     return print_table([("GAME", "PLAYED", "WON", "RATING", "STREAK", "BEST", "PUZZLES"), *rows])
 

@@ -23,18 +23,21 @@ class SoloRequest(Request[R], frozen=True):
 # The record
 
 
-class PuzzleRecord(Struct, frozen=True):
+class PracticeRecord(Struct, frozen=True):
+    """A player's puzzles and scenarios of one game."""
+
     game: str
     solved: int
     tried: int
     total: int
     rating: float
+    stars: int
 
 
 class Profile(Struct, frozen=True):
     account_id: str
     records: list[PlayerRecord]
-    puzzles: list[PuzzleRecord]
+    practice: list[PracticeRecord]
     rivalries: list[Rivalry]
 
 

@@ -16,6 +16,7 @@ from whomp.tui.server.club.club import Club
 from whomp.tui.server.club.daily import DailyDeals
 from whomp.tui.server.club.membership import Membership
 from whomp.tui.server.club.notices import Notices
+from whomp.tui.server.club.stars import award_stars
 from whomp.tui.server.policy.access import Access
 from whomp.tui.server.table.alarms import Alarms
 from whomp.tui.server.table.room import Room
@@ -31,6 +32,7 @@ class Server:
         self.pool = BotPool(int(access.limits.workers))
         self.alarms, self.daily_deals = Alarms(club.clock), DailyDeals(club, self.pool)
         self.trusted_bots: set[str] = set()  # the files that a user has named to this program
+        club.while_counting.append(partial(award_stars, club))
         notices = Notices(club, access)
         self.services = Services(store, access, club, notices, self.pool, self.trusted_bots)
         self.rooms: dict[str, Room] = {}

@@ -9,8 +9,8 @@ from whomp.saves.club.reviews import RECENT_GAMES
 from whomp.tui.client.games.charts import band, stretched
 from whomp.tui.client.games.registry import PRESENTERS
 from whomp.tui.client.lines import Line, Span, bold, dim, line, width_of
+from whomp.tui.protocol.solo import PracticeRecord
 from whomp.tui.protocol.solo import Profile as Profile
-from whomp.tui.protocol.solo import PuzzleRecord
 
 _AXIS_WIDTH, _WIDEST_STEP = 5, 4
 _LEAST_RANGE = 100  # of the chart, so that a small change looks small
@@ -29,19 +29,20 @@ def chart_range(course: tuple[float, ...]) -> tuple[float, float]:
 
 
 def record_rows(
-    record: PlayerRecord, puzzles: PuzzleRecord, width: int, chart_rows: int
+    record: PlayerRecord, practice: PracticeRecord, width: int, chart_rows: int
 ) -> list[Line]:
     kinds = ("people", record.against_people), ("bots", record.against_bots)
     ratings = [_rating_row(rating, against) for against, rating in kinds if rating.games]
     course = charted_course(record)
     streaks = f" · streak {record.streak}, best {record.best_streak}" if record.won else ""
     games = f"Won {record.won} of {record.played}" if record.played else "No game finished yet"
-    solved = f"{puzzles.solved} of {counted(puzzles.total, 'puzzle')}"
+    solved = f"{practice.solved} of {counted(practice.total, 'puzzle')}"
     return [
         line(Span(record.game.title(), "title"), dim("" if ratings else "  unrated")),
         *ratings,
         line(games, dim(streaks)),
-        line(solved, dim(f" · rated {puzzles.rating:.0f}" if puzzles.tried else "")),
+        line(solved, dim(f" · rated {practice.rating:.0f}" if practice.tried else "")),
+        *([line(counted(practice.stars, "star"), " in scenarios")] if practice.stars else []),
         *(_chart(course, width, chart_rows) if course and chart_rows else []),
         *_improvement_rows(record, width),
     ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whomp.core.game import Event, State
 from whomp.saves.settings import Pace
-from whomp.tui.client.games.illustrator import Illustrator
+from whomp.tui.client.games.picture_builder import PictureBuilder
 from whomp.tui.client.games.presenter import Marks, Panel
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
@@ -38,7 +38,7 @@ class BoardSession(BoardPage):
         self.client, self.call = client, client.call
         self.scene = Scene[State](first, client.needs_letters)
         self.presenter = presenter_for(self.scene)
-        self.illustrator = Illustrator(self.presenter)
+        self.pictures = PictureBuilder(self.presenter)
         self.changes = deque[Change]()  # each stays here until it is finished
         self.version = 0  # counts the changes that have been finished
         self.message: Line = []  # for the status line, until the next key
@@ -60,7 +60,7 @@ class BoardSession(BoardPage):
 
     def position_changed(self) -> None:
         self.version += 1
-        self.illustrator.follow_scene()
+        self.pictures.follow_scene()
         self.client.on_change()
 
     def move_cursor(self, land: int) -> None:
@@ -76,7 +76,7 @@ class BoardSession(BoardPage):
         return []
 
     def status(self) -> Wordings:
-        return self.illustrator.view.describe(self.scene.cursor)
+        return self.pictures.view.describe(self.scene.cursor)
 
     def badges(self) -> Line:
         return []

@@ -38,7 +38,7 @@ _DECIDING: Keys = (
 
 
 async def next_view(board: BoardSession) -> None:
-    board.illustrator.next_view()
+    board.pictures.next_view()
 
 
 async def overview(board: BoardSession) -> None:
@@ -119,7 +119,7 @@ async def armies(board: BoardSession) -> None:
 
 
 async def news(board: BoardSession) -> None:
-    news = board.illustrator.news
+    news = board.pictures.news
     title, told, *_ = news.in_full()
     again = [board.client.action(c) for c in board.commands() if c.word == "rewatch" and news.steps]
     text = told or [line("Nothing has happened.")]

@@ -141,7 +141,7 @@ async def show_replay(client: Client, game: Update, review: bool = False) -> Rep
 
 
 async def watch_again(table: BoardSession) -> None:
-    if not (steps := table.illustrator.news.steps):
+    if not (steps := table.pictures.news.steps):
         raise Refused("nobody has played since your last turn")
     game, seats = await table.call(OpenReplay()), table.scene.status.seats
     # With the table's own seats, the news is addressed to the same player.

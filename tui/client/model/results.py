@@ -19,7 +19,6 @@ from whomp.tui.protocol.club import GetLeaderboard, ListLeagues
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.requests import OpenReplay
 
-_NO_GAMES = "No game has ended yet. Scenarios keep their stars in their own list."
 _WHILE_REVIEWING = 3.0  # seconds between looks at a record
 
 
@@ -37,7 +36,7 @@ async def open_record(client: Client, name: str | None) -> None:
         compare = PageAction("head to head", partial(_head_to_head, client, rivalries), "h")
         return Listing(
             title="Archive" if name is None else name or "My record",
-            remark=[dim("Each game opens its replay." if rows else _NO_GAMES)],
+            remark=[dim("Each game opens its replay." if rows else "No game has ended yet.")],
             figure=profile,
             rows=rows,
             actions=[compare] if rivalries else [],

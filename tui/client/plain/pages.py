@@ -141,7 +141,7 @@ def figure_in_words(figure: object) -> list[Line]:
     if isinstance(figure, QrCode):
         return [] if figure.is_to_share else list(figure.caption)
     if isinstance(figure, Profile):
-        pairs = zip(figure.records, figure.puzzles, strict=True)
+        pairs = zip(figure.records, figure.practice, strict=True)
         return [said for record, puzzles in pairs for said in record_rows(record, puzzles, 0, 0)]
     if isinstance(figure, Presenter):
         log = Log(figure)

@@ -80,7 +80,7 @@ class RecordFigure(Figure):
 
     def rows(self, width: int, height: int) -> list[Line]:
         room = width // len(self.subject.records)
-        pairs = zip(self.subject.records, self.subject.puzzles, strict=True)
+        pairs = zip(self.subject.records, self.subject.practice, strict=True)
         games = [record_rows(*pair, room - 3, max(2, height // 6)) for pair in pairs]
         rows = zip_longest(*games, fillvalue=Line())
         return [line(*(fit(part, room) for part in row)) for row in rows]

@@ -89,7 +89,7 @@ class BoardView:
         board.needs_overview, board.is_overview = True, not board.scene.status.begun
         board.words_in_sight = *_TABS, *dock.TRANSPORT, "view", "overview"
         if not board.scene.status.deciding:
-            tiles = enumerate(board.illustrator.picture(Marks()).tiles)
+            tiles = enumerate(board.pictures.picture(Marks()).tiles)
             weights = {land: tile.landmark.weight for land, tile in tiles if tile.landmark}
             board.move_cursor(max(weights, key=weights.__getitem__, default=0))
         self.keys: Keys = ()  # those that have a button now
@@ -126,7 +126,7 @@ class BoardView:
                 board.adjust(Adjust(which, step))
 
     def parts(self, is_wide: bool) -> tuple[Parts, MapState]:
-        board, scene, view = self.board, self.board.scene, self.board.illustrator.view
+        board, scene, view = self.board, self.board.scene, self.board.pictures.view
         if scene.status.begun and not self._has_begun:
             self._has_begun, board.is_overview = True, scene.is_puzzle
         marks, choices, (prompt, keys) = board.marks(), board.choices(), board.prompt()
@@ -137,7 +137,7 @@ class BoardView:
         if shown != self._panes_for:
             self._panes_for = shown
             self._panes = self._beside_map() | (self._side() if is_wide else {})
-        parts = self._page | self._panes | self.map.parts(board.illustrator.picture(marks))
+        parts = self._page | self._panes | self.map.parts(board.pictures.picture(marks))
         parts |= dock.dock_parts(board, panel, prompt, self.keys)
         parts["tools"] = _tools(view.title, board.is_overview, scene.status.shared)
         parts["moment"] = "" if panel else self.dice
@@ -166,21 +166,21 @@ class BoardView:
 
     def _ticker(self) -> Node:
         """A lesson's text, a view's legend, or the news in brief."""
-        board, illustrator = self.board, self.board.illustrator
+        board, pictures = self.board, self.board.pictures
         if instruction := board.instruction():
             return h.div(".instruction", tabindex="0")[paragraphs(instruction)]
         if not board.scene.status.begun:
             return None
-        if illustrator.view.title:
-            legend = illustrator.view.legend(board.scene.cursor, dock.WIDTH, _LEGEND_ROWS)
+        if pictures.view.title:
+            legend = pictures.view.legend(board.scene.cursor, dock.WIDTH, _LEGEND_ROWS)
             return h.div(".legend")[paragraphs(legend)]
-        briefing = illustrator.news.briefing(ANY_WIDTH)
-        rows: list[Line] = [*briefing.lines] if briefing else illustrator.news.two_rows(dock.WIDTH)
+        briefing = pictures.news.briefing(ANY_WIDTH)
+        rows: list[Line] = [*briefing.lines] if briefing else pictures.news.two_rows(dock.WIDTH)
         said = [[inline(span for span in row if not span.click), " "] for row in rows if row]
         return said and h.button(data_run="news")[h.span(class_={"brief": not briefing})[said]]
 
     def _side(self) -> Parts:
-        title, told, *_ = self.board.illustrator.news.in_full()
+        title, told, *_ = self.board.pictures.news.in_full()
         return {
             "armies": html(armies(self.board.presenter)),
             "news": html([h.h2[title], paragraphs(told)] if told else None),
@@ -210,7 +210,7 @@ class BoardView:
 
     def _frame(self, frame: Frame) -> Parts:
         self.dice = html(dock.panel_html(frame.dice)) if frame.dice else ""
-        parts = dict(self.map.parts(self.board.illustrator.moving_picture(frame)))
+        parts = dict(self.map.parts(self.board.pictures.moving_picture(frame)))
         parts["moment"] = html(self._banner(frame.banner)) if frame.banner else self.dice
         if self.board.scene.status.deciding:  # that decision has been made
             parts |= {"status": "", "panel": "", "buttons": ""}

@@ -78,7 +78,7 @@ def _review(review: GameReview) -> Node:
 
 def _record(profile: Profile) -> Node:
     cards = []
-    for record, puzzles in zip(profile.records, profile.puzzles, strict=True):
+    for record, practice in zip(profile.records, profile.practice, strict=True):
         chart = None
         if course := charted_course(record):
             low, high = chart_range(course)
@@ -86,7 +86,7 @@ def _record(profile: Profile) -> Node:
             chart = _chart(f"Rating, {low:.0f} to {high:.0f}", [("accent", shares)], len(course))
         shares = [accuracy / 100 for accuracy in record.improvement.accuracies]
         accuracy = shares and _chart("Accuracy, up to 100%", [("good", shares)], len(shares))
-        rows = paragraphs(record_rows(record, puzzles, 0, 0))
+        rows = paragraphs(record_rows(record, practice, 0, 0))
         cards.append(h.div(".card")[rows, chart, accuracy or None])
     return h.div(".cards")[cards]
 

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from whomp.core.game import Game, State
-from whomp.core.practice.scenario import stars_for
 from whomp.core.table import Table
 from whomp.saves.club.accounts import LOCAL_ACCOUNT, Account, Accounts
 from whomp.saves.club.chat import LobbyChat
@@ -54,7 +53,7 @@ class Club:
         self.online, self.guesses = Online(), Guesses()
         self.gate = Gate(self.accounts, self.devices, self.codes, self.online)
         # These run inside the result's own transaction.
-        self.while_counting: list[Listener] = [self._award_stars]
+        self.while_counting: list[Listener] = []
         self.once_counted: list[Listener] = []
         self.leagues_changed = asyncio.Event()  # or anything that their fixtures wait for
 
@@ -97,18 +96,10 @@ class Club:
         account = self.accounts.get(identity)
         return self.holidays.seconds_after(account.id, since) if account else 0
 
-    def _account_id(self, identity: str) -> str:
+    def account_id(self, identity: str) -> str:
         if account := self.accounts.get(identity):
             return account.id
         return "" if self.accounts.has_id(identity) else identity or LOCAL_ACCOUNT
-
-    def _award_stars(self, match: Match, result: Result) -> None:
-        scenario, table = match.terms.scenario, match.table
-        if scenario and scenario.id and (stars := stars_for(scenario, table.game, table.state)):
-            account_id = self._account_id(match.seats[scenario.seat].player)
-            self.accounts.create_if_local(account_id, result.ended)
-            if account_id:
-                self.stars.award(account_id, scenario.id, stars)
 
     def count_result(self, match: Match, ended: float | None = None) -> bool:
         """Record the result of `match`, and return whether it had a new one. A copy has none.
@@ -121,7 +112,7 @@ class Club:
         try:
             if not match.has_result or match.terms.copy_of or self.results.has(match.id):
                 return False
-            result = result_of(match, ended or self.clock.unix(), self._account_id)
+            result = result_of(match, ended or self.clock.unix(), self.account_id)
             with self.database.transaction():
                 for placing in result.placings:
                     self.accounts.create_if_local(placing.account_id, result.ended)

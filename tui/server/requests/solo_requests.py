@@ -24,6 +24,11 @@ def chosen_day(server: Server, player: Player, text: str) -> date:
     return day
 
 
+def _is_scenario_of(game: str, scenario_id: str) -> bool:
+    shipped = shipped_scenarios().get(scenario_id)
+    return shipped is not None and shipped.game.name == game
+
+
 class SoloRequests:
     def __init__(self, server: Server, player: Player) -> None:
         self._server, self._club, self._player = server, server.club, player
@@ -59,20 +64,21 @@ class SoloRequests:
         return {puzzle_id for puzzle_id, result in tried.items() if result.solved}
 
     def _profile(self, account_id: str) -> ask.Profile:
-        club = self._club
-        puzzles = [
-            ask.PuzzleRecord(
+        club, stars = self._club, self._club.stars.of(account_id)
+        practice = [
+            ask.PracticeRecord(
                 game,
                 len(self._solved(account_id, game)),
                 len(club.puzzles.tried(account_id, game)),
                 len(puzzles_of(game)),
                 club.puzzles.skill(account_id, game).rating,
+                sum(won for key, won in stars.items() if _is_scenario_of(game, key)),
             )
             for game in GAMES
         ]
         records = [record_of(club.database, account_id, self._own, game) for game in GAMES]
         rivalries = club.results.rivalries(account_id, self._own)
-        return ask.Profile(account_id, records, puzzles, rivalries)
+        return ask.Profile(account_id, records, practice, rivalries)
 
     def _results(self, name: str | None, skip: int) -> list[Result]:
         results = self._club.results

@@ -7,8 +7,8 @@ from whomp.core.capitals.force import NONE, Force, minus, plus
 from whomp.core.capitals.state import Position
 from whomp.core.game import Event
 from whomp.tui.client.games.capitals import rules_of
-from whomp.tui.client.games.capitals.dice import fight_panel
-from whomp.tui.client.games.capitals.fights import fights
+from whomp.tui.client.games.capitals.battles import battles_in
+from whomp.tui.client.games.capitals.dice import battle_panel
 from whomp.tui.client.games.capitals.views import ForcesView
 from whomp.tui.client.games.picture import Traveller
 from whomp.tui.client.games.presenter import Banner, Frame, Panel, Snapshot, travel
@@ -86,9 +86,9 @@ class Animation:
 
     def _roll(self) -> Iterator[Frame]:
         about = self._origin, self._target
-        for fight in fights(self._events)[-1:]:  # empty if the game began in mid-battle
-            for drained, seconds in _ROLL if fight.rolls else ():
-                self._dice = fight_panel(self._scene, fight, self._width, drained)
+        for battle in battles_in(self._events)[-1:]:  # empty if the game began in mid-battle
+            for drained, seconds in _ROLL if battle.rolls else ():
+                self._dice = battle_panel(self._scene, battle, self._width, drained)
                 yield Frame(seconds, about, self._snapshot(*about), dice=self._dice)
 
     def _conquest(self) -> Iterator[Frame]:

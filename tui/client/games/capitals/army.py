@@ -87,7 +87,7 @@ def army_table(scene: Scene[Position], width: int) -> list[Line]:
     for side in (*by_team(scene), *range(game.players, game.sides)):
         name = line(turn_mark(scene, side), scene.chip(side), " ", scene.who(side))
         kind, role = line(name, dim(" " + scene.name_tag(side))), scene.who(side).role
-        who = fit(first_fitting([kind, name], name_width), name_width)
+        who = line(fit(first_fitting([kind, name], name_width - 1), name_width - 1), " ")
         if not (lands := state.owners.count(side)):
             table.append(cells(who, dim(" eliminated")))
             continue

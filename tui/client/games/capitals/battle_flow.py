@@ -11,8 +11,8 @@ from whomp.core.errors import IllegalAction
 from whomp.core.game import Action
 from whomp.core.options import MAX_NUMBER
 from whomp.tui.client.games.capitals import rules_of
-from whomp.tui.client.games.capitals.dice import battle_title, fight_panel
-from whomp.tui.client.games.capitals.fights import fights
+from whomp.tui.client.games.capitals.battles import battles_in
+from whomp.tui.client.games.capitals.dice import battle_panel, battle_title
 from whomp.tui.client.games.capitals.picker import Picker
 from whomp.tui.client.games.capitals.wording import force_words, odds_line
 from whomp.tui.client.games.presenter import Flow, Handlers, Marks, Panel, Play
@@ -55,8 +55,8 @@ class Rolling:
 
 def _forces(scene: Scene[Position], battle: Battle, width: int) -> list[Line]:
     """Return the dice of the last roll, and under them both forces as they now stand."""
-    fight = fights(scene.recent_turns(0))[-1:]
-    rows = fight_panel(scene, fight[0], width).lines if fight and fight[0].rolls else []
+    latest = battles_in(scene.recent_turns(0))[-1:]
+    rows = battle_panel(scene, latest[0], width).lines if latest and latest[0].rolls else []
     return [*rows, _against(scene, battle)]
 
 

@@ -7,7 +7,7 @@ from whomp.core.capitals.force import HITS_ON, Force
 from whomp.core.capitals.state import Position
 from whomp.core.text import counted
 from whomp.tui.client.games.capitals import rules_of
-from whomp.tui.client.games.capitals.fights import BattleStory
+from whomp.tui.client.games.capitals.battles import BattleSummary
 from whomp.tui.client.games.presenter import Panel
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import (
@@ -74,12 +74,12 @@ def battle_title(scene: Scene[Position], origin: int, target: int) -> str:
     return f"{scene.land_name(origin)} attacks {scene.land_name(target)}"
 
 
-def fight_panel(
-    scene: Scene[Position], fight: BattleStory, width: int, drained: float = 1.0
+def battle_panel(
+    scene: Scene[Position], battle: BattleSummary, width: int, drained: float = 1.0
 ) -> Panel:
     """Return a panel of the last roll, with the share `drained` of its losses taken off."""
-    attack, throws = fight.attack, _throws(fight.rolls[-1])
-    largest = max(sum(force) for roll in fight.rolls for _, force, _ in _throws(roll))
+    attack, throws = battle.attack, _throws(battle.rolls[-1])
+    largest = max(sum(force) for roll in battle.rolls for _, force, _ in _throws(roll))
     hits = [len(_sorted_dice(scene, force, dice)[0]) for _, force, dice in throws]
     longest, rows = max(width_of([scene.who(side)]) for side, _, _ in throws), []
     for (side, force, dice), taken in zip(throws, reversed(hits), strict=True):
@@ -91,6 +91,6 @@ def fight_panel(
         room = width - width_of(lead)
         rows.append(lead + dice_line(scene, side, force, dice, room))
     title = battle_title(scene, attack.origin, attack.land)
-    if fight.end:
-        title += f": {fight.end.outcome}"
+    if battle.end:
+        title += f": {battle.end.outcome}"
     return Panel(title, rows, (attack.origin, attack.land))

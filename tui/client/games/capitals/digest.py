@@ -8,7 +8,7 @@ from whomp.core.capitals import events as ev
 from whomp.core.capitals.state import Position
 from whomp.core.game import Event
 from whomp.core.text import counted
-from whomp.tui.client.games.capitals.fights import BattleStory, fights
+from whomp.tui.client.games.capitals.battles import BattleSummary, battles_in
 from whomp.tui.client.games.presenter import Digest
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Line, Span, Wordings, bold, joined, line, listed
@@ -19,11 +19,11 @@ def _territories(count: int) -> str:
 
 
 def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) -> Digest:
-    battles = fights(events)
-    conquests = [fight.attack for fight in battles if fight.taken]
+    battles = battles_in(events)
+    conquests = [battle.attack for battle in battles if battle.taken]
     lost = [attack for attack in conquests if attack.defender == seat]
     lost_lands = {attack.land for attack in lost}
-    defences = [fight for fight in battles if fight.attack.defender == seat]
+    defences = [battle for battle in battles if battle.attack.defender == seat]
     major = [
         *(_elimination(scene, event, seat) for event in events if isinstance(event, ev.Eliminated)),
         *_capitals(scene, conquests, seat),
@@ -37,7 +37,7 @@ def digest(scene: Scene[Position], events: Sequence[Event], seat: int | None) ->
         *_held_off(scene, [f for f in defences if f.end and f.attack.land not in lost_lands]),
         *(_depot(scene, event) for event in events if isinstance(event, ev.Founded)),
     ]
-    units = sum(fight.defenders_lost for fight in defences)
+    units = sum(battle.defenders_lost for battle in defences)
     losses = [_losses(scene, lost, units)] if lost else []
     if units and not lost:
         losses = [[line(f"You lost {counted(units, 'unit')}, but no territory.")]]
@@ -130,10 +130,10 @@ def _gains(scene: Scene[Position], conquests: list[ev.Attacked]) -> Iterator[Wor
             yield [line(said, " from ", victims, "."), line(said, " from others.")]
 
 
-def _held_off(scene: Scene[Position], battles: list[BattleStory]) -> list[Wordings]:
+def _held_off(scene: Scene[Position], battles: list[BattleSummary]) -> list[Wordings]:
     if not battles:
         return []
-    lands = [line(scene.land_name(land)) for land in dict.fromkeys(f.attack.land for f in battles)]
-    attackers = _sides(scene, (fight.attack.side for fight in battles))
+    lands = [line(scene.land_name(land)) for land in dict.fromkeys(b.attack.land for b in battles)]
+    attackers = _sides(scene, (battle.attack.side for battle in battles))
     said = line("You held ", listed(lands, 2))
     return [[line(said, " against ", attackers, "."), line(said, ".")]]

@@ -5,7 +5,7 @@ from whomp.core.capitals.state import Position
 from whomp.core.game import TurnBegan
 from whomp.tui.client.games.capitals import rules_of
 from whomp.tui.client.games.capitals.army import unit_totals
-from whomp.tui.client.games.capitals.fights import fights
+from whomp.tui.client.games.capitals.battles import battles_in
 from whomp.tui.client.games.presenter import Course
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.lines import Wordings, bold, line
@@ -50,18 +50,18 @@ def course(scene: Scene[Position]) -> Course:
 
 
 def biggest_battle(scene: Scene[Position]) -> Wordings:
-    battles = [fight for fight in fights(scene.events()) if fight.end]
+    battles = [battle for battle in battles_in(scene.events()) if battle.end]
     if not battles:
         return []
-    fight = max(battles, key=lambda fight: fight.attackers_lost + fight.defenders_lost)
-    attack, verb = fight.attack, "took" if fight.taken else "failed at"
-    when = f"Round {fight.round}: " if fight.round else ""
+    battle = max(battles, key=lambda battle: battle.attackers_lost + battle.defenders_lost)
+    attack, verb = battle.attack, "took" if battle.taken else "failed at"
+    when = f"Round {battle.round}: " if battle.round else ""
     said = line(when, scene.who(attack.side), f" {verb} ")
     said.append(bold(scene.land_name(attack.land)))
-    toll = f", lost {fight.attackers_lost} and killed {fight.defenders_lost}"
-    fallen = f"; {fight.attackers_lost + fight.defenders_lost} units fell."
+    toll = f", lost {battle.attackers_lost} and killed {battle.defenders_lost}"
+    fallen = f"; {battle.attackers_lost + battle.defenders_lost} units fell."
     return [
-        line(said, f" with {sum(fight.sent)}{toll} of ", scene.who(attack.defender, "'s"), "."),
+        line(said, f" with {sum(battle.sent)}{toll} of ", scene.who(attack.defender, "'s"), "."),
         line(said, f"{toll}."),
         line(said, fallen),
     ]

@@ -11,8 +11,8 @@ from whomp.core.capitals.state import Position
 from whomp.core.game import Event
 from whomp.core.text import counted
 from whomp.tui.client.games.capitals import rules_of
+from whomp.tui.client.games.capitals.battles import BattleSummary, battles_in
 from whomp.tui.client.games.capitals.dice import roll_lines
-from whomp.tui.client.games.capitals.fights import BattleStory, fights
 from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.terms import EARLY_ENDINGS
 from whomp.tui.client.lines import Line, Span, bold, dim, line, percent, spoken_as
@@ -68,28 +68,28 @@ def _total(force: Force) -> Span:
     return spoken_as(str(sum(force)), force_words(force))
 
 
-def battle_line(scene: Scene[Position], fight: BattleStory, detail: bool) -> Line:
-    attack, names = fight.attack, scene.board.names
+def battle_line(scene: Scene[Position], battle: BattleSummary, detail: bool) -> Line:
+    attack, names = battle.attack, scene.board.names
     verbs = {"taken": "takes", "repelled": "fails against", "retreated": "retreats from"}
     defender, origin = scene.who(attack.defender), f" from {names[attack.origin]}"
-    toll = f": lost {fight.attackers_lost}, killed {fight.defenders_lost}"
+    toll = f": lost {battle.attackers_lost}, killed {battle.defenders_lost}"
     return line(
         scene.who(attack.side),
-        f" {verbs[fight.end.outcome] if fight.end else 'attacks'} ",
+        f" {verbs[battle.end.outcome] if battle.end else 'attacks'} ",
         Span(names[attack.land], defender.role),
         capital_mark(scene, attack.land, defender.role),
         spoken_as(f" ({scene.letter(attack.defender)})", f" held by {defender.text},", "dim"),
         spoken_as(origin if detail else "", origin),
         " with ",
-        force_words(fight.sent) if detail else _total(fight.sent),
-        toll if fight.rolls else "",
-        ", depot destroyed." if fight.end and fight.end.depot_destroyed else ".",
+        force_words(battle.sent) if detail else _total(battle.sent),
+        toll if battle.rolls else "",
+        ", depot destroyed." if battle.end and battle.end.depot_destroyed else ".",
     )
 
 
 def narrate(scene: Scene[Position], events: Sequence[Event], detail: bool) -> list[Line]:
     lines: list[Line] = []
-    battles = iter(fights(events))
+    battles = iter(battles_in(events))
     for event in events:
         if isinstance(event, ev.Attacked):
             lines.append(battle_line(scene, next(battles), detail))

@@ -41,7 +41,7 @@ class BoardView(View[BoardSession]):
         self.animator = Animator(board, self, self._frames_of, self.redraw)
         self.map_pane, self.army_pane = MapPane(look), ArmyPane(board.presenter)
         self.log_pane = LogPane(Log(board.presenter), look)
-        self.news_pane = NewsPane(board.presenter, board.illustrator, self.log_pane)
+        self.news_pane = NewsPane(board.presenter, board.pictures, self.log_pane)
         self.lesson_pane, self.panel = Lines(id="lesson"), FloatingPanel(self.map_pane)
         self.status_rows = StatusRows()
         self._version, self._timer_for = board.version, object()
@@ -97,17 +97,17 @@ class BoardView(View[BoardSession]):
 
     def redraw(self) -> None:
         board, frame = self.board, self.animator.frame
-        scene, illustrator = board.scene, board.illustrator
+        scene, pictures = board.scene, board.pictures
         if self._version != board.version:
             self._version = board.version
             self.army_pane.follow_scene()
             self.log_pane.show_latest()
         self.map_pane.labelled = not board.is_overview
         if frame:
-            self.map_pane.show(illustrator.moving_picture(frame), frame.about[-1])
+            self.map_pane.show(pictures.moving_picture(frame), frame.about[-1])
             panel = frame.banner and self._banner_panel(frame.banner, frame.about)
         else:
-            self.map_pane.show(illustrator.picture(board.marks()), board.focus)
+            self.map_pane.show(pictures.picture(board.marks()), board.focus)
             board.focus = None if self.map_pane.size else board.focus
             panel = board.panel(self.panel.WIDTH)
         board.needs_overview = self.map_pane.scrolls
@@ -118,7 +118,7 @@ class BoardView(View[BoardSession]):
         is_short = self.screen.has_class("-short")
         may_overhang = is_short and scene.status.begun and not (instruction or frame)
         if may_overhang and not panel:  # the news pane has no room for it
-            panel = illustrator.news.briefing(self.size.width - 4)
+            panel = pictures.news.briefing(self.size.width - 4)
         # It would lie over a dialog too.
         self.panel.show_panel(panel if self.is_on_top else None, scene.cursor, may_overhang)
         said = [board.message] if board.message else [[]] if frame else board.status()
@@ -141,7 +141,7 @@ class BoardView(View[BoardSession]):
 
     def _view_keys(self) -> Keys:
         board = self.board
-        next_view = board.illustrator.next_title.lower() or "map"
+        next_view = board.pictures.next_title.lower() or "map"
         keys = [(key, next_view) for key, _ in board.keys_for("view")]
         zooms = board.keys_for("overview") if board.needs_overview or board.is_overview else ()
         return keys + [(key, "zoom in" if board.is_overview else does) for key, does in zooms]

@@ -5,7 +5,7 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from whomp.core.game import State
-from whomp.tui.client.games.illustrator import Illustrator
+from whomp.tui.client.games.picture_builder import PictureBuilder
 from whomp.tui.client.games.presenter import Frame, Panel, Presenter
 from whomp.tui.client.lines import bold, line
 from whomp.tui.client.terminal.widgets.log_pane import LogPane
@@ -17,9 +17,9 @@ _SHORT, _MOST_ROWS = 2, 12
 class NewsPane(Vertical):
     """The news, above the log. The log gets the rows left over: none in a small terminal."""
 
-    def __init__(self, presenter: Presenter[State], illustrator: Illustrator, log: LogPane) -> None:
+    def __init__(self, presenter: Presenter[State], pictures: PictureBuilder, log: LogPane) -> None:
         super().__init__()
-        self._presenter, self._illustrator, self._log_pane = presenter, illustrator, log
+        self._presenter, self._pictures, self._log_pane = presenter, pictures, log
         self._rows = Lines(id="news")
         self._shown_for: object = None
 
@@ -31,9 +31,9 @@ class NewsPane(Vertical):
         return self.size.height <= _SHORT
 
     def show(self, frame: Frame | None) -> None:
-        view, dice = self._illustrator.view, frame.dice if frame else None
+        view, dice = self._pictures.view, frame.dice if frame else None
         cursor = self._presenter.scene.cursor if view.title else None
-        wanted = self._illustrator.news, view, cursor, dice, self.size
+        wanted = self._pictures.news, view, cursor, dice, self.size
         if wanted == self._shown_for or self.size.width < 10:
             return
         self._shown_for, panel = wanted, self._panel(dice, self.size.width - 2)
@@ -45,7 +45,7 @@ class NewsPane(Vertical):
 
     def _panel(self, dice: Panel | None, width: int) -> Panel:
         """Choose what the news shows. A titled panel hides the log, except on a wide screen."""
-        view, news, scene = self._illustrator.view, self._illustrator.news, self._presenter.scene
+        view, news, scene = self._pictures.view, self._pictures.news, self._presenter.scene
         height = min(self.size.height, _MOST_ROWS)
         if self.is_short and dice:
             return dice

@@ -8,7 +8,7 @@ from whomp.tui.client.games.views import MapLayer
 from whomp.tui.client.lines import Span
 
 
-class Illustrator:
+class PictureBuilder:
     def __init__(self, presenter: Presenter[State]) -> None:
         self._presenter, self._scene, self._chosen = presenter, presenter.scene, 0
         self.follow_scene()

@@ -9,7 +9,7 @@ from whomp.core.game import Event, TurnBegan
 
 
 @dataclass
-class BattleStory:
+class BattleSummary:
     attack: ev.Attacked
     sent: Force
     round: int  # of the game; 0 if the events did not say
@@ -23,25 +23,25 @@ class BattleStory:
         return self.end is not None and self.end.outcome == "taken"
 
 
-def fights(events: Iterable[Event]) -> list[BattleStory]:
+def battles_in(events: Iterable[Event]) -> list[BattleSummary]:
     """Group `events` into battles, of which the last may be unfinished."""
-    found: list[BattleStory] = []
+    found: list[BattleSummary] = []
     round_ = 0
     for event in events:
-        fight = found[-1] if found and found[-1].end is None else None
+        battle = found[-1] if found and found[-1].end is None else None
         match event:
             case TurnBegan():
                 round_ = event.round
             case ev.Attacked():
-                found.append(BattleStory(event, event.force, round_))
-            case ev.Rolled() if fight:
-                fight.rolls.append(event)
-            case ev.Lost(side, force) if fight and side == fight.attack.side:
-                fight.attackers_lost += sum(force)
-            case ev.Lost(_, force) if fight:
-                fight.defenders_lost += sum(force)
-            case ev.Pressed(_, force) if fight:
-                fight.sent = plus(fight.sent, force)
-            case ev.Decided() if fight:
-                fight.end = event
+                found.append(BattleSummary(event, event.force, round_))
+            case ev.Rolled() if battle:
+                battle.rolls.append(event)
+            case ev.Lost(side, force) if battle and side == battle.attack.side:
+                battle.attackers_lost += sum(force)
+            case ev.Lost(_, force) if battle:
+                battle.defenders_lost += sum(force)
+            case ev.Pressed(_, force) if battle:
+                battle.sent = plus(battle.sent, force)
+            case ev.Decided() if battle:
+                battle.end = event
     return found
