@@ -61,7 +61,8 @@ async def players(server, size):
         for number in range(20 * size):
             pair = enumerate(("p0", f"p{1 + number % (size - 1)}"))
             placings = [Placing(n, f"key-{name}", name, n + 1, not n, False) for n, name in pair]
-            result = Result(new_id(), "capitals", "World", number, 9, True, True, tuple(placings))
+            kind = {"rated": True, "public": True, "contest": True}
+            result = Result(new_id(), "capitals", "World", number, 9, **kind, placings=(*placings,))
             server.club.results.record(result)
 
     async def show_the_lobby_and_the_players():

@@ -102,21 +102,24 @@ class Witness:
 
     async def play_in_league(self, server):
         """Call off a game of the round, which forfeits it."""
-        saves = (self._save_of(fixture) for fixture in self.league().fixtures if fixture.remaining)
-        matches = (read_save(path)[0] for path in saves if path.exists())
-        if not (match := next((each for each in matches if each.awaited), None)):
+        fixtures = enumerate(self.league().fixtures)
+        saves = ((number, self._save_of(each)) for number, each in fixtures if each.remaining)
+        matches = ((number, read_save(path)[0]) for number, path in saves if path.exists())
+        if not (found := next((each for each in matches if each[1].awaited), None)):
             return await asyncio.sleep(0.05)
+        number, match = found
         visitor = await self._sit(server, self._names[match.awaited])
         await visitor.does("#y", "called off")
-        self.forfeits.append((match.id, match.awaited))
+        self.forfeits.append((number, match.awaited))
         return visitor.drop()
 
     def league_faults(self):
-        """Each forfeit that was shown is in the standings, and no other game was opened."""
-        fixtures = {fixture.match_id: fixture for fixture in self.league().fixtures}
+        """Each forfeit that was shown is in the standings, and no fixture had two games."""
+        fixtures = self.league().fixtures
         saves = (read_save(path)[0] for path in self.folder.glob("saves/*.whomp"))
-        strays = sum(match.id not in fixtures for match in saves if match.terms.league)
-        return strays + sum(fixtures[key].places.get(who) != FORFEIT for key, who in self.forfeits)
+        pairs = [frozenset(s.player for s in match.seats) for match in saves if match.terms.league]
+        missing = sum(fixtures[number].places.get(who) != FORFEIT for number, who in self.forfeits)
+        return missing + len(pairs) - len(set(pairs))
 
     def lost(self):
         with contextlib.closing(ClubDatabase(self.folder)) as database:
@@ -131,7 +134,7 @@ class Witness:
     def miscounted(self):
         """Each game that was resigned, seen or not, has moved the winner's rating just once."""
         saves = (read_save(path)[0] for path in self.folder.glob("saves/*.whomp"))
-        decided = {match.id for match in saves if match.is_decided}
+        decided = {match.id for match in saves if match.has_result}
         query = """SELECT result, rating_before, rating_after FROM placings
             WHERE name = 'winner' ORDER BY rowid"""
         with contextlib.closing(ClubDatabase(self.folder)) as database:

@@ -71,6 +71,8 @@ async def browsing(server, name, address=""):
     finally:
         for _, writer in (ours, link):
             writer.close()
-        await asyncio.gather(running, serving)
+        with contextlib.suppress(ConnectionError):  # it may have been sending a screen
+            await running
+        await serving
         channel[1].close()
         await dispatcher.disconnect()

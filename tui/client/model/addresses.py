@@ -43,7 +43,7 @@ def _number(text: str, most: int) -> int:
 async def open_address(client: Client, address: str) -> None:
     """Raises `WhompError` if what it names is gone."""
     parts = dict(parse_qsl(address))
-    if table := parts.get("table") or parts.get("at"):
+    if table := parts.get("table") or parts.get("at"):  # players' bookmarks have both
         await client.call(Join(table, watch=True))  # whoever has a seat there gets it back
     elif lesson := parts.get("lesson"):
         chosen = LESSONS[_number(lesson, len(LESSONS)) - 1]
