@@ -91,10 +91,13 @@ def survey(planner: "AnyPlanner", start: State, moves: Moves) -> TurnSurvey:
     loss, losses, gains = 0.0, list[Candidate](), list[Candidate]()
     for stretch in stretches_of(planner, start, moves):
         own: list[Playout] = []
-        gap = _quick_gap(planner, own, stretch, line_of(_hard(planner), game, stretch.start))
+        line = line_of(_hard(planner), game, stretch.start)
+        gap = _quick_gap(planner, own, stretch, line)
         loss += max(0, gap.mean - gap.error)
         if gap.mean >= _LEAST_GAP:
             losses.append(Candidate(stretch.at, gap.mean))
+        elif not start.round and line != stretch.moves:
+            losses.append(Candidate(stretch.at, 0.0))  # only play-outs can judge a set-up well
         elif start.round:
             obvious = line_of(easy, game, stretch.start)
             gains.append(

@@ -84,9 +84,12 @@ def play_on(planner: "AnyPlanner", start: State, line: Moves, seed: int, rounds:
 def _facts_of_prize(
     planner: "AnyPlanner", start: State, mover: int, round_: int, land: int
 ) -> set[Fact]:
-    if not start.round:
+    game = planner.game
+    is_rivals = game.are_hostile(start.turn, mover)
+    # So long after a set-up, only the loss of what it was to guard can be put down to it.
+    if not start.round and not (is_rivals and game.holder(start, land) == start.turn):
         return set()
-    if planner.game.are_hostile(start.turn, mover):
+    if is_rivals:
         return {Fact("rival's prize", mover, land)}
     at_once = (
         {Fact("prize", mover, land)} if (round_, mover) == (start.round, start.turn) else set()

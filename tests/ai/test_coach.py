@@ -8,6 +8,7 @@ from whomp.ai.coach.judging import survey, weigh
 from whomp.ai.coach.lines import Stretch, parted
 from whomp.ai.coach.playouts import Fact, play_on
 from whomp.ai.roster import planner_of
+from whomp.core import builtin_map, new_game
 from whomp.core.practice.review import accuracy_of
 from whomp.core.practice.turns import is_same_turn, positions_along
 from whomp.core.registry import GAMES
@@ -41,6 +42,18 @@ def test_an_army_that_is_left_beside_a_bigger_one_is_named():
     lost = Fact("lost army", 1, game.board.find("Ven"))
     assert any(lost in each.facts for each in exposed)
     assert not any(lost in each.facts for each in safe)
+
+
+def test_an_army_that_is_split_at_set_up_is_named_though_the_network_sees_no_harm():
+    game = new_game("capitals", 2, board=builtin_map("japan"), preset="campaign")
+    state = game.parse_position(
+        "capitals seats=2 order=RB turn=R phase=place unplaced=7/5/5;7/5/5 capitals=Aiz,Sad,Tsu "
+        "lands=Tsu:N2/1/1,Hiz:R1,Awa:R1,Tam:R1,Kyo:R1,Ech:R1,Kai:R1,Aiz:R1,Tok:R1,"
+        "Oki:B1,Iyo:B1,Aki:B1,Shi:B1,Edo:B1,Mut:B1,Sad:B1,Ezo:B1,*:N1"
+    )
+    fork = mistake_in(game, state, "place Hiz 3/2/2", "place Aiz 4/3/3")
+    assert fork.kind == "set-up" and len(fork.other) == 1
+    assert (fork.consequence.sequel, fork.consequence.land) == ("rival's prize", state.capitals[0])
 
 
 def test_a_claim_that_was_there_for_the_taking_is_named():

@@ -166,3 +166,16 @@ def test_news_does_not_eat_a_half_typed_line(tmp_path):
             wait_for(lambda: ada.raw.endswith(b"> say good lu"), ada.read)
             ada.send("ck\r")
             bea.sees("Ada: good luck")
+
+
+def test_a_win_that_is_still_to_come_is_said_again_beside_a_new_threat():
+    position = (
+        "capitals seats=2 round=8 order=RB turn=R phase=attack crowns=4,13 capitals=Aiz,Sad,Tsu "
+        "lands=Kag:R9/3/3,Ech:B20/3/3,Tsu:B1,Aiz:B1,Sad:B1,*:N1"
+    )
+    table = "capitals --map japan --preset campaign --seats human:Ada,easy --seed 1 --plain"
+    with Talk(WHOMP, "play", *table.split(), "--position", position) as talk:
+        assert "wins next turn" in talk.listen()
+        said = talk.says("attack Kag Sad")
+    assert "Ada takes Sado" in said and "capital you hold, Sado" in said
+    assert "wins next turn" in said

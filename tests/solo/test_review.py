@@ -99,6 +99,7 @@ def test_plain_text_says_the_same_as_the_command(home):
         assert why in said and "As you played: " in said and "The better way: Ada " in said
         talk.says("switch")
         assert "Now: Ada " in talk.says("step")
+        assert "That is the end of the turn." in "".join(talk.says("step") for _ in range(9))
     assert is_speakable(talk.heard)
 
 
@@ -122,3 +123,12 @@ def test_the_command_refuses_a_game_that_goes_on_and_a_seat_that_is_not_there(ho
     assert "once it is over" in whomp("review", store_match(home, some_match())).stderr
     done = whomp("review", store_match(home, idled_match("propaganda", 1)), "--seat", "Y")
     assert done.returncode and "Traceback" not in done.stderr and "R" in done.stderr
+
+
+def test_a_turning_point_says_what_happened(home):
+    store_match(home, idled_match("capitals"))
+    with Talk(WHOMP, "--plain") as talk:
+        talk.listen()
+        talk.says("review")
+        talk.hears("You may type try")
+    assert re.search(r"Bot1: Bot1 from \d+% to \d+%\. Bot1 took ", talk.heard)

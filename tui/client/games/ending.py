@@ -15,6 +15,15 @@ from whomp.tui.protocol.updates import DailyStatus
 _NAME_WIDTH, _FIGURE_WIDTH, _LABEL_WIDTH = 15, 6, 16
 
 
+def main_event(presenter: Presenter[State], turn_start: int, seat: int) -> Wordings:
+    """Return the biggest thing that the seat's team did in a turn, if it did anything."""
+    scene = presenter.scene
+    stop = next((start + 1 for start in scene.turn_starts if start > turn_start), scene.shown)
+    digest = presenter.digest(scene.events_of_turns(range(turn_start, stop)), None)
+    members = list(map(scene.who, scene.game.team_of[seat]))
+    return next((item for item in (*digest.major, *digest.minor) if item[0][0] in members), [])
+
+
 class Ending:
     def __init__(self, presenter: Presenter[State]) -> None:
         self._presenter, self.scene = presenter, presenter.scene
@@ -99,19 +108,15 @@ class Ending:
         took_over = [turn for turn in turns if leads[turn] <= 0 < leads[turn + 1] and leads[-1] > 0]
         turn = took_over[-1] if took_over else max(turns, key=lambda t: leads[t + 1] - leads[t])
         start, *later = scene.turn_starts[turn : turn + 2]
-        events = scene.events_of_turns(range(start, later[0] + 1 if later else scene.shown))
         when = line(f"Round {scene.turn_began(start).round}: ")
         lead = line("It was ", scene.team(winner), "'s biggest gain.")
         if not later:
             lead = line("That won the game.")
         elif took_over:
             lead = line(scene.team(winner), " led from then on.")
-        digest = self._presenter.digest(events, None)
-        items = *digest.major, *digest.minor
-        doers = list(map(scene.who, scene.game.team_of[winner]))
-        deeds = next((item for item in items if item[0][0] in doers), [])
-        wordings = [line(when, deed, " ", lead) for deed in deeds]
-        return "Turning point", [*wordings, *(when + deed for deed in deeds), when + lead]
+        events = main_event(self._presenter, start, winner)
+        wordings = [line(when, event, " ", lead) for event in events]
+        return "Turning point", [*wordings, *(when + event for event in events), when + lead]
 
     def _luck(self) -> tuple[str, Wordings]:
         scene = self.scene

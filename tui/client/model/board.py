@@ -91,6 +91,10 @@ class BoardSession(BoardPage):
         """Return the text that replaces the news at a practice table, or [] at any other."""
         return []
 
+    def brief_instruction(self) -> list[Line]:
+        """For a pane that has no room for the whole of it."""
+        return self.instruction()
+
     def seconds_left(self) -> float | None:
         return None
 

@@ -123,6 +123,11 @@ class RetrySession(PracticeSession[RetryStatus]):
     def __init__(self, client: Client, first: Update) -> None:
         super().__init__(client, first)
         self._start, self._verdict = self.scene.state, Line()
+        self._first_step, self.is_judged = len(self.scene.steps), False
+
+    @property
+    def is_under_way(self) -> bool:
+        return len(self.scene.steps) > self._first_step and not self._verdict
 
     @property
     def scopes(self) -> list[Scope]:
@@ -159,6 +164,7 @@ class RetrySession(PracticeSession[RetryStatus]):
                 "That is the way. " if self.activity.was_helped else "Well played! ", "good"
             )
             self._verdict = line(title, "The Hard bot finds nothing clearly better.")
+        self.is_judged = True
 
     async def go_on(self) -> None:
         if self.activity.is_done and self.activity.is_puzzle:

@@ -8,8 +8,11 @@ from whomp.core.packing import unpack_state
 from whomp.core.practice.review import Fork, Review, of_teams, shares, turning_points
 from whomp.tui.client.games.charts import band
 from whomp.tui.client.games.coaching import chances_of, when_of, why
+from whomp.tui.client.games.ending import main_event
+from whomp.tui.client.games.registry import presenter_for
+from whomp.tui.client.games.scene import Scene
 from whomp.tui.client.games.standings import team_label
-from whomp.tui.client.lines import Line, Span, dim, fit, line
+from whomp.tui.client.lines import Line, Span, dim, fit, line, text_of
 from whomp.tui.client.model.pages import Menu, PageAction
 from whomp.tui.client.model.replay import Replay
 from whomp.tui.client.model.study import Finding, Study
@@ -128,7 +131,7 @@ def _entries(replay: Replay, review: GameReview) -> list[PageAction]:
         entries.append(PageAction(f"{replay.scene.name(found.seat)}{accuracy}{none}"))
     entries += [_entry(replay, review, place) for place in range(len(review.findings))]
     if found.is_done and (points := _turning_points(replay, review)):
-        entries += [PageAction("Turning points"), *points]
+        entries += [PageAction("Turning points, by the chart's rougher estimate"), *points]
     return entries
 
 
@@ -148,6 +151,7 @@ def _entry(replay: Replay, review: GameReview, place: int) -> PageAction:
 
 def _turning_points(replay: Replay, review: GameReview) -> list[PageAction]:
     scene, chances, entries = replay.scene, review.chances(), []
+    whole_game = presenter_for(Scene[State](replay.whole_game))
     for number, seat in turning_points(chances):
         step = review.found.starts[number]
         began = scene.turn_began(step - 1) if step - 1 in scene.turn_starts else None
@@ -157,6 +161,8 @@ def _turning_points(replay: Replay, review: GameReview) -> list[PageAction]:
             began and began.side == review.found.seat and scene.game.are_hostile(began.side, seat)
         )
         said = _NOT_A_MISTAKE if is_own_loss and number + 1 not in review.marks() else ""
+        if began and (event := main_event(whole_game, step - 1, began.side)):
+            said = f"{text_of(event[0])} {said}".strip()
         note = line(scene.team(seat), shift)
         entries.append(PageAction(label, partial(replay.go_to, step), note=note, help=said))
     return entries

@@ -81,6 +81,11 @@ class Study(BoardSession):
         )
         return [line(title, self.finding.why), *ways]
 
+    def brief_instruction(self) -> list[Line]:
+        title = Span(f"{self.title_of(self.is_other)}: ", "title")
+        places = ", then ".join(map(self.scene.land_name, self._numbered()))
+        return [self.instruction()[0], line(title, f"{places}." if places else self.way.in_words())]
+
     def status(self) -> Wordings:
         if self.stop:
             return [self.way.in_words(self.stop - 1, self.stop)]

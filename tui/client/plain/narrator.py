@@ -70,16 +70,20 @@ class Narrator:
 
     def warnings(self) -> list[Line]:
         """Return the alerts that matter, each only once in a turn of the player's own."""
-        scene, state, said = self._scene, self._scene.state, []
+        scene, state = self._scene, self._scene.state
         is_own_turn = scene.status.deciding and state.round and state.actor == state.turn
-        for alert in self._presenter.alerts(state.turn) if is_own_turn else ():
-            if (
-                not alert.is_minor
-                and (key := (scene.turns, alert.tone, alert.stake)) not in self._warned
-            ):
-                self._warned.add(key)
-                said.append(flagged(alert)[0])
-        return said
+        alerts = self._presenter.alerts(state.turn) if is_own_turn else []
+        keyed = {(scene.turns, each.tone, each.stake): each for each in alerts if not each.is_minor}
+        if keyed.keys() <= self._warned:
+            return []
+        said = [
+            alert
+            for key, alert in keyed.items()
+            # A win that is still to come must not seem to have given way to a lesser threat.
+            if key not in self._warned or (alert.stake and alert.stake.event == "win")
+        ]
+        self._warned.update(keyed)
+        return [flagged(alert)[0] for alert in said]
 
     def question_if_new(self, played: bool) -> list[Line]:
         before, self._asked = self._asked, self.question(with_time=False)
@@ -90,8 +94,11 @@ class Narrator:
         lines = [line(sentence(status.save_fault))] if status.save_fault else []
         if isinstance(study := self.board, Study):
             now = [line("Now: ", study.status()[0])] if study.stop else study.instruction()
-            return [*now, line("Type step, switch, look, try, next or leave.")]
-        lines += self.board.instruction()[:1]
+            is_over = study.stop == len(study.way.stops) - 1
+            step = "That is the end of the turn. Type" if is_over else "Type step,"
+            return [*now, line(f"{step} switch, look, try, next or leave.")]
+        if not (isinstance(retry := self.board, RetrySession) and retry.is_under_way):
+            lines += self.board.instruction()[:1]
         if "replay" in self.board.scopes:
             return [*self._log.turn(self._log.turns), line("Type forward or back, or leave.")]
         if not status.begun:
@@ -101,7 +108,8 @@ class Narrator:
         if isinstance(self.board, PuzzleSession) and self.board.activity.verdict:
             return [*lines, line("Type puzzle for another.")]
         if isinstance(self.board, RetrySession) and self.board.activity.is_done:
-            return [*lines, line("Type again for another try, puzzle, or leave.")]
+            choices = [line("Type again for another try, puzzle, or leave.")]
+            return lines + choices * self.board.is_judged
         if scene.state.over:
             return [*lines, *self._presenter.standings()]
         if status.paused:

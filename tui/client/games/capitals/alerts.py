@@ -57,8 +57,11 @@ def _capital_at_risk(
     end = brief_end = line(": ", _about(likely), ".")
     if likely < _POSSIBLE:
         verb, end, brief_end = " could take ", line(", but probably will not."), line(".")
+    elif threat.chance - likely >= _WORTH_SAYING:  # lest it be read as the battle's odds
+        end = line(": ", _about(likely), ", and ", _about(threat.chance), " if they try.")
     wordings = [
         line(stack_words(scene, threat), f"{verb}{whose}, {name}", end),
+        line(stack_words(scene, threat, True), f"{verb}{short_whose} {name}", end),
         line(stack_words(scene, threat, True), f"{verb}{short_whose} {name}", brief_end),
         line(stack_words(scene, threat, True), f"{verb}{short_whose} {short}", brief_end),
         line(scene.who(threat.rival), f"{verb}{short_whose} {short}", brief_end),

@@ -128,7 +128,8 @@ class BoardView(View[BoardSession]):
             lead, keys = [dim("Any key skips this")], []
         always = ("menu", "keys") if "table" in board.scopes else ("leave", "keys")
         self.bar.prompt = lead, keys, board.keys_for(*always)
-        self.lesson_pane.show(self._as_much_as_fits(instruction))
+        forms = instruction, board.brief_instruction()
+        self.lesson_pane.show(max(map(self._as_much_as_fits, forms), key=len))
         self.set_class(bool(instruction), "-lesson")
 
     def _as_much_as_fits(self, paragraphs: list[Line]) -> list[Line]:
