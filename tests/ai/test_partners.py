@@ -8,7 +8,7 @@ from tests.support.games import capitals_position, propaganda_match
 from whomp.ai import Budget, make_bot
 from whomp.ai.arena import Arena
 from whomp.ai.capitals.helping import help_partners
-from whomp.core import CHANCE, View, new_game
+from whomp.core import CHANCE, Table, View, new_game
 from whomp.core.capitals.choices import attack_targets
 
 every_level = pytest.mark.parametrize(
@@ -136,3 +136,14 @@ def test_the_arena_moves_partners_together():
     game = new_game("capitals", 5, rules={"teams": "RB,GY"})
     arena = Arena(game, ["mcts", "fox", "hare", "hare", "easy"], 1, 0)
     assert (arena.seatings, arena.seats(1)) == (2, [2, 3, 0, 1, 4])
+
+
+@pytest.mark.parametrize("name", ["propaganda", "capitals"])
+def test_a_bot_that_knows_nothing_of_teams_is_offered_only_legal_moves(name):
+    game = new_game(name, 4, preset="campaign", rules={"teams": "RG,BY", "round-limit": 6})
+    table, rng = Table(game, 1), Random(1)
+    while not (state := table.state).over:
+        moves = table.view(state.actor).moves()
+        assert [move for move in moves if game.objection(state, move)] == []
+        table.play(state.actor, rng.choice(moves))
+    assert set(state.winners) in ({0, 2}, {1, 3}, {0, 1, 2, 3})
