@@ -162,3 +162,15 @@ def test_a_broken_settings_file_gives_a_warning_and_the_menu(home):
     with Terminal(WHOMP) as terminal:
         terminal.sees("New game")
         terminal.sees("line 1 is broken")
+
+
+def test_a_dialog_that_was_scrolled_leaves_nothing_behind():
+    with Terminal(*PLAY) as terminal:
+        terminal.sees("place your 2")
+        terminal.send("?")
+        terminal.sees("pgdn more")
+        terminal.send("\x1b[6~")
+        terminal.sees("quick-save")
+        terminal.send("q")
+        terminal.sees("place your 2")
+        wait_for(lambda: "Help" not in terminal.text, terminal.read)

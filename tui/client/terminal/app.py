@@ -208,6 +208,9 @@ class WhompApp(App[None], inherit_bindings=False):
     async def _deliver_key(self, event: events.Key) -> None:
         if event.key == "ctrl+z":
             return self._suspend()
+        if event.key == "ctrl+l":
+            self.screen.refresh()
+            return None
         if is_too_small(self.size):
             return self.exit() if event.key == "q" else None
         self.clear_notifications()

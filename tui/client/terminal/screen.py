@@ -15,6 +15,7 @@ from textual.widgets import Static
 from whomp.tui.client.model.client import Client, Opened
 from whomp.tui.client.model.pages import Menu, Page
 from whomp.tui.client.terminal.look.look import Look
+from whomp.tui.client.terminal.repainting import repaint_what_is_under
 from whomp.tui.client.terminal.views import view_for
 from whomp.tui.client.terminal.views.view import View
 
@@ -95,6 +96,8 @@ class PageScreen(Screen[None], inherit_bindings=False):
         old, self.dialog = self.dialog, None
         self._focus_before = self._focus_before if old else self.focused
         with self.app.batch_update():
+            if old:
+                repaint_what_is_under(old)
             self.set_focus(None if opened else self._focus_before, scroll_visible=False)
             if old and old in self._menus.values():
                 old.display = False

@@ -5,7 +5,8 @@ from itertools import chain
 from textual.content import Content
 
 from whomp.tui.client.games.presenter import Panel
-from whomp.tui.client.lines import Adjust, Line, Span, buttons, dim, joined, line, wrap
+from whomp.tui.client.lines import Adjust, Line, Span, buttons, dim, joined, line, width_of, wrap
+from whomp.tui.client.terminal.repainting import repaint_what_is_under
 from whomp.tui.client.terminal.widgets.map_pane import MapPane
 from whomp.tui.client.terminal.widgets.text import Lines
 
@@ -18,11 +19,13 @@ class FloatingPanel(Lines):
     def __init__(self, map_pane: MapPane) -> None:
         super().__init__()
         self._map = map_pane
+        self._place: object = None
 
     def show_panel(self, panel: Panel | None, cursor: int, may_overhang: bool) -> None:
         """Show `panel` at the map's foot or head. If both would cover its subject, lift the map."""
-        self.display = panel is not None
         if panel is None:
+            self._note_place(None)
+            self.display = False
             self._map.lift(0)
             return
         if (self.border_title or "") != (title := Content(panel.title)).markup:
@@ -32,10 +35,17 @@ class FloatingPanel(Lines):
         first_covered = self._map.size.height - height + (_OVERHANG if may_overhang else 0)
         hidden = max(0, max(rows) + 1 - first_covered)
         above = bool(hidden) and min(rows) >= height
+        self._note_place((height, max(map(width_of, lines), default=0), above, may_overhang))
+        self.display = True
         self.set_class(may_overhang and not above, "-overhang")
         if self.parent:
             self.parent.set_class(above, "-panel-above")
         self._map.lift(hidden if panel.about and not above else 0)
+
+    def _note_place(self, place: object) -> None:
+        if place != self._place:
+            self._place = place
+            repaint_what_is_under(self)
 
     def _rows(self, panel: Panel) -> list[Line]:
         steppers = (
