@@ -108,6 +108,7 @@ def summary_of(match: Match, kind: Kind = "auto", name: str = "") -> Summary:
         people=tuple(number for number, seat in enumerate(match.seats) if seat.owner),
         open_seats=len(waiting),
         invited=tuple(seat.invited for seat in waiting if seat.invited),
+        quitters=tuple(seat.quitter for seat in match.seats if seat.quitter),
         awaited=match.awaited,
         deadline=match.time.deadline,
         due=match.due,

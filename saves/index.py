@@ -44,7 +44,7 @@ _TABLES = [
     "CREATE INDEX owners_by_owner ON owners (owner)",
 ]
 # Raise `first` with any change to the tables or to `Summary`: an older index is then made again.
-SCHEMA = Schema([_TABLES], first=3)
+SCHEMA = Schema([_TABLES], first=4)
 # A big folder is not looked through for every question; Whomp's own changes show at once anyway.
 _BIG_FOLDER, _SCAN_EVERY_SECONDS = 1000, 5
 

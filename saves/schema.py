@@ -32,6 +32,7 @@ def _to_format_4(save: dict[str, Any]) -> dict[str, Any]:
     quitters = [seat for seat, holder in enumerate(save["seats"]) if holder.get("quit_at")]
     summary["scores"] = position.get("crowns") or summary["standing"]
     summary["winners"] = tuple(seat for seat in position["winners"] if seat not in quitters)
+    summary["quitters"] = tuple(filter(None, (seat.get("quitter") for seat in save["seats"])))
     summary["scored"] = terms.get("scored", False)
     return save
 
@@ -68,6 +69,7 @@ class Summary(Struct, frozen=True):
     ] = ()  # the seats that hosted players own
     open_seats: Amount = 0
     invited: Annotated[tuple[Word, ...], Meta(max_length=MAX_PLAYERS)] = ()
+    quitters: Annotated[tuple[Word, ...], Meta(max_length=MAX_PLAYERS)] = ()  # identities
     awaited: Word = ""
     deadline: Moment | None = None
     due: Moment | None = None

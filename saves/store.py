@@ -85,6 +85,12 @@ class Store:
     def unfinished_tables(self) -> list[Summary]:
         return self._tables("NOT finished", {})
 
+    def given_up_by(self, identities: frozenset[str]) -> set[str]:
+        """Return the ids of the games that go on without that player, and are not on their list."""
+        naming = "NOT finished AND instr(summary, :identity)"  # so that few need be decoded
+        found = (self._tables(naming, {"identity": each.encode()}) for each in identities)
+        return {save.id for saves in found for save in saves if identities & {*save.quitters}}
+
     def copies_of(self, position_id: str, owner: Owner | None) -> list[Summary]:
         """Return the unfinished games that go on from one save, newest first."""
         condition = f"{_owned_by(owner)} AND copy_of = :position AND NOT finished"

@@ -21,6 +21,10 @@ class LeagueTerms(Struct, frozen=True):
     seats: int = 2
     days: Literal[1, 3] = 1
 
+    @property
+    def least_entrants(self) -> int:
+        return max(MIN_ENTRANTS, self.seats)
+
 
 class Fixture(Struct):
     round: int  # from 1

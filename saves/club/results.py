@@ -90,7 +90,7 @@ class Result(Struct, frozen=True):
         if own.won and own.team is not None:
             return f"You won {game} as a team.{rating}"
         if own.won:
-            return f"You won {game} with {others}.{rating}"
+            return f"You won {game} against {others}.{rating}"
         if (outcome := self.outcome_of(own)) in ("lost", "quit", "deserted"):
             return f"You lost {game} to {self.winners}.{rating}"
         return f"You came {outcome} in {game}, which {self.winners} won.{rating}"

@@ -116,7 +116,7 @@ async def leagues(server, size):
         key = await first.ask(club.CreateLeague(LeagueTerms(f"League {number}", "capitals")))
         for other in others:
             await other.ask(club.JoinLeague(server.club.leagues.get(key).code))
-        await first.ask(club.BeginLeague(key))
+        await first.ask(club.BeginLeague(key, True))
 
     async def show_the_menu_the_list_and_one():
         for request in (club.GetAgenda(), club.ListLeagues(), club.GetLeague(key)):

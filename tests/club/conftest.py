@@ -67,8 +67,11 @@ class Host:
     def told(self, event):
         return [each.player for each in self._notifier.sent if each.event == event]
 
+    def all_told(self, name):
+        return [each.text for each in self._notifier.sent if each.player == name]
+
     def last_told(self, name):
-        return [each.text for each in self._notifier.sent if each.player == name][-1]
+        return self.all_told(name)[-1]
 
 
 @pytest.fixture

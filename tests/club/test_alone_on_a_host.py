@@ -62,7 +62,7 @@ async def test_puzzles_go_with_an_account_when_it_is_linked(host):
     puzzle = find_puzzle(phone.status.activity.id)
     await phone.ask(m.Submit(phone.last.revision, phone.state.turn, puzzle.solution))
     await phone.ask(club.EnterCode(await ada.ask(club.NewLinkCode())))
-    record = (await ada.ask(solo.GetProfile())).puzzles[1]
+    record = (await ada.ask(solo.GetProfile())).practice[1]
     assert record.solved == 1 and record.rating > 1000
 
 
@@ -72,7 +72,7 @@ async def test_a_puzzle_that_one_of_two_linked_accounts_missed_stays_solved(host
     for client, solved in ((ada, False), (phone, True)):
         host.club.puzzles.record(client.visit.player.id, puzzle, solved, host.club.clock.unix())
     await phone.ask(club.EnterCode(await ada.ask(club.NewLinkCode())))
-    assert (await ada.ask(solo.GetProfile())).puzzles[1].solved == 1
+    assert (await ada.ask(solo.GetProfile())).practice[1].solved == 1
 
 
 @needs_ssh

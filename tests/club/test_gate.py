@@ -13,7 +13,7 @@ from whomp.saves.club.names import name_keys
 from whomp.saves.settings import Settings
 from whomp.tui.protocol import club, solo
 from whomp.tui.protocol import requests as m
-from whomp.tui.protocol.host import Remove
+from whomp.tui.protocol.host import Ban, Remove
 from whomp.tui.protocol.tables import BotSeat, Person, TableSpec
 from whomp.tui.server.club.arrival import Arrival
 from whomp.tui.server.host.host_requests import HostRequests
@@ -226,3 +226,18 @@ async def test_a_browser_from_before_rejoin_codes_keeps_its_account_and_gains_on
     assert len(host.club.devices.of(before.id)) == 1
     other = Client(host.server, "Guest", "browser-2")
     assert (await other.ask(club.EnterCode(player.rejoin_code))).settings.name == "Bea"
+
+
+async def test_a_ban_clears_away_a_waiting_table_that_it_leaves_empty(host):
+    ada, bea = Client(host.server, "ada"), Client(host.server, "bea")
+    await ada.ask(m.Start(table_for()))
+    assert len((await bea.ask(club.GetLobby())).tables) == 1
+    await HostRequests(host.server).answer(Ban("ada", True))
+    assert not (await bea.ask(club.GetLobby())).tables
+
+
+async def test_a_guest_who_has_only_offered_a_map_keeps_their_account(host):
+    gil = guest(host, "gil")
+    host.club.map_offers.note("town", "digest", gil.connection.player.id)
+    await gil.leave()
+    assert host.club.accounts.named("gil")

@@ -32,7 +32,7 @@ async def begun(host, names, terms=DUELS):
     key = await asks(host, names[0], club.CreateLeague(terms))
     for name in names[1:]:
         await asks(host, name, club.JoinLeague(host.club.leagues.get(key).code))
-    await asks(host, names[0], club.BeginLeague(key))
+    await asks(host, names[0], club.BeginLeague(key, True))
     return key
 
 
@@ -128,7 +128,8 @@ async def test_those_whom_the_host_puts_out_hold_nobody_up(host, how):
     await settled(host, key := await begun(host, ["ada", "bea", "cem"]))
     for name in ("bea", "cem"):
         await HostRequests(host.server).answer(how(name))
-    await eventually(lambda: "ada won Winter. You came 1st of 3." in host.last_told("ada"))
+    await eventually(lambda: "You won Winter." in host.last_told("ada"))
+    assert "You won your game in Winter by forfeit." in host.all_told("ada")
     assert (await asks(host, "ada", club.GetLeague(key))).standings[0].points == 4
 
 
@@ -152,7 +153,8 @@ async def test_who_may_join_start_and_leave(host):
         await client.ask(club.JoinLeague(code.lower()))
     await bea.refused(club.BeginLeague(key), "ada starts this league")
     await ada.ask(club.LeaveLeague(key))
-    await bea.ask(club.BeginLeague(key))
+    await bea.refused(club.BeginLeague(key), "With 3 players")
+    await bea.ask(club.BeginLeague(key, True))
     await ada.refused(club.JoinLeague(code), "has begun")
     await cem.refused(club.LeaveLeague(key), "You forfeit")
     await cem.refused(club.EnterCode(await dov.ask(club.NewLinkCode())), "in a (league|game) with")
@@ -177,6 +179,7 @@ async def test_each_face_starts_joins_and_follows_a_league(host):
     ):
         await ada.press("g", "n", "enter")
         await ada.sees(f"code {(code := host.club.leagues.all()[0].code)}")
+        await ada.sees("It takes 3 players to start.")
         await ada.press("i", *"bea", "enter")
         await bea.choose("Leagues")
         await bea.open_row("League 1")

@@ -183,7 +183,7 @@ def test_a_slow_game_goes_on_by_deadlines_across_a_kill_with_nobody_online(tmp_p
         with server.visit("bea", wanted="Continue") as bea:
             bea.does("cv", "bea is out of time")
             bea.does("q#y", "Ratings")
-        with server.visit("ada", wanted="You won Propaganda with bea. Your rating: 1579"):
+        with server.visit("ada", wanted="You won Propaganda against bea. Your rating: 1579"):
             pass
 
 
@@ -301,7 +301,7 @@ def test_a_troublemaker_is_known_by_their_new_name_and_a_ban_can_free_their_game
         wait_for(lambda: "boo" not in ada.text, ada.read)
         assert [table["waiting_for"] for table in host("tables", "--json")] == ["Angel"]
         host("ban", "Angel", "--resign")
-        ada.sees("You won Propaganda with")
+        ada.sees("You won Propaganda against")
         assert host("tables", "--json") == []
 
 

@@ -93,6 +93,27 @@ async def test_friends_against_the_bots_move_their_own_ratings_and_not_the_leade
     record = (await bea.ask(solo.GetProfile())).records[0]
     assert gain(placed["bea"]) > 0 and (record.won, record.against_bots.games) == (1, 1)
     assert await ada.ask(club.GetLeaderboard()) == []
+    assert host.last_told("bea").startswith("You won Propaganda as a team.")
+
+
+async def test_a_deserted_partner_is_told_and_can_neither_unrate_the_game_nor_hide_the_loss(host):
+    ada, bea = await team_game(host, ["ada", "bea"])
+    await first_turns(ada, bea)
+    await bea.ask(m.Resign("resign"))
+    told = [note.text for update in ada.updates for note in update.notes if note.important]
+    assert told == ["A bot plays on for bea. For ada, a win still counts and a loss costs nothing."]
+    assert not any(map(ada.may, (Right.HINT, Right.SAVE, Right.LOAD)))
+    await bea.ask(club.SetName("someone else"))
+    await bea.refused(club.EnterCode(await ada.ask(club.NewLinkCode())), "in a game with ada")
+    await ada.refused(club.EnterCode(await bea.ask(club.NewLinkCode())), "in a game with someone")
+
+
+async def test_a_game_that_is_called_off_in_set_up_says_who_placed_the_rest(host):
+    ada, bea = await team_game(host, ["ada", "bea"])
+    await bea.ask(m.Resign("call-off"))
+    await eventually(lambda: ada.status.called_off)
+    said = [note.text for update in ada.updates for note in update.notes]
+    assert said[-2:] == ["bea calls it off.", "The rest of the set-up is filled in at random."]
 
 
 @pytest.mark.parametrize("winner", [0, 2])

@@ -26,7 +26,7 @@ class Seasons(Playing):
             for device in devices[1:]:
                 await self.ask(devices[0], club.InviteToLeague(key, device.player.name))
                 await self.ask(device, club.JoinLeague(key))
-            await self.ask(rng.choice(devices[:1] * 3 + devices), club.BeginLeague(key))
+            await self.ask(rng.choice(devices[:1] * 3 + devices), club.BeginLeague(key, True))
 
     @action
     async def play_a_fixture(self, rng):
@@ -41,7 +41,7 @@ class Seasons(Playing):
     async def join_start_or_leave_a_league(self, rng):
         if (device := self.someone(rng)) and (leagues := self.world.club.leagues.all()):
             league = rng.choice(leagues)
-            requests = club.JoinLeague(league.code), club.BeginLeague(league.id)
+            requests = club.JoinLeague(league.code), club.BeginLeague(league.id, True)
             await self.ask(device, rng.choice([*requests, club.LeaveLeague(league.id, True)]))
             await self.ask(device, club.GetLeague(league.id))
 

@@ -41,7 +41,7 @@ def test_unchanged_saves_are_not_read_again(folder, monkeypatch):
     assert names(folder) == ["two", "one"]
     monkeypatch.setattr(index, "peek_save", None)
     assert names(folder) == ["two", "one"]
-    assert (pragma(folder, "journal_mode"), pragma(folder, "user_version")) == (("wal",), (3,))
+    assert (pragma(folder, "journal_mode"), pragma(folder, "user_version")) == (("wal",), (4,))
 
 
 def test_files_copied_in_replaced_or_deleted_by_hand_are_noticed(folder, tmp_path):

@@ -154,7 +154,8 @@ def ban(
     print(f"{_call(ask.Ban(' '.join(name), True, resign))} is banned.")
     if not resign:
         print(
-            "They keep their seats in games that have begun. To give those up, add --resign.",
+            "They are out of any league, and have resigned its games. They keep their seats in "
+            "other games that have begun: to give those up, add --resign.",
             file=sys.stderr,
         )
 

@@ -223,6 +223,7 @@ class InviteToLeague(LeagueRequest[None], frozen=True):
 
 class BeginLeague(LeagueRequest[None], frozen=True):
     league: Text
+    confirmed: bool = False
 
 
 class LeaveLeague(LeagueRequest[None], frozen=True):

@@ -13,3 +13,7 @@ class Stale(Refused):
 
 class Unconfirmed(Refused):
     """The request would cost something. The message says what; ask again with `confirmed`."""
+
+
+class Disconnected(Refused):
+    """The visit has ended. The host, or the player's terminal, says why."""

@@ -14,7 +14,7 @@ from msgspec import Struct
 from whomp.core.framing import framed, receive_frame
 from whomp.saves.envelope import DamagedSave, RecoverableSave, SaveError
 from whomp.tui.protocol.club import ClubRequest, LeagueRequest
-from whomp.tui.protocol.errors import Refused, Stale, Unconfirmed
+from whomp.tui.protocol.errors import Disconnected, Refused, Stale, Unconfirmed
 from whomp.tui.protocol.host import HostRequest
 from whomp.tui.protocol.link import Link, Pushed
 from whomp.tui.protocol.requests import R, Request, answer_type
@@ -23,7 +23,7 @@ from whomp.tui.protocol.solo import SoloRequest
 MAX_REQUEST, MAX_ANSWER = 64_000, 64_000_000
 Requests = msgspec.msgpack.Decoder[tuple[int, Request[object]]]
 BROKEN = (EOFError, ConnectionError, msgspec.DecodeError, OverflowError)
-_ERROR_KINDS = Stale, Unconfirmed, SaveError, DamagedSave, RecoverableSave
+_ERROR_KINDS = Stale, Unconfirmed, Disconnected, SaveError, DamagedSave, RecoverableSave
 _ERRORS = {kind.__name__: kind for kind in _ERROR_KINDS}
 
 
@@ -93,7 +93,7 @@ class SocketLink(Link):
         send(self._writer, (number, request))
         await asyncio.wait([future, self._receiving], return_when=asyncio.FIRST_COMPLETED)
         if not future.done():
-            raise Refused("the host has gone")
+            raise Disconnected("the host has gone")
         if isinstance(answer := future.result(), Failure):
             raise _ERRORS.get(answer.kind, Refused)(answer.message)
         return msgspec.msgpack.decode(answer.value, type=answer_type(request))

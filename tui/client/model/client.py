@@ -19,6 +19,7 @@ from whomp.tui.client.lines import Line, paragraph
 from whomp.tui.client.model.commands import Command, Face, Scope, commands_of, resolve
 from whomp.tui.client.model.pages import Menu, Page, PageAction, Question, Setter, Work, nothing
 from whomp.tui.protocol.club import Agenda, EnterCode, GetAgenda, SetName
+from whomp.tui.protocol.errors import Disconnected
 from whomp.tui.protocol.link import Link, Pushed
 from whomp.tui.protocol.permissions import Permissions, Right
 from whomp.tui.protocol.requests import PutSettings, R, Request
@@ -168,6 +169,10 @@ class Client:
         self.notices.append(Notice(text, kind))
         self.on_change()
 
+    def _say_refusal(self, error: WhompError) -> None:
+        if not isinstance(error, Disconnected):  # which every request still under way would say
+            self.say(str(error))
+
     # Pages
 
     @property
@@ -224,7 +229,7 @@ class Client:
                     try:
                         opened.page = await opened.source()
                     except WhompError as error:
-                        self.say(str(error))
+                        self._say_refusal(error)
                     self.on_change()
 
     def refresh_soon(self, dialogs_only: bool = False) -> None:
@@ -241,7 +246,7 @@ class Client:
         try:
             await work()
         except WhompError as error:
-            self.say(str(error))
+            self._say_refusal(error)
         await self._follow(before)
 
     async def choose(self, opened: Opened, action: PageAction) -> None:
@@ -273,7 +278,7 @@ class Client:
         def finish(task: asyncio.Task[object]) -> None:
             self._tasks.discard(task)
             if isinstance(error := None if task.cancelled() else task.exception(), WhompError):
-                self.say(str(error))
+                self._say_refusal(error)
             elif error:
                 task.get_loop().call_exception_handler({"message": "failed", "exception": error})
             self.on_change()

@@ -109,7 +109,7 @@ async def _open_league(client: Client, key: str) -> None:
             rows=[_standing(client, league, row) for row in league.standings],
             text=_about(league),
             actions=_actions(client, league, key),
-            address={"league": key},
+            address={"league": league.code or key},
         )
 
     await client.open(page)
@@ -131,8 +131,12 @@ def _about(league: ask.LeagueInfo) -> list[Line]:
     if league.code:
         invited = f" Invited: {', '.join(league.invited)}." if league.invited else ""
         said.append(line("Friends join by the code ", Span(league.code, "title"), ".", invited))
-    if not league.round and league.role != "organiser":
+    if not league.round and len(league.standings) < terms.least_entrants:
+        said.append(line(f"It takes {terms.least_entrants} players to start."))
+    elif not league.round and league.role != "organiser":
         said.append(line(f"{league.standings[0].name} will start it."))
+    if not (league.round or league.role):
+        said.append(line(f"To join, ask {league.standings[0].name} for its link or code."))
     return [*said, [dim(_SCORING)]]
 
 
@@ -143,11 +147,11 @@ def _actions(client: Client, league: ask.LeagueInfo, key: str) -> list[PageActio
     async def link() -> None:
         share_link(client, league.terms.name, league.url)
 
-    async def begin() -> None:
-        text = f"With {counted(len(league.standings), 'player')}? Nobody can join after that."
-        client.confirm(
-            "Start the league", text, "Start", partial(client.call, ask.BeginLeague(key))
-        )
+    async def begin(confirmed: bool = False) -> None:
+        try:
+            await client.call(ask.BeginLeague(key, confirmed))
+        except Unconfirmed as cost:
+            client.confirm("Start the league", str(cost), "Start", partial(begin, True))
 
     async def leave(confirmed: bool = False) -> None:
         try:

@@ -53,7 +53,10 @@ async def point(table: TableSession, name: str) -> None:
     land, seat = scene.board.find(name) if name else scene.cursor, scene.reader
     assert seat is not None
     stops = scene.pointer is not None and scene.pointer.land == land
+    unread = scene.unread
     await table.call(ask.Point(seat, None if stops else land))
+    table.catch_up()
+    scene.unread = unread and scene.unread  # one's own pointing is no news
     table.client.say(f"you {'no longer ' * stops}point at {scene.land_name(land)}", "accent")
 
 

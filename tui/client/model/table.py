@@ -126,7 +126,8 @@ class TableSession(BoardSession):
             badges.append(Span(sentence(status.save_fault), "warn"))
         if self.scene.unread:
             is_team = any(note.for_team for note in self.scene.chat[-1:])
-            key, kind = (",", "team chat") if is_team else ("c", "chat")
+            can_reply = is_team and self.permissions.allows(Right.TEAM_CHAT)
+            key, kind = (",", "team chat") if can_reply else ("c", "chat")
             badges.append(_badge(key, f"{kind}: {self.scene.unread} new"))
         if status.paused:
             badges.append(Span(" Paused ", "chosen", "p"))

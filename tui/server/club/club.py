@@ -17,6 +17,7 @@ from whomp.saves.club.database import ClubDatabase
 from whomp.saves.club.devices import Devices
 from whomp.saves.club.holidays import Holidays
 from whomp.saves.club.leagues import Leagues
+from whomp.saves.club.map_offers import MapOffers
 from whomp.saves.club.names import NO_NAME
 from whomp.saves.club.puzzles import PuzzleResults
 from whomp.saves.club.ratings import Ratings
@@ -50,6 +51,7 @@ class Club:
         self.dailies, self.devices = Dailies(database), Devices(database)
         self.reviews, self.stars = Reviews(database), Stars(database)
         self.holidays, self.leagues = Holidays(database), Leagues(database)
+        self.map_offers = MapOffers(database)
         self.online, self.guesses = Online(), Guesses()
         self.gate = Gate(self.accounts, self.devices, self.codes, self.online)
         # These run inside the result's own transaction.

@@ -166,7 +166,7 @@ class Membership:
         if target.id == own.id:
             raise Refused("that code is for your other device: enter it there")
         if self._games_of(own) & self._games_of(target):
-            raise Refused(f"you are in a game with {target.name}; finish it first")
+            raise Refused(f"you are in a game with {target.name}; it must finish first")
         if self._leagues_of(own) & self._leagues_of(target):
             raise Refused(f"you are in a league with {target.name}; finish it first")
         older, newer = sorted((target, own), key=lambda account: account.created)
@@ -189,9 +189,11 @@ class Membership:
         _log.info("%r is linked to the account %r", own.name if own else "a device", target.name)
 
     def _games_of(self, account: Account) -> set[str]:
-        entries = self._store.entries(self._accounts.identities(account.id))
-        saves = filter(None, (entry.summary for entry in entries))
-        return {save.id for save in saves if save.kind == "auto" and not save.finished}
+        """With those that it has resigned, whose results are still to count against it."""
+        identities = self._accounts.identities(account.id)
+        saves = filter(None, (entry.summary for entry in self._store.entries(identities)))
+        seated = {save.id for save in saves if save.kind == "auto" and not save.finished}
+        return seated | self._store.given_up_by(identities)
 
     def _leagues_of(self, account: Account) -> set[str]:
         own = self._accounts.identities(account.id)
@@ -221,6 +223,8 @@ class Membership:
             or self._store.count(identities)
             or self._store.inviting(identities)
             or club.leagues.unfinished_of(identities)
+            or club.map_offers.has_made_one(identities)
+            or self._store.given_up_by(identities)
         ):
             self._accounts.delete(account, is_in_saves=bool(account.mentioned))
 

@@ -18,7 +18,7 @@ class Notices:
         club.once_counted.append(self._announce_result)
 
     def _announce_result(self, match: Match, result: Result) -> None:
-        if result.contest and self._club.clock.unix() - result.ended < _NEWS_SECONDS:
+        if match.is_contest and self._club.clock.unix() - result.ended < _NEWS_SECONDS:
             for placing in result.placings:
                 self.announce("result", placing.account_id, match)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from whomp.saves.match import Match
-from whomp.tui.protocol.errors import Refused
+from whomp.tui.protocol.errors import Disconnected
 from whomp.tui.protocol.link import Pushed
 from whomp.tui.protocol.updates import Bulletin
 from whomp.tui.server.policy.players import Player
@@ -38,7 +38,7 @@ class Visit:
 
     def check_not_ended(self) -> None:
         if self.has_ended:
-            raise Refused("the host has hung up")
+            raise Disconnected("the host has hung up")
 
     def tell(self, text: str = "") -> None:
         self.push(Bulletin(text))

@@ -64,7 +64,8 @@ def result_notes(match: Match, result: Result | None, viewer_id: str) -> tuple[s
         return ("This was a copy, so it is not on anyone's record.",)
     if match.terms.scenario:
         return ()
-    changed = [each for each in result.placings if each.rating_change] if result else []
+    placings = result.placings if result else ()
+    changed = [each for each in placings if each.rating_change and each.account_id]
     if result and result.contest and changed:
         return (f"Ratings: {', '.join(f'{each.name} {each.rating_change}' for each in changed)}.",)
     if result and changed:

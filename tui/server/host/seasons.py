@@ -19,7 +19,6 @@ from whomp.saves.placing import places
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.server.policy.rating import settle_rating
 from whomp.tui.server.server import Server
-from whomp.tui.server.table.quitting import give_up_seat
 from whomp.tui.server.table.room import Room
 
 _RETRY_SECONDS = 600
@@ -112,8 +111,7 @@ class Seasons:
         match = room.match
         for number in match.people_in_play:
             if match.seats[number].owner in players and not match.table.state.over:
-                room.log(f"{match.seats[number].name} has left the league.")
-                give_up_seat(match, number)
+                room.take_seat_away(number, f"{match.seats[number].name} has left the league.")
                 room.after_move()
 
     def _take_in(self, league: League, number: int, match: Match) -> None:
@@ -137,6 +135,11 @@ class Seasons:
                 fixture.places[last] = FORFEIT if last in league.dropped else 1
 
         self._change(league_id, change)
+        league = self._read(league_id)
+        for player, place in league.fixtures[number].places.items():
+            if place == 1:
+                news = f"You won your game in {league.terms.name} by forfeit."
+                self._server.services.notices.announce_league(league, player, news)
 
     async def _open(self, league: League, fixture: Fixture) -> None:
         server, club, terms, players = self._server, self._club, league.terms, fixture.remaining
@@ -169,7 +172,10 @@ class Seasons:
             others = ", ".join(club.name_of(at) for at in dict.fromkeys(met) if at != row.identity)
             game = f"You meet {others}." if others else "You have no game in it."
             news = f"Round {league.round} of {name} has begun. {game}"
-            if league.is_finished:
+            if row.identity in league.champions():
+                shared = f" {champions} share the title." * (len(league.champions()) > 1)
+                news = f"You won {name}.{shared}"
+            elif league.is_finished:
                 news = f"{champions} won {name}. You came {ordinal(row.place)} of {len(rows)}."
             if row.identity not in league.dropped:
                 self._server.services.notices.announce_league(league, row.identity, news)

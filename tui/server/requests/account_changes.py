@@ -14,7 +14,7 @@ from whomp.saves.club.codes import new_table_code
 from whomp.saves.club.devices import Credential
 from whomp.saves.club.holidays import YEAR
 from whomp.saves.club.names import NO_NAME
-from whomp.saves.entry import autosaved_game
+from whomp.saves.entry import autosaved_game, file_name
 from whomp.saves.envelope import DamagedSave, SaveError
 from whomp.saves.schema import Summary
 from whomp.tui.protocol.errors import Refused
@@ -83,6 +83,9 @@ class AccountChanges:
         await self._change(resigned, self._saves.resign_unless_out)
         await self._withdraw_invitations()
         self._leave_leagues()
+        for match_id in await self._unfinished(lambda save: not (save.begun or save.people)):
+            with contextlib.suppress(Refused):  # while someone is looking at it
+                await self._saves.delete(file_name(match_id, "auto"))
 
     async def delete(self) -> None:
         """Delete the account with its own saves and its settings, and resign its games."""
@@ -110,9 +113,8 @@ class AccountChanges:
 
     async def _shared_games(self) -> set[str]:
         """The ids of the games with others in which the account has, or had, a seat."""
-        store, name = self._server.store, self._account.name
-        tables = await to_thread(store.unfinished_tables)
-        given_up = (save.id for save in tables if save.contest and name in save.players)
+        store = self._server.store
+        given_up = await to_thread(store.given_up_by, self._player.identities)
         entries = await to_thread(store.entries, self._player.identities)
         saves = filter(None, (entry.summary for entry in entries))
         kept = (

@@ -15,7 +15,6 @@ from whomp.saves.club.leagues import (
     FORFEIT,
     MAX_ENTRANTS,
     MAX_LEAGUE_NAME,
-    MIN_ENTRANTS,
     Fixture,
     League,
     LeagueTerms,
@@ -69,8 +68,8 @@ class LeagueRequests:
                 self._join(*self._find(key))
             case ask.InviteToLeague(key, name):
                 self._invite(*self._find(key), name)
-            case ask.BeginLeague(key):
-                self._begin(*self._find(key))
+            case ask.BeginLeague(key, confirmed):
+                self._begin(*self._find(key), confirmed)
             case ask.LeaveLeague(key, confirmed):
                 self._leave(self._find(key)[0], confirmed)
             case _:
@@ -182,12 +181,14 @@ class LeagueRequests:
             news = f"{self._player.name} invites you to the league {league.terms.name}."
             self._server.services.notices.announce_league(league, invitee.id, news)
 
-    def _begin(self, league: League, role: Role) -> None:
+    def _begin(self, league: League, role: Role, confirmed: bool) -> None:
         _check_not_begun(league)
         if role != "organiser":
             raise Refused(f"{self._club.name_of(league.entrants[0])} starts this league")
-        if len(league.entrants) < (needed := max(MIN_ENTRANTS, league.terms.seats)):
+        if len(league.entrants) < (needed := league.terms.least_entrants):
             raise Refused(f"it takes {needed} players, and has {len(league.entrants)}")
+        if not confirmed:
+            raise Unconfirmed(f"With {len(league.entrants)} players? Nobody can join after that.")
         drawn = secrets.SystemRandom().sample(league.entrants, len(league.entrants))
         league.invited = []
         league.fixtures = [

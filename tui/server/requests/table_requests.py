@@ -17,7 +17,7 @@ from whomp.tui.server.policy.players import Player
 from whomp.tui.server.policy.stalling import NOBODY_TO_HAND_OVER, seats_to_hand_over
 from whomp.tui.server.requests.saved_games import SavedGames
 from whomp.tui.server.server import Server
-from whomp.tui.server.table.quitting import give_up_seat, way_out
+from whomp.tui.server.table.quitting import way_out
 from whomp.tui.server.table.room import Room
 from whomp.tui.server.table.seating import new_seat
 
@@ -150,8 +150,8 @@ class TableRequests:
             match, self._room.seats_of(self._player), self._server.club.clock.now()
         ):
             raise Refused(NOBODY_TO_HAND_OVER)
-        self._room.log(f"{self._name} hands {match.seats[number].name}'s seat to a bot.")
-        give_up_seat(match, number)
+        news = f"{self._name} hands {match.seats[number].name}'s seat to a bot."
+        self._room.take_seat_away(number, news)
         self._room.after_move()
 
     def invite(self, name: str) -> None:

@@ -41,6 +41,20 @@ def give_up_seat(match: Match, number: int) -> None:
         pass_on_table(match)
 
 
+def news_for_partners(match: Match, number: int) -> str:
+    """Say what it means to the people on its side that a seat was given up, if any play on."""
+    seats, partners = match.seats, match.table.game.partners_of(number)
+    names = " and ".join(seats[each].name for each in partners if seats[each].is_person)
+    if not names or way_out(match) != "resign":
+        return ""
+    stake = f" For {names}, a win still counts and a loss costs nothing." * match.terms.rated
+    return f"A bot plays on for {seats[number].name}.{stake}"
+
+
+def step_in_set_up(match: Match) -> int | None:
+    return None if match.table.state.round else len(match.table.history.steps)
+
+
 def resign_to_bots(match: Match) -> None:
     """End a game that is played at one terminal."""
     if way_out(match) == "call-off":

@@ -51,6 +51,7 @@ class Room:
         self.is_halted = False  # a slow game is, for as long as it cannot be saved
         self.on_saved_after_fault: Callable[[], None] = lambda: None
         self._unannounced: list[tuple[Occasion, str]] = []
+        self._set_up_step = quitting.step_in_set_up(match)
         self.publisher = Publisher(self, self._club.clock)
         self._make_turns()
         if not match.table.state.over:
@@ -132,11 +133,16 @@ class Room:
             return self.after_move()
         what = _QUITTING[quitting.way_out(match)]
         for number in self.seats_of(player):
-            self.log(f"{match.seats[number].name} {what}.")
-            quitting.give_up_seat(match, number)
+            self.take_seat_away(number, f"{match.seats[number].name} {what}.")
         if self._access.is_opener(player, match):
             quitting.pass_on_table(match)
         return self.after_move()
+
+    def take_seat_away(self, number: int, news: str) -> None:
+        self.log(news)
+        quitting.give_up_seat(self.match, number)
+        if told := quitting.news_for_partners(self.match, number):
+            self._keep(Note(len(self.match.table.history.steps), told, important=True))
 
     # Playing
 
@@ -254,6 +260,7 @@ class Room:
 
     def on_game_changed(self) -> None:
         self._settle()
+        self._note_unfinished_set_up()
         self.timekeeper.follow_game()
         self.revision += 1
         before, self._awaited = self._awaited, self.match.awaited
@@ -278,6 +285,11 @@ class Room:
         quitting.end_if_decided(match)
         if match.table.state.over and not was_over:
             self.autosave.touch()
+
+    def _note_unfinished_set_up(self) -> None:
+        if self._set_up_step is not None and self.match.table.state.over:
+            self._keep(Note(self._set_up_step, "The rest of the set-up is filled in at random."))
+        self._set_up_step = quitting.step_in_set_up(self.match)
 
     def holiday_seconds(self, identity: str, since: float) -> float:
         return self._club.holiday_seconds(identity, since)

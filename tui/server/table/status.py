@@ -53,7 +53,7 @@ def status_of(room: DescribedRoom, player: Player) -> Status:
         save_fault=room.autosave.fault,
         begun=terms.begun,
         code=terms.code,
-        url=access.url_of(match),
+        url=access.url_of(match) if room.is_kept else "",
         seconds_left=room.timekeeper.seconds_left(state.actor) if turns.waiting else None,
         activity=ScenarioStatus(terms.scenario) if terms.scenario else daily_status(match),
         way_out=way_out(match),

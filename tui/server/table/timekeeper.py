@@ -10,7 +10,7 @@ from whomp.tui.server.club.notifier import Occasion
 from whomp.tui.server.policy.clock import Clock
 from whomp.tui.server.policy.stalling import clock_seconds, stalls_from
 from whomp.tui.server.table.attendance import Attendance
-from whomp.tui.server.table.quitting import call_off, give_up_seat
+from whomp.tui.server.table.quitting import call_off
 
 ANSWER_SECONDS = 30  # for a decision in another's turn, at a shared table
 _REMINDER_SHARE = 0.25  # the share of a turn's time that is left when its player is reminded
@@ -24,6 +24,7 @@ class Listener(Protocol):
     @property
     def is_crowded(self) -> bool: ...
     def log_unsaved(self, text: str) -> None: ...
+    def take_seat_away(self, number: int, news: str) -> None: ...
     def log(self, text: str) -> None: ...
     def announce(self, occasion: Occasion, identity: str) -> None: ...
     def holiday_seconds(self, identity: str, since: float) -> float: ...
@@ -214,8 +215,8 @@ class Timekeeper:
                 self._room.log(f"A bot holds the seat until {holder.name} is back.")
             holder.held = True
         elif match.terms.is_slow and holder.missed >= MISSES_ALLOWED:
-            self._room.log(f"{holder.name} has missed three turns in a row, and loses the seat.")
-            give_up_seat(match, seat)
+            news = f"{holder.name} has missed three turns in a row, and loses the seat."
+            self._room.take_seat_away(seat, news)
             self._room.on_game_changed()
         else:
             time.lapsed = True

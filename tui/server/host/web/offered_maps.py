@@ -19,6 +19,7 @@ _log = logging.getLogger("whomp")
 class OfferedMaps:
     def __init__(self, server: Server) -> None:
         self._server, self._rate = server, RateLimit(_A_MINUTE / 60, _A_MINUTE)
+        self._offers = server.club.map_offers
         self._offering: set[str] = set()
         self._reading = asyncio.Lock()
 
@@ -39,15 +40,14 @@ class OfferedMaps:
         own = self._check_room(player, file_name)
         name = self._server.maps.name_to_offer(file_name, own)
         self._server.maps.keep(name, outcome.own_json.encode("utf-8-sig"))
-        offered = f"{player.id} {self._server.maps.digests()[name]}"
-        self._server.club.database.set_fact(_fact(name), offered)
+        self._offers.note(name, self._server.maps.digests()[name], player.id)
         _log.info("%r offered the map %s; whomp maps remove takes it away", player.name, name)
         return name, outcome.remarks
 
     def _check_room(self, player: Player, file_name: str) -> list[str]:
         """Return the player's own maps, which theirs may replace. Raises `Refused`."""
         server, limits = self._server, self._server.access.limits
-        by = {name: self._offered_by(name, now) for name, now in server.maps.digests().items()}
+        by = {each[0]: self._offers.offered_by(*each) for each in server.maps.digests().items()}
         own = [name for name, identity in by.items() if identity in player.identities]
         if limits.maps < 1:
             raise Refused("this host takes no maps from players")
@@ -61,12 +61,3 @@ class OfferedMaps:
         if sum(map(bool, by.values())) >= limits.all_maps:
             raise Refused("the club has all the maps that it has room for; ask the host")
         return own
-
-    def _offered_by(self, name: str, digest_now: str) -> str:
-        """Nobody, once the host has changed the map or put another in its place."""
-        identity, _, digest = (self._server.club.database.fact(_fact(name)) or "").partition(" ")
-        return identity if digest == digest_now else ""
-
-
-def _fact(name: str) -> str:
-    return f"map {name} offered by"
