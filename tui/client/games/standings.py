@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from whomp.core.game import S
 from whomp.core.text import counted
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.lines import Line, Span, bold, dim, first_fitting, joined, line
+from whomp.tui.client.lines import Line, Span, bold, dim, first_fitting, joined, line, width_of
 
 
 def turn_mark(scene: Scene[S], side: int) -> Span:
@@ -56,7 +56,8 @@ def team_label(scene: Scene[S], seat: int, width: int) -> Line:
     if not scene.game.partners_of(seat):
         return line(scene.chip(seat), " ", scene.who(seat))
     chips = [scene.chip(member) for member in scene.game.team_of[seat]]
-    return first_fitting([scene.team(seat), chips, scene.team_chips(seat)], width)
+    all_fit = all(width_of(scene.team(team[0])) <= width for team in scene.game.teams)
+    return scene.team(seat) if all_fit else first_fitting([chips, scene.team_chips(seat)], width)
 
 
 def teams_in_words(scene: Scene[S]) -> Line:

@@ -87,7 +87,7 @@ async def help(board: BoardSession) -> None:
     if changed := [r.key for r in game.house_rules if game.rules[r.key] != r.words[0]]:
         listed = ", ".join(f"{key}={game.rules[key]}" for key in changed)
         told = "".join(f"- {text}\n" for text in presenter.table_briefing())
-        rule = f"**House rules here:** {listed}\n\n{told}\n{rule}"
+        rule = f"{told}\n{rule}\n\n**House rules here:** {listed}"
     keys = [*_DECIDING, *presenter.key_help] if is_at_table else []
     keys += [(KEY_NAMES.get(c.key, c.key), c.label.lower()) for c in board.commands() if c.key]
     rows = (cells(Span(cell(key, 15), "key", touch=""), Span(does, touch="")) for key, does in keys)
