@@ -16,6 +16,7 @@ from whomp.saves.club.names import NO_NAME, name_keys
 from whomp.saves.match import MAX_NAME
 
 HOST_NAME = "Host"  # speaks in the lobby, so nobody else may have it
+LOCAL_IDENTITY = ""  # by which saves name whoever plays at this machine
 LOCAL_ACCOUNT = "local"  # the one account of a data folder that is not a host's
 _HAS_KEY = f"EXISTS (SELECT * FROM credentials WHERE account = a.id AND id GLOB '{KEY_PREFIX}*')"
 _SELECT = f"""SELECT id, name, created, seen, mentioned, invited, banned, NOT {_HAS_KEY}

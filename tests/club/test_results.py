@@ -15,6 +15,8 @@ from whomp.saves.entry import file_name
 from whomp.saves.match import TurnTime
 from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.lines import text_of
+from whomp.tui.client.terminal.charts import ending_chart
+from whomp.tui.client.terminal.figures import ending_facts
 from whomp.tui.protocol import club, solo
 from whomp.tui.protocol import requests as m
 from whomp.tui.protocol.permissions import Right
@@ -33,7 +35,7 @@ def test_a_game_can_be_resigned_at_every_kind_of_decision(name):
             assert saved.table.position(10**6)[1].winners == (1,)
             ending = Ending(presenter_of(saved))
             assert "by resignation" in text_of(ending.banner().text)
-            assert ending.chart(76, 1) and ending.facts(76, 2)
+            assert ending_chart(ending, 76, 1) and ending_facts(ending, 76, 2)
         steps = len(table.history.steps)
         advance(table, until=lambda _, steps=steps: len(table.history.steps) > steps)
     assert {"place", "move"} < seen and (name != "capitals" or {"defend", "fight"} < seen)

@@ -18,6 +18,7 @@ from whomp.core.registry import GAMES
 from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.games.news import News
 from whomp.tui.client.lines import Span, bold, line, text_of, width_of, wrap
+from whomp.tui.client.terminal.figures import ending_facts
 
 SIZES = [(80, 24), (120, 40)]
 
@@ -210,7 +211,7 @@ def test_at_80_columns_nothing_is_clipped_even_with_the_longest_names(name, play
             rows += view.legend(0, 78, 2)
             assert all(width_of(row) <= 48 for row in view.legend(0, 48, 7))  # at 100x33
         assert [text_of(row) for row in rows if width_of(row) > 78 or "…" in text_of(row)] == []
-    assert max(map(width_of, Ending(presenter).facts(76, 1))) <= 76
+    assert max(map(width_of, ending_facts(Ending(presenter), 76, 1))) <= 76
 
 
 def test_a_full_stop_never_wraps_alone():

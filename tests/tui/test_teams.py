@@ -10,6 +10,7 @@ from tests.support.talking import piped
 from whomp.core.registry import GAMES
 from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.lines import text_of
+from whomp.tui.client.terminal.charts import ending_chart
 
 
 def with_teams(game, until=None, teams="RG,BY"):
@@ -51,7 +52,7 @@ def test_the_ending_speaks_of_teams(game, teams):
     ending, scene = Ending(presenter), presenter.scene
     winners = text_of(scene.team(scene.winners[0]))
     assert text_of(ending.banner().text).startswith(f"{winners} win.")
-    assert len(ending.chart(70, 1)) == 3 and winners in text_of(ending.facts_in_full()[0])
+    assert len(ending_chart(ending, 70, 1)) == 3 and winners in text_of(ending.facts_in_full()[0])
 
 
 def test_plain_text_names_the_teams_and_takes_a_pointer():

@@ -3,16 +3,12 @@
 from functools import cached_property
 
 from whomp.core.game import State
-from whomp.tui.client.games.charts import band, stretched
 from whomp.tui.client.games.log import result
 from whomp.tui.client.games.luck import deviation, verdict
 from whomp.tui.client.games.presenter import Banner, Presenter
 from whomp.tui.client.games.scenarios import stars_won
-from whomp.tui.client.games.standings import team_label
-from whomp.tui.client.lines import Line, Wordings, bold, cell, dim, fit, joined, line, wrap
+from whomp.tui.client.lines import Line, Wordings, dim, joined, line
 from whomp.tui.protocol.updates import DailyStatus
-
-_NAME_WIDTH, _FIGURE_WIDTH, _LABEL_WIDTH = 15, 6, 16
 
 
 def main_event(presenter: Presenter[State], turn_start: int, seat: int) -> Wordings:
@@ -54,44 +50,16 @@ class Ending:
         daily = self.scene.status.activity
         return [daily.to_share] if isinstance(daily, DailyStatus) and daily.score else []
 
-    def chart(self, width: int, rows_each: int) -> list[Line]:
-        scene = self.scene
-        if scene.status.called_off:
-            return []
-        each = (width - _NAME_WIDTH) // len(self.series)
-        columns = stretched(len(self._ranking[0]), each - _FIGURE_WIDTH)
-        highest = {name: max(1, *map(max, values)) for name, values in self.series.items()}
-        headings = (dim(cell(f"{name}, up to {top}", each)) for name, top in highest.items())
-        lines = [line(" " * _NAME_WIDTH, *headings)]
-        for seat in sorted(self.firsts, key=scene.place):
-            name = fit(team_label(scene, seat, _NAME_WIDTH - 1), _NAME_WIDTH - 1)
-            rows = [line(" " * _NAME_WIDTH) for _ in range(rows_each - 1)] + [line(name, " ")]
-            for measure, values in self.series.items():
-                shares = [values[seat][at] / highest[measure] for at in columns]
-                bands = band(shares, rows_each, scene.who(seat).role)
-                for row, bars in zip(rows, bands, strict=True):
-                    figure = f" {values[seat][-1]}" if row is rows[-1] else ""
-                    row += line(bars, bold(cell(figure, _FIGURE_WIDTH)))
-            lines += rows
-        return lines
-
     @cached_property
-    def _facts(self) -> list[tuple[str, Wordings]]:
+    def facts(self) -> list[tuple[str, Wordings]]:
+        """What decided the game, each under its label."""
         if self.scene.status.called_off:
             return []
         facts = (self._turning_point(), self._presenter.highlight(), self._luck())
         return list(filter(None, facts))
 
-    def facts(self, width: int, rows_each: int) -> list[Line]:
-        lines = []
-        for label, wordings in self._facts:
-            whole = (line(dim(cell(label, _LABEL_WIDTH)), wording) for wording in wordings)
-            choices = [wrap(text, width, _LABEL_WIDTH) for text in whole]
-            lines += next((rows for rows in choices if len(rows) <= rows_each), choices[-1])
-        return lines
-
     def facts_in_full(self) -> list[Line]:
-        return [line(f"{label}: ", wordings[0]) for label, wordings in self._facts]
+        return [line(f"{label}: ", wordings[0]) for label, wordings in self.facts]
 
     def _turning_point(self) -> tuple[str, Wordings] | None:
         """Describe the turn after which the winner led for good, or else their biggest gain."""

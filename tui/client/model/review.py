@@ -6,20 +6,17 @@ from functools import partial
 from whomp.core.game import State
 from whomp.core.packing import unpack_state
 from whomp.core.practice.review import Fork, Review, of_teams, shares, turning_points
-from whomp.tui.client.games.charts import band
 from whomp.tui.client.games.coaching import chances_of, when_of, why
 from whomp.tui.client.games.ending import main_event
 from whomp.tui.client.games.registry import presenter_for
 from whomp.tui.client.games.scene import Scene
-from whomp.tui.client.games.standings import team_label
-from whomp.tui.client.lines import Line, Span, dim, fit, line, text_of
+from whomp.tui.client.lines import Span, dim, line, text_of
 from whomp.tui.client.model.pages import Menu, PageAction
 from whomp.tui.client.model.replay import Replay
 from whomp.tui.client.model.study import Finding, Study
 from whomp.tui.protocol.requests import Seek
 from whomp.tui.protocol.solo import GetReview, RetryTurn
 
-_LABEL_WIDTH = 14
 _NOT_A_MISTAKE = "This turn is not among your clear mistakes. The dice move the chances too."
 
 
@@ -62,20 +59,6 @@ class GameReview:
             sum(start <= each.fork.step for start in self.found.starts): _key_of(each)
             for each in self.findings
         }
-
-    def chart(self, width: int, rows_each: int) -> list[Line]:
-        scene, chances, room, lines = self.scene, self.chances(), width - _LABEL_WIDTH, []
-        columns = [column * len(chances) // room for column in range(room if chances else 0)]
-        for seat in self.firsts:
-            known = [chances[number][seat] for number in columns]
-            *upper, lowest = band(known, rows_each, scene.who(seat).role)
-            lines += [line(" " * _LABEL_WIDTH, bars) for bars in upper]
-            label = team_label(scene, seat, _LABEL_WIDTH - 1)
-            lines.append(line(fit(label, _LABEL_WIDTH - 1), " ", lowest))
-        axis = [" "] * room
-        for number, key in self.marks().items():
-            axis[min(room - 1, number * room // len(chances))] = key
-        return [*lines, line(" " * _LABEL_WIDTH, Span("".join(axis), "key"))]
 
 
 def _key_of(finding: Finding) -> str:

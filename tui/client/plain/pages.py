@@ -142,7 +142,7 @@ def figure_in_words(figure: object) -> list[Line]:
         return [] if figure.is_to_share else list(figure.caption)
     if isinstance(figure, Profile):
         pairs = zip(figure.records, figure.practice, strict=True)
-        return [said for record, puzzles in pairs for said in record_rows(record, puzzles, 0, 0)]
+        return [said for pair in pairs for said in record_rows(*pair)]
     if isinstance(figure, Presenter):
         log = Log(figure)
         turns = range(max(0, log.turns - figure.scene.game.players), log.turns + 1)

@@ -6,17 +6,33 @@ from typing import Any, ClassVar
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
+from whomp.tui.client.games import record as words
 from whomp.tui.client.games.ending import Ending
 from whomp.tui.client.games.log import Log
 from whomp.tui.client.games.presenter import Presenter
-from whomp.tui.client.games.record import Profile, record_rows
-from whomp.tui.client.lines import Line, Span, bar, centred, dim, fit, line, sentence, wrap
+from whomp.tui.client.games.record import PlayerRecord, PracticeRecord, Profile
+from whomp.tui.client.lines import (
+    Line,
+    Span,
+    bar,
+    cell,
+    centred,
+    dim,
+    fit,
+    line,
+    sentence,
+    width_of,
+    wrap,
+)
 from whomp.tui.client.model.pages import QrCode
 from whomp.tui.client.model.review import GameReview
+from whomp.tui.client.terminal import charts
 from whomp.tui.client.terminal.big_letters import big_letters
 from whomp.tui.client.terminal.look.look import Look
 from whomp.tui.client.terminal.widgets.log_pane import LogPane
 from whomp.tui.client.terminal.widgets.text import COPIED, Lines
+
+_LABEL_WIDTH = 16
 
 
 class Figure(Vertical):
@@ -55,11 +71,24 @@ class EndingFigure(Figure):
             (head, [], 1, 1),
             (result, [], 1, 1),
         ):
-            parts = top, ending.chart(width, chart_rows), ending.facts(width, fact_rows)
+            parts = (
+                top,
+                charts.ending_chart(ending, width, chart_rows),
+                ending_facts(ending, width, fact_rows),
+            )
             rows = [row for part in parts if part for row in (*part, *space)]
             if len(rows) <= min(height, self._MOST_ROWS):
                 break
         return rows
+
+
+def ending_facts(ending: Ending, width: int, rows_each: int) -> list[Line]:
+    lines = []
+    for label, wordings in ending.facts:
+        whole = (line(dim(cell(label, _LABEL_WIDTH)), wording) for wording in wordings)
+        choices = [wrap(text, width, _LABEL_WIDTH) for text in whole]
+        lines += next((rows for rows in choices if len(rows) <= rows_each), choices[-1])
+    return lines
 
 
 class ReviewFigure(Figure):
@@ -69,10 +98,11 @@ class ReviewFigure(Figure):
     def rows(self, width: int, height: int) -> list[Line]:
         review = self.subject
         rows_each = max(1, min(4, (self.app.size.height - 17) // len(review.firsts)))
+        chart = charts.review_chart(review, width, rows_each)
         progress = line(
             dim("Playing your turns out  "), bar(review.found.progress, 1, 32, "accent")
         )
-        return [*review.chart(width, rows_each), [] if review.found.is_done else progress]
+        return [*chart, [] if review.found.is_done else progress]
 
 
 class RecordFigure(Figure):
@@ -81,9 +111,21 @@ class RecordFigure(Figure):
     def rows(self, width: int, height: int) -> list[Line]:
         room = width // len(self.subject.records)
         pairs = zip(self.subject.records, self.subject.practice, strict=True)
-        games = [record_rows(*pair, room - 3, max(2, height // 6)) for pair in pairs]
+        games = [_record_column(*pair, room - 3, max(2, height // 6)) for pair in pairs]
         rows = zip_longest(*games, fillvalue=Line())
         return [line(*(fit(part, room) for part in row)) for row in rows]
+
+
+def _record_column(
+    record: PlayerRecord, practice: PracticeRecord, width: int, chart_rows: int
+) -> list[Line]:
+    rows = words.result_rows(record, practice)
+    if course := words.charted_course(record):
+        rows += charts.rating_chart(course, width, chart_rows)
+    if accuracies := record.improvement.accuracies:
+        said = line(words.last_accuracy(record), " ")
+        rows.append(line(said, charts.accuracy_chart(accuracies, width - width_of(said))))
+    return [*rows, *words.usual_mistake(record), *words.reviews_to_come(record)]
 
 
 class LogFigure(Figure):

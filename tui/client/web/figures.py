@@ -86,7 +86,7 @@ def _record(profile: Profile) -> Node:
             chart = _chart(f"Rating, {low:.0f} to {high:.0f}", [("accent", shares)], len(course))
         shares = [accuracy / 100 for accuracy in record.improvement.accuracies]
         accuracy = shares and _chart("Accuracy, up to 100%", [("good", shares)], len(shares))
-        rows = paragraphs(record_rows(record, practice, 0, 0))
+        rows = paragraphs(record_rows(record, practice))
         cards.append(h.div(".card")[rows, chart, accuracy or None])
     return h.div(".cards")[cards]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from whomp.core.text import sanitized
-from whomp.saves.club.accounts import LOCAL_ACCOUNT
+from whomp.saves.club.accounts import LOCAL_ACCOUNT, LOCAL_IDENTITY
 from whomp.saves.club.devices import Credential
 from whomp.saves.match import MAX_NAME
 from whomp.saves.settings import Settings
@@ -31,7 +31,7 @@ class Player:
 
     @property
     def account_id(self) -> str:
-        return self.id or LOCAL_ACCOUNT
+        return LOCAL_ACCOUNT if self.id == LOCAL_IDENTITY else self.id
 
     @property
     def is_in_browser(self) -> bool:
@@ -45,4 +45,4 @@ class Player:
 def local_player(settings_file: Path) -> tuple[Player, list[str]]:
     """The player, and a line about each part of the settings that could not be used."""
     settings, faults = read_settings(settings_file)
-    return Player("", settings_file, settings), faults
+    return Player(LOCAL_IDENTITY, settings_file, settings), faults
