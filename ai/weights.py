@@ -14,6 +14,9 @@ from whomp.ai.network import Network
 from whomp.core.game import MAX_PLAYERS, MIN_PLAYERS
 
 _DECIMALS = 4  # in a file
+# The ranges of a chance that are sharpened apart, as logs. With fewer, middling leads are too low.
+_EDGES = np.log(np.array([1e-9, 0.15, 0.3, 0.5, 0.75, 1], np.float32))
+RANGES = len(_EDGES) - 1
 _TABLE_SIZES = np.arange(MIN_PLAYERS, MAX_PLAYERS + 1)
 _TABLE_KINDS = [
     *(f"{size}_seats{mode}" for mode in ("", "_campaign") for size in _TABLE_SIZES),
@@ -57,11 +60,11 @@ class InputNames(NamedTuple):
 @dataclass(frozen=True)
 class Weights:
     layers: Layers
-    sharpness: Floats  # two for each of the `table_inputs`: see `sharpened`
+    sharpness: Floats  # by each of the `table_inputs`, and by range: see `sharpened`
 
     @classmethod
     def uncalibrated(cls, layers: Layers) -> Self:
-        return cls(layers, np.zeros((len(layers.direct) + len(_TABLE_KINDS), 2), np.float32))
+        return cls(layers, np.zeros((len(layers.direct) + len(_TABLE_KINDS), RANGES), np.float32))
 
     @classmethod
     def read(cls, path: Path, names: InputNames) -> Self:
@@ -90,8 +93,8 @@ def table_inputs(seats: NDArray[np.floating], is_campaign: bool, has_teams: bool
 
 
 def logit_parts(chances: Floats, inputs: Floats, sharpness: Floats) -> Floats:
-    """Split each log of a chance into a part for long shots and one for leads, and scale both."""
-    parts = np.stack((np.log(chances.clip(1e-9)) - chances, chances), axis=-1)
+    """Split each log of a chance into the part of it that lies in each range, and scale them."""
+    parts = np.log(chances.clip(1e-9))[..., None].clip(_EDGES[:-1], _EDGES[1:]) - _EDGES[1:]
     scaled: Floats = parts * np.exp(inputs @ sharpness)[..., None, :]
     return scaled
 

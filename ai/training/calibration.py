@@ -11,12 +11,12 @@ from whomp.ai.roster import GAME_BOTS
 from whomp.ai.training.league import play_until
 from whomp.ai.training.self_play import ROUND_CAP, planner_with
 from whomp.ai.training.tables import any_rules_game
-from whomp.ai.weights import Weights, logit_parts, sharpened
+from whomp.ai.weights import RANGES, Weights, logit_parts, sharpened
 from whomp.core.game import MAX_PLAYERS
 from whomp.core.practice.review import of_teams, shares
 
 _STEPS = 12
-_SHRINKING = 200.0  # a pull towards 0, worth so many positions: those of a game are much alike
+_SHRINKING = 60.0  # a pull towards 0, worth so many positions: those of a game are much alike
 
 
 class Prediction(NamedTuple):
@@ -52,7 +52,8 @@ def foretell(name: str, weights: Weights, seed: int) -> list[Prediction]:
 def fit_sharpness(rows: Sequence[Prediction]) -> Floats:
     """Return the sharpness under which the results are likeliest, found by Fisher scoring."""
     inputs, chances, results = map(np.array, zip(*rows, strict=True))
-    sharpness = np.zeros((inputs.shape[1], 2), np.float32)
+    sharpness = np.zeros((inputs.shape[1], RANGES), np.float32)
+    ranges = range(RANGES)
     for _ in range(_STEPS):
         shown, parts = (
             sharpened(chances, inputs, sharpness),
@@ -61,7 +62,7 @@ def fit_sharpness(rows: Sequence[Prediction]) -> Floats:
         slopes = parts - np.einsum("rs,rsp->rp", shown, parts)[:, None]
         gradient = inputs.T @ np.einsum("rs,rsp->rp", results, slopes) - _SHRINKING * sharpness
         spread = np.einsum("rs,rsp,rsq->rpq", shown, slopes, slopes)
-        blocks = [[(inputs.T * spread[:, p, q]) @ inputs for q in range(2)] for p in range(2)]
+        blocks = [[(inputs.T * spread[:, p, q]) @ inputs for q in ranges] for p in ranges]
         information = np.block(blocks) + _SHRINKING * np.eye(sharpness.size)
-        sharpness += np.linalg.solve(information, gradient.T.ravel()).reshape(2, -1).T / 2
+        sharpness += np.linalg.solve(information, gradient.T.ravel()).reshape(RANGES, -1).T / 2
     return sharpness

@@ -103,7 +103,7 @@ def test_calibration_finds_the_sharpness_that_made_the_results():
     rng = np.random.default_rng(0)
     chances = rng.dirichlet(np.ones(3), 20_000)
     inputs = np.stack([np.ones(20_000), rng.normal(size=20_000)], axis=1)
-    sharpness = np.array([[-0.4, 0.2], [0.3, -0.1]])
+    sharpness = np.array([[-0.4, 0.2, 0.5, 0, -0.3], [0.3, -0.1, 0, 0.2, 0.1]])
     results = rng.multinomial(1, sharpened(chances, inputs, sharpness))
     rows = list(map(Prediction, inputs, chances, results))
     true, found = (sharpened(chances, inputs, each) for each in (sharpness, fit_sharpness(rows)))
