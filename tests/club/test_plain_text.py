@@ -11,11 +11,12 @@ from whomp.tui.protocol.permissions import Right
 
 
 async def test_a_clock_and_then_a_hand_over(host):
-    room, _, bea = await shared(host.server, long_game(), **RATED)
+    room, ada, bea = await shared(host.server, long_game(), **RATED)
     async with listening(host.server, "bea") as plain:
         await plain.says("continue")
         assert "2 minutes without a move" in await plain.says("clock")
         for missed in range(3):
+            await ada.until(lambda update: update.status.deciding)  # a forced move ends a silence
             host.forward(121)
             await bea.until(lambda _: bea.may(Right.START_CLOCK))
             assert "ada has 2 minutes to move" in await plain.says("clock")
