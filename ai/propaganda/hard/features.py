@@ -367,7 +367,7 @@ def _describe_contest(
             if other.land != goal.land:
                 continue
             head_start = (seen.waits[seat] - seen.waits[rival]) / setting.players
-            is_first = goal.turns + head_start > other.turns
+            is_first = 1.0 if goal.turns + head_start > other.turns else 0.0
             if not is_hostile:
                 site.partner_nearness = max(site.partner_nearness, 2 / other.turns)
                 site.partner_is_first = max(site.partner_is_first, is_first)
