@@ -1,13 +1,16 @@
 """A club's leagues: who is in each, its fixtures, and how they ended."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from whomp.core.board.model import MapData
-from whomp.saves.club.database import ClubDatabase
+from whomp.saves.club.database import CLUB_FILE, ClubDatabase
+from whomp.saves.envelope import SaveError
 
 MIN_ENTRANTS, MAX_ENTRANTS, MAX_LEAGUE_NAME = 3, 16, 30
 FORFEIT = 99  # as a place
@@ -131,7 +134,8 @@ class Leagues:
         rows = self._db.rows(
             f"SELECT league FROM leagues WHERE {condition} ORDER BY rowid DESC", *values
         )
-        return [msgspec.json.decode(text, type=League) for (text,) in rows]
+        with _damage_explained():
+            return [msgspec.json.decode(text, type=League) for (text,) in rows]
 
     def all(self) -> list[League]:
         """The newest first."""
@@ -149,7 +153,8 @@ class Leagues:
     def board_of(self, league_id: str) -> MapData:
         """A league keeps its map, which the host may remove."""
         packed = self._db.value("SELECT board FROM leagues WHERE id = ?", league_id)
-        return msgspec.msgpack.decode(packed, type=MapData)
+        with _damage_explained():
+            return msgspec.msgpack.decode(packed, type=MapData)
 
     def add(self, league: League, board: MapData) -> None:
         packed = msgspec.msgpack.encode(board)
@@ -161,6 +166,14 @@ class Leagues:
             self._db.change("UPDATE leagues SET league = ? WHERE id = ?", _text(league), league.id)
         else:
             self._db.change("DELETE FROM leagues WHERE id = ?", league.id)
+
+
+@contextmanager
+def _damage_explained() -> Iterator[None]:
+    try:
+        yield
+    except (msgspec.DecodeError, UnicodeError):
+        raise SaveError(f"a league in {CLUB_FILE} is damaged; restore a backup") from None
 
 
 def _text(league: League) -> str:

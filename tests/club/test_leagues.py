@@ -254,3 +254,10 @@ async def test_each_missed_turn_is_notified_with_the_risk_to_the_seat(host):
         if count < 3:
             await bea.until(lambda update: update.status.deciding)
             await bea.finish_turn()
+
+
+async def test_a_damaged_league_is_refused_with_a_message(host):
+    ada = Client(host.server, "ada")
+    await ada.ask(club.CreateLeague(DUELS))
+    host.club.database.change("UPDATE leagues SET league = replace(league, 'terms', 'tarms')")
+    await ada.refused(club.ListLeagues(), "is damaged; restore a backup")

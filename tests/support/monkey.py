@@ -62,7 +62,12 @@ async def _run(opening, rng, inputs, from_the_menu):
     visits = Counter()
     async with opening as player:
         app = player.app
-        app.exit = lambda *_: visits.update(["quit"])  # carry on instead
+
+        def carry_on(*_):
+            visits["quit"] += 1
+            app.client.has_ended = False  # or the screens would follow the model no further
+
+        app.exit = carry_on
         for count in range(inputs):
             game = player.scene.game.name if player.board else ""
             visits[f"{type(player.page).__name__} {game}"] += 1

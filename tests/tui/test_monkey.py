@@ -9,3 +9,4 @@ async def test_random_input_breaks_nothing(home, run):
     """The benchmark of the same name goes on much longer."""
     visits = await run(home, 1, 250)
     assert sum(visits.values()) >= 250 and len(visits) > 3
+    assert visits["quit"] < 50, "the monkey is stuck at the way out"
