@@ -35,6 +35,10 @@ class ChoiceList(OptionList):
         self.set_options(Option(self._prompt(n), disabled=not e.run) for n, e in enumerate(entries))
         self.highlighted = self._lit
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Textual fails on paging a list that has no room, as before its first layout."""
+        return not action.startswith("page_") or bool(self.scrollable_content_region)
+
     def _prompt(self, index: int) -> Content:
         """The highlighted entry drops its colours, which might not show there."""
         entry = self.entries[index]
