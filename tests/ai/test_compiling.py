@@ -63,5 +63,6 @@ async def test_while_it_compiles_a_hint_is_normals_and_a_wait_shows_progress(tmp
         assert "Normal" in hint.remark
         table.play(table.state.actor, hint.moves[0])
         waiting = asyncio.create_task(pool.compiler.wait_for("propaganda", shown.put_nowait))
-        assert await shown.get() < await shown.get() < 100
+        # It may go straight to 100, as code that the package already has is copied.
+        assert await shown.get() < await shown.get() <= 100
         waiting.cancel()
