@@ -1,5 +1,7 @@
 """The record, puzzles and the daily deal on a host, by the same accounts and ratings."""
 
+import asyncio
+
 from tests.support.clients import Client
 from tests.support.openssh import ClubServer, needs_ssh
 from whomp.core.practice.puzzle import find_puzzle, puzzles_of
@@ -36,6 +38,17 @@ async def test_a_host_ranks_the_first_tries_at_todays_deal_and_offers_no_other_d
     host.forward(86_400)
     await ada.ask(solo.StartDaily("capitals"))
     assert not ada.may(Right.HINT)
+
+
+async def test_the_choosing_of_a_deal_ends_with_the_visit_that_asked_for_it(host):
+    ada, bea = Client(host.server, "ada"), Client(host.server, "bea")
+    left, stayed = (
+        asyncio.create_task(each.ask(solo.ChooseDaily("capitals"))) for each in (ada, bea)
+    )
+    await asyncio.sleep(0)
+    await ada.leave()
+    assert await stayed is None and left.cancelled()
+    assert (await bea.ask(solo.GetDailies()))[1].par
 
 
 async def test_a_game_against_bots_moves_a_rating_of_its_own_and_stays_private(host):

@@ -1,6 +1,7 @@
 """Passing each of one visit's requests to what answers it."""
 
 import asyncio
+from collections.abc import Awaitable
 from functools import partial
 from math import inf
 from time import monotonic
@@ -70,6 +71,7 @@ class Dispatcher:
         self._replay: ReplayedMatch | None = None
         self._last_seek = -inf
         self._one_at_a_time = asyncio.Lock()
+        self._working: set[asyncio.Future[object]] = set()
         self._chat = RateLimit(server.access.limits.chat_rate / 60, 5)
         self.state_of_saving = ""  # of the game that the player was at, once disconnected
         visit.leave_table = partial(self._table.move_to, None)
@@ -100,10 +102,11 @@ class Dispatcher:
                 return await self._coach.review(self._current_replay().match, seat, progress)
             case solo.ChooseDaily(game, text):
                 day = chosen_day(self._server, self.player, text)
-                await RoomOpener(self._server, self.player).choose_daily(game, day)
-                return None
+                opener = RoomOpener(self._server, self.player)
+                await self._until_disconnected(opener.choose_daily(game, day))
+                return None  # not its dice, which are secret
             case solo.JudgeRetry():
-                return await self._coach.judge(self._table.retry())
+                return await self._until_disconnected(self._coach.judge(self._table.retry()))
         async with self._one_at_a_time:
             self.visit.check_not_ended()
             self._limit_talk(request)
@@ -114,7 +117,15 @@ class Dispatcher:
             self._club.online.lobby_changed()
         return answer
 
+    async def _until_disconnected(self, work: Awaitable[object]) -> object:
+        """Bots' work must not outlast the visit, or it would go on in a host that has stopped."""
+        self._working.add(task := asyncio.ensure_future(work))
+        task.add_done_callback(self._working.discard)
+        return await task
+
     async def disconnect(self) -> None:
+        for task in self._working:
+            task.cancel()
         async with self._one_at_a_time:
             if self.visit in self._club.online.visits:
                 self._club.online.remove(self.visit)
