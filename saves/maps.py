@@ -99,11 +99,11 @@ class MapLibrary:
         """Return the name for a player's map. It takes the place of none but one of their `own`."""
         return self._free_name(_name_for(file_name), BUILT_IN, lambda old: old.stem in own)
 
-    def digests(self) -> dict[str, str]:
-        """By name, what tells each added map from an earlier one of the same name."""
+    def digests(self, names: Container[str]) -> dict[str, str]:
+        """What tells each of these added maps from an earlier one of the same name."""
         with _explained("read"):
-            added = self._added().items()
-            return {name: _digest(path, path.stat().st_mtime_ns) for name, path in added}
+            paths = [path for name, path in self._added().items() if name in names]
+            return {path.stem: _digest(path, path.stat().st_mtime_ns) for path in paths}
 
     def remove(self, text: str) -> str:
         """Delete the added map called `text`, and return its name. Games on it are unharmed."""

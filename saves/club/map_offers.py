@@ -1,6 +1,17 @@
 """Who offered which of a club's maps."""
 
+from typing import NamedTuple
+
 from whomp.saves.club.database import ClubDatabase
+
+_BEFORE_NAME, _AFTER_NAME = "map ", " offered by"
+_ANY = f"{_BEFORE_NAME}%{_AFTER_NAME}"
+
+
+class MapOffer(NamedTuple):
+    name: str
+    identity: str
+    digest: str
 
 
 class MapOffers:
@@ -10,17 +21,15 @@ class MapOffers:
         self._db = database
 
     def note(self, name: str, digest: str, identity: str) -> None:
-        self._db.set_fact(_fact(name), f"{identity} {digest}")
+        self._db.set_fact(_BEFORE_NAME + name + _AFTER_NAME, f"{identity} {digest}")
 
-    def offered_by(self, name: str, digest: str) -> str:
-        """Nobody, once the host has changed the map or put another in its place."""
-        identity, _, as_offered = (self._db.fact(_fact(name)) or "").partition(" ")
-        return identity if as_offered == digest else ""
+    def all(self) -> list[MapOffer]:
+        offers = []
+        for fact, value in self._db.rows("SELECT name, value FROM facts WHERE name LIKE ?", _ANY):
+            identity, _, digest = value.partition(" ")
+            name = fact.removeprefix(_BEFORE_NAME).removesuffix(_AFTER_NAME)
+            offers.append(MapOffer(name, identity, digest))
+        return offers
 
     def has_made_one(self, identities: frozenset[str]) -> bool:
-        offers = self._db.rows("SELECT value FROM facts WHERE name LIKE ?", _fact("%"))
-        return any(offer.partition(" ")[0] in identities for (offer,) in offers)
-
-
-def _fact(name: str) -> str:
-    return f"map {name} offered by"
+        return any(offer.identity in identities for offer in self.all())

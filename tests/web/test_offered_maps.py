@@ -37,6 +37,7 @@ async def test_maps_are_taken_within_the_limits_until_the_host_removes_one(home,
 
         hosts_own = geojson(squares(5, 5)).encode()
         (home / "maps" / "c.map").write_bytes(hosts_own)
+        (home / "maps" / "unreadable.map").mkdir()
         assert (await cem.offer_map("c.json", TOWN))["name"] == "c-2"
         assert (home / "maps" / "c.map").read_bytes() == hosts_own
 

@@ -40,15 +40,18 @@ class OfferedMaps:
         own = self._check_room(player, file_name)
         name = self._server.maps.name_to_offer(file_name, own)
         self._server.maps.keep(name, outcome.own_json.encode("utf-8-sig"))
-        self._offers.note(name, self._server.maps.digests()[name], player.id)
+        self._offers.note(name, self._server.maps.digests([name])[name], player.id)
         _log.info("%r offered the map %s; whomp maps remove takes it away", player.name, name)
         return name, outcome.remarks
 
     def _check_room(self, player: Player, file_name: str) -> list[str]:
         """Return the player's own maps, which theirs may replace. Raises `Refused`."""
         server, limits = self._server, self._server.access.limits
-        by = {each[0]: self._offers.offered_by(*each) for each in server.maps.digests().items()}
-        own = [name for name, identity in by.items() if identity in player.identities]
+        offers = self._offers.all()
+        digests = server.maps.digests({each.name for each in offers})
+        # A map that the host has since changed or replaced is the host's.
+        kept = [each for each in offers if digests.get(each.name) == each.digest]
+        own = sorted(each.name for each in kept if each.identity in player.identities)
         if limits.maps < 1:
             raise Refused("this host takes no maps from players")
         if server.maps.name_to_offer(file_name, own) in own:
@@ -58,6 +61,6 @@ class OfferedMaps:
                 f"you have offered {counted(len(own), 'map')}, which is the limit: "
                 f"{', '.join(own)}. A file of the same name replaces one"
             )
-        if sum(map(bool, by.values())) >= limits.all_maps:
+        if len(kept) >= limits.all_maps:
             raise Refused("the club has all the maps that it has room for; ask the host")
         return own
