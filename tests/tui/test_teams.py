@@ -36,7 +36,8 @@ async def test_a_pointer_is_marked_on_the_map_and_taken_back(home, game):
         await player.press(".")
         assert "▼" in await player.sees("point at")
         await player.press(".")
-        assert "▼" not in await player.sees("no longer point")
+        text = await player.sees("no longer point")
+        assert "▼" not in text and "chat:" not in text  # one's own pointing is no news
 
 
 async def test_without_colour_each_team_has_its_sign(home):

@@ -50,17 +50,19 @@ class Scene(Generic[S]):
         self.turn_starts: list[int] = []  # the steps whose events begin a turn
         self.notes: list[Note] = []
         self.chat: list[Note] = []
-        self.unread = 0  # how many lines of the chat
+        self.unread: list[Note] = []  # of the chat
         self.lettered = lettered  # whether the map must name owners by their letters too
         self.cursor = 0
         self.hand_covered = False  # at a shared terminal, until its holder has the keyboard
         self._played_by_bots: set[int] = set()  # seats whose names get "(bot)"
         self.apply_update(first)
         since = self.since_last_turn(self.reader).start if self.chat and self.state.round else 0
-        self.unread = sum(
-            note.step >= since and (note.seat is None or note.seat != self.reader)
-            for note in self.chat
-        )
+        self.unread = [note for note in self.unread_of_others if note.step >= since]
+
+    @property
+    def unread_of_others(self) -> list[Note]:
+        seats = self.status.seats
+        return [note for note in self.unread if note.seat is None or not seats[note.seat].mine]
 
     def new_events(self, update: Update) -> list[Event]:
         """Return the events that `update` adds, or none if it takes something back."""
@@ -75,8 +77,8 @@ class Scene(Generic[S]):
         said = [note for note in update.notes if note.speaker]
         self.notes += [note for note in update.notes if not note.speaker]
         self.chat += said
-        self.unread += len(said)
-        del self.notes[:-_NOTES_KEPT], self.chat[:-_NOTES_KEPT]
+        self.unread += said
+        del self.notes[:-_NOTES_KEPT], self.chat[:-_NOTES_KEPT], self.unread[:-_NOTES_KEPT]
 
     def _replace_steps(self, kept: int, steps: Sequence[tuple[Event, ...]]) -> None:
         self.steps[kept:] = steps

@@ -29,11 +29,11 @@ async def chat(table: TableSession, for_team: bool = False) -> None:
     async def send(text: str) -> None:
         await table.call(ask.Chat(text, for_team))
         table.catch_up()
-        table.scene.unread = 0
+        table.scene.unread.clear()
 
     async def page() -> Question:
-        table.scene.unread, said = 0, [*map(chat_line, table.scene.chat)]
-        history = said or [[dim("Nothing said yet.")]]
+        table.scene.unread.clear()
+        history = [*map(chat_line, table.scene.chat)] or [[dim("Nothing said yet.")]]
         to_all = "Chat with everyone" if table.permissions.allows(Right.TEAM_CHAT) else "Chat"
         title = "Chat with your team alone" if for_team else to_all
         return Question(send, ask.MAX_CHAT, title=title, history=history)
@@ -53,10 +53,7 @@ async def point(table: TableSession, name: str) -> None:
     land, seat = scene.board.find(name) if name else scene.cursor, scene.reader
     assert seat is not None
     stops = scene.pointer is not None and scene.pointer.land == land
-    unread = scene.unread
     await table.call(ask.Point(seat, None if stops else land))
-    table.catch_up()
-    scene.unread = unread and scene.unread  # one's own pointing is no news
     table.client.say(f"you {'no longer ' * stops}point at {scene.land_name(land)}", "accent")
 
 

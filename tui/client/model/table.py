@@ -124,11 +124,10 @@ class TableSession(BoardSession):
         status, badges = self.scene.status, []
         if status.save_fault:
             badges.append(Span(sentence(status.save_fault), "warn"))
-        if self.scene.unread:
-            is_team = any(note.for_team for note in self.scene.chat[-1:])
-            can_reply = is_team and self.permissions.allows(Right.TEAM_CHAT)
+        if unread := self.scene.unread_of_others:
+            can_reply = unread[-1].for_team and self.permissions.allows(Right.TEAM_CHAT)
             key, kind = (",", "team chat") if can_reply else ("c", "chat")
-            badges.append(_badge(key, f"{kind}: {self.scene.unread} new"))
+            badges.append(_badge(key, f"{kind}: {len(unread)} new"))
         if status.paused:
             badges.append(Span(" Paused ", "chosen", "p"))
         elif askers := [seat.name for seat in status.seats if seat.wants_pause]:

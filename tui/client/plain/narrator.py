@@ -64,8 +64,7 @@ class Narrator:
                 if seen[text] > self._said[text]:
                     fresh.append(said)
             self._said |= seen
-        chat = scene.chat[len(scene.chat) - min(scene.unread, _CHAT_RECALLED, len(scene.chat)) :]
-        scene.unread = 0
+        chat, scene.unread = scene.unread[-_CHAT_RECALLED:], []
         return [*fresh, *map(chat_line, chat)]
 
     def warnings(self) -> list[Line]:
