@@ -1,6 +1,7 @@
 """The Hard bot's machine code: where it is kept, and what happens until it is there."""
 
 import asyncio
+import threading
 from contextlib import closing
 
 import pytest
@@ -57,12 +58,25 @@ def test_code_that_is_damaged_is_compiled_again_and_whole_code_is_not(unwritable
 async def test_while_it_compiles_a_hint_is_normals_and_a_wait_shows_progress(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "empty"))
     monkeypatch.setattr(compiler, "code_cache", CodeCache)
+    monkeypatch.setattr(code_cache, "_IN_PACKAGE", tmp_path / "no code to copy")
     table, shown = some_match().table, asyncio.Queue()
+    cache, begun, done = CodeCache("propaganda"), threading.Event(), threading.Event()
+
+    def compile_slowly():
+        cache.note_progress(37)
+        begun.set()
+        done.wait(60)
+
+    other_program = asyncio.create_task(asyncio.to_thread(cache.fill, compile_slowly))
+    await asyncio.to_thread(begun.wait)
     with closing(BotPool(1)) as pool:
         hint = await Hints(pool).hint(table, 0)
         assert "Normal" in hint.remark
         table.play(table.state.actor, hint.moves[0])
         waiting = asyncio.create_task(pool.compiler.wait_for("propaganda", shown.put_nowait))
-        # It may go straight to 100, as code that the package already has is copied.
-        assert await shown.get() < await shown.get() <= 100
+        assert await shown.get() == 30
+        cache.note_progress(64)
+        assert await shown.get() == 60
         waiting.cancel()
+    done.set()
+    await other_program
