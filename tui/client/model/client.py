@@ -19,7 +19,7 @@ from whomp.tui.client.lines import Line, paragraph
 from whomp.tui.client.model.commands import Command, Face, Scope, commands_of, resolve
 from whomp.tui.client.model.pages import Menu, Page, PageAction, Question, Setter, Work, nothing
 from whomp.tui.protocol.club import Agenda, EnterCode, GetAgenda, SetName
-from whomp.tui.protocol.errors import Disconnected
+from whomp.tui.protocol.errors import Disconnected, Unconfirmed
 from whomp.tui.protocol.link import Link, Pushed
 from whomp.tui.protocol.permissions import Permissions, Right
 from whomp.tui.protocol.requests import PutSettings, R, Request
@@ -207,6 +207,15 @@ class Client:
     def confirm(self, title: str, text: str, label: str, work: Work) -> None:
         """Ask before something that cannot be taken back. The safe answer comes first."""
         self.offer(title, [PageAction("Cancel", nothing, "n"), PageAction(label, work, "y")], text)
+
+    async def confirm_if_costly(
+        self, title: str, label: str, work: Callable[[bool], Awaitable[object]]
+    ) -> None:
+        """Do `work` unconfirmed. If the server says what would be lost, ask, and do it again."""
+        try:
+            await work(False)
+        except Unconfirmed as cost:
+            self.confirm(title, str(cost), label, partial(work, True))
 
     def close(self, page: Page | Opened | None = None) -> None:
         """Close a page, by default the topmost, with any dialogs over it."""

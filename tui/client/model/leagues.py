@@ -19,7 +19,7 @@ from whomp.tui.client.model.pages import Field, Form, Listing, PageAction, Row, 
 from whomp.tui.client.model.people import ask_whom_to_invite, share_link
 from whomp.tui.client.model.replay import open_replay
 from whomp.tui.protocol import club as ask
-from whomp.tui.protocol.errors import Refused, Unconfirmed
+from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.requests import Join, ListMaps, OpenReplay
 
 _ABOUT = (
@@ -147,20 +147,15 @@ def _actions(client: Client, league: ask.LeagueInfo, key: str) -> list[PageActio
     async def link() -> None:
         share_link(client, league.terms.name, league.url)
 
-    async def begin(confirmed: bool = False) -> None:
-        try:
-            await client.call(ask.BeginLeague(key, confirmed))
-        except Unconfirmed as cost:
-            client.confirm("Start the league", str(cost), "Start", partial(begin, True))
+    async def ask_to_begin(confirmed: bool) -> None:
+        await client.call(ask.BeginLeague(key, confirmed))
 
-    async def leave(confirmed: bool = False) -> None:
-        try:
-            await client.call(ask.LeaveLeague(key, confirmed))
-        except Unconfirmed as cost:
-            client.confirm("Leave the league", str(cost), "Leave", partial(leave, True))
-        else:
-            client.close(client.in_sight[0])
+    async def ask_to_leave(confirmed: bool) -> None:
+        await client.call(ask.LeaveLeague(key, confirmed))
+        client.close(client.in_sight[0])
 
+    begin = partial(client.confirm_if_costly, "Start the league", "Start", ask_to_begin)
+    leave = partial(client.confirm_if_costly, "Leave the league", "Leave", ask_to_leave)
     join = partial(client.once_named, partial(client.call, ask.JoinLeague(key)))
     is_in = league.role in ask.PLAYING_ROLES
     offers = (

@@ -12,7 +12,7 @@ from whomp.tui.client.model.board import BoardSession, Change
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.commands import Scope, resolve
 from whomp.tui.client.model.pages import PageAction
-from whomp.tui.protocol.errors import Refused, Unconfirmed
+from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import OpenReplay, PlayOn, ReplayPosition, Seek
 from whomp.tui.protocol.updates import Update
@@ -169,12 +169,10 @@ async def autoplay(replay: Replay) -> None:
 
 
 async def play_on(replay: Replay) -> None:
-    async def start(confirmed: bool = False) -> None:
-        try:
-            await replay.call(PlayOn(replay.scene.shown, confirmed))
-        except Unconfirmed as cost:
-            replay.client.confirm("Play on from here", str(cost), "Play on", partial(start, True))
+    async def ask_to_play_on(confirmed: bool) -> None:
+        await replay.call(PlayOn(replay.scene.shown, confirmed))
 
+    start = partial(replay.client.confirm_if_costly, "Play on from here", "Play on", ask_to_play_on)
     text = "Start a new game from here, with fresh dice? The original keeps its moves."
     replay.client.offer("Play on from here", [PageAction("Play on", start, "y")], text)
 

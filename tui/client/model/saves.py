@@ -26,11 +26,11 @@ from whomp.tui.protocol.errors import Refused, Unconfirmed
 _PAGE = 150  # saves fetched at a time
 
 
-async def save(table: TableSession, name: str, confirmed: bool = False) -> None:
-    try:
+async def save(table: TableSession, name: str) -> None:
+    async def ask_to_save(confirmed: bool) -> None:
         table.client.say(f"saved as {await table.call(ask.Save(name, confirmed))}", "good")
-    except Unconfirmed as cost:
-        table.client.confirm("Save", str(cost), "Replace it", partial(save, table, name, True))
+
+    await table.client.confirm_if_costly("Save", "Replace it", ask_to_save)
 
 
 async def save_as(table: TableSession) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from whomp.core.game import Game, State
 from whomp.core.table import Table
-from whomp.saves.club.accounts import LOCAL_ACCOUNT, Account, Accounts
+from whomp.saves.club.accounts import LOCAL_ACCOUNT, LOCAL_IDENTITY, Account, Accounts
 from whomp.saves.club.chat import LobbyChat
 from whomp.saves.club.codes import Codes
 from whomp.saves.club.dailies import Dailies
@@ -101,7 +101,9 @@ class Club:
     def account_id(self, identity: str) -> str:
         if account := self.accounts.get(identity):
             return account.id
-        return "" if self.accounts.has_id(identity) else identity or LOCAL_ACCOUNT
+        if self.accounts.has_id(identity):
+            return ""
+        return LOCAL_ACCOUNT if identity == LOCAL_IDENTITY else identity
 
     def count_result(self, match: Match, ended: float | None = None) -> bool:
         """Record the result of `match`, and return whether it had a new one. A copy has none.

@@ -165,15 +165,16 @@ class Seasons:
 
     def _announce(self, league: League) -> None:
         club, name, rows = self._club, league.terms.name, league.standings()
-        champions = " and ".join(map(club.name_of, league.champions())) or "Nobody"
+        winners = league.champions()
+        champions = " and ".join(map(club.name_of, winners)) or "Nobody"
         games = [each for each in league.fixtures if each.round == league.round]
         for row in rows:
             met = (at for game in games if row.identity in game.remaining for at in game.remaining)
             others = ", ".join(club.name_of(at) for at in dict.fromkeys(met) if at != row.identity)
             game = f"You meet {others}." if others else "You have no game in it."
             news = f"Round {league.round} of {name} has begun. {game}"
-            if row.identity in league.champions():
-                shared = f" {champions} share the title." * (len(league.champions()) > 1)
+            if row.identity in winners:
+                shared = f" {champions} share the title." * (len(winners) > 1)
                 news = f"You won {name}.{shared}"
             elif league.is_finished:
                 news = f"{champions} won {name}. You came {ordinal(row.place)} of {len(rows)}."

@@ -60,8 +60,8 @@ class Access(ABC):
     def is_opener(self, player: Player, match: Match) -> bool:
         return self.acts_for(player, match.terms.opener)
 
-    def _binds_to_terms(self, match: Match) -> bool:
-        """Whether others have a stake in it, if only as they have resigned it."""
+    def _involves_others(self, match: Match) -> bool:
+        """Whether other people play in it, or did so until they resigned."""
         return self.is_shared(match) or (self.is_hosted and match.is_contest)
 
     def is_kept_by_others(self, player: Player, save: Summary) -> bool:
@@ -94,9 +94,9 @@ class Access(ABC):
         refusals, terms, shared = self._refusals(player), match.terms, self.is_shared(match)
         opener = self.is_opener(player, match)
         plays = opener or bool(self.seats(player, match))
-        if not plays or (self._binds_to_terms(match) and not terms.hints):
+        if not plays or (self._involves_others(match) and not terms.hints):
             refusals[Right.HINT] = "hints are off at this table"
-        if not plays or (self._binds_to_terms(match) and not terms.loading):
+        if not plays or (self._involves_others(match) and not terms.loading):
             refusals[Right.LOAD] = "loading is off at this table"
             refusals[Right.SAVE] = "loading is off at this table; the game saves itself as it goes"
         if not plays:
@@ -160,7 +160,7 @@ class Access(ABC):
         refusals = self._refusals(player)
         if not match.table.state.over:
             refusals[Right.REVIEW] = "a game is reviewed once it is over"
-            if self._binds_to_terms(match) and not match.terms.hints:
+            if self._involves_others(match) and not match.terms.hints:
                 refusals[Right.PLAY_ON] = "not while the others are still playing this game"
             if match.terms.rated and not self.seats(player, match):
                 refusals[Right.PLAY_ON] = "not while this rated game goes on"
