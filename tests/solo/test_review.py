@@ -131,4 +131,4 @@ def test_a_turning_point_says_what_happened(home):
         talk.listen()
         talk.says("review")
         talk.hears("You may type try")
-    assert re.search(r"Bot1: Bot1 from \d+% to \d+%\. Bot1 took ", talk.heard)
+    assert re.search(r"Bot1's turn: Bot1 from \d+% to \d+%\. Bot1 took ", talk.heard)

@@ -153,6 +153,10 @@ async def test_a_review_lists_turning_points_that_lead_into_the_replay(home, nam
         round_named = int(re.findall(r"Round (\d+), ", text)[-1])
         await player.press("end", "enter")
         assert isinstance(player.board, Replay) and player.scene.state.round == round_named
+        await player.press("q")
+        await player.sees("Turning points", 150)
+        await player.press("escape", "q")
+        await player.until(lambda: not isinstance(player.board, Replay))
 
 
 @pytest.mark.parametrize(("name", "measure"), [("propaganda", "rolled"), ("capitals", "hits")])

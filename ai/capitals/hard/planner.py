@@ -44,7 +44,13 @@ class CapitalsPlanner(Planner[Position, Model, Plan]):
     temperature = 0.02
     root_width = 3
     prior_weight = temperature / 4
-    gauge_units: ClassVar = {"capitals": 0.2, "territories": 1.5, "units": 3, "rivals' units": -5}
+    gauge_units: ClassVar = {
+        "capitals": 0.2,
+        "territories": 1.5,
+        "units": 3,
+        "rivals' units": -5,
+        "biggest army": 5,
+    }
 
     def __init__(self, game: Capitals, weights: Weights | None = None) -> None:
         space = Workspace.new()
@@ -120,6 +126,7 @@ class CapitalsPlanner(Planner[Position, Model, Plan]):
             "territories": float(is_own.sum()),
             "units": float(np.sum(units * is_own)),
             "rivals' units": float(np.sum(units * is_rivals)),
+            "biggest army": float(np.max(units * (lands["owner"] == seat))),
         }
 
     def time_share(self, state: Position) -> float:

@@ -81,7 +81,7 @@ def _consequence(presenter: Presenter[State], start: State, fork: Fork) -> str:
         lines = ("as you played", other) if found.as_played else (other, "as you played")
         return f"{lines[0]}, {said}; {lines[1]}, you do not"
     own, others = _often(found.as_played), _often(found.otherwise)
-    return f"{said}: {own} as you played, {others} {other}"
+    return f"the chance that {said} is {own} as you played, and {others} {other}"
 
 
 def _what_happens(presenter: Presenter[State], start: State, found: Consequence) -> str:

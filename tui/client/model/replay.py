@@ -11,7 +11,7 @@ from whomp.tui.client.lines import Keys, Line, bar, bold, dim, line
 from whomp.tui.client.model.board import BoardSession, Change
 from whomp.tui.client.model.client import Client
 from whomp.tui.client.model.commands import Scope, resolve
-from whomp.tui.client.model.pages import PageAction
+from whomp.tui.client.model.pages import PageAction, Work
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.protocol.permissions import Right
 from whomp.tui.protocol.requests import OpenReplay, PlayOn, ReplayPosition, Seek
@@ -28,6 +28,7 @@ class Replay(BoardSession):
         self.request: OpenReplay | None = None  # which opened it
         self.whole_game = game
         self.reviewed_seat: int | None = None  # once another than the first has been chosen
+        self.back: Work | None = None  # to the review, if that led here
         self.steps = range(len(scene.steps))  # those that it plays
         first = 0 if scene.from_position else 1  # before the deal there is nothing to see
         rounds = {scene.turn_began(start).round: start + 1 for start in reversed(scene.turn_starts)}
@@ -178,4 +179,7 @@ async def play_on(replay: Replay) -> None:
 
 
 async def leave(replay: Replay) -> None:
-    replay.client.close(replay)
+    if replay.back:
+        await replay.back()
+    else:
+        replay.client.close(replay)

@@ -66,7 +66,7 @@ def _key_of(finding: Finding) -> str:
 
 
 async def open_review(replay: Replay, first_entry: int = 0) -> None:
-    client, review = replay.client, GameReview(replay)
+    client, review, replay.back = replay.client, GameReview(replay), None
     side = "team" if replay.scene.game.has_teams else "player"
 
     async def page() -> Menu:
@@ -135,10 +135,15 @@ def _entry(replay: Replay, review: GameReview, place: int) -> PageAction:
 def _turning_points(replay: Replay, review: GameReview) -> list[PageAction]:
     scene, chances, entries = replay.scene, review.chances(), []
     whole_game = presenter_for(Scene[State](replay.whole_game))
+
+    async def show_turn(step: int) -> None:
+        replay.back = partial(open_review, replay)
+        await replay.go_to(step)
+
     for number, seat in turning_points(chances):
         step = review.found.starts[number]
         began = scene.turn_began(step - 1) if step - 1 in scene.turn_starts else None
-        label = f"Round {began.round}, {scene.name(began.side)}" if began else "The first turn"
+        label = f"Round {began.round}, {scene.name(began.side)}'s turn" if began else "First turn"
         shift = f" from {chances[number][seat]:.0%} to {chances[number + 1][seat]:.0%}"
         is_own_loss = (
             began and began.side == review.found.seat and scene.game.are_hostile(began.side, seat)
@@ -147,5 +152,5 @@ def _turning_points(replay: Replay, review: GameReview) -> list[PageAction]:
         if began and (event := main_event(whole_game, step - 1, began.side)):
             said = f"{text_of(event[0])} {said}".strip()
         note = line(scene.team(seat), shift)
-        entries.append(PageAction(label, partial(replay.go_to, step), note=note, help=said))
+        entries.append(PageAction(label, partial(show_turn, step), note=note, help=said))
     return entries

@@ -97,6 +97,7 @@ class CapitalsPresenter(Presenter[Position]):
         "territories": "falling behind in land",
         "units": "falling behind in units",
         "rivals' units": "letting a rival grow",
+        "biggest army": "keeping your units apart",
         "set-up": "placing your army badly",
     }
     phase_causes = {"buy": "The purchase matters."}
@@ -105,6 +106,7 @@ class CapitalsPresenter(Presenter[Position]):
         "territories": "you hold {} territories",
         "units": "you have {} units",
         "rivals' units": "there are {} units against you",
+        "biggest army": "your biggest army has {} units",
     }
 
     @classmethod
@@ -226,7 +228,7 @@ class CapitalsPresenter(Presenter[Position]):
     def prize_words(self, state: Position, land: int | None) -> tuple[str, str]:
         if land is None:
             return "take", "a capital"
-        whose = "your" if land == state.capitals[state.turn] else "the"
+        whose = "your" if state.owners[land] == state.turn else "the"
         return "take", f"{whose} capital {self.scene.land_name(land)}"
 
     def topic(self) -> str:
