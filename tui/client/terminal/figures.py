@@ -97,7 +97,7 @@ class ReviewFigure(Figure):
 
     def rows(self, width: int, height: int) -> list[Line]:
         review = self.subject
-        rows_each = max(1, min(4, (self.app.size.height - 17) // len(review.firsts)))
+        rows_each = max(1, min(4, (self.app.size.height - 18) // len(review.firsts)))
         chart = charts.review_chart(review, width, rows_each)
         progress = line(
             dim("Playing your turns out  "), bar(review.found.progress, 1, 32, "accent")
