@@ -18,6 +18,7 @@ WORLD_SIZE = 42
 NEUTRAL_CAPITAL: Force = (2, 1, 1)
 # What each is worth to a seat, in hundredths of a point of winning chance, as fitted to games of
 # Normal bots. They are whole numbers, so that every machine chooses the same deal.
+_LAND, _INCOME = 500, 400  # a territory; three of them, which pay income
 _EXPOSED_LAND = -1500  # over one more than its steps from the nearest rival capital
 _RIVAL_CAPITAL = -1200  # over its steps from one's own
 _TARGET = 300  # a territory that new units can attack from the capital
@@ -72,9 +73,11 @@ def _unevenness(board: Board, deal: Deal, team_of: Teams) -> tuple[int, int]:
 def _prospects(board: Board, deal: Deal, seat: int, team: tuple[int, ...]) -> int:
     capital = deal.capitals[seat]
     from_rivals = [board.distances[deal.capitals[each]] for each in deal.order if each not in team]
-    lands = (land for land, owner in enumerate(deal.owners) if owner == seat)
+    lands = [land for land, owner in enumerate(deal.owners) if owner == seat]
     return (
-        sum(_EXPOSED_LAND // (1 + min(steps[land] for steps in from_rivals)) for land in lands)
+        _LAND * len(lands)
+        + _INCOME * (len(lands) // 3)
+        + sum(_EXPOSED_LAND // (1 + min(steps[land] for steps in from_rivals)) for land in lands)
         + sum(_RIVAL_CAPITAL // steps[capital] for steps in from_rivals)
         + sum(_TARGET for land in board.neighbours[capital] if deal.owners[land] not in team)
     )

@@ -2,6 +2,7 @@
 
 from itertools import combinations, product
 from random import Random
+from statistics import fmean
 
 import pytest
 
@@ -65,6 +66,16 @@ def test_a_map_with_no_room_is_dealt_all_the_same(name, shape):
     board = shaped_board(12, shape)
     game = campaign(name, most_players(name, board), board)
     game.validate(Table(game, 1).state)
+
+
+def test_seats_that_are_dealt_less_land_get_the_safer_capitals():
+    game, steps = new_game("capitals", 5, board="caribbean", preset="campaign"), {5: [], 6: []}
+    for seed in range(60):
+        deal = game.chance(game.start(), Random(seed))
+        for seat, capital in enumerate(deal.capitals):
+            to_all = sum(game.board.distances[capital][other] for other in deal.capitals)
+            steps[deal.owners.count(seat)].append(to_all)
+    assert fmean(steps[5]) > fmean(steps[6])
 
 
 def test_a_book_is_used_only_at_the_table_that_it_was_made_for():
