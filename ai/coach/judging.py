@@ -135,7 +135,8 @@ def weigh(
     mean, error = gap_between(played, other)
     if sign * mean < max(LEAST_COST, _SURE * error):
         return Weighing(mean)
-    found = consequence_of(planner, played, other)
+    army = planner.main_army(planner.model(positions[-1]), start.turn)
+    found = consequence_of(planner, played, other, army)
     has_dice = any(_has_dice(planner, stretch.start, each) for each in (stretch.moves, line))
     fork = Fork(
         stretch.at,

@@ -107,9 +107,12 @@ def _facts_of_result(
 
 
 def consequence_of(
-    planner: "AnyPlanner", played: Sequence[Playout], other: Sequence[Playout]
+    planner: "AnyPlanner", played: Sequence[Playout], other: Sequence[Playout], army: int | None
 ) -> Consequence:
-    """Find what best shows why the better of two lines is the better."""
+    """Find what best shows why the better of two lines is the better.
+
+    `army` is where the player's main army really stood as their turn ended.
+    """
     sign = 1 if gap_between(played, other).mean > 0 else -1
     own, theirs = _frequencies(played), _frequencies(other)
 
@@ -121,6 +124,9 @@ def consequence_of(
     kinds = {
         kind: [f for f in facts if f.sequel == kind and f.side is not None] for kind in _WEIGHTS
     }
+    # After the dice the bot plays the turn on, and may gather an army that the player never had.
+    if sum(own[f] for f in kinds["lost army"] if f.land == army) < own[Fact("lost army")] / 2:
+        del kinds["lost army"]
     sequel = max(kinds, key=lambda kind: sum(map(gain, kinds[kind])))
     if (total := sum(map(gain, kinds[sequel]))) >= _TELLING_GAP:
         named, any_ = max(kinds[sequel], key=gain), Fact(sequel)

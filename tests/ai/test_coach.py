@@ -6,7 +6,7 @@ from tests.support.games import capitals_position, propaganda_match
 from tests.support.reviews import idled_match, reviewed
 from whomp.ai.coach.judging import survey, weigh
 from whomp.ai.coach.lines import Stretch, parted
-from whomp.ai.coach.playouts import Fact, play_on
+from whomp.ai.coach.playouts import Fact, Playout, consequence_of, play_on
 from whomp.ai.roster import planner_of
 from whomp.core import builtin_map, new_game
 from whomp.core.practice.review import accuracy_of
@@ -42,6 +42,16 @@ def test_an_army_that_is_left_beside_a_bigger_one_is_named():
     lost = Fact("lost army", 1, game.board.find("Ven"))
     assert any(lost in each.facts for each in exposed)
     assert not any(lost in each.facts for each in safe)
+
+
+def test_only_an_army_that_the_player_really_had_is_said_to_be_lost():
+    game, _ = capitals_position({"Arg": "R"})
+    planner, peru = planner_of(game), game.board.find("Per")
+    gauges = dict.fromkeys(planner.gauge_units, 1.0)
+    played = [Playout(0.2, frozenset([Fact("lost army", 1, peru)]), gauges)] * 2
+    other = [Playout(0.5, frozenset(), gauges)] * 2
+    assert consequence_of(planner, played, other, army=peru).sequel == "lost army"
+    assert consequence_of(planner, played, other, army=None).sequel == "gauge"
 
 
 def test_an_army_that_is_split_at_set_up_is_named_though_the_network_sees_no_harm():

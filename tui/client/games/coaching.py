@@ -72,7 +72,8 @@ def _consequence(presenter: Presenter[State], start: State, fork: Fork) -> str:
     found, other = fork.consequence, other_way(fork)
     if found.sequel == "gauge":
         when = "after your next turn" if fork.round else "after three rounds"
-        digits = 0 if abs(found.as_played - found.otherwise) >= 3 else 1
+        is_rough = abs(found.as_played - found.otherwise) >= 3 and round(found.as_played) != 1
+        digits = 0 if is_rough else 1  # never "1 points"
         own = presenter.gauge_words[found.gauge].format(f"{found.as_played:.{digits}f}")
         return f"{when} {own} on average as you played, and {found.otherwise:.{digits}f} {other}"
     when = _WHEN[found.sequel] if fork.round else "within three rounds"
@@ -93,7 +94,8 @@ def _what_happens(presenter: Presenter[State], start: State, found: Consequence)
         where = "main army" if found.land is None else f"army in {scene.board.names[found.land]}"
         verb, prize = "destroy", f"your {where}"
     if found.side == start.turn or (found.side is None and not is_rivals):
-        return f"you {verb} {prize}".strip()
+        is_held = found.land is not None and scene.game.holder(start, found.land) == start.turn
+        return f"you {verb}{' back' * is_held} {prize}".strip()
     who = "a rival" if found.side is None else scene.name(found.side)
     return f"{who} {verb}s {prize}".strip()
 

@@ -81,7 +81,7 @@ class PropagandaPresenter(Presenter[Position]):
         "points": "settling for fewer points",
         "rivals' points": "letting a rival score",
         "turns to a call": "losing time in the race",
-        "rivals' turns to a call": "leaving a rival in peace",
+        "rivals' turns to a call": "slowing a rival too little",
         "set-up": "placing tokens badly",
     }
     phase_causes = {"push": "The push matters."}
