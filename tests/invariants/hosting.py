@@ -199,6 +199,12 @@ class Hosting(Machine):
     async def the_host_bans_or_unbans(self, rng):
         banned = [each for each in self.world.club.accounts.all() if each.is_banned]
         if account := rng.choice([*banned, self.some_account(rng)]):
+            identities = self.world.club.accounts.identities(account.id)
+            self.observer.may_change |= {  # a table that waits, and is left empty, is deleted
+                file
+                for file, save in self.observer.saves.items()
+                if not save.summary.begun and {*filter(None, save.summary.owners)} <= identities
+            }
             await self.host_does(host.Ban(account.name, not account.is_banned, rng.random() < 0.5))
             if self.world.club.accounts.get(account.id).is_banned:
                 self.observer.banned.add(account.id)

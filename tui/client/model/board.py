@@ -129,7 +129,7 @@ class BoardSession(BoardPage):
         """Do what a key, or its button, stands for. Return False if it stands for nothing."""
         self.message = []
         if command := self.command_for(key):
-            await self.client.run(command)
+            await self._run(command)
         return command is not None
 
     async def run(self, word: str) -> None:
@@ -137,8 +137,12 @@ class BoardSession(BoardPage):
         self.message = []
         for command in self.client.commands(*self.scopes):
             if command.word == word:
-                return await self.client.run(command)
+                return await self._run(command)
         return None
+
+    async def _run(self, command: Command) -> None:
+        if self.client.board is self:  # another may have opened over it, and is not yet drawn
+            await self.client.run(command)
 
     async def choose(self, land: int) -> None:
         self.move_cursor(land)
