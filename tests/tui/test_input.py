@@ -295,3 +295,20 @@ async def test_with_no_colours_a_list_still_shows_its_cursor(home):
             await player.press(*keys)
             await player.sees(marked)
             assert marked in " ".join(await reversed_rows())
+
+
+async def test_ctrl_c_just_as_a_dialog_opens_ends_without_an_error(home):
+    async with running(home, some_match()) as player:
+        await player.decision()
+        await player.board.run("luck")
+        await player.app.on_event(events.Key("ctrl+c", None))
+    assert player.app.return_code == 0
+
+
+async def test_a_key_for_a_board_that_has_just_been_covered_does_nothing(home):
+    async with running(home, some_match()) as player:
+        await player.decision()
+        table = player.board
+        await table.run("replay")
+        await table.press("k")
+        assert player.app.client.pages[-1].page is player.board is not table

@@ -129,6 +129,8 @@ class WhompApp(App[None], inherit_bindings=False):
         client, self._is_behind = self.client, False
         if client.has_ended or not client.pages:
             return self.exit() if client.has_ended else None
+        if not all(screen.is_attached for screen in self.screen_stack):
+            return None  # it is ending, and Textual would refuse a new widget
         if _look_name(client.settings) != self.theme:
             self.theme = self._register_look()
         screens = [screen for screen in self.screen_stack if isinstance(screen, PageScreen)]

@@ -103,7 +103,7 @@ class PageScreen(Screen[None], inherit_bindings=False):
                 old.display = False
             elif old:
                 await old.remove()
-            if opened:
+            if opened and self.is_attached:  # the app may have been told to end meanwhile
                 shape = shape_of(opened.page)
                 self.dialog = new = self._menus.get(shape) or view_for(self._client, opened, look)
                 self._menus |= {shape: new} if shape else {}
