@@ -93,7 +93,7 @@ def restore_backup(source: Path, data: Path) -> Path | None:
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
         raise SaveError(f"{name} is not a whole backup: {sanitized(str(error), 200)}") from None
     except OSError as error:
-        raise SaveError(f"{name} was not restored: {error.strerror}") from None
+        raise SaveError(f"{name} was not restored: {error.filename}: {error.strerror}") from None
     return aside if aside.exists() else None
 
 

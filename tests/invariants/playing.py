@@ -157,8 +157,9 @@ class Playing(Machine):
         if device := await self.at_a_table(rng):
             text, status = f"secret {len(self.story)}", device.status
             own = next((number for number, seat in enumerate(status.seats) if seat.mine), 0)
-            seats = self.world.server.rooms[status.id].match.seats
-            self.observer.secrets[text] = {seats[n].owner for n in device.game.team_of[own]}
+            if room := self.world.server.rooms.get(status.id):  # a second try is not among them
+                seats = room.match.seats
+                self.observer.secrets[text] = {seats[n].owner for n in device.game.team_of[own]}
             await self.ask(device, ask.Chat(text, for_team=True))
             await self.ask(device, ask.Point(own, rng.choice([None, *range(17)])))
 
