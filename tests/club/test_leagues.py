@@ -18,6 +18,7 @@ from whomp.tui.protocol import club
 from whomp.tui.protocol import host as by_host
 from whomp.tui.protocol import requests as m
 from whomp.tui.server.host.host_requests import HostRequests
+from whomp.tui.server.requests.saved_games import SavedGames
 
 DUELS = LeagueTerms("Winter", "propaganda", map="narrows")
 
@@ -131,6 +132,23 @@ async def test_those_whom_the_host_puts_out_hold_nobody_up(host, how):
     await eventually(lambda: "You won Winter." in host.last_told("ada"))
     assert "You won your game in Winter by forfeit." in host.all_told("ada")
     assert (await asks(host, "ada", club.GetLeague(key))).standings[0].points == 4
+
+
+async def test_an_account_is_deleted_though_its_league_resigns_its_game_first(host, monkeypatch):
+    names, terms = ["ada", "bea", "cem"], LeagueTerms("Big", "propaganda", map="narrows", seats=3)
+    await settled(host, await begun(host, names, terms))
+    for name in names * 6:  # past the first round, in which to leave calls the game off
+        await take_turns(host, name)
+    delete, store = SavedGames.delete, host.server.store
+    identities = host.club.accounts.identities(host.club.named("ada").id)
+
+    async def delete_late(saves, file):
+        await eventually(lambda: not store.entry(file, identities))
+        await delete(saves, file)
+
+    monkeypatch.setattr(SavedGames, "delete", delete_late)
+    await HostRequests(host.server).answer(by_host.Remove("ada"))
+    assert "ada" not in [account.name for account in host.club.accounts.all()]
 
 
 async def test_who_may_join_start_and_leave(host):

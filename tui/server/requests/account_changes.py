@@ -19,7 +19,7 @@ from whomp.saves.envelope import DamagedSave, SaveError
 from whomp.saves.schema import Summary
 from whomp.tui.protocol.errors import Refused
 from whomp.tui.server.club.online import Visit
-from whomp.tui.server.requests.saved_games import SavedGames
+from whomp.tui.server.requests.saved_games import NoSuchSave, SavedGames
 from whomp.tui.server.server import Server
 from whomp.tui.server.table.room import Room
 from whomp.tui.server.table.seating import name_own_seats
@@ -101,7 +101,8 @@ class AccountChanges:
             if room and room.match.id not in shared:
                 watchers = [visit for visit in club.online.visits if visit.is_at(room.match)]
                 await _send_away(watchers, "The game that you were watching is being deleted.")
-            await self._saves.delete(entry.file)
+            with contextlib.suppress(NoSuchSave):  # as when its league has resigned it meanwhile
+                await self._saves.delete(entry.file)
         await self._change(shared, self._take_name_off)
         club.accounts.delete(self._account)
         for visit in (visits := club.online.of(player.id)):

@@ -26,6 +26,10 @@ def _checked_name(text: str) -> str:
     return name
 
 
+class NoSuchSave(Refused):
+    """It does not exist, or is not this player's."""
+
+
 class SavedGames:
     def __init__(self, server: Server, player: Player) -> None:
         self._server, self._store, self._access = server, server.store, server.access
@@ -47,7 +51,7 @@ class SavedGames:
         """Return the player's save `file`. A client sent it, so it is never used as a path."""
         if entry := await to_thread(self._store.entry, file, self._owner):
             return entry
-        raise Refused("there is no such save")
+        raise NoSuchSave("there is no such save")
 
     async def path(self, file: str) -> Path:
         may_use_files = self._access.permissions(self._player).allows(Right.USE_FILES)
