@@ -137,8 +137,10 @@ async def test_those_whom_the_host_puts_out_hold_nobody_up(host, how):
 async def test_an_account_is_deleted_though_its_league_resigns_its_game_first(host, monkeypatch):
     names, terms = ["ada", "bea", "cem"], LeagueTerms("Big", "propaganda", map="narrows", seats=3)
     await settled(host, await begun(host, names, terms))
-    for name in names * 6:  # past the first round, in which to leave calls the game off
-        await take_turns(host, name)
+    # In the first round, to leave would call the game off.
+    while next(iter(host.server.store.unfinished_tables())).round < 2:
+        for name in names:
+            await take_turns(host, name)
     delete, store = SavedGames.delete, host.server.store
     identities = host.club.accounts.identities(host.club.named("ada").id)
 
@@ -149,6 +151,14 @@ async def test_an_account_is_deleted_though_its_league_resigns_its_game_first(ho
     monkeypatch.setattr(SavedGames, "delete", delete_late)
     await HostRequests(host.server).answer(by_host.Remove("ada"))
     assert "ada" not in [account.name for account in host.club.accounts.all()]
+
+
+async def test_a_league_that_is_just_beginning_opens_no_game_for_a_deleted_account(host):
+    key = await begun(host, ["ada", "bea", "cem", "dan"])
+    identities = host.club.accounts.identities(host.club.named("ada").id)
+    await HostRequests(host.server).answer(by_host.Remove("ada"))
+    await settled(host, key)
+    assert not host.server.store.entries(identities)
 
 
 async def test_who_may_join_start_and_leave(host):

@@ -145,6 +145,8 @@ class Seasons:
         server, club, terms, players = self._server, self._club, league.terms, fixture.remaining
         if await asyncio.to_thread(server.store.count) >= server.access.limits.all_saves:
             raise Refused("this host has no room for more games")
+        if self._read(league.id).dropped != league.dropped:  # someone left while this waited
+            return
         board = self._leagues.board_of(league.id)
         rules = with_preset(terms.game, len(players), len(board.territories), terms.mode, {})
         table = club.next_table(Setup(terms.game, len(players), rules, board).build())
