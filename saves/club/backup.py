@@ -62,7 +62,7 @@ def write_backup(data: Path, target: Path) -> int:
                     archive.writestr(path.relative_to(data).as_posix(), path.read_bytes())
                     saves += is_save_name(path.name)
     except OSError as error:
-        raise SaveError(f"no backup was made: {error.filename}: {error.strerror}") from None
+        raise SaveError(f"no backup was made: {_cause(error)}") from None
     return saves
 
 
@@ -93,8 +93,13 @@ def restore_backup(source: Path, data: Path) -> Path | None:
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
         raise SaveError(f"{name} is not a whole backup: {sanitized(str(error), 200)}") from None
     except OSError as error:
-        raise SaveError(f"{name} was not restored: {error.filename}: {error.strerror}") from None
+        raise SaveError(f"{name} was not restored: {_cause(error)}") from None
     return aside if aside.exists() else None
+
+
+def _cause(error: OSError) -> str:
+    """A failed write, as on a full disk, names no file."""
+    return f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror)
 
 
 def _give_to_owner_of(data: Path, *paths: Path) -> None:
