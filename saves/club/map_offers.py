@@ -5,7 +5,7 @@ from typing import NamedTuple
 from whomp.saves.club.database import ClubDatabase
 
 _BEFORE_NAME, _AFTER_NAME = "map ", " offered by"
-_ANY = f"{_BEFORE_NAME}%{_AFTER_NAME}"
+_PATTERN = f"{_BEFORE_NAME}%{_AFTER_NAME}"
 
 
 class MapOffer(NamedTuple):
@@ -25,7 +25,8 @@ class MapOffers:
 
     def all(self) -> list[MapOffer]:
         offers = []
-        for fact, value in self._db.rows("SELECT name, value FROM facts WHERE name LIKE ?", _ANY):
+        rows = self._db.rows("SELECT name, value FROM facts WHERE name LIKE ?", _PATTERN)
+        for fact, value in rows:
             identity, _, digest = value.partition(" ")
             name = fact.removeprefix(_BEFORE_NAME).removesuffix(_AFTER_NAME)
             offers.append(MapOffer(name, identity, digest))

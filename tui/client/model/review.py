@@ -66,7 +66,8 @@ def _key_of(finding: Finding) -> str:
 
 
 async def open_review(replay: Replay, first_entry: int = 0) -> None:
-    client, review, replay.back = replay.client, GameReview(replay), None
+    client, review = replay.client, GameReview(replay)
+    replay.back = None  # so that closing the review and then the replay leaves for good
     side = "team" if replay.scene.game.has_teams else "player"
 
     async def page() -> Menu:

@@ -93,7 +93,8 @@ class AccountChanges:
         at_tables = [visit for visit in club.online.of(player.id) if visit.match]
         await _send_away(at_tables, "This account is being deleted.")
         await self._change(await self._unfinished(lambda save: bool(save.code)), self._change_code)
-        self._leave_leagues()  # first, so that any game of theirs that a league has opened is saved
+        # From here no league opens a game for them, and the next step saves any that it has opened.
+        self._leave_leagues()
         await self._withdraw_invitations()
         shared = await self._shared_games()
         for entry in await to_thread(store.entries, player.identities):

@@ -71,8 +71,8 @@ def _walk(scene: Scene[Position], steps: list[ev.Stepped], victims: list[ev.Whom
         subject = line(scene.who(first.side), " pushes ", token)
     route = f" from {names[first.origin]} to {names[steps[-1].land]}"
     # After "Red pushes Blue's 3", "their own" could be either's.
-    named_last = first.side if first.side == first.owner else None
-    effect = line(", ", bold("whomping "), whomping(scene, victims, named_last)) if victims else []
+    own_mover = first.side if first.side == first.owner else None
+    effect = line(", ", bold("whomping "), whomping(scene, victims, own_mover)) if victims else []
     return line(subject, route, effect, ".")
 
 
